@@ -1,0 +1,52 @@
+"""A simulated figure with its 95% interval."""
+
+import math
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+Z = 1.959964
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`value` from `samples` trials; `low` to `high` is its 95% confidence interval."""
+
+    value: float
+    low: float
+    high: float
+    samples: int
+
+    @classmethod
+    def _of_mean(cls, total: float, total_of_squares: float, samples: int) -> Self:
+        """Use the normal approximation; it needs two samples."""
+        mean = total / samples
+        variance = max(0.0, total_of_squares - total * mean) / (samples - 1)
+        margin = Z * math.sqrt(variance / samples)
+        return cls(float(mean), float(mean - margin), float(mean + margin), samples)
+
+    @classmethod
+    def _of_chance(cls, hits: int, samples: int) -> Self:
+        """Use Wilson's interval, which also holds near 0 and 1."""
+        centre = (hits + Z * Z / 2) / (samples + Z * Z)
+        margin = Z * math.sqrt(hits * (samples - hits) / samples + Z * Z / 4) / (samples + Z * Z)
+        low = centre - margin if hits else 0.0
+        return cls(hits / samples, low, centre + margin if hits < samples else 1.0, samples)
+
+    def __str__(self) -> str:
+        return f"{self.value:.2f} ± {(self.high - self.low) / 2:.2f}"
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+estimate_mean = Estimate._of_mean
+estimate_chance = Estimate._of_chance
+
+
+def as_percent(chance: Estimate) -> str:
+    """Show a chance with its interval.
+
+    >>> as_percent(estimate_chance(50, 100))
+    '50.0% (40.4-59.6)'
+    """
+    return f"{chance.value:.1%} ({chance.low * 100:.1f}-{chance.high * 100:.1f})"

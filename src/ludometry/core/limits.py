@@ -1,0 +1,27 @@
+"""The largest input that is accepted, and the refusals."""
+
+from ludometry.errors import InputError
+
+PLAYERS = 100_000
+TARGETS = 10
+WORDS = 500
+LETTERS = 64
+ATTEMPTS = 100
+REGIONS = 200_000
+BORDERS = 2_000_000
+CONTINENTS = 2_000
+FILE_BYTES = 100_000_000
+SHEET_CELLS = 20_000_000
+PIXELS = 100_000_000
+
+
+def check_limit(count: int, limit: int, what: str) -> None:
+    """Refuse `count` of something if it is past the limit."""
+    if count > limit:
+        raise InputError(f"too many {what}: {count:,}, and the limit is {limit:,}.")
+
+
+def check_range(value: float, low: float, high: float, what: str) -> None:
+    """Refuse a setting that lies outside its range, or is not a number."""
+    if not low <= value <= high:
+        raise InputError(f"{what} must be from {low:,} to {high:,}, not {value:,}.")

@@ -1,0 +1,36 @@
+"""How the library tells whoever is listening about warnings and progress, without printing."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Listener:
+    on_notice: Callable[[str], None] = logging.getLogger("ludometry").warning
+    on_progress: Callable[[str, float], None] = lambda task, share: None
+
+
+_NOBODY = Listener()
+_listener: ContextVar[Listener] = ContextVar("listener", default=_NOBODY)
+
+
+def notify(message: str) -> None:
+    """Say something that the user should know, though the work goes on."""
+    _listener.get().on_notice(message)
+
+
+def progress(task: str, share: float) -> None:
+    """Say what share of a long task is done, from 0 to 1."""
+    _listener.get().on_progress(task, min(share, 1.0))
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)

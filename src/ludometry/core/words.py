@@ -1,0 +1,92 @@
+"""Names as users type them, and small pieces of English for messages."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+
+
+def tidy(text: str) -> str:
+    r"""Put text on one line, with single spaces and no control or invisible characters.
+
+    >>> tidy("  Ada\u00a0 Lovelace\n")
+    'Ada Lovelace'
+    """
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", _CONTROLS.sub(" ", text)))
+    return " ".join(text.split())
+
+
+def fold(name: str) -> str:
+    """Give the form in which two spellings of one name are equal."""
+    return tidy(name).casefold()
+
+
+def keyword(heading: str) -> str:
+    """Reduce a heading to its lower-case words.
+
+    >>> keyword("E-mail_Address *")
+    'e mail address'
+    """
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", tidy(heading))
+    return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    """Find the known name that was most likely meant.
+
+    >>> nearest("venezuala", ["Peru", "Venezuela"])
+    'Venezuela'
+    """
+    folded, wanted = {fold(each): each for each in known}, fold(name)[:200]
+    close = difflib.get_close_matches(wanted, folded, n=1, cutoff=0.65)
+    close = close or [each for each in folded if len(wanted) > 1 and wanted in each]
+    return folded[close[0]] if close else None
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """Give a suggestion to append to a message, or nothing."""
+    meant = nearest(name, known)
+    return f" Did you mean {quoted(meant)}?" if meant else ""
+
+
+def quoted(text: str) -> str:
+    """Quote a user's text for a message, cut to a readable length."""
+    text = tidy(text[:400])
+    return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}...'"
+
+
+def counted(count: float, noun: str, plural: str = "") -> str:
+    """Put a number before a noun.
+
+    >>> counted(1, "guess", "guesses"), counted(1200, "region")
+    ('1 guess', '1,200 regions')
+    """
+    return f"{count:,.10g} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object], *, most: int = 8, last: str = "and") -> str:
+    """Join items as a sentence would.
+
+    >>> listed("ABC"), listed("ABCDE", most=2)
+    ('A, B and C', 'A, B and 3 more')
+    """
+    texts = [str(item) for item in items]
+    if len(texts) > most + 1:
+        texts = [*texts[:most], f"{len(texts) - most:,} more"]
+    return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)
+
+
+def percent(share: float, digits: int = 1) -> str:
+    """Show a share, never rounded up to certainty or down to nothing.
+
+    >>> percent(1), percent(0.99999), percent(11 / 12)
+    ('100%', '99.9%', '91.7%')
+    """
+    if share in (0, 1):
+        return f"{share:.0%}"
+    step = 10.0 ** -(digits + 2)
+    return f"{min(max(share, step), 1 - step):.{digits}%}"

@@ -1,0 +1,1 @@
+"""What all pictures and pages share: the theme, label placing, and saving."""

@@ -1,0 +1,1 @@
+"""The one input and output layer: decoding text, reading tables, writing atomically."""

@@ -1,0 +1,64 @@
+"""A user's file, wherever it came from: a path, standard input or an upload."""
+
+import os
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from ludometry.core.limits import FILE_BYTES
+from ludometry.errors import InputError
+from ludometry.files.text import decode
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    data: bytes
+    path: Path | None = None
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.data) > FILE_BYTES:
+            raise too_large(self.name)
+        if not self.data.strip():
+            raise InputError(f"{self.name} is empty.")
+
+    @cached_property
+    def text(self) -> str:
+        """The decoded content, with every line end a line feed."""
+        return decode(self.data, self.name, self.encoding)
+
+    @property
+    def stem(self) -> str:
+        return Path(self.name).stem
+
+    def error(self, message: str, line: int | None = None) -> InputError:
+        """Make an error that names this file and the line."""
+        return InputError(f"{self.name}{f', line {line}' if line else ''}: {message}")
+
+
+def too_large(name: str) -> InputError:
+    return InputError(f"{name} is larger than the limit of {FILE_BYTES // 10**6} MB.")
+
+
+def open_source(file: PathLike | Source, *, encoding: str | None = None) -> Source:
+    """Read a file, or standard input for "-"."""
+    if isinstance(file, Source):
+        return file
+    if file == "-":
+        return Source("standard input", sys.stdin.buffer.read(FILE_BYTES + 1), None, encoding)
+    path = Path(file)
+    try:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder; name a file in it.")
+        if path.stat().st_size > FILE_BYTES:
+            raise too_large(str(path))
+        with path.open("rb") as stream:
+            return Source(str(path), stream.read(FILE_BYTES + 1), path, encoding)
+    except FileNotFoundError:
+        raise InputError(f"there is no file {path}. Check its name and folder.") from None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}.") from None

@@ -1,0 +1,119 @@
+"""Rows of text from CSV in any dialect, plain text or a spreadsheet."""
+
+import csv
+import io
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from ludometry.core.words import tidy
+from ludometry.files.source import Source
+from ludometry.files.spreadsheets import is_spreadsheet, read_sheets
+
+_SEPARATORS = "\t;,|"
+HEADER_WITHIN = 25
+FORMULA_STARTS = frozenset("=+-@")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: tuple[str, ...]
+
+    def cell(self, column: int | None) -> str:
+        """Give a cell's text, which is empty if the row stops short or there is no such column."""
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+def read_table(
+    source: Source, *, is_header: Callable[[Row], bool] = lambda row: False
+) -> list[Row]:
+    """Read the rows that hold something, with tidy cells and no empty margin on the left.
+
+    Of a workbook's sheets, this takes the first with a header, or else the first with content.
+    """
+    if is_spreadsheet(source.data):
+        sheets = [rows for sheet in read_sheets(source) if (rows := _tidied(enumerate(sheet, 1)))]
+        headed = [rows for rows in sheets if find_header(rows, is_header) is not None]
+        rows = next(iter(headed + sheets), [])
+    else:
+        rows = _tidied(_split(source))
+    if not rows:
+        raise source.error("there are no rows with anything in them.")
+    return rows
+
+
+def find_header(rows: Sequence[Row], is_header: Callable[[Row], bool]) -> int | None:
+    """Find the header's place below any title: the widest of the early rows that could be it."""
+    places = [place for place, row in enumerate(rows[:HEADER_WITHIN]) if is_header(row)]
+    return max(places, key=lambda place: sum(map(bool, rows[place].cells)), default=None)
+
+
+def parse_number(text: str) -> float | None:
+    """Read a number with a decimal point or comma; give None for anything else.
+
+    >>> parse_number("2,5"), parse_number("1.234,5"), parse_number("nan")
+    (2.5, 1234.5, None)
+    """
+    text = re.sub(r"(?<=\d)[ '](?=\d{3}\b)", "", text.strip().replace("\u2212", "-"))
+    if re.fullmatch(r"[-+]?\d{1,3}((,\d{3})+\.\d*|(,\d{3}){2,})", text):
+        text = text.replace(",", "")
+    elif re.fullmatch(r"[-+]?\d{1,3}((\.\d{3})+,\d*|(\.\d{3}){2,})", text):
+        text = text.replace(".", "")
+    if not re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", text):
+        return None
+    number = float(text.replace(",", "."))
+    return number if math.isfinite(number) else None
+
+
+def _unguarded(cell: str) -> str:
+    """Drop the apostrophe that keeps spreadsheets from running a cell as a formula."""
+    return cell[1:] if cell[:1] == "'" and cell[1:2] in FORMULA_STARTS else cell
+
+
+def _tidied(numbered: Iterator[tuple[int, Sequence[str]]]) -> list[Row]:
+    rows = []
+    for line, raw in numbered:
+        cells = [_unguarded(tidy(cell)) for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            rows.append(Row(line, tuple(cells)))
+    if not rows or any(row.cells[0] for row in rows):
+        return rows
+    margin = min(next(at for at, cell in enumerate(row.cells) if cell) for row in rows)
+    return [Row(row.line, row.cells[margin:]) for row in rows]
+
+
+def _split(source: Source) -> Iterator[tuple[int, Sequence[str]]]:
+    text = source.text
+    hint = re.match(r'"?sep=([^\n"])"?[^\w\n]*(?=\n)', text, re.IGNORECASE)
+    text = text[hint.end() :] if hint else text
+    separator = hint[1] if hint else _find_separator(text[:100_000])
+    reader = csv.reader(io.StringIO(text + "\n\x00"), delimiter=separator, skipinitialspace=True)
+    line = 1
+    unclosed = 'a quotation mark (") opens here and never closes. Close it or remove it.'
+    try:
+        for cells in reader:
+            if cells == ["\x00"]:  # The end marker stands alone unless a quotation swallowed it.
+                return
+            if cells and cells[-1].endswith("\x00"):
+                raise source.error(unclosed, line)
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        raise source.error("a cell is far too long; is a quotation mark missing?", line) from None
+
+
+def _find_separator(sample: str) -> str:
+    """Pick the separator that gives the most rows of one width; `csv.Sniffer` trips on titles."""
+
+    def regularity(separator: str) -> int:
+        rows = islice(csv.reader(io.StringIO(sample), delimiter=separator), 200)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        return max(widths.values(), default=0) + widths.total()
+
+    best = max(_SEPARATORS, key=regularity)
+    return best if regularity(best) else ","
