@@ -1,0 +1,148 @@
+"""Who hunts whom, by seat, and Drew Fisher's measures of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from math import gcd
+from typing import Any
+
+from ludometry.core import limits
+from ludometry.core.view import Block, Result, Table
+from ludometry.core.words import counted, listed
+from ludometry.errors import ImpossibleError, InputError
+
+Targets = tuple[tuple[int, ...], ...]
+
+
+def check_size(players: int, targets: int) -> None:
+    if players < 2:
+        raise InputError(f"a game needs at least 2 players, not {players}.")
+    limits.check_limit(players, limits.PLAYERS, "players")
+    limits.check_range(targets, 1, limits.TARGETS, "the number of targets")
+    if targets >= players:
+        raise ImpossibleError(
+            f"{players} players cannot have {targets} different targets each. "
+            f"Use at most {counted(players - 1, 'target')}."
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class Design(Result):
+    """For each seat from 0, the seats that it hunts. Distances are measured from seat 0.
+
+    `proven_optimal` says that a search tried or excluded every design of the family asked for.
+    """
+
+    targets: Targets
+    family: str
+    description: str
+    offsets: tuple[int, ...] | None = None
+    proven_optimal: bool = False
+
+    @property
+    def players(self) -> int:
+        return len(self.targets)
+
+    @property
+    def targets_each(self) -> int:
+        return len(self.targets[0])
+
+    @property
+    def distances(self) -> tuple[int, ...]:
+        """The fewest kills that lead to each seat. Entry 0 is the self distance."""
+        return self._walk[0]
+
+    @property
+    def duplicate_distance(self) -> int | None:
+        """The least k such that two chains of at most k kills end at the same other seat."""
+        return self._walk[1]
+
+    @property
+    def self_distance(self) -> int:
+        return self.distances[0]
+
+    @property
+    def distance_sum(self) -> int:
+        return sum(self.distances[1:])
+
+    @property
+    def score(self) -> Fraction:
+        """The distance sum over the self distance; lower is better."""
+        return Fraction(self.distance_sum, self.self_distance)
+
+    @cached_property
+    def _walk(self) -> tuple[tuple[int, ...], int | None]:
+        distances, duplicate = [0] * self.players, None
+        frontier, depth = [0], 0
+        while frontier:
+            reached, depth = [], depth + 1
+            for target in (target for seat in frontier for target in self.targets[seat]):
+                if not distances[target]:
+                    distances[target] = depth
+                    reached += [target] if target else []
+                elif target:
+                    duplicate = duplicate or depth
+            frontier = reached
+        return tuple(distances), duplicate
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "players": self.players,
+            "family": self.family,
+            "description": self.description,
+            "offsets": None if self.offsets is None else list(self.offsets),
+            "distances": list(self.distances),
+            "distance_sum": self.distance_sum,
+            "self_distance": self.self_distance,
+            "duplicate_distance": self.duplicate_distance,
+            "score": float(self.score),
+            "proven_optimal": self.proven_optimal,
+            "targets": [list(row) for row in self.targets],
+        }
+
+    def __repr__(self) -> str:
+        return f"<Design for {self.players} players: {self.description}>"
+
+    def _headline(self) -> str:
+        each = counted(self.targets_each, "target")
+        return f"{self.players:,} players, {each} each: {self.description}."
+
+    def _view(self) -> list[Block]:
+        shown = " ".join(map(str, self.distances[:30])) + (" ..." if self.players > 30 else "")
+        rows = [
+            ("Distances", shown),
+            ("Distance sum", str(self.distance_sum)),
+            ("Self distance", str(self.self_distance)),
+            ("Duplicate distance", str(self.duplicate_distance or "none")),
+            ("Score", f"{float(self.score):.6g} (the floor is {(self.players - 1) / 2:g})"),
+        ]
+        return [self._headline(), Table(("Measure", "Value"), rows)]
+
+    def _picture(self) -> str:
+        from ludometry.assassins.drawing import design_picture
+
+        return design_picture(self).svg()
+
+
+def circulant(players: int, offsets: Iterable[int]) -> Design:
+    """Build the design in which seat i hunts seat i + s, round the table, for each offset s.
+
+    >>> game = circulant(10, [1, 4, 7])
+    >>> game.distances, float(game.score)
+    ((4, 1, 2, 3, 1, 2, 3, 1, 2, 3), 4.5)
+    """
+    steps = tuple(offsets)
+    check_size(players, len(steps))
+    for step in steps:
+        limits.check_range(step, 1, players - 1, f"with {players} players, an offset")
+        if steps.count(step) > 1:
+            raise InputError(f"offset {step} is repeated. Give each offset once.")
+    if (common := gcd(players, *steps)) > 1:
+        raise ImpossibleError(
+            f"with {players} players, offsets {listed(steps)} leave seats unreachable: all are "
+            f"multiples of {common}, so the game falls into {common} pieces. Change one offset."
+        )
+    targets = tuple(tuple((seat + step) % players for step in steps) for seat in range(players))
+    described = f"{'offsets' if steps[1:] else 'offset'} {', '.join(map(str, steps))}"
+    return Design(targets, "circulant", described, steps)

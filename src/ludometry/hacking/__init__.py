@@ -1,0 +1,9 @@
+"""Fallout's terminal hacking, solved exactly. The four rules of thumb are Matt Lane's."""
+
+from ludometry.hacking.advice import Advice, solve
+from ludometry.hacking.board import likeness
+from ludometry.hacking.explain import explain
+from ludometry.hacking.strategies import Comparison, compare
+from ludometry.hacking.wordlist import read_words
+
+__all__ = ["Advice", "Comparison", "compare", "explain", "likeness", "read_words", "solve"]

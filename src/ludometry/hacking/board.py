@@ -1,0 +1,148 @@
+"""The words on a terminal, their likeness, and what the clues leave of them."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from operator import eq
+from statistics import mode
+
+from ludometry.core import limits
+from ludometry.core.words import counted, did_you_mean, listed, quoted, tidy
+from ludometry.errors import ImpossibleError, InputError
+
+Clue = tuple[str, int]
+Clues = Mapping[str, int] | Iterable[Clue]
+Words = str | Iterable[str]
+WordSet = int
+"""Bit i is set when word i of the board is in the set."""
+
+
+def letters(word: str) -> tuple[str, ...]:
+    """Spell a word without regard to case, letter by letter so that its length stays."""
+    return tuple(letter.casefold() for letter in tidy(word))
+
+
+def likeness(guess: str, password: str) -> int:
+    """Count the positions where both words hold the same letter.
+
+    >>> likeness("HERD", "hero")
+    3
+    """
+    first, second = letters(guess), letters(password)
+    if len(first) != len(second):
+        raise InputError(f"{quoted(guess)} and {quoted(password)} differ in length.")
+    return sum(map(eq, first, second))
+
+
+def check_attempts(attempts: int) -> None:
+    limits.check_range(attempts, 1, limits.ATTEMPTS, "the number of attempts")
+
+
+def members(words: WordSet) -> Iterator[int]:
+    while words:
+        lowest = words & -words
+        yield lowest.bit_length() - 1
+        words ^= lowest
+
+
+def split_words(text: str) -> list[str]:
+    """Split at spaces, commas, semicolons and line ends, dropping quotes and list markers."""
+    unnumbered = re.sub(r"(?m)^[ \t]*\d+[.)][ \t]+", "", text)
+    pieces = (tidy(piece).strip("\"'“”‘’[]()*•-.") for piece in re.split(r"[\s,;|]+", unnumbered))
+    return [piece for piece in pieces if piece]
+
+
+def parse_clue(text: str) -> Clue:
+    """Read WORD=N, also with the "/7" that Fallout 3 prints after the likeness."""
+    found = re.fullmatch(r"\s*([^\s=:]+)\s*[=:]\s*(\d{1,4})(?:/\d+)?\s*", text)
+    if not found:
+        raise InputError(f"{quoted(text)} is no clue. Write the word and its likeness, as HARD=2.")
+    return found[1], int(found[2])
+
+
+class Board:
+    """The distinct words of one terminal, spelled as they were first given."""
+
+    def __init__(self, words: Words) -> None:
+        spellings: dict[tuple[str, ...], str] = {}
+        for word in split_words(words if isinstance(words, str) else "\n".join(words)):
+            limits.check_limit(len(word), limits.LETTERS, f"letters in {quoted(word)}")
+            spellings.setdefault(letters(word), word)
+            if len(spellings) > limits.WORDS:
+                raise InputError(f"too many words: the limit is {limits.WORDS}.")
+        if not spellings:
+            raise InputError("there are no words. Give those on the screen, as: HARD HERD HERO")
+        self.words = tuple(spellings.values())
+        self.length = mode(map(len, self.words))
+        self.everything: WordSet = (1 << len(self.words)) - 1
+        self._places = {spelling: place for place, spelling in enumerate(spellings)}
+        self._check_words()
+
+    def _check_words(self) -> None:
+        for word in self.words:
+            if "=" in word:
+                raise InputError(f"{quoted(word)} looks like a clue. Give it with --tried.")
+        odd = [word for word in self.words if len(word) != self.length]
+        if odd:
+            lengths = listed(f"{quoted(word)} has {counted(len(word), 'letter')}" for word in odd)
+            raise InputError(f"{lengths}; the other words have {self.length}. Check the spelling.")
+
+    @cached_property
+    def likenesses(self) -> list[list[int]]:
+        return [[sum(map(eq, one, other)) for other in self._places] for one in self._places]
+
+    @cached_property
+    def replies(self) -> list[dict[int, WordSet]]:
+        """For each guess, the passwords that give each likeness short of a win."""
+        table: list[dict[int, WordSet]] = [{} for _ in self.words]
+        for guess, row in enumerate(self.likenesses):
+            for password, score in enumerate(row):
+                if password != guess:
+                    table[guess][score] = table[guess].get(score, 0) | 1 << password
+        return table
+
+    def partition(self, live: WordSet, guess: int) -> list[WordSet]:
+        """Split the live words by what a wrong guess would be told."""
+        return [part for group in self.replies[guess].values() if (part := group & live)]
+
+    def place(self, word: str) -> int:
+        place = self._places.get(letters(word))
+        if place is None:
+            hint = did_you_mean(word, self.words) or " Add it to them."
+            raise InputError(f"{quoted(word)} is not among the words.{hint}")
+        return place
+
+    def named(self, words: WordSet) -> tuple[str, ...]:
+        return tuple(self.words[place] for place in members(words))
+
+    def clues(self, tried: Clues) -> tuple[Clue, ...]:
+        """Check clues, and spell their words as the board does."""
+        checked = []
+        for word, score in tried.items() if isinstance(tried, Mapping) else tried:
+            limits.check_range(score, 0, self.length, f"the likeness of {quoted(word)}")
+            checked.append((self.words[self.place(word)], score))
+        return tuple(checked)
+
+    def fitting(self, clues: Iterable[Clue]) -> WordSet:
+        live = self.everything
+        for word, score in clues:
+            guess = self.place(word)
+            live &= 1 << guess if score == self.length else self.replies[guess].get(score, 0)
+        return live
+
+    def contradiction(self, clues: Sequence[Clue]) -> ImpossibleError:
+        """Explain clues that no word fits, with the smallest changes that would mend them."""
+        fixes = []
+        for at, (word, score) in enumerate(clues):
+            others = self.fitting([*clues[:at], *clues[at + 1 :]])
+            for new, group in self.replies[self.place(word)].items():
+                if group & others:
+                    left = listed(self.named(group & others), most=3, last="or")
+                    fixes.append((abs(new - score), -at, new, f"{word}={new} would leave {left}"))
+        given = listed(f"{word}={score}" for word, score in clues)
+        nearest = [fix for gap, *_, fix in sorted(fixes) if gap == min(fixes)[0]]
+        advice = f"Recheck that likeness: {'; '.join(nearest[:3])}." if fixes else "Recheck each."
+        return ImpossibleError(
+            f"no word fits {given}. {advice} If the numbers are right, a word is misspelled or "
+            "missing from the list."
+        )

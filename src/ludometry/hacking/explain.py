@@ -1,0 +1,28 @@
+"""Why a word can or cannot be the password."""
+
+from ludometry.core.words import listed
+from ludometry.hacking.board import Board, Clues, Words, letters
+
+
+def explain(word: str, words: Words, *, tried: Clues) -> str:
+    """Show the first clue that rules a word out, letter by letter.
+
+    >>> print(explain("ZERO", "HARD HERO ZERO", tried={"HARD": 2}))  # doctest: +ELLIPSIS
+    ZERO is ruled out by HARD=2: it matches HARD in 1 of 4 positions (R at 3), not 2. Only ...
+    """
+    board = Board(words)
+    word = board.words[board.place(word)]
+    for guess, score in board.clues(tried):
+        pairs = enumerate(zip(letters(word), letters(guess), strict=True))
+        shared = [f"{word[at]} at {at + 1}" for at, (ours, theirs) in pairs if ours == theirs]
+        if len(shared) == score:
+            continue
+        if word == guess:
+            return f"{word} is ruled out: it was tried, and was wrong."
+        where = f" ({listed(shared, most=12)})" if shared else ""
+        return (
+            f"{word} is ruled out by {guess}={score}: it matches {guess} in {len(shared)} of "
+            f"{board.length} positions{where}, not {score}. "
+            "Only the same letter in the same position counts."
+        )
+    return f"{word} fits every clue, so it may be the password."

@@ -1,0 +1,203 @@
+"""Matt Lane's four rules of thumb, played out exactly beside optimal play."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from ludometry.core.budget import DEFAULT_SECONDS, Deadline, check_budget
+from ludometry.core.dice import Dice
+from ludometry.core.estimate import Estimate, as_percent, estimate_chance, estimate_mean
+from ludometry.core.view import Block, Result, Table
+from ludometry.core.words import counted, percent
+from ludometry.hacking.board import Board, Words, WordSet, check_attempts, members
+from ludometry.hacking.search import OutOfTime, Search
+
+STRATEGIES = ("random", "closest", "farthest", "eliminations", "optimal")
+Rule = Callable[[WordSet, int], list[int]]
+"""From the live words and the attempts left to the guesses that are equally likely."""
+
+
+def mean_distance(board: Board, live: WordSet, guess: int) -> Fraction:
+    """Average the Hamming distance from a guess to the live words, itself among them."""
+    total = sum(
+        (board.length - score) * (group & live).bit_count()
+        for score, group in board.replies[guess].items()
+    )
+    return Fraction(total, live.bit_count())
+
+
+def expected_eliminations(board: Board, live: WordSet, guess: int) -> Fraction:
+    """Average the live words that a guess rules out; a right guess counts as all of them."""
+    size = live.bit_count()
+    return size - Fraction(
+        sum(part.bit_count() ** 2 for part in board.partition(live, guess)), size
+    )
+
+
+@dataclass(frozen=True)
+class Performance:
+    """A strategy's chance to win in time, and its guesses if play goes on past the lock-out.
+
+    Both are exact, unless `simulated` holds their estimates.
+    """
+
+    win_chance: Fraction
+    mean_guesses: Fraction
+    simulated: tuple[Estimate, Estimate] | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "win_chance": float(self.win_chance),
+            "mean_guesses": float(self.mean_guesses),
+            "simulated": self.simulated
+            and {
+                "win_chance": self.simulated[0].to_dict(),
+                "mean_guesses": self.simulated[1].to_dict(),
+            },
+        }
+
+    def _cells(self) -> tuple[str, str]:
+        if self.simulated:
+            return as_percent(self.simulated[0]), str(self.simulated[1])
+        return percent(float(self.win_chance), 2), f"{float(self.mean_guesses):.2f}"
+
+
+@dataclass(frozen=True)
+class Comparison(Result):
+    """Every strategy on one board. `distances` is the table of Hamming distances."""
+
+    words: tuple[str, ...]
+    attempts: int
+    distances: tuple[tuple[int, ...], ...]
+    strategies: Mapping[str, Performance]
+    proven_optimal: bool
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "words": list(self.words),
+            "attempts": self.attempts,
+            "distances": [list(row) for row in self.distances],
+            "strategies": {name: each.to_dict() for name, each in self.strategies.items()},
+            "proven_optimal": self.proven_optimal,
+        }
+
+    def _view(self) -> list[Block]:
+        rows = [(name, *each._cells()) for name, each in self.strategies.items()]
+        wins = f"Wins in {counted(self.attempts, 'attempt')}"
+        note = "Over all passwords. To count guesses, play goes on past the lock-out."
+        if self.strategies["random"].simulated:
+            note += " Random play was simulated; its figures carry 95% intervals."
+        if not self.proven_optimal:
+            note += " The budget ran out, so 'optimal' is only the best play found."
+        return [Table(("Strategy", wins, "Mean guesses"), rows), note]
+
+    def _distance_table(self) -> Table:
+        rows = [
+            (word, *map(str, row), f"{sum(row) / len(row):.2f}")
+            for word, row in zip(self.words, self.distances, strict=True)
+        ]
+        return Table(("Distance", *self.words, "Mean"), rows)
+
+
+def compare(words: Words, *, attempts: int = 4, budget: float | None = None) -> Comparison:
+    """Play each strategy against every password. Rules pick live words, the first on a tie.
+
+    >>> compare("hard herd hero zero jump").strategies["eliminations"].mean_guesses
+    Fraction(9, 5)
+    """
+    board = Board(words)
+    check_attempts(attempts)
+    half = check_budget(DEFAULT_SECONDS if budget is None else budget) / 2
+    try:
+        results = {"random": _play_out(board, _random_rule(board, Deadline(half)), attempts)}
+    except OutOfTime:
+        results = {"random": _simulate_random(board, attempts)}
+    rules = {name: _play_out(board, rule, attempts) for name, rule in _rules(board).items()}
+    try:
+        optimal, proven = _play_out(board, _optimal_rule(board, Deadline(half)), attempts), True
+    except (OutOfTime, RecursionError):
+        optimal = max(rules.values(), key=lambda each: (each.win_chance, -each.mean_guesses))
+        proven = False
+    results |= rules | {"optimal": optimal}
+    distances = tuple(tuple(board.length - score for score in row) for row in board.likenesses)
+    return Comparison(board.words, attempts, distances, results, proven)
+
+
+def _rules(board: Board) -> dict[str, Rule]:
+    def by(measure: Callable[[Board, WordSet, int], Fraction], sign: int) -> Rule:
+        return lambda live, _: [max(members(live), key=lambda g: sign * measure(board, live, g))]
+
+    return {
+        "closest": by(mean_distance, -1),
+        "farthest": by(mean_distance, 1),
+        "eliminations": by(expected_eliminations, 1),
+    }
+
+
+def _random_rule(board: Board, deadline: Deadline) -> Rule:
+    def rule(live: WordSet, _: int) -> list[int]:
+        if deadline.passed:
+            raise OutOfTime
+        guesses = list(members(live))
+        # If no guess tells any two others apart, all guesses are alike and one stands for all.
+        alike = all(len(board.partition(live, guess)) <= 1 for guess in guesses)
+        return guesses[:1] if alike else guesses
+
+    return rule
+
+
+def _simulate_random(board: Board, attempts: int, games: int = 4000) -> Performance:
+    """Stand in for the exact figures on boards with too many ways to play."""
+    dice, lengths = Dice("random play"), []
+    for _ in range(games):
+        live = list(range(len(board.words)))
+        password, guesses = dice.choice(live), 1
+        while (guess := dice.choice(live)) != password:
+            row = board.likenesses[guess]
+            live = [word for word in live if row[word] == row[password]]
+            guesses += 1
+        lengths.append(guesses)
+    wins, spent = sum(length <= attempts for length in lengths), sum(lengths)
+    mean = estimate_mean(spent, sum(length**2 for length in lengths), games)
+    estimates = estimate_chance(wins, games), mean
+    return Performance(Fraction(wins, games), Fraction(spent, games), estimates)
+
+
+def _optimal_rule(board: Board, deadline: Deadline) -> Rule:
+    search = Search(board, deadline)
+
+    def rule(live: WordSet, attempts: int) -> list[int]:
+        size = live.bit_count()
+        if size == 1:
+            return [live.bit_length() - 1]
+        left = attempts or size  # Past the lock-out, only the number of guesses matters.
+        best = search.value(live, left)
+        guesses = range(len(board.words))
+        return [next(guess for guess in guesses if search.after(live, guess, left) == best)]
+
+    return rule
+
+
+def _play_out(board: Board, rule: Rule, attempts: int) -> Performance:
+    known: dict[tuple[WordSet, int], tuple[Fraction | int, Fraction | int]] = {}
+
+    def totals(live: WordSet, left: int) -> tuple[Fraction | int, Fraction | int]:
+        """Sum the wins and the guesses over all live passwords."""
+        if (live, left) in known:
+            return known[live, left]
+        wins: Fraction | int = 0
+        spent: Fraction | int = 0
+        guesses = rule(live, left)
+        for guess in guesses:
+            wins += left > 0 and live >> guess & 1
+            for part in board.partition(live, guess):
+                part_wins, part_spent = totals(part, min(max(left - 1, 0), part.bit_count()))
+                wins += part_wins
+                spent += part_spent
+        if len(guesses) > 1:
+            wins, spent = Fraction(wins, len(guesses)), Fraction(spent, len(guesses))
+        return known.setdefault((live, left), (wins, spent + live.bit_count()))
+
+    wins, spent = totals(board.everything, attempts)
+    return Performance(Fraction(wins, len(board.words)), Fraction(spent, len(board.words)))

@@ -1,0 +1,78 @@
+# Cthulhu Wars is a game by Sandy Petersen. The borders, oceans and starts are facts taken from
+# the open implementation haunt-roll-fail/cthulhu-wars. The positions are our own.
+ludometry-map: 1
+name: Cthulhu Wars, 5 players
+wraps: yes
+regions:
+  Antarctica:
+    at: [520, 540]
+    start: Windwalker
+    neighbours: [Indian Ocean, South Atlantic, South Pacific]
+  Arabia:
+    at: [630, 225]
+    neighbours: [East Africa, Europe, Indian Ocean, North Asia, North Atlantic, South Asia, West Africa]
+  Arctic Ocean:
+    at: [470, 20]
+    terrain: water
+    start: Windwalker
+    neighbours: [North America East, North America West, North Asia, North Atlantic, North Pacific, Scandinavia]
+  Australia:
+    at: [800, 480]
+    neighbours: [Indian Ocean, New Zealand]
+  Central America:
+    at: [200, 235]
+    neighbours: [North America West, North Atlantic, North Pacific, South America East, South America West]
+  East Africa:
+    at: [595, 335]
+    neighbours: [Indian Ocean, South Atlantic, West Africa]
+  Europe:
+    at: [555, 150]
+    start: Yellow Sign
+    neighbours: [North Asia, North Atlantic, Scandinavia]
+  Indian Ocean:
+    at: [730, 370]
+    terrain: water
+    neighbours: [New Zealand, North Pacific, South Asia, South Atlantic, South Pacific]
+  New Zealand:
+    at: [915, 415]
+    neighbours: [South Pacific]
+  North America East:
+    at: [295, 100]
+    neighbours: [North America West, North Atlantic]
+  North America West:
+    at: [150, 115]
+    start: Sleeper
+    neighbours: [North Atlantic, North Pacific]
+  North Asia:
+    at: [760, 85]
+    neighbours: [North Pacific, Scandinavia, South Asia]
+  North Atlantic:
+    at: [365, 195]
+    terrain: water
+    neighbours: [North Pacific, Scandinavia, South America East, South Atlantic, West Africa]
+  North Pacific:
+    at: [40, 220]
+    terrain: water
+    neighbours: [South America West, South Asia, South Pacific]
+  Scandinavia:
+    at: [520, 80]
+  South America East:
+    at: [325, 325]
+    neighbours: [South America West, South Atlantic]
+  South America West:
+    at: [205, 345]
+    neighbours: [South Atlantic, South Pacific]
+  South Asia:
+    at: [775, 230]
+    start: Crawling Chaos
+  South Atlantic:
+    at: [430, 425]
+    terrain: water
+    neighbours: [South Pacific, West Africa]
+  South Pacific:
+    at: [90, 430]
+    terrain: water
+    start: Cthulhu
+  West Africa:
+    at: [490, 295]
+    start: Black Goat

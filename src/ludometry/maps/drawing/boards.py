@@ -1,0 +1,108 @@
+"""Maps in colour: by continent, by closeness, by betweenness."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize, PowerNorm
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from ludometry.drawing.labels import shortened
+from ludometry.drawing.picture import Picture
+from ludometry.drawing.theme import CATEGORIES, FAINT, SCALE
+from ludometry.maps.drawing.canvas import Canvas
+from ludometry.maps.model import Map
+
+if TYPE_CHECKING:
+    from ludometry.maps.analysis import Analysis
+
+Measure = Literal["mean_distance", "betweenness", "betweenness_normalised"]
+CAPTIONS = {
+    "mean_distance": "Mean distance to the other regions (lighter is more central)",
+    "betweenness": "Betweenness (lighter is more in the way)",
+    "betweenness_normalised": "Normalised betweenness (lighter is more in the way)",
+}
+WATER = "#cfe6f5"
+FOOT = 0.9
+
+
+def map_axes(figure: Figure) -> Axes:
+    """Add axes that leave the figure's foot free for a key."""
+    foot = FOOT / figure.get_figheight()
+    return figure.add_axes((0, foot, 1, 1 - foot))
+
+
+def colour_key(figure: Figure, scale: ScalarMappable, caption: str) -> Axes:
+    width, height = figure.get_size_inches()
+    bar = figure.add_axes((0.5 - 2 / width, 0.45 / height, 4 / width, 0.12 / height))
+    figure.colorbar(scale, cax=bar, orientation="horizontal", label=caption)
+    return bar
+
+
+def legend(axes: Axes, colours: dict[str, str]) -> None:
+    keys = [Patch(color=colour) for colour in colours.values()]
+    titles = [f" {shortened(title, 44)}" for title in colours]  # A leading _ would hide the entry.
+    below = -0.25 / (axes.figure.get_figure(root=True) or Figure()).get_figheight()
+    axes.legend(keys, titles, loc="upper center", bbox_to_anchor=(0.5, below), ncols=3)
+
+
+def plain_picture(board: Map) -> Picture:
+    """Draw a map with its continents in colour."""
+    canvas = Canvas(board)
+    few = len(board.continents) <= len(CATEGORIES)
+    palette = dict(zip(board.continents if few else (), CATEGORIES, strict=False))
+    colours = [
+        palette.get(region.continent or "", WATER if region.terrain == "water" else FAINT)
+        for region in board.regions
+    ]
+
+    def draw(figure: Figure) -> None:
+        axes = map_axes(figure)
+        canvas.draw(axes, colours)
+        canvas.label(axes, range(canvas.size))
+        if palette:
+            legend(axes, palette)
+
+    return Picture(draw, canvas.width, canvas.height + FOOT)
+
+
+def measure_picture(analyses: Sequence["Analysis"], measure: Measure) -> Picture:
+    """Colour one map by a measure, or several side by side on one scale."""
+    several = len(analyses) > 1
+    canvases = [Canvas(each.map, width=7.5 if several else None) for each in analyses]
+    values = [[getattr(region, measure) for region in each.regions] for each in analyses]
+    known = [value for row in values for value in row if value is not None] or [0.0]
+    low, high = min(known), max(known)
+    if math.isclose(low, high):
+        low, high = 0.9 * low, 1.1 * high or 1
+    if measure == "mean_distance":
+        scale = ScalarMappable(Normalize(low, high), colormaps[SCALE].reversed())
+    else:  # A few regions take most of the traffic; a square root keeps the rest apart.
+        scale = ScalarMappable(PowerNorm(0.5, 0, high), colormaps[SCALE])
+    columns = 2 if several else 1
+    width, height = canvases[0].width, max(canvas.height for canvas in canvases)
+    pitch = height + 0.6 * several
+    total = math.ceil(len(analyses) / columns) * pitch + FOOT
+
+    def draw(figure: Figure) -> None:
+        for at, (canvas, analysis, row) in enumerate(zip(canvases, analyses, values, strict=True)):
+            bottom = total - (at // columns + 1) * pitch + 0.25 * several
+            axes = figure.add_axes(
+                (at % columns / columns, bottom / total, 1 / columns, height / total)
+            )
+            shades = scale.to_rgba([value or 0 for value in row]).tolist()  # type: ignore[arg-type]
+            canvas.draw(
+                axes, [FAINT if v is None else tuple(s) for v, s in zip(row, shades, strict=True)]
+            )
+            canvas.label(
+                axes, sorted(range(canvas.size), key=lambda p: -analysis.regions[p].betweenness)
+            )
+            if several:
+                axes.set_title(shortened(analysis.map.name, 60))
+        colour_key(figure, scale, CAPTIONS[measure])
+
+    return Picture(draw, width * columns, total)

@@ -1,0 +1,162 @@
+"""Our own map format: YAML that a person can write. docs/map-files.md describes it."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+
+from ludometry.core.words import did_you_mean, keyword, listed, quoted, tidy
+from ludometry.files.outline import Node, read_outline
+from ludometry.files.source import Source
+from ludometry.maps.draft import Draft
+from ludometry.maps.model import Border, Map, Region, Ring
+
+VERSION = 1
+_MARK = re.compile(r"""(?im)(^|[{,])\s?[ \t]*["']?ludometry[-_ ]map["']?[ \t]*:""")
+_SPELLINGS = {"neighbors": "neighbours", "oneway": "one way"}
+
+
+def matches(text: str) -> bool:
+    return bool(_MARK.search(text) or re.search(r"(?im)^regions:[ \t]*$", text))
+
+
+def read(source: Source) -> Draft:
+    draft, root = Draft(source), read_outline(source)
+    version = next(
+        (node for key, node in root.entries() if keyword(key.text()) == "ludometry map"), None
+    )
+    if version is None:
+        raise source.error(f"add the line 'ludometry-map: {VERSION}' at the top.", 1)
+    if version.text() != str(VERSION):
+        raise version.error(
+            f"this is a map of format {quoted(version.text())}, and this ludometry reads format "
+            f"{VERSION}. Upgrade ludometry."
+        )
+    top = _fields(root, "ludometry map", "name", "wraps", "continents", "regions", "borders")
+    draft.name = _text(top, "name") or draft.name
+    draft.wraps = "wraps" in top and draft.flag(top["wraps"].text(), "wraps", top["wraps"].line)
+    for name, bonus in top["continents"].entries() if "continents" in top else ():
+        draft.continents[name.text()] = (
+            draft.number(bonus.text(), "a bonus", bonus.line) if bonus.text() else None
+        )
+    for name, details in top["regions"].entries() if "regions" in top else ():
+        _read_region(draft, name, details)
+    for entry in top["borders"].items() if "borders" in top else ():
+        draft.add_border(_read_border(draft, entry), entry.line)
+    return draft
+
+
+def _fields(node: Node, *allowed: str) -> dict[str, Node]:
+    fields = {}
+    for key, value in node.entries():
+        name = _SPELLINGS.get(keyword(key.text()), keyword(key.text()))
+        if name not in allowed:
+            known = [each.replace(" ", "-") for each in allowed]
+            hint = did_you_mean(key.text(), known) or f" Use {listed(known, last='or')}."
+            raise key.error(f"{quoted(key.text())} means nothing here.{hint}")
+        if name in fields:
+            raise key.error(f"{quoted(key.text())} is given twice. Keep one.")
+        fields[name] = value
+    return fields
+
+
+def _text(fields: dict[str, Node], name: str) -> str | None:
+    return fields[name].text() or None if name in fields else None
+
+
+def _read_region(draft: Draft, name: Node, details: Node) -> None:
+    if details.is_mapping:
+        fields = _fields(details, "at", "continent", "terrain", "start", "neighbours", "shape")
+    else:
+        fields = {"neighbours": details}
+    position = None
+    if "at" in fields:
+        numbers = [each.text() for each in fields["at"].items()]
+        if len(numbers) != 2:
+            raise fields["at"].error("'at' takes two numbers, with decimal points, as [12.5, 40].")
+        position = draft.point(numbers[0], numbers[1], fields["at"].line)
+    rings = (
+        tuple(_read_ring(draft, ring) for ring in fields["shape"].items())
+        if "shape" in fields
+        else ()
+    )
+    continent, terrain, start = (_text(fields, key) for key in ("continent", "terrain", "start"))
+    region = Region(name.text(), position, continent, terrain and terrain.lower(), start, rings)
+    known = draft.add_region(region, name.line)
+    for neighbour in fields["neighbours"].items() if "neighbours" in fields else ():
+        draft.add_border(Border(known, neighbour.text()), neighbour.line, either_side=True)
+
+
+def _read_ring(draft: Draft, ring: Node) -> Ring:
+    corners = [corner.split(",") for corner in ring.text().split()]
+    if len(corners) < 3 or any(len(corner) != 2 for corner in corners):
+        raise ring.error('an outline is three or more corners in quotes, as "0,0 4,0 4,3".')
+    return tuple(draft.point(x, y, ring.line) for x, y in corners)
+
+
+def _read_border(draft: Draft, entry: Node) -> Border:
+    if entry.is_mapping:
+        fields = _fields(entry, "from", "to", "cost", "type", "one way")
+    else:
+        ends = entry.items()
+        fields = {"from": ends[0], "to": ends[1]} if len(ends) == 2 else {}
+    source, target = _text(fields, "from"), _text(fields, "to")
+    if not (source and target):
+        raise entry.error("a border needs two regions, as [A, B] or {from: A, to: B}.")
+    cost = draft.number(_text(fields, "cost") or "1", "a cost", entry.line)
+    one_way = draft.flag(_text(fields, "one way") or "", "one-way", entry.line)
+    return Border(source, target, cost, _text(fields, "type"), one_way)
+
+
+def plain_number(number: float) -> float:
+    return int(number) if float(number).is_integer() else number
+
+
+def as_document(board: Map) -> dict[str, Any]:
+    def entries(**values: Any) -> dict[str, Any]:
+        return {key.replace("_", "-"): value for key, value in values.items() if value}
+
+    def borders() -> Iterator[Any]:
+        for border in board.borders:
+            more = entries(type=border.kind, one_way=border.one_way)
+            more |= {} if border.cost == 1 else {"cost": plain_number(border.cost)}
+            ends = {"from": border.source, "to": border.target}
+            yield ends | more if more else list(ends.values())
+
+    return entries(
+        ludometry_map=VERSION,
+        name=tidy(board.name),
+        wraps=board.wraps,
+        continents={
+            name: "" if bonus is None else plain_number(bonus)
+            for name, bonus in board.continents.items()
+        },
+        regions={
+            region.name: entries(
+                at=[plain_number(value) for value in region.position or ()],
+                continent=region.continent,
+                terrain=region.terrain,
+                start=region.start,
+                shape=[
+                    " ".join(f"{plain_number(x)},{plain_number(y)}" for x, y in ring)
+                    for ring in region.shape
+                ],
+            )
+            for region in board.regions
+        },
+        borders=list(borders()),
+    )
+
+
+def write(board: Map) -> str:
+    dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+    text: str = yaml.dump(
+        as_document(board),
+        Dumper=dumper,
+        allow_unicode=True,
+        sort_keys=False,
+        default_flow_style=None,
+        width=10**6,
+    )
+    return text

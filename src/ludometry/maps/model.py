@@ -1,0 +1,144 @@
+"""A map: regions, and the borders between them."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from ludometry.core import limits
+from ludometry.core.view import Block, Result
+from ludometry.core.words import counted, did_you_mean, fold, quoted
+from ludometry.errors import InputError
+
+Point = tuple[float, float]
+Ring = tuple[Point, ...]
+Severity = Literal["error", "warning", "note"]
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    """A place. As in a picture, y grows downwards. A ring inside another ring is a hole.
+
+    `start` names the faction that may start here.
+    """
+
+    name: str
+    position: Point | None = None
+    continent: str | None = None
+    terrain: str | None = None
+    start: str | None = None
+    shape: tuple[Ring, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Border:
+    """A way between two regions. `kind` is its route type, such as "ferry"."""
+
+    source: str
+    target: str
+    cost: float = 1.0
+    kind: str | None = None
+    one_way: bool = False
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that is, or may be, wrong with a map."""
+
+    kind: str
+    severity: Severity
+    regions: tuple[str, ...]
+    message: str
+    line: int | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"regions": list(self.regions)}
+
+
+@dataclass(frozen=True, repr=False)
+class Map(Result):
+    """`continents` maps each continent to its bonus. If `wraps`, the left edge meets the right.
+
+    Two regions may share several borders, as parallel routes.
+    """
+
+    name: str
+    regions: tuple[Region, ...]
+    borders: tuple[Border, ...]
+    continents: Mapping[str, float | None] = field(default_factory=dict)
+    wraps: bool = False
+    # What only the file could show: the faults met in reading it, and where things stood in it.
+    _findings: tuple[Finding, ...] = field(default=(), compare=False)
+    _lines: Mapping[str, int] = field(default_factory=dict, compare=False)
+
+    def __post_init__(self) -> None:
+        limits.check_limit(len(self.regions), limits.REGIONS, "regions")
+        limits.check_limit(len(self.borders), limits.BORDERS, "borders")
+        if not self.regions:
+            raise InputError(f"the map {quoted(self.name)} has no regions.")
+        for place, region in enumerate(self.regions):
+            if self._places[region.name] != place:
+                raise InputError(f"two regions are called {quoted(region.name)}. Rename one.")
+        for border in self.borders:
+            if border.source == border.target:
+                raise InputError(f"{quoted(border.source)} cannot border itself.")
+            for end in (border.source, border.target):
+                if end not in self._places:
+                    raise self._unknown(end)
+            if not math.isfinite(border.cost):
+                raise InputError(f"a border of {quoted(border.source)} costs {border.cost}.")
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {region.name: place for place, region in enumerate(self.regions)}
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._places)
+
+    @cached_property
+    def _adjacent(self) -> list[set[int]]:
+        """Each region's neighbours by place, whichever way the borders run."""
+        adjacent: list[set[int]] = [set() for _ in self.regions]
+        for border in self.borders:
+            source, target = self._places[border.source], self._places[border.target]
+            adjacent[source].add(target)
+            adjacent[target].add(source)
+        return adjacent
+
+    def _unknown(self, name: str) -> InputError:
+        return InputError(f"there is no region {quoted(name)}.{did_you_mean(name, self.names)}")
+
+    def _place(self, name: str) -> int:
+        """Find a region by its name, in any letter case."""
+        if name in self._places:
+            return self._places[name]
+        for place, known in enumerate(self.names):
+            if fold(known) == fold(name):
+                return place
+        raise self._unknown(name)
+
+    def region(self, name: str) -> Region:
+        return self.regions[self._place(name)]
+
+    def neighbours(self, name: str) -> list[str]:
+        return [self.names[place] for place in sorted(self._adjacent[self._place(name)])]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the content of a map file, which leaves out whatever is not set."""
+        from ludometry.maps.formats.native import as_document
+
+        return as_document(self)
+
+    def __repr__(self) -> str:
+        return f"<Map {self.name!r} of {counted(len(self.regions), 'region')}>"
+
+    def _view(self) -> list[Block]:
+        pairs = sum(map(len, self._adjacent)) // 2
+        return [f"{self.name}: {counted(len(self.regions), 'region')}, {counted(pairs, 'border')}."]
+
+    def _picture(self) -> str:
+        from ludometry.maps.drawing.boards import plain_picture
+
+        return plain_picture(self).svg()

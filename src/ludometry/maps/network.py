@@ -1,0 +1,92 @@
+"""A map as numbered nodes and arcs, under one choice of how pieces move."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import networkx as nx
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from ludometry.errors import InputError
+from ludometry.maps.model import Map
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Network:
+    """`matrix[i, j]` is the cost of the cheapest border from i to j, times `scale`.
+
+    The scale makes all costs whole numbers, so that paths of equal length tie exactly.
+    """
+
+    matrix: sparse.csr_array
+    scale: float
+    weighted: bool
+
+    @property
+    def size(self) -> int:
+        return int(self.matrix.shape[0])
+
+    @cached_property
+    def one_way_pairs(self) -> list[tuple[int, int]]:
+        there = (self.matrix > 0).astype(np.int8)
+        sources, targets = ((there - there.T) > 0).nonzero()
+        return list(zip(sources.tolist(), targets.tolist(), strict=True))
+
+    def pieces(self, connection: str = "weak") -> list[list[int]]:
+        """List the connected parts, largest first. "strong" ones are connected both ways."""
+        count, labels = csgraph.connected_components(self.matrix, connection=connection)
+        parts: list[list[int]] = [[] for _ in range(count)]
+        for place, label in enumerate(labels.tolist()):
+            parts[label].append(place)
+        return sorted(parts, key=lambda part: (-len(part), part[0]))
+
+    def distances(self, sources: Sequence[int]) -> Floats:
+        """Give a row of distances for each source, infinite where there is no way."""
+        return np.asarray(csgraph.dijkstra(self.matrix, indices=list(sources)) / self.scale)
+
+    def digraph(self) -> nx.DiGraph:
+        return nx.from_scipy_sparse_array(self.matrix, create_using=nx.DiGraph)
+
+
+def network_of(board: Map, *, two_way: bool = False, weighted: bool = False) -> Network:
+    places, borders, size = board._places, board.borders, len(board.regions)
+    sources = np.array([places[border.source] for border in borders], np.int64)
+    targets = np.array([places[border.target] for border in borders], np.int64)
+    costs = np.array([border.cost if weighted else 1 for border in borders], np.float64)
+    if len(costs) and costs.min() <= 0:
+        border = borders[int(costs.argmin())]
+        raise InputError(
+            f"the border between {border.source} and {border.target} costs {border.cost:g}. "
+            "Weighted paths need every cost above 0."
+        )
+    scale = _whole_scale(costs)
+    back = np.array([two_way or not border.one_way for border in borders], bool)
+    arcs = np.concatenate([sources * size + targets, (targets * size + sources)[back]])
+    costs = (np.concatenate([costs, costs[back]]) * scale).round()
+    order = np.argsort(costs, kind="stable")
+    arcs, cheapest = np.unique(arcs[order], return_index=True)
+    ends = (arcs // size).astype(np.int32), (arcs % size).astype(np.int32)
+    return Network(sparse.csr_array((costs[order][cheapest], ends), (size, size)), scale, weighted)
+
+
+def _whole_scale(costs: Floats) -> float:
+    """Find a power of ten that makes every cost whole, to twelve significant digits."""
+    scale = 1.0
+    while (
+        len(costs)
+        and (np.abs(costs * scale - np.round(costs * scale)) > 1e-12 * costs * scale).any()
+    ):
+        scale *= 10
+        if scale > 1e30:
+            raise InputError(f"a cost of {costs.min():g} is too small to work with.")
+    return scale
+
+
+def plain_graph(board: Map) -> nx.Graph:
+    """Give the map's bare structure, by place: no costs, no directions."""
+    return nx.Graph(dict(enumerate(map(sorted, board._adjacent))))
