@@ -1,0 +1,52 @@
+"""The `ludometry` command. Each command parses, calls the library and prints.
+
+Commands import the library inside their bodies, so that --help and `hack solve` start quickly.
+"""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from ludometry import __version__
+from ludometry.cli import assassins, demo, hack, maps
+from ludometry.cli.output import command_group, complain, telling_the_user
+from ludometry.errors import LudometryError
+
+app = command_group("The mathematics of games, as tools. Start with: ludometry demo")
+app.add_typer(assassins.app, name="assassins")
+app.add_typer(hack.app, name="hack")
+app.add_typer(maps.app, name="map")
+app.command()(demo.demo)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"ludometry {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Old consoles cannot show every name.
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        with telling_the_user():
+            app(arguments, prog_name="ludometry", windows_expand_args=False)
+    except LudometryError as error:
+        complain(str(error))
+        sys.exit(2)
+    except MemoryError:
+        complain("there is not enough memory for this input.")
+        sys.exit(2)

@@ -1,0 +1,102 @@
+"""`ludometry hack`: Fallout's terminals."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ludometry import hacking
+from ludometry.cli.hack_session import Session
+from ludometry.cli.options import Budget, Encoding, Json
+from ludometry.cli.output import command_group, print_blocks, show
+from ludometry.hacking.board import parse_clue
+
+app = command_group("The best guess at a Fallout terminal.")
+
+WordArguments = Annotated[
+    list[str] | None,
+    Argument(help="The words on the screen, or a file of them.", show_default=False),
+]
+WordFile = Annotated[
+    str | None,
+    Option("--file", "-f", metavar="FILE", help="Read words from here; - is standard input."),
+]
+Attempts = Annotated[int, Option(help="The terminal's full allowance.")]
+Tried = Annotated[
+    list[str] | None, Option(metavar="WORD=N", help="A guess and its likeness. May be repeated.")
+]
+
+
+def gather_words(words: list[str] | None, file: str | None, encoding: str | None) -> list[str]:
+    """Take words from the arguments and a file, or else from standard input."""
+    words = list(words or [])
+    if len(words) == 1 and not file and _names_a_file(words[0]):
+        file = words.pop()
+    if not words and not file:
+        if sys.stdin.isatty():
+            return [input("Type the words on the screen, on one line: ")]
+        file = "-"
+    return words + (hacking.read_words(file, encoding=encoding) if file else [])
+
+
+def _names_a_file(text: str) -> bool:
+    looks_like_one = "/" in text or "\\" in text or Path(text).suffix[1:].isalnum()
+    return text == "-" or looks_like_one or (len(text) < 100 and Path(text).is_file())
+
+
+@app.command()
+def solve(
+    words: WordArguments = None,
+    tried: Tried = None,
+    attempts: Attempts = 4,
+    file: WordFile = None,
+    why: Annotated[
+        str | None, Option(metavar="WORD", help="Say why this word is ruled out.")
+    ] = None,
+    interactive: Annotated[
+        bool | None, Option(help="Go on asking for each likeness. The default at a terminal.")
+    ] = None,
+    encoding: Encoding = None,
+    budget: Budget = None,
+    as_json: Json = False,
+) -> None:
+    """Find the guess with the best chance to win.
+
+    Example: ludometry hack solve HARD HERD HERO ZERO JUMP --tried HERD=3
+    """
+    session = Session(
+        gather_words(words, file, encoding),
+        [parse_clue(clue) for clue in tried or ()],
+        attempts,
+        budget,
+    )
+    reason = hacking.explain(why, session.words, tried=session.tried) if why else None
+    show(session.advice, as_json, **({"why": reason} if reason else {}))
+    if as_json:
+        return
+    if reason:
+        print_blocks([f"\n{reason}"])
+    if sys.stdin.isatty() and sys.stdout.isatty() if interactive is None else interactive:
+        session.converse()
+
+
+@app.command()
+def compare(
+    words: WordArguments = None,
+    attempts: Attempts = 4,
+    file: WordFile = None,
+    distances: Annotated[bool, Option("--distances", help="Show the table of distances.")] = False,
+    encoding: Encoding = None,
+    budget: Budget = None,
+    as_json: Json = False,
+) -> None:
+    """Compare four rules of thumb with optimal play, over every password.
+
+    Example: ludometry hack compare HARD HERD HERO ZERO JUMP --distances
+    """
+    found = hacking.compare(gather_words(words, file, encoding), attempts=attempts, budget=budget)
+    if distances and not as_json:
+        print_blocks([found._distance_table(), *found._view()])
+    else:
+        show(found, as_json)

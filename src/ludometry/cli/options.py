@@ -1,0 +1,35 @@
+"""Options that mean the same in every command."""
+
+import re
+from typing import Annotated
+
+from typer import Option
+
+from ludometry.core.words import quoted
+from ludometry.errors import InputError
+
+Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+Budget = Annotated[
+    float | None,
+    Option(metavar="SECONDS", help="Stop a long search after this time, with its best so far."),
+]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="The file's encoding, if the guess is wrong.")
+]
+
+
+def whole_numbers(text: str, what: str) -> list[int]:
+    """Read numbers and ranges, which may have a step.
+
+    >>> whole_numbers("1,4-6, 10-30:10", "sizes")
+    [1, 4, 5, 6, 10, 20, 30]
+    """
+    numbers: list[int] = []
+    for part in re.split(r"[\s,;]+", text.strip(" ,[]")):
+        found = re.fullmatch(r"(\d{1,6})(?:(?:-|\.\.)(\d{1,6})(?::([1-9]\d{0,5}))?)?", part)
+        if not found or int(found[2] or found[1]) < int(found[1]):
+            raise InputError(
+                f"{what} must be positive whole numbers, as 1,4,7 or 10-20, not {quoted(part)}."
+            )
+        numbers += range(int(found[1]), int(found[2] or found[1]) + 1, int(found[3] or 1))
+    return numbers

@@ -1,0 +1,131 @@
+"""Results to standard output; errors, notices and progress to standard error."""
+
+import json
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import typer
+
+from ludometry.core.notices import Listener, listening
+from ludometry.core.view import Block, Heading, Result, Table, as_text
+
+_MOST_NOTICES = 20
+_MOST_STYLED_ROWS = 500
+
+
+def command_group(summary: str) -> typer.Typer:
+    return typer.Typer(
+        help=summary,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+
+def show(result: Result, as_json: bool, **more: Any) -> None:
+    """Print a result, as one JSON object with any further keys, or for people."""
+    if as_json:
+        print_json(result.to_dict() | more)
+    else:
+        print_blocks(result._view())
+
+
+def print_json(data: dict[str, Any]) -> None:
+    _status.clear()
+    print(json.dumps(data, allow_nan=False))
+
+
+def print_blocks(blocks: Iterable[Block]) -> None:
+    """Print with style and wrapping at a terminal, and as plain whole lines elsewhere."""
+    _status.clear()
+    for at, block in enumerate(blocks):
+        if at:
+            print()
+        if sys.stdout.isatty() and not (
+            isinstance(block, Table) and len(block.rows) > _MOST_STYLED_ROWS
+        ):
+            _print_styled(block)
+        else:
+            print(as_text(block))
+
+
+def _print_styled(block: Block) -> None:
+    from rich import box, table
+    from rich.console import Console
+
+    console = Console(markup=False, emoji=False, highlight=False)
+    if isinstance(block, Table):
+        grid = table.Table(
+            box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+        )
+        for title, numeric in zip(block.columns, block.numeric, strict=True):
+            grid.add_column(title, justify="right" if numeric else "left", overflow="fold")
+        for row in block.rows:
+            grid.add_row(*row)
+        console.print(grid)
+    elif isinstance(block, Heading):
+        console.print(block.text, style="bold cyan")
+    else:
+        console.print(block)
+
+
+def remark(message: str) -> None:
+    _status.clear()
+    print(message, file=sys.stderr)
+
+
+def complain(message: str) -> None:
+    remark(f"Error: {message}")
+
+
+class _Status:
+    """One line of progress that appears only once work has taken a while."""
+
+    def __init__(self) -> None:
+        self._task = ""
+        self._due = 0.0
+        self._width = 0
+
+    def update(self, task: str, share: float) -> None:
+        now, live = time.monotonic(), sys.stderr.isatty()
+        if task != self._task:
+            self._task, self._due = task, now + (0.7 if live else 3)
+        elif now >= self._due:
+            self._due = now + (0.1 if live else 5)
+            line = f"{task}: {share:.0%}"
+            if live:
+                line = f"{line} [{'#' * round(20 * share):<20}]".ljust(self._width)
+                self._width = len(line)
+            print(line, end="\r" if live else "\n", file=sys.stderr, flush=True)
+
+    def clear(self) -> None:
+        if self._width:
+            print(" " * self._width, end="\r", file=sys.stderr, flush=True)
+        self._width = 0
+
+
+_status = _Status()
+
+
+@contextmanager
+def telling_the_user() -> Iterator[None]:
+    """Show the library's progress and its notices, each once and not without end."""
+    said: set[str] = set()
+
+    def on_notice(message: str) -> None:
+        if message not in said and len(said) < _MOST_NOTICES:
+            remark(f"Warning: {message}" if not message.startswith("Compiling") else message)
+        said.add(message)
+
+    try:
+        with listening(Listener(on_notice, _status.update)):
+            yield
+    finally:
+        _status.clear()
+        if len(said) > _MOST_NOTICES:
+            remark(f"Warning: {len(said) - _MOST_NOTICES:,} more warnings are not shown.")

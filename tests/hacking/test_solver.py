@@ -1,0 +1,115 @@
+import json
+import random
+from fractions import Fraction
+from functools import cache
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ludometry.hacking import compare, likeness, solve
+
+ARTICLE = "hard herd hero zero jump"
+boards = st.lists(st.text("ABC", min_size=4, max_size=4), min_size=1, max_size=11, unique=True)
+
+
+def plain_values(words, live, attempts):
+    """Give (wins, -guesses) for each first guess, by trying everything."""
+
+    @cache
+    def after(live, guess, left):
+        wins = spent = int(guess in live)
+        for score in range(len(guess) if left > 1 else 0):
+            if part := tuple(word for word in live if likeness(guess, word) == score):
+                won, saved = max(after(part, other, left - 1) for other in words)
+                wins, spent = wins + won, spent + won - saved
+        return wins, -spent
+
+    return [after(tuple(live), guess, attempts) for guess in words]
+
+
+@given(boards, st.integers(1, 4), st.booleans())
+def test_every_option_agrees_with_brute_force(words, attempts, with_clue):
+    clue = likeness(words[0], words[-1])
+    tried = {words[0]: clue} if with_clue and len(words) > 1 else {}
+    advice = solve(words, tried=tried, attempts=attempts + len(tried))
+    live = [word for word in words if not tried or likeness(words[0], word) == clue]
+    values = plain_values(words, live, attempts)
+    assert advice.best == words[values.index(max(values))]
+    assert [(o.win_chance, o.mean_guesses) for o in advice.options] == [
+        (Fraction(wins, len(live)), Fraction(-saved, wins) if wins else None)
+        for wins, saved in values
+    ]
+
+
+@given(boards, st.integers(1, 4))
+def test_no_strategy_beats_optimal_play(words, attempts):
+    played = compare(words, attempts=attempts).strategies
+    best = solve(words, attempts=attempts).win_chance
+    assert max(each.win_chance for each in played.values()) == played["optimal"].win_chance == best
+
+
+def test_real_boards(corpus):
+    won = 0
+    for board in json.loads((corpus / "hacking/boards.json").read_text()):
+        advice = solve(board["words"])
+        assert advice.best == board["best"][0]
+        assert advice.win_chance == Fraction(board["passwords_won"], len(board["words"]))
+        assert advice.mean_guesses == Fraction(board["guesses_spent"], board["passwords_won"])
+        won += board["passwords_won"]
+    assert won == 1269
+
+
+def test_the_articles_figures(cli):
+    pairs = [("boss", "moss"), ("trap", "harp"), ("atom", "moat"), ("boar", "boar")]
+    assert [4 - likeness(*pair) for pair in pairs] == [1, 3, 4, 0]
+    assert likeness("atlas", "class") == 1
+    options = cli.json(f"hack solve {ARTICLE}")["options"]
+    assert [option["mean_distance"] for option in options] == [2.0, 1.6, 1.6, 2.0, 3.2]
+    assert [option["expected_eliminations"] for option in options] == [4.2, 3.8, 3.8, 4.2, 1.8]
+    table = ["".join(map(str, row)) for row in cli.json(f"hack compare {ARTICLE}")["distances"]]
+    assert table == ["01234", "10124", "21014", "32104", "44440"]
+
+
+@pytest.mark.parametrize(
+    ("words", "twelfths", "wins", "random_play"),
+    [
+        (
+            "agent fence forth start shape grass parts fists sound sewer viral piled",
+            [35, 42, 33, 33],
+            [11, 9, 12, 12],
+            (3.06, 0.92786),
+        ),
+        (
+            "energy mutter warned atrium second carved forced hungry depend heated mirror stream",
+            [31, 39, 31, 31],
+            [12, 10, 12, 12],
+            (2.83, 0.96196),
+        ),
+        (
+            "varying cistern expects attends bottles torches limited corners "
+            "fortify despite session durable",
+            [31, 37, 31, 30],
+            [12, 11, 12, 12],
+            (2.78, 0.97959),
+        ),
+    ],
+)
+def test_lanes_three_lists(words, twelfths, wins, random_play):
+    by_chance, *rules = compare(words).strategies.values()
+    assert [12 * rule.mean_guesses for rule in rules] == twelfths
+    assert [12 * rule.win_chance for rule in rules] == wins
+    assert float(by_chance.mean_guesses) == pytest.approx(random_play[0], abs=0.01)
+    assert float(by_chance.win_chance) == pytest.approx(random_play[1], abs=5e-6)
+
+
+def test_out_of_time_the_answer_is_marked_and_is_a_lower_bound():
+    dice = random.Random(1)
+    words = ["".join(dice.choices("ABCDEFGH", k=5)) for _ in range(40)]
+    hurried, exact = solve(words, budget=1e-9), solve(words, budget=600)
+    assert (hurried.proven_optimal, exact.proven_optimal) == (False, True)
+    assert all(
+        a.win_chance <= b.win_chance for a, b in zip(hurried.options, exact.options, strict=True)
+    )
+    simulated, _ = compare(words[:15], budget=1e-9).strategies["random"].simulated
+    assert simulated.low < compare(words[:15]).strategies["random"].win_chance < simulated.high

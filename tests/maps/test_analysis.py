@@ -1,0 +1,93 @@
+import json
+import random
+from fractions import Fraction
+from itertools import permutations
+
+import networkx as nx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import DATA, map_of
+
+from ludometry.maps import analyze, read_map
+
+EXPECTED = json.loads((DATA / "cthulhu-wars.json").read_text())
+
+
+@pytest.mark.parametrize(
+    ("board", "water"), list(zip(EXPECTED, [0.4615, 0.3529, 0.3529, 0.2857], strict=True))
+)
+def test_cthulhu_wars(cli, board, water):
+    found, expected = cli.json(f"map analyze cthulhu-wars-{board}"), EXPECTED[board]
+    for key in ("borders", "diameter", "farthest_pairs"):
+        assert found[key] == expected[key]
+    assert len(found["regions"]) == len(expected["regions"])
+    for region in found["regions"]:
+        figures = expected["regions"][region["name"]]
+        assert {key: region[key] for key in figures} == pytest.approx(figures, abs=1e-6)
+    assert found["terrain_shares"]["water"] == pytest.approx(water, abs=5e-5)
+
+
+def test_the_articles_histogram():
+    histogram = analyze(read_map("cthulhu-wars-3p")).histogram
+    assert {degree: len(names) for degree, names in histogram.items()} == {
+        2: 1,
+        3: 2,
+        4: 2,
+        5: 2,
+        6: 3,
+        7: 2,
+        8: 1,
+    }
+    assert histogram[6] == ["Asia", "South Atlantic", "South Pacific"]
+
+
+def test_the_articles_two_small_graphs():
+    assert [r.betweenness for r in analyze(map_of(nx.path_graph(3))).regions] == [0, 1, 0]
+    square = analyze(map_of(nx.cycle_graph(4))).regions
+    assert {(r.betweenness, r.betweenness_normalised) for r in square} == {(0.5, 0.5 / 3)}
+
+
+def test_risk_and_petersen():
+    risk, petersen = analyze(read_map("risk")), read_map("petersen")
+    assert (len(risk.regions), risk.borders, risk.diameter) == (42, 83, 10)
+    assert nx.is_isomorphic(
+        nx.Graph((b.source, b.target) for b in petersen.borders), nx.petersen_graph()
+    )
+
+
+@given(st.integers(1, 8), st.integers(0, 999), st.booleans())
+def test_figures_agree_with_listing_every_shortest_path(size, seed, directed):
+    graph, dice = nx.gnp_random_graph(size, 0.35, seed, directed), random.Random(seed)
+    for edge in graph.edges.values():
+        edge["tenths"] = dice.randint(1, 3)  # 0.1 + 0.2 must tie with 0.3.
+        edge["weight"] = edge["tenths"] / 10
+    through, lengths = dict.fromkeys(graph, Fraction(0)), {}
+    for pair in (pair for pair in permutations(graph, 2) if nx.has_path(graph, *pair)):
+        paths = list(nx.all_shortest_paths(graph, *pair, weight="tenths"))
+        lengths[pair] = nx.path_weight(graph, paths[0], "tenths") / 10
+        for node in (node for path in paths for node in path[1:-1]):
+            through[node] += Fraction(1, 2 * len(paths))
+    found = analyze(map_of(graph), weighted=True)
+    for node, region in enumerate(found.regions):
+        own = [length for pair, length in lengths.items() if pair[0] == node]
+        assert region.mean_distance == (pytest.approx(sum(own) / len(own)) if own else None)
+        assert region.betweenness == pytest.approx(float(through[node]))
+    assert found.diameter == max(lengths.values(), default=0)
+    farthest = {frozenset(map(str, pair)) for pair in lengths if lengths[pair] == found.diameter}
+    assert sorted(map(sorted, found.farthest_pairs)) == sorted(map(sorted, farthest))
+
+
+def test_one_way_borders_can_be_opened(cli, write):
+    ring = write("A -> B\nB -> C\nC -> A\n")
+    assert cli.json("map analyze", ring)["diameter"] == 2
+    opened = cli.json("map analyze --two-way", ring)
+    assert (opened["diameter"], opened["one_way"]) == (1, 3)
+
+
+def test_a_map_in_pieces_says_so(cli, write):
+    assert "in 2 pieces" in cli("map analyze", write("A,B\nC,D\n")).out
+
+
+def test_a_mistyped_built_in_name_gets_a_suggestion(cli):
+    assert "Did you mean 'petersen'" in cli.refusal("map analyze peterson")

@@ -1,0 +1,53 @@
+import re
+from itertools import combinations
+
+import matplotlib
+import networkx as nx
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from support import AWKWARD_NAMES, map_of
+
+from ludometry.drawing.theme import STYLE
+from ludometry.maps import analyze, read_map
+from ludometry.maps.drawing.boards import measure_picture
+from ludometry.maps.drawing.charts import bubble_picture
+from ludometry.maps.drawing.report import report_page
+from ludometry.maps.formats import BUILT_IN
+
+
+def label_boxes(picture, names):
+    with matplotlib.rc_context(STYLE):
+        figure = Figure((picture.width, picture.height), dpi=72)
+        picture.draw(figure)
+        FigureCanvasAgg(figure).draw()
+        texts = [text for text in figure.axes[0].texts if text.get_text() in names]
+        return [(text.get_text(), Text.get_window_extent(text)) for text in texts]
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_every_region_is_labelled_and_no_labels_overlap(name):
+    analysis = analyze(read_map(name))
+    for picture in (measure_picture([analysis], "betweenness"), bubble_picture(analysis)):
+        boxes = label_boxes(picture, analysis.map.names)
+        assert {text for text, _ in boxes} == set(analysis.map.names)
+        assert not [
+            (a, b) for (a, one), (b, other) in combinations(boxes, 2) if one.overlaps(other)
+        ]
+
+
+def test_the_report_is_self_contained_and_names_stay_text():
+    page = report_page(analyze(map_of(nx.path_graph([*AWKWARD_NAMES, "</script><img src=x>"]))))
+    assert "&lt;b&gt;" in page
+    assert "$x_1$" in page
+    assert "<b>" not in page
+    assert "<img" not in page
+    assert not re.search(r"""(src|href)=["'](?!#|data:)""", page)
+
+
+@pytest.mark.parametrize(
+    "graph", [nx.empty_graph(1), nx.empty_graph(3), nx.path_graph(2), nx.complete_graph(4)]
+)
+def test_maps_with_nothing_to_tell_apart_still_get_a_report(graph):
+    assert report_page(analyze(map_of(graph))).count("<svg") >= 4

@@ -1,0 +1,69 @@
+"""Helpers that several test modules share."""
+
+import csv
+import io
+from pathlib import Path
+
+import openpyxl
+
+from ludometry.files.source import Source
+from ludometry.maps import Border, Map, Region
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+AWKWARD_NAMES = ["{Zoë}", "[bold]", "<b>", "=1+1", "$x_1$", 'O"Neil & Co', "_Анна", "李雷"]
+
+
+def source(content, name="input.txt"):
+    return Source(name, content if isinstance(content, bytes) else content.encode())
+
+
+def workbook(*sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    out = io.BytesIO()
+    book.save(out)
+    return out.getvalue()
+
+
+def saved_forms(rows):
+    """One table in the ways that people save it."""
+
+    def text(rows, **dialect):
+        out = io.StringIO()
+        csv.writer(out, **dialect).writerows(rows)
+        return out.getvalue()
+
+    plain = text(rows)
+    titled = [["Spring 2027"], [], *rows]
+    return {
+        **{
+            name: plain.encode(name)
+            for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32")
+        },
+        **{name: plain.encode(name) for name in ("cp1252", "mac_roman", "cp850")},
+        "cr": text(rows, lineterminator="\r").encode(),
+        "semicolons": text(rows, delimiter=";").encode(),
+        "hint": ("sep=;\n" + text(rows, delimiter=";")).encode(),
+        "tabs": text(rows, delimiter="\t").encode(),
+        "quoted": text(rows, quoting=csv.QUOTE_ALL).encode(),
+        "title": text(titled).encode(),
+        "gaps": text([line for row in rows for line in (row, [""] * len(row))]).encode(),
+        "padded": text([["", *(f" {cell}\u00a0" for cell in row), ""] for row in rows]).encode(),
+        "shouting": text([[cell.upper() for cell in rows[0]], *rows[1:]]).encode(),
+        "xlsx": workbook(rows),
+        "xlsx with notes": workbook([["Read me"]], titled),
+    }
+
+
+def map_of(graph):
+    """Make a map from a NetworkX graph by the shortest route."""
+    borders = [
+        Border(str(a), str(b), cost, one_way=graph.is_directed())
+        for a, b, cost in graph.edges(data="weight", default=1)
+    ]
+    return Map("test", tuple(Region(str(node)) for node in graph), tuple(borders))

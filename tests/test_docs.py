@@ -1,0 +1,65 @@
+"""The examples in the manual are run. In their output, ... stands for anything."""
+
+import doctest
+import re
+import shlex
+import shutil
+
+import pytest
+import typer
+from support import ROOT
+
+from ludometry.cli import app
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+def commands(group=None, path=""):
+    group = group or typer.main.get_command(app)
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from commands(command, f"{path}{name} ")
+        else:
+            yield path + name, command
+
+
+@pytest.fixture(autouse=True)
+def beside_the_examples(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
+def test_command_examples_print_what_the_page_shows(cli, page):
+    for example in re.split(r"(?m)^\$ \./run ", "".join(blocks(page, "console")))[1:]:
+        line, _, shown = example.partition("\n")
+        done = cli("", *shlex.split(line, comments=True))
+        printed = done.err if done.status == 2 else done.out
+        assert done.status != 2 or shown.startswith("Error"), done.err
+        assert doctest.OutputChecker().check_output(shown or "...", printed, FLAGS), printed
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "pycon")], ids=lambda p: p.name)
+def test_library_examples_give_what_the_page_shows(page):
+    test = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), {}, page.name, None, 0
+    )
+    assert doctest.DocTestRunner(optionflags=FLAGS).run(test).failed == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+        assert (page.parent / link).exists()
+
+
+def test_every_command_is_in_the_manual_and_has_an_example():
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    for name, command in commands():
+        assert f"./run {name}" in manual
+        assert f"Example: ludometry {name}" in command.help
