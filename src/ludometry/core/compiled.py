@@ -60,6 +60,9 @@ class Kernel(Generic[P, R]):
 
 
 def cores() -> int:
+    """Count the cores to use. LUDOMETRY_THREADS overrides the count."""
+    if (wanted := os.environ.get("LUDOMETRY_THREADS", "")).isdecimal():
+        return max(1, int(wanted))
     affinity = getattr(os, "sched_getaffinity", None)
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 

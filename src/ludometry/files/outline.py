@@ -54,7 +54,7 @@ def read_outline(source: Source) -> Node:
     open_lists = [documents]
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
-        for event in yaml.parse(source.text.expandtabs(4), Loader=loader):
+        for event in yaml.parse(source.text.expandtabs(4).replace("\u00a0", " "), Loader=loader):
             line = event.start_mark.line + 1 if event.start_mark else 0
             if isinstance(event, yaml.ScalarEvent):
                 empty = not event.style and event.value in ("~", "null")

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from ludometry.core.words import tidy
+from ludometry.core.notices import notify
+from ludometry.core.words import quoted, tidy
 from ludometry.files.source import Source
 from ludometry.files.spreadsheets import is_spreadsheet, read_sheets
 
@@ -42,6 +43,14 @@ def read_table(
         rows = _tidied(_split(source))
     if not rows:
         raise source.error("there are no rows with anything in them.")
+    total = re.fullmatch(r"(?i)(grand )?(totals?|sum)\b[:\d ]*", rows[-1].cells[0])
+    if (
+        total
+        and len(rows) > 2
+        and all(parse_number(c or "0") is not None for c in rows[-1].cells[1:])
+    ):
+        notify(f"{source.name}, line {rows[-1].line}: this is read as a total, and left out.")
+        return rows[:-1]
     return rows
 
 
@@ -66,6 +75,25 @@ def parse_number(text: str) -> float | None:
         return None
     number = float(text.replace(",", "."))
     return number if math.isfinite(number) else None
+
+
+def without_thousands(source: Source, rows: Sequence[Row], column: int) -> list[Row]:
+    """Settle numbers such as 1,200 and 1.200 by how the rest of their column writes decimals."""
+    unclear = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}")
+    cells = (row.cell(column) for row in rows)
+    clear = (re.fullmatch(r"-?\d*([.,])\d+", cell) for cell in cells if not unclear.fullmatch(cell))
+    decimal_marks = {found[1] for found in clear if found}
+    settled = []
+    for row in rows:
+        found = unclear.fullmatch(row.cell(column))
+        if found and found[1] not in (decimal_marks or {"."}):
+            whole = found[0].replace(found[1], "")
+            if not decimal_marks:
+                fix = f"Write {whole} or {found[0].replace(',', '.')}."
+                raise source.error(f"{quoted(found[0])} can be read in two ways. {fix}", row.line)
+            row = Row(row.line, (*row.cells[:column], whole, *row.cells[column + 1 :]))
+        settled.append(row)
+    return settled
 
 
 def _unguarded(cell: str) -> str:

@@ -53,7 +53,8 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
         raise binary
     if not text.strip():
         raise InputError(f"{name} is empty.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return re.sub(r"(?m)^```\w*$", "", text) if text.startswith("```") else text
 
 
 def _evident_encoding(data: bytes) -> str | None:

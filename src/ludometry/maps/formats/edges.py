@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ludometry.core.notices import notify
 from ludometry.core.words import fold, keyword, listed, quoted
 from ludometry.files.source import Source
-from ludometry.files.tables import HEADER_WITHIN, Row, find_header, parse_number
+from ludometry.files.tables import HEADER_WITHIN, Row, find_header, parse_number, without_thousands
 from ludometry.files.writing import as_csv
 from ludometry.maps.draft import Draft
 from ludometry.maps.formats.native import plain_number
@@ -73,7 +73,12 @@ def read(source: Source, rows: list[Row]) -> Draft:
         for role in vars(columns).keys() & roles.keys():
             setattr(columns, role, roles[role])
         if place is not None and not is_header(header) and columns.cost is None:
-            columns.cost = _guess_columns(source, body).cost
+            columns.cost = next((at for at in range(2, 5) if _all_numbers(body, at)), None)
+        used = [column for column in vars(columns).values() if column is not None]
+        if len(set(used)) < len(used):
+            raise source.error("two columns must name regions. Head them: from,to", header.line)
+        if columns.cost is not None:
+            body = without_thousands(source, body, columns.cost)
         for row in body:
             _read_border(draft, row, columns)
     return draft
