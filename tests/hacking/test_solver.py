@@ -1,31 +1,16 @@
 import json
 import random
 from fractions import Fraction
-from functools import cache
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.plain import guess_values
 from ludometry.hacking import compare, likeness, solve
 
 ARTICLE = "hard herd hero zero jump"
 boards = st.lists(st.text("ABC", min_size=4, max_size=4), min_size=1, max_size=11, unique=True)
-
-
-def plain_values(words, live, attempts):
-    """Give (wins, -guesses) for each first guess, by trying everything."""
-
-    @cache
-    def after(live, guess, left):
-        wins = spent = int(guess in live)
-        for score in range(len(guess) if left > 1 else 0):
-            if part := tuple(word for word in live if likeness(guess, word) == score):
-                won, saved = max(after(part, other, left - 1) for other in words)
-                wins, spent = wins + won, spent + won - saved
-        return wins, -spent
-
-    return [after(tuple(live), guess, attempts) for guess in words]
 
 
 @given(boards, st.integers(1, 4), st.booleans())
@@ -34,7 +19,7 @@ def test_every_option_agrees_with_brute_force(words, attempts, with_clue):
     tried = {words[0]: clue} if with_clue and len(words) > 1 else {}
     advice = solve(words, tried=tried, attempts=attempts + len(tried))
     live = [word for word in words if not tried or likeness(words[0], word) == clue]
-    values = plain_values(words, live, attempts)
+    values = guess_values(words, live, attempts)
     assert advice.best == words[values.index(max(values))]
     assert [(o.win_chance, o.mean_guesses) for o in advice.options] == [
         (Fraction(wins, len(live)), Fraction(-saved, wins) if wins else None)

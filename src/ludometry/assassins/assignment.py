@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from ludometry.assassins.circulant_search import best_circulant
 from ludometry.assassins.design import Design
-from ludometry.assassins.roster import Entrant, Roster
+from ludometry.assassins.designer import FamilyName, best_design
+from ludometry.assassins.roster import Roster
 from ludometry.core.dice import Dice, fresh_seed
 from ludometry.core.view import Block, Result, Table
 
@@ -25,12 +25,12 @@ class Assignment(Result):
         """Each player's targets, by name."""
         seated = self._seated()
         return {
-            entrant.name: [seated[target].name for target in self.design.targets[seat]]
+            entrant.name: [seated[target] for target in self.design.targets[seat]]
             for entrant, seat in zip(self.roster.entrants, self.seats, strict=True)
         }
 
-    def _seated(self) -> list[Entrant]:
-        by_seat = dict(zip(self.seats, self.roster.entrants, strict=True))
+    def _seated(self) -> list[str]:
+        by_seat = dict(zip(self.seats, self.roster.names, strict=True))
         return [by_seat[seat] for seat in range(len(by_seat))]
 
     def _rows(self) -> list[list[str]]:
@@ -67,19 +67,20 @@ class Assignment(Result):
     def _picture(self) -> str:
         from ludometry.assassins.drawing import design_picture
 
-        return design_picture(self.design, [each.name for each in self._seated()]).svg()
+        return design_picture(self.design, self._seated()).svg()
 
 
 def assign(
     roster: Roster | Iterable[str],
     *,
     targets: int = 3,
+    family: FamilyName = "any",
     seed: int | None = None,
     budget: float | None = None,
 ) -> Assignment:
     """Seat the players at random. Without a seed, one is picked and kept in the result."""
     people = roster if isinstance(roster, Roster) else Roster.from_names(roster)
     seed = fresh_seed() if seed is None else seed
-    design = best_circulant(len(people.entrants), targets, budget=budget)
+    design = best_design(len(people.entrants), targets, family=family, seed=seed, budget=budget)
     seats = Dice(seed, "seats").shuffled(range(design.players))
     return Assignment(people, design, tuple(seats), seed)

@@ -19,7 +19,7 @@ from ludometry.assassins.design import Design, check_size, circulant
 from ludometry.core.budget import Deadline
 from ludometry.core.compiled import in_parallel
 from ludometry.core.dice import Dice
-from ludometry.core.notices import progress
+from ludometry.core.notices import notify, progress
 
 Offsets = tuple[int, ...]
 Ties = Literal["sum", "random"]
@@ -45,6 +45,8 @@ def best_circulant(
     With `ties="random"`, every list with the lowest score is equally likely: Fisher's rule.
     """
     findings = search_offsets(players, targets, budget=budget)
+    if not findings.complete:
+        notify("The budget ran out: this is the lowest score found, not a proven one.")
     if ties == "random":
         offsets = _any_tied_list(players, list(findings.tied), Dice(seed, "ties"))
     else:

@@ -49,6 +49,11 @@ class Design(Result):
         return len(self.targets[0])
 
     @property
+    def is_vertex_transitive(self) -> bool:
+        """Whether the design is built so that every seat is like every other."""
+        return self.family in ("circulant", "cayley")
+
+    @property
     def distances(self) -> tuple[int, ...]:
         """The fewest kills that lead to each seat. Entry 0 is the self distance."""
         return self._walk[0]
@@ -90,6 +95,7 @@ class Design(Result):
         return {
             "players": self.players,
             "family": self.family,
+            "vertex_transitive": self.is_vertex_transitive,
             "description": self.description,
             "offsets": None if self.offsets is None else list(self.offsets),
             "distances": list(self.distances),
@@ -106,7 +112,8 @@ class Design(Result):
 
     def _headline(self) -> str:
         each = counted(self.targets_each, "target")
-        return f"{self.players:,} players, {each} each: {self.description}."
+        warning = "" if self.is_vertex_transitive else " Not vertex-transitive: seats differ."
+        return f"{self.players:,} players, {each} each: {self.description}.{warning}"
 
     def _view(self) -> list[Block]:
         shown = " ".join(map(str, self.distances[:30])) + (" ..." if self.players > 30 else "")
@@ -117,6 +124,8 @@ class Design(Result):
             ("Duplicate distance", str(self.duplicate_distance or "none")),
             ("Score", f"{float(self.score):.6g} (the floor is {(self.players - 1) / 2:g})"),
         ]
+        if self.proven_optimal:
+            rows.append(("Lowest score", "proven"))
         return [self._headline(), Table(("Measure", "Value"), rows)]
 
     def _picture(self) -> str:

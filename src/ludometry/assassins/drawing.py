@@ -1,14 +1,21 @@
-"""Pictures of designs."""
+"""Pictures of designs, and of how they play."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
+from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ludometry.assassins.design import Design
+from ludometry.assassins.recommendation import Recommendation
+from ludometry.assassins.simulation import Simulation
+from ludometry.core.estimate import Estimate
+from ludometry.core.words import counted
 from ludometry.drawing.labels import shortened
 from ludometry.drawing.picture import Picture
 from ludometry.drawing.theme import CATEGORIES, INK, MUTED
@@ -60,3 +67,104 @@ def design_picture(design: Design, names: Sequence[str] | None = None) -> Pictur
         axes.set_title(design._headline(), y=0.96 + edge, loc="center", color=MUTED, wrap=True)
 
     return Picture(draw, side, side)
+
+
+def _band(
+    axes: Axes, xs: Sequence[float], estimates: Sequence[Estimate], colour: str, **style: Any
+) -> None:
+    axes.plot(xs, [each.value for each in estimates], color=colour, **style)
+    lows, highs = [each.low for each in estimates], [each.high for each in estimates]
+    axes.fill_between(xs, lows, highs, color=colour, alpha=0.2, lw=0)
+
+
+def simulation_picture(simulations: Sequence[Simulation]) -> Picture:
+    """Set designs side by side: clean kills, targets over the game, and wins by seat."""
+
+    def draw(figure: Figure) -> None:
+        figure.set_layout_engine("constrained")
+        panels = figure.subplot_mosaic("aa;bc", height_ratios=[0.6 + 0.3 * len(simulations), 3])
+        clean, course, seats = panels.values()
+        for at, each in enumerate(simulations):
+            colour, mean = CATEGORIES[at % len(CATEGORIES)], each.clean_kills
+            name = f"{chr(ord('A') + at)}: {shortened(each.design.description, 70)}"
+            bar = clean.barh(-at, mean.value, xerr=mean.high - mean.value, color=colour)
+            clean.bar_label(bar, [f"{mean.value:.1f}   {name}"], padding=6)
+            step = max(1, len(each.valid_targets) // 500)
+            _band(
+                course, range(len(each.valid_targets))[::step], each.valid_targets[::step], colour
+            )
+            step = max(1, len(each.win_chances) // 500)
+            _band(
+                seats,
+                range(len(each.win_chances))[::step],
+                each.win_chances[::step],
+                colour,
+                lw=0.8,
+            )
+        clean.set(title="Clean kills before a target is wasted", yticks=[])
+        clean.set_xlim(0, 2.3 * max(each.clean_kills.high for each in simulations) or 1)
+        course.set(title="Valid targets per live player", xlabel="Kills", ylim=(0, None))
+        seats.set(title="Chance to win, with 95% bands", xlabel="Seat", ylim=(0, None))
+        seats.yaxis.set_major_formatter(PercentFormatter(1))
+
+    return Picture(draw, 10, 4.6 + 0.3 * len(simulations))
+
+
+def trade_picture(recommendation: Recommendation) -> Picture:
+    options = recommendation.options
+    counts = range(1, len(options) + 1)
+
+    def draw(figure: Figure) -> None:
+        figure.set_layout_engine("constrained")
+        trade, pace = figure.subplots(1, 2)
+        stuck, wasted = [each.blocked for each in options], [each.wasted for each in options]
+        _band(
+            trade, counts, stuck, CATEGORIES[0], marker="o", label="Attackers with no open target"
+        )
+        _band(trade, counts, wasted, CATEGORIES[1], marker="s", label="Kills that waste a target")
+        _band(pace, counts, [each.duration for each in options], CATEGORIES[2], marker="o")
+        for axes, title in ((trade, "The trade"), (pace, "Length of the game in time")):
+            axes.axvline(recommendation.targets, color=MUTED, ls=":")
+            axes.set(
+                title=title, xlabel="Targets each (dotted: advised)", xticks=counts, ylim=(0, None)
+            )
+        trade.yaxis.set_major_formatter(PercentFormatter(1))
+        trade.legend()
+
+    return Picture(draw, 10, 3.8)
+
+
+def atlas_picture(entries: Sequence[Mapping[str, str | float]]) -> Picture:
+    counts = sorted({int(entry["targets"]) for entry in entries})
+    columns = min(3, len(counts))
+    rows = math.ceil(len(counts) / columns)
+
+    def draw(figure: Figure) -> None:
+        figure.set_layout_engine("constrained")
+        for at, count in enumerate(counts, 1):
+            axes = figure.add_subplot(rows, columns, at, title=f"{counted(count, 'target')} each")
+            own = [entry for entry in entries if entry["targets"] == count]
+            for kind, colour, label in (
+                ("best", CATEGORIES[0], "Best by play"),
+                ("circulant", CATEGORIES[1], "Lowest score"),
+            ):
+                mean, high = (
+                    [float(e[f"{kind}_clean_kills{end}"]) for e in own] for end in ("", "_high")
+                )
+                margins = [top - middle for middle, top in zip(mean, high, strict=True)]
+                sizes = [int(entry["players"]) for entry in own]
+                axes.errorbar(
+                    sizes,
+                    mean,
+                    margins,
+                    fmt="o" if kind == "best" else "x",
+                    ms=3.5,
+                    color=colour,
+                    label=label,
+                )
+            axes.set(xlabel="Players", ylabel="Mean clean kills", ylim=(0, None))
+            axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+            axes.grid()
+        figure.axes[0].legend()
+
+    return Picture(draw, max(7, 3.8 * columns), 3.6 * rows)

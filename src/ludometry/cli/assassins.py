@@ -5,15 +5,28 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from ludometry.cli.options import Budget, Encoding, Json, whole_numbers
-from ludometry.cli.output import command_group, remark, show
-from ludometry.cli.rosters import EmailColumn, GroupColumn, NameColumn, PseudonymColumn, load_roster
+from ludometry.cli import assassins_studies
+from ludometry.cli.assassins_options import (
+    EmailColumn,
+    GroupColumn,
+    NameColumn,
+    Players,
+    PseudonymColumn,
+    Targets,
+    load_roster,
+)
+from ludometry.cli.options import Budget, Encoding, Json, PictureFile, Seed, whole_numbers
+from ludometry.cli.output import command_group, print_blocks, remark, save_picture, show
+from ludometry.errors import InputError
 
 app = command_group("Fair targets for a game of Assassins.")
+app.add_typer(assassins_studies.app)
 
-Players = Annotated[int, Option("--players", "-n", help="How many people play.")]
-Targets = Annotated[int, Option("--targets", "-t", help="How many targets each player has.")]
-PictureFile = Annotated[Path | None, Option("--picture", help="Draw it to this SVG, PNG or PDF.")]
+FamilyName = Literal["any", "circulant", "regular"]
+_FAMILIES = (
+    "any: equal seats, picked by play. circulant: the lowest score, proven. "
+    "regular: unequal seats, for sizes such as primes that have no good group."
+)
 
 
 @app.command()
@@ -35,27 +48,42 @@ def score(
 def design(
     players: Players,
     targets: Targets = 3,
-    family: Annotated[Literal["circulant"], Option(help="Which designs to search.")] = "circulant",
+    family: Annotated[FamilyName | None, Option(help=f"{_FAMILIES} [default: any]")] = None,
     ties: Annotated[
         Literal["sum", "random"], Option(help="Among equal scores: least distance sum, or any.")
     ] = "sum",
-    seed: Annotated[int, Option(help="The same seed gives the same design.")] = 0,
+    every: Annotated[
+        bool, Option("--all", help="List the tied circulants, and the front.")
+    ] = False,
+    seed: Seed = 0,
     budget: Budget = None,
     picture: PictureFile = None,
     as_json: Json = False,
 ) -> None:
     """Find the best design.
 
-    Example: ludometry assassins design --players 30 --targets 3 --family circulant
+    Example: ludometry assassins design --players 60 --targets 3
     """
-    from ludometry.assassins.circulant_search import best_circulant
+    from ludometry.assassins.designer import best_design
 
-    found = best_circulant(players, targets, ties=ties, seed=seed, budget=budget)
+    family = family or ("circulant" if every or ties == "random" else "any")
+    if every:
+        from ludometry.assassins.ties import tied_games
+
+        if family != "circulant":
+            raise InputError("--all lists circulants, so it needs --family circulant.")
+        return show(tied_games(players, targets, budget=budget), as_json)
+    found = best_design(players, targets, family=family, ties=ties, seed=seed, budget=budget)
     if picture:
         from ludometry.assassins.drawing import design_picture
 
-        design_picture(found).save(picture)
-    show(found, as_json)
+        save_picture(design_picture(found), picture)
+    if family == "circulant":
+        return show(found, as_json)
+    from ludometry.assassins.simulation import trial_run
+
+    sentences, figures = trial_run(found, seed)
+    return show(found, True, **figures) if as_json else print_blocks([*found._view(), *sentences])
 
 
 @app.command()
@@ -66,6 +94,7 @@ def assign(
     ],
     targets: Targets = 3,
     seed: Annotated[int | None, Option(help="Repeat an earlier draw.")] = None,
+    family: Annotated[FamilyName, Option(help=_FAMILIES)] = "any",
     output: Annotated[
         Path | None, Option("--output", "-o", help="Write the targets to this CSV.")
     ] = None,
@@ -88,11 +117,11 @@ def assign(
     people = load_roster(
         roster, name_column, email_column, pseudonym_column, group_column, encoding
     )
-    drawn = assassins.assign(people, targets=targets, seed=seed, budget=budget)
+    drawn = assassins.assign(people, targets=targets, family=family, seed=seed, budget=budget)
     if picture:
         from ludometry.assassins.drawing import design_picture
 
-        design_picture(drawn.design, [each.name for each in drawn._seated()]).save(picture)
+        save_picture(design_picture(drawn.design, drawn._seated()), picture)
     if output:
         write_file(output, as_csv(drawn._rows()), private=True)
         remark(f"Wrote {output}.")

@@ -30,9 +30,7 @@ def demo(
     make_folder(output)
     sheet = Source("signup.csv", (resources.files(__package__) / "samples/signup.csv").read_bytes())
     drawn = assassins.assign(assassins.read_roster(sheet), targets=2, seed=7)
-    design_picture(drawn.design, [each.name for each in drawn._seated()]).save(
-        output / "targets.svg"
-    )
+    design_picture(drawn.design, drawn._seated()).save(output / "targets.svg")
     print_blocks(
         [Heading("1. Assassins: twelve people signed up. Who hunts whom?"), *drawn._view(), ""]
     )

@@ -1,6 +1,7 @@
 """Options that mean the same in every command."""
 
 import re
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -12,6 +13,10 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing 
 Budget = Annotated[
     float | None,
     Option(metavar="SECONDS", help="Stop a long search after this time, with its best so far."),
+]
+Seed = Annotated[int, Option(help="The same seed gives the same result.")]
+PictureFile = Annotated[
+    Path | None, Option("--picture", "--chart", help="Draw it to this SVG, PNG or PDF file.")
 ]
 Encoding = Annotated[
     str | None, Option(metavar="NAME", help="The file's encoding, if the guess is wrong.")

@@ -5,12 +5,16 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import typer
 
 from ludometry.core.notices import Listener, listening
 from ludometry.core.view import Block, Heading, Result, Table, as_text
+
+if TYPE_CHECKING:
+    from ludometry.drawing.picture import Picture
 
 _MOST_NOTICES = 20
 _MOST_STYLED_ROWS = 500
@@ -77,6 +81,11 @@ def _print_styled(block: Block) -> None:
 def remark(message: str) -> None:
     _status.clear()
     print(message, file=sys.stderr)
+
+
+def save_picture(picture: "Picture", path: Path) -> None:
+    picture.save(path)
+    remark(f"Wrote {path}.")
 
 
 def complain(message: str) -> None:

@@ -33,7 +33,9 @@ class Estimate:
         return cls(hits / samples, low, centre + margin if hits < samples else 1.0, samples)
 
     def __str__(self) -> str:
-        return f"{self.value:.2f} ± {(self.high - self.low) / 2:.2f}"
+        margin = (self.high - self.low) / 2
+        digits = 3 if 0 < margin < 0.005 else 2
+        return f"{self.value:.{digits}f} ± {math.ceil(margin * 10**digits) / 10**digits:.{digits}f}"
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -43,10 +45,11 @@ estimate_mean = Estimate._of_mean
 estimate_chance = Estimate._of_chance
 
 
-def as_percent(chance: Estimate) -> str:
+def as_percent(chance: Estimate, digits: int = 1) -> str:
     """Show a chance with its interval.
 
     >>> as_percent(estimate_chance(50, 100))
     '50.0% (40.4-59.6)'
     """
-    return f"{chance.value:.1%} ({chance.low * 100:.1f}-{chance.high * 100:.1f})"
+    low, high = max(0, 100 * chance.low), min(100, 100 * chance.high)
+    return f"{chance.value:.{digits}%} ({low:.{digits}f}-{high:.{digits}f})"

@@ -1,4 +1,4 @@
-"""The options with which commands read a sign-up sheet."""
+"""What the Assassins commands share: the game's size, and how to read a sign-up sheet."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
@@ -11,6 +11,8 @@ from ludometry.core.words import listed, quoted
 if TYPE_CHECKING:
     from ludometry.assassins import Roster
 
+Players = Annotated[int, Option("--players", "-n", help="How many people play.")]
+Targets = Annotated[int, Option("--targets", "-t", help="How many targets each player has.")]
 NameColumn = Annotated[
     str | None, Option(metavar="COLUMN", help="The names' heading or number; A+B joins two.")
 ]

@@ -1,0 +1,1 @@
+"""Speed and accuracy targets, each beside its peer or baseline from the same run."""

@@ -1,0 +1,85 @@
+"""The searches and the simulator."""
+
+import random
+
+import numba
+import numpy as np
+
+from benchmarks.harness import Line, growth, speed_up, timed
+from benchmarks.plain import play_inherit
+from ludometry.assassins import assign, best_design, simulate
+
+PROTOTYPE = {30: 9.6, 40: 15.8, 53: 11.4, 60: 27.7, 100: 44.5}
+
+
+@numba.njit
+def plain_enumeration(players):
+    best, distance, queue = (1 << 40, 1), np.zeros(players, np.int64), np.zeros(players, np.int64)
+    for a in range(1, players):
+        for b in range(a + 1, players):
+            for c in range(b + 1, players):
+                distance[:] = -1
+                distance[0], queue[0], head, tail, total, loop = 0, 0, 0, 1, 0, 0
+                while head < tail:
+                    seat = queue[head]
+                    head += 1
+                    for step in (a, b, c):
+                        target = seat + step - (players if seat + step >= players else 0)
+                        if target == 0 and loop == 0:
+                            loop = distance[seat] + 1
+                        if distance[target] < 0:
+                            distance[target], queue[tail] = distance[seat] + 1, target
+                            total += distance[target]
+                            tail += 1
+                if tail == players and (total * best[1], total) < (best[0] * loop, best[0]):
+                    best = total, loop
+    return best
+
+
+def circulant_search():
+    def search(players):
+        found = best_design(players, 3, family="circulant", budget=600)
+        assert found.proven_optimal
+        return found.distance_sum, found.self_distance
+
+    plain_enumeration(10)
+    peer, expected = timed(lambda: plain_enumeration(300))
+    assert search(300) == expected
+    ours, _ = timed(lambda: search(1000), 2)
+    name = "plain compiled enumeration, scaled by n^4 from 300"
+    yield speed_up(
+        "Proven circulant, 1,000 players, t=3", ours, peer * (1000 / 300) ** 4, name, 120
+    )
+    yield growth("The same, against 100 players", timed(lambda: search(100), 3)[0], ours)
+
+
+def clean_kills():
+    for players, published in PROTOTYPE.items():
+        seconds, design = timed(lambda: best_design(players))  # noqa: B023
+        found = simulate(design, games=100_000, budget=600).clean_kills
+        error = (found.high - found.value) * (100_000 / 3000) ** 0.5
+        yield Line(
+            f"Clean kills, {players} players, t=3",
+            f"{found} in {seconds:.1f} s",
+            f"prototype: {published} ± {error:.2f}",
+            "as many, within error",
+            found.value >= published - error,
+        )
+
+
+def simulator():
+    design, dice = best_design(100, 3, family="circulant"), random.Random(0)
+    simulate(design)
+    peer, _ = timed(lambda: [play_inherit(design.targets, dice) for _ in range(1000)], 2)
+    ours, _ = timed(lambda: simulate(design, games=100_000, budget=600), 2)
+    yield speed_up(
+        "100,000 whole games, 100 players", ours, 100 * peer, "plain Python, scaled from 1,000", 50
+    )
+
+
+def large_draw():
+    usual, tenfold = (timed(lambda: assign(map(str, range(n)), seed=1))[0] for n in (1000, 10_000))  # noqa: B023
+    yield growth("`assign`, 10,000 players against 1,000", usual, tenfold)
+
+
+ALL = {circulant_search: 500, clean_kills: None, simulator: None, large_draw: None}

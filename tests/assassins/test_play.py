@@ -1,0 +1,181 @@
+"""The simulator against exact enumeration, and the search by play."""
+
+from collections import Counter
+from functools import cache
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from benchmarks.plain import after_kill
+from ludometry.assassins import advise, best_design, circulant, simulate
+from ludometry.assassins.designer import search_by_play
+from ludometry.assassins.groups import cayley_targets, metacyclic, non_abelian_groups
+from ludometry.assassins.play_kernel import clean_kills, play
+from ludometry.assassins.regular_designs import random_rings
+from ludometry.assassins.ties import tied_games
+
+
+def exact(design, rule, hiders=(), exposure=1):
+    """Expected clean kills, kills, time, stalls and each seat's wins, over every possible game."""
+
+    @cache
+    def expect(state, clean):
+        hunts, total = dict(state), np.zeros(4 + design.players)
+        pairs = [
+            (h, t, exposure if t in hiders else 1)
+            for h in hunts
+            if h not in hiders
+            for t in hunts[h]
+        ]
+        rate = sum(weight for *_, weight in pairs)
+        if not rate:
+            total[3 if len(hunts) > 1 else 4 + state[0][0]] = 1
+            return total
+        total[1:3] = 1, 1 / rate
+        for killer, victim, weight in pairs:
+            outcomes = after_kill(hunts, killer, victim, rule)
+            for outcome, wasted in outcomes:
+                share, still = weight / rate / len(outcomes), clean and not wasted
+                total += share * expect(tuple(outcome.items()), still)
+                total[0] += share * still
+        return total
+
+    return expect(tuple((seat, frozenset(row)) for seat, row in enumerate(design.targets)), True)
+
+
+def agrees(estimate, value):
+    return abs(estimate.value - value) <= (estimate.high - estimate.low) + 1e-9
+
+
+SMALL = [
+    circulant(6, [1]),
+    circulant(7, [1, 3]),
+    circulant(6, [1, 5]),
+    circulant(7, [1, 2, 4]),
+    random_rings(7, 2, 1),
+]
+
+
+@pytest.mark.parametrize("rule", ["inherit", "rematch"])
+@pytest.mark.parametrize(("hiding", "exposure"), [(0, 1), (1, 0.25), (2, 0)])
+@pytest.mark.parametrize("design", SMALL, ids=lambda design: design.description)
+def test_simulation_agrees_with_exact_enumeration(design, rule, hiding, exposure):
+    choices = list(combinations(range(design.players), hiding))
+    expected = sum(exact(design, rule, hiders, exposure) for hiders in choices) / len(choices)
+    found = simulate(
+        design,
+        rule=rule,
+        hiders=hiding / design.players,
+        exposure=exposure,
+        games=40_000,
+        budget=600,
+    )
+    estimates = [
+        found.clean_kills,
+        found.kills,
+        found.duration,
+        found.stall_chance,
+        *found.win_chances,
+    ]
+    assert [agrees(*pair) for pair in zip(estimates, expected, strict=True)] == [True] * len(
+        expected
+    )
+
+
+def test_the_searchs_shortcut_agrees_with_exact_enumeration():
+    design = circulant(8, [1, 3])
+    ((total, games),) = clean_kills.fast(np.array([design.targets]), 200_000, 1, False, 0)
+    assert total / games == pytest.approx(exact(design, "inherit")[0], abs=0.015)
+
+
+def test_plain_and_compiled_kernels_play_the_same_games():
+    table = np.array([circulant(12, [1, 3, 7]).targets])
+    assert (
+        clean_kills.plain(table, 50, 9, False, 0) == clean_kills.fast(table, 50, 9, False, 0)
+    ).all()
+    arguments = np.argsort(table.ravel(), kind="stable") // 3, 3, True, 2, 0.2, 20, 9
+    assert (play.plain(*arguments)[0] == play.fast(*arguments)[0]).all()
+
+
+def test_the_published_cayley_digraph_plays_as_published():
+    table = cayley_targets(metacyclic(5, 12, 3), np.array([[4 + 55, 2 + 25, 3 + 55]]))
+    ((total, games),) = clean_kills.fast(table, 20_000, 1, False, 0)
+    assert total / games == pytest.approx(27.7, abs=0.3)
+
+
+@pytest.mark.parametrize("order", [8, 24, 36, 48, 56, 60, 120])
+def test_every_group_obeys_the_axioms(order):
+    elements = np.arange(order)
+    for group in non_abelian_groups(order):
+        table = group.times(elements[:, None], elements[None, :])
+        assert (table[0] == elements).all(), group.name
+        assert (np.sort(table) == elements).all(), group.name
+        assert (table[table] == table[:, table]).all(), group.name
+        assert (table != table.T).any(), group.name
+
+
+@pytest.mark.parametrize(("players", "published"), [(30, 9.6), (53, 11.4), (60, 27.7)])
+def test_the_default_reaches_the_best_known_clean_kills(players, published):
+    found = simulate(best_design(players), games=3000).clean_kills
+    assert found.high >= published
+
+
+@pytest.mark.parametrize("family", ["any", "regular"])
+@pytest.mark.parametrize(("players", "targets"), [(9, 2), (12, 3), (21, 2), (23, 3), (32, 5)])
+def test_designs_are_regular_connected_and_free_of_mutual_targets(family, players, targets):
+    design = search_by_play(players, targets, family=family, effort=1)
+    graph = nx.DiGraph(dict(enumerate(design.targets)))
+    assert {degree for _, degree in [*graph.in_degree, *graph.out_degree]} == {targets}
+    assert nx.is_strongly_connected(graph)
+    assert not any(graph.has_edge(b, a) for a, b in graph.edges)
+    views = {
+        tuple(sorted(Counter(nx.shortest_path_length(graph, s).values()).items())) for s in graph
+    }
+    assert len(views) == 1 or not design.is_vertex_transitive
+
+
+def test_a_seed_gives_one_design_however_many_cores_there_are(monkeypatch):
+    found = set()
+    for threads in "13":
+        monkeypatch.setenv("LUDOMETRY_THREADS", threads)
+        found.add(search_by_play(40, 3, seed=5, effort=1).targets)
+    assert len(found) == 1
+
+
+def test_a_regular_design_is_labelled_and_measured(cli):
+    found = cli.json("assassins design --players 23 --family regular")
+    assert (found["family"], found["vertex_transitive"], found["offsets"]) == (
+        "regular",
+        False,
+        None,
+    )
+    assert found["win_spread"] == found["best_seat"]["value"] - found["worst_seat"]["value"] > 0
+
+
+@pytest.mark.parametrize(("players", "targets"), [(8, 3), (9, 3), (16, 3), (14, 2)])
+def test_all_lists_each_tied_game_once_and_the_true_front(players, targets):
+    lists = combinations(range(1, players), targets)
+    designs = [circulant(players, each) for each in lists if np.gcd.reduce([players, *each]) == 1]
+    lowest, games = min(design.score for design in designs), []
+    for design in (design for design in designs if design.score == lowest):
+        graph = nx.DiGraph(dict(enumerate(design.targets)))
+        games += [] if any(nx.is_isomorphic(graph, other) for other in games) else [graph]
+    points = {(design.self_distance, design.distance_sum) for design in designs}
+    front = [
+        p
+        for p in sorted(points)
+        if not any(q != p and q[0] >= p[0] and q[1] <= p[1] for q in points)
+    ]
+    found = tied_games(players, targets)
+    assert (len(found.tied), [point[:2] for point in found.front]) == (len(games), front)
+
+
+def test_advice_follows_the_trade():
+    found = advise(20)
+    stuck, wasted = (
+        [getattr(each, name).value for each in found.options] for name in ("blocked", "wasted")
+    )
+    assert (stuck, wasted) == (sorted(stuck, reverse=True), sorted(wasted))
+    assert advise(20, hiders=0).targets == 1 < found.targets
