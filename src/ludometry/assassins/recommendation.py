@@ -25,8 +25,12 @@ class Recommendation(Result):
 
     @property
     def targets(self) -> int:
-        """The number with the least frustration; on a tie, the smaller."""
-        return min(self.options, key=self._frustration).design.targets_each
+        """The number with the least frustration; on a tie, the smaller.
+
+        A single ring is ruled out if anyone hides: as Fisher says, it makes hiding the best play.
+        """
+        options = self.options[1:] if self.options[0].hiders else self.options
+        return min(options or self.options, key=self._frustration).design.targets_each
 
     def _frustration(self, option: Simulation) -> float:
         burden = _BURDEN * option.design.targets_each
@@ -40,6 +44,7 @@ class Recommendation(Result):
             f"and are caught at {self.exposure:g} times the usual rate. Frustration is the share "
             f"of attackers with no open target, plus {self.waste_weight:g} times the share of "
             f"kills that waste a target, plus {_BURDEN} for each target to keep track of. "
+            "One target each is advised only if nobody hides. "
             f"Simulated over {first.games:,} games each, with 95% intervals."
         )
 
