@@ -5,7 +5,7 @@ import sys
 
 from benchmarks.harness import run_alone
 
-MODULES = ("assassins",)
+MODULES = ("assassins", "maps")
 
 
 def main(wanted):

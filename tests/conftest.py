@@ -33,7 +33,7 @@ def corpus():
 def write(tmp_path):
     def write(content, name="input.txt"):
         path = tmp_path / name
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
 

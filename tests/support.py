@@ -67,3 +67,16 @@ def map_of(graph):
         for a, b, cost in graph.edges(data="weight", default=1)
     ]
     return Map("test", tuple(Region(str(node)) for node in graph), tuple(borders))
+
+
+_NAMES = [*AWKWARD_NAMES, "No", "007", "null", "a: b, c", "# 1"]
+RICH_MAP = Map(
+    "Odd",
+    tuple(
+        Region(name, (at, 0.5), "~", "water", "F", (((0, 0), (1, 0), (0, 1.5)),))
+        for at, name in enumerate(_NAMES)
+    ),
+    (Border("No", "007", 2.5, "ferry", True), Border("null", "a: b, c"), Border("<b>", "=1+1")),
+    {"~": 2, "Empty": None},
+    wraps=True,
+)

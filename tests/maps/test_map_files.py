@@ -1,24 +1,14 @@
 import pytest
-from support import AWKWARD_NAMES, source
+from support import RICH_MAP, source
 
 from ludometry import InputError
-from ludometry.maps import Border, Map, Region, read_map
+from ludometry.maps import read_map
 from ludometry.maps.formats import BUILT_IN, native
 
-NAMES = [*AWKWARD_NAMES, "No", "007", "null", "a: b, c", "# 1"]
-RICH = Map(
-    "Odd",
-    tuple(
-        Region(name, (at, 0.5), "~", "water", "F", (((0, 0), (1, 0), (0, 1.5)),))
-        for at, name in enumerate(NAMES)
-    ),
-    (Border("No", "007", 2.5, "ferry", True), Border("null", "a: b, c"), Border("<b>", "=1+1")),
-    {"~": 2, "Empty": None},
-    wraps=True,
+
+@pytest.mark.parametrize(
+    "board", [RICH_MAP, *map(read_map, BUILT_IN)], ids=lambda board: board.name
 )
-
-
-@pytest.mark.parametrize("board", [RICH, *map(read_map, BUILT_IN)], ids=lambda board: board.name)
 def test_reading_undoes_writing(board):
     assert read_map(source(native.write(board))) == board
 

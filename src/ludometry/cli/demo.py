@@ -25,7 +25,6 @@ def demo(
     from ludometry.assassins.drawing import design_picture
     from ludometry.files.source import Source
     from ludometry.files.writing import make_folder, write_file
-    from ludometry.maps.drawing.report import report_page
 
     make_folder(output)
     sheet = Source("signup.csv", (resources.files(__package__) / "samples/signup.csv").read_bytes())
@@ -45,7 +44,7 @@ def demo(
     )
 
     analysis = maps.analyze(maps.read_map("cthulhu-wars-3p"))
-    write_file(output / "map-report.html", report_page(analysis))
+    write_file(output / "map-report.html", analysis.to_html())
     print_blocks(
         [
             Heading("3. Maps: what is central in Cthulhu Wars, and what is in the way?"),

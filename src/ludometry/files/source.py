@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +20,7 @@ class Source:
     data: bytes
     path: Path | None = None
     encoding: str | None = None
+    sent_with: "tuple[Source, ...]" = ()
 
     def __post_init__(self) -> None:
         if len(self.data) > FILE_BYTES:
@@ -34,6 +36,17 @@ class Source:
     @property
     def stem(self) -> str:
         return Path(self.name).stem
+
+    def companions(self, name: str) -> "Iterator[Source]":
+        """Find files of this name in this file's folder, then in the one above, or sent with it.
+
+        A link that leads out of its folder is not followed.
+        """
+        yield from (other for other in self.sent_with if other.name.lower() == name)
+        for folder in self.path.resolve().parents[:2] if self.path else ():
+            file = folder / name
+            if file.is_file() and file.resolve().is_relative_to(folder) and file.stat().st_size:
+                yield open_source(file, encoding=self.encoding)
 
     def error(self, message: str, line: int | None = None) -> InputError:
         """Make an error that names this file and the line."""

@@ -1,7 +1,33 @@
 """Board-game maps as graphs: what is central, what blocks, what is broken, what is fair."""
 
 from ludometry.maps.analysis import Analysis, analyze
-from ludometry.maps.formats import read_map
+from ludometry.maps.checks import Check, check
+from ludometry.maps.editing import edited, restricted
+from ludometry.maps.formats import read_map, write_map
+from ludometry.maps.formats.graphs import from_networkx, to_networkx
 from ludometry.maps.model import Border, Map, Region
+from ludometry.maps.patterns import find_pattern
+from ludometry.maps.routes import narrowest_front, paths_from
+from ludometry.maps.starts import Starts, fairest_starts, judge_starts
 
-__all__ = ["Analysis", "Border", "Map", "Region", "analyze", "read_map"]
+__all__ = [
+    "Analysis",
+    "Border",
+    "Check",
+    "Map",
+    "Region",
+    "Starts",
+    "analyze",
+    "check",
+    "edited",
+    "fairest_starts",
+    "find_pattern",
+    "from_networkx",
+    "judge_starts",
+    "narrowest_front",
+    "paths_from",
+    "read_map",
+    "restricted",
+    "to_networkx",
+    "write_map",
+]

@@ -2,28 +2,45 @@
 
 import math
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+from ludometry.core.budget import check_budget
+from ludometry.core.limits import check_range
 from ludometry.core.view import Block, Heading, Result, Table
 from ludometry.core.words import counted, listed
 from ludometry.maps.centrality import MOST_PAIRS, farthest_pairs, measure
+from ludometry.maps.digest import Digest, continent_table, digest_of, sentences
 from ludometry.maps.formats.native import plain_number
 from ludometry.maps.model import Map
-from ludometry.maps.network import network_of
+from ludometry.maps.network import Floats, network_of
 
 _MOST_ROWS = 60
+_MOST_DIGESTED = 5000
+DEFAULT_SECONDS = 30.0
 
 
 @dataclass(frozen=True)
 class Figures:
-    """One region's figures. `mean_distance` is None if no other region can be reached from it."""
+    """One region's figures. `mean_distance` is None if no other region can be reached from it.
+
+    `reach` counts the regions within a given distance, on maps of up to 5,000 regions. The errors
+    are half-widths of 95% intervals, and are set only if the figures come from a sample.
+    """
 
     name: str
     degree: int
     mean_distance: float | None
     betweenness: float
     betweenness_normalised: float
+    reach: int | None = None
+    mean_distance_error: float | None = None
+    betweenness_error: float | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        sampled = self.betweenness_error is not None
+        return {key: value for key, value in vars(self).items() if sampled or "error" not in key}
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,6 +56,24 @@ class Analysis(Result):
     components: int
     diameter: float
     farthest_pairs: tuple[tuple[str, str], ...]
+    reach_moves: float
+    searched: int
+
+    @property
+    def is_exact(self) -> bool:
+        """False if the budget ran out. The figures then rest on `searched` random regions."""
+        return self.searched == len(self.regions)
+
+    @cached_property
+    def digest(self) -> Digest:
+        """Kinds of place, outliers, chokepoints, continents and planarity."""
+        return digest_of(self)
+
+    def to_html(self) -> str:
+        """Give the report, as one self-contained page."""
+        from ludometry.maps.drawing.report import report_page
+
+        return report_page(self)
 
     def region(self, name: str) -> Figures:
         return self.regions[self.map._place(name)]
@@ -60,7 +95,7 @@ class Analysis(Result):
     def to_dict(self) -> dict[str, Any]:
         return {
             "name": self.map.name,
-            "regions": [asdict(region) for region in self.regions],
+            "regions": [region.to_dict() for region in self.regions],
             "borders": self.borders,
             "one_way": self.one_way,
             "components": self.components,
@@ -68,6 +103,9 @@ class Analysis(Result):
             "farthest_pairs": [list(pair) for pair in self.farthest_pairs],
             "terrain_shares": self.terrain_shares,
             "histogram": {str(degree): names for degree, names in self.histogram.items()},
+            "exact": self.is_exact,
+            "searched": self.searched,
+            "digest": self.digest.to_dict() if len(self.regions) <= _MOST_DIGESTED else None,
         }
 
     def __repr__(self) -> str:
@@ -91,36 +129,51 @@ class Analysis(Result):
             )
         if self.farthest_pairs:
             pairs = listed((f"{one} to {other}" for one, other in self.farthest_pairs), most=10)
+            bound = "" if self.is_exact else "at least "
             cut = f" The list stops at {MOST_PAIRS:,}." * (len(self.farthest_pairs) == MOST_PAIRS)
-            lines.append(f"The diameter is {self.diameter:g}. Farthest apart: {pairs}.{cut}")
+            lines.append(f"The diameter is {bound}{self.diameter:g}. Farthest apart: {pairs}.{cut}")
+        if not self.is_exact:
+            lines.append(
+                f"The budget ran out, so the figures are estimates from {self.searched:,} random "
+                "regions, with 95% intervals. Raise it with --budget."
+            )
         return lines
 
     def _histogram_table(self) -> Table:
         rows = [(str(d), str(len(names)), listed(names)) for d, names in self.histogram.items()]
         return Table(("Neighbours", "Regions", "Names"), rows)
 
-    def _region_table(self, most: int) -> Table:
-        rows = [
-            (
-                each.name,
-                str(each.degree),
-                "" if each.mean_distance is None else f"{each.mean_distance:.2f}",
-                f"{each.betweenness:.2f}",
-                f"{each.betweenness_normalised:.3f}",
-            )
-            for each in self._by_closeness()[:most]
-        ]
-        return Table(("Region", "Neighbours", "Mean distance", "Betweenness", "Normalised"), rows)
+    def _region_table(self, most: int, *, detailed: bool = False) -> Table:
+        def figure(value: float | None, error: float | None) -> str:
+            return "" if value is None else f"{value:.2f}" + (f" ± {error:.2f}" if error else "")
+
+        shown = self._by_closeness()[:most]
+        columns = {
+            "Region": [each.name for each in shown],
+            "Neighbours": [str(each.degree) for each in shown],
+            "Mean distance": [
+                figure(each.mean_distance, each.mean_distance_error) for each in shown
+            ],
+            "Betweenness": [figure(each.betweenness, each.betweenness_error) for each in shown],
+            "Normalised": [f"{each.betweenness_normalised:.3f}" for each in shown],
+            f"Within {self.reach_moves:g}": [
+                "" if each.reach is None else str(each.reach) for each in shown
+            ],
+        }
+        if detailed:
+            columns["Continent"] = [self.map.region(each.name).continent or "" for each in shown]
+            columns["Terrain"] = [self.map.region(each.name).terrain or "" for each in shown]
+        columns = {title: cells for title, cells in columns.items() if any(cells)}
+        return Table(list(columns), list(zip(*columns.values(), strict=True)))
 
     def _view(self) -> list[Block]:
+        blocks: list[Block] = [*self._summary()]
+        if len(self.regions) <= _MOST_DIGESTED:
+            blocks.append("\n".join(f"{topic}: {text}" for topic, text in sentences(self)))
+            blocks += [continent_table(self.digest)] if self.digest.continents else []
         cut = len(self.regions) > _MOST_ROWS
         title = f"The {_MOST_ROWS} most central regions" if cut else "Regions, most central first"
-        return [
-            *self._summary(),
-            self._histogram_table(),
-            Heading(title),
-            self._region_table(_MOST_ROWS),
-        ]
+        return [*blocks, self._histogram_table(), Heading(title), self._region_table(_MOST_ROWS)]
 
     def _picture(self) -> str:
         from ludometry.maps.drawing.boards import measure_picture
@@ -128,33 +181,41 @@ class Analysis(Result):
         return measure_picture([self], "mean_distance").svg()
 
 
-def analyze(board: Map, *, two_way: bool = False, weighted: bool = False) -> Analysis:
+def analyze(
+    board: Map,
+    *,
+    two_way: bool = False,
+    weighted: bool = False,
+    reach: float = 2,
+    budget: float | None = None,
+) -> Analysis:
     """Measure a map. Paths follow one-way borders and each border costs 1, unless told otherwise.
 
     `mean_distance` is the mean length of the shortest paths to the other regions. `betweenness`
     is Freeman's: over all pairs of other regions, the share of their shortest paths that pass
     through this one, with half for each direction. Normalised, it is divided by (n-1)(n-2)/2.
-    Brandes' algorithm takes time in proportion to regions times borders.
+    Brandes' algorithm takes time in proportion to regions times borders; past the budget
+    (30 seconds) the figures are estimated from a sample.
 
     >>> from ludometry.maps import read_map
     >>> analyze(read_map("petersen")).diameter
     2
     """
     network = network_of(board, two_way=two_way, weighted=weighted)
-    found, names = measure(network), board.names
-    pairs_of_others = max(1, math.comb(max(0, len(names) - 1), 2))
-    regions = tuple(
-        Figures(
-            name, len(near), None if math.isnan(mean) else mean, between, between / pairs_of_others
-        )
-        for name, near, mean, between in zip(
-            names,
-            board._adjacent,
-            found.mean_distance.tolist(),
-            found.betweenness.tolist(),
-            strict=True,
-        )
+    check_range(reach, 0, math.inf, "the reach")
+    found = measure(network, check_budget(DEFAULT_SECONDS if budget is None else budget))
+    names, unknown = board.names, [None] * network.size
+    pairs_of_others = max(1, math.comb(len(names) - 1, 2))
+    columns = (
+        names,
+        map(len, board._adjacent),
+        _numbers(found.mean_distance),
+        found.betweenness.tolist(),
+        (found.betweenness / pairs_of_others).tolist(),
+        network.reach(reach) if network.size <= _MOST_DIGESTED else unknown,
+        *(map(_numbers, found.margins) if found.margins else ()),
     )
+    regions = tuple(Figures(*row) for row in zip(*columns, strict=True))
     farthest = [(names[one], names[other]) for one, other in farthest_pairs(network, found.longest)]
     if not network.one_way_pairs:
         farthest = [(min(pair), max(pair)) for pair in farthest]
@@ -168,4 +229,10 @@ def analyze(board: Map, *, two_way: bool = False, weighted: bool = False) -> Ana
         components=len(network.pieces()),
         diameter=plain_number(float(found.longest.max())),
         farthest_pairs=tuple(sorted(farthest)),
+        reach_moves=reach,
+        searched=found.searched,
     )
+
+
+def _numbers(values: Floats) -> list[float | None]:
+    return [None if math.isnan(value) else value for value in values.tolist()]

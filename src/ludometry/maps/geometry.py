@@ -1,6 +1,9 @@
 """Regions' outlines as Shapely geometry."""
 
-from functools import reduce
+import math
+from collections.abc import Collection, Sequence
+from functools import cache, reduce
+from statistics import median
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -40,3 +43,36 @@ def inner_point(region: Region) -> Point | None:
     largest = max(parts, key=lambda part: part.area)
     x, y = shapely.maximum_inscribed_circle(largest, largest.length / 400).coords[0]
     return x, y
+
+
+def usual_gap(areas: Sequence[BaseGeometry], neighbours: Sequence[tuple[int, int]]) -> float:
+    """Measure the outline that is drawn between neighbours, as the median gap between them."""
+    sample = neighbours[:: len(neighbours) // 200 + 1]
+    gaps = [
+        areas[a].distance(areas[b])
+        for a, b in sample
+        if not (areas[a].is_empty or areas[b].is_empty)
+    ]
+    return float(median(gaps or [0]))
+
+
+def touching(
+    areas: Sequence[BaseGeometry], gap: float = 0.0, *, known: Collection[tuple[int, int]] = ()
+) -> list[tuple[int, int]]:
+    """List the pairs, but for `known` ones, that run side by side within `gap`.
+
+    Meeting at a corner does not count. Rounding in the coordinates is always allowed for.
+    """
+    sizes = [area.area for area in areas if not area.is_empty]
+    if not sizes:
+        return []
+    gap = max(gap, 1e-4 * math.sqrt(median(sizes)))
+    near = shapely.STRtree(areas).query(areas, "dwithin", gap).T.tolist()
+    grown = cache(lambda place: areas[place].buffer(gap, quad_segs=2))
+    return sorted(
+        (one, other)
+        for one, other in near
+        if one < other
+        and (one, other) not in known
+        and grown(one).intersection(grown(other)).area > 14 * gap * gap
+    )

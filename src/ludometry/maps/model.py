@@ -13,7 +13,7 @@ from ludometry.errors import InputError
 
 Point = tuple[float, float]
 Ring = tuple[Point, ...]
-Severity = Literal["error", "warning", "note"]
+Severity = Literal["error", "warning"]
 
 
 @dataclass(frozen=True, slots=True)

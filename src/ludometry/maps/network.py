@@ -49,6 +49,18 @@ class Network:
         """Give a row of distances for each source, infinite where there is no way."""
         return np.asarray(csgraph.dijkstra(self.matrix, indices=list(sources)) / self.scale)
 
+    def reversed(self) -> "Network":
+        return Network(self.matrix.T.tocsr(), self.scale, self.weighted)
+
+    def reach(self, moves: float) -> list[int]:
+        """Count, for each region, the others within this distance."""
+        counts = []
+        for first in range(0, self.size, 256):
+            sources = range(first, min(first + 256, self.size))
+            near = csgraph.dijkstra(self.matrix, indices=sources, limit=moves * self.scale + 0.01)
+            counts += (np.isfinite(near).sum(axis=1) - 1).tolist()
+        return counts
+
     def digraph(self) -> nx.DiGraph:
         return nx.from_scipy_sparse_array(self.matrix, create_using=nx.DiGraph)
 

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from statistics import median
 from typing import TYPE_CHECKING, Literal
 
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import Normalize, PowerNorm
+from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
 
 from ludometry.drawing.labels import shortened
 from ludometry.drawing.picture import Picture
@@ -39,7 +41,7 @@ def map_axes(figure: Figure) -> Axes:
 def colour_key(figure: Figure, scale: ScalarMappable, caption: str) -> Axes:
     width, height = figure.get_size_inches()
     bar = figure.add_axes((0.5 - 2 / width, 0.45 / height, 4 / width, 0.12 / height))
-    figure.colorbar(scale, cax=bar, orientation="horizontal", label=caption)
+    figure.colorbar(scale, cax=bar, orientation="horizontal", label=caption, ticks=MaxNLocator(4))
     return bar
 
 
@@ -47,7 +49,13 @@ def legend(axes: Axes, colours: dict[str, str]) -> None:
     keys = [Patch(color=colour) for colour in colours.values()]
     titles = [f" {shortened(title, 44)}" for title in colours]  # A leading _ would hide the entry.
     below = -0.25 / (axes.figure.get_figure(root=True) or Figure()).get_figheight()
-    axes.legend(keys, titles, loc="upper center", bbox_to_anchor=(0.5, below), ncols=3)
+    axes.legend(
+        keys,
+        titles,
+        loc="upper center",
+        bbox_to_anchor=(0.5, below),
+        ncols=4 if len(keys) == 4 else 3,
+    )
 
 
 def plain_picture(board: Map) -> Picture:
@@ -79,10 +87,10 @@ def measure_picture(analyses: Sequence["Analysis"], measure: Measure) -> Picture
     low, high = min(known), max(known)
     if math.isclose(low, high):
         low, high = 0.9 * low, 1.1 * high or 1
-    if measure == "mean_distance":
-        scale = ScalarMappable(Normalize(low, high), colormaps[SCALE].reversed())
-    else:  # A few regions take most of the traffic; a square root keeps the rest apart.
-        scale = ScalarMappable(PowerNorm(0.5, 0, high), colormaps[SCALE])
+    # A few extreme regions would crowd the rest into one colour, so a skewed scale is bent.
+    skewed = median(known) - low < 0.3 * (high - low)
+    shading = colormaps[SCALE].reversed() if measure == "mean_distance" else colormaps[SCALE]
+    scale = ScalarMappable(PowerNorm(0.5 if skewed else 1, low, high), shading)
     columns = 2 if several else 1
     width, height = canvases[0].width, max(canvas.height for canvas in canvases)
     pitch = height + 0.6 * several

@@ -52,7 +52,7 @@ class Canvas:
         self._low, self._high = everything.min(axis=0) - pad, everything.max(axis=0) + pad
         aspect = float((self._high - self._low)[1] / (self._high - self._low)[0])
         area = min(170, 38 + 0.45 * self.size)
-        self.width = width or min(16.0, math.sqrt(area / aspect) if self.size > 12 else 8)
+        self.width = width or min(14.0, math.sqrt(area / aspect) if self.size > 12 else 8)
         self.height = self.width * aspect
         room = 72 * math.sqrt(self.width * self.height / self.size)
         self.radius = min(11.0, max(0.8, room / 9))
@@ -130,27 +130,25 @@ class Canvas:
         if self.has_shapes:
             places, paths = zip(*self._outlines, strict=True) if self._outlines else ((), ())
             shapes = PathCollection(
-                paths, facecolors=[colours[at] for at in places], edgecolors="white"
+                paths, facecolors=[colours[at] for at in places], edgecolors=INK
             )
-            shapes.set(
-                linewidth=0.5, rasterized=coarse, urls=[None] if coarse else hover_targets(places)
-            )
+            water = [self.board.regions[at].terrain == "water" for at in places]
+            shapes.set(linewidth=[0.15 if wet or coarse else 0.5 for wet in water])
+            shapes.set(rasterized=coarse, urls=[None] if coarse else hover_targets(places))
             axes.add_collection(shapes)
             dots -= set(places)
         else:
             self.lines(axes, self.pairs, "#aab1bd", min(1.0, self.radius / 5))
             if not coarse:
                 self.arrows(axes, network_of(self.board).one_way_pairs, MUTED)
-        for water, marker in ((False, "o"), (True, "s")):
+        for wet, marker in ((False, "o"), (True, "s")):
             for group, shift in ((sorted(dots), 0), (self._ghosts, 1)):
-                chosen = [
-                    at for at in group if (self.board.regions[at].terrain == "water") == water
-                ]
+                chosen = [at for at in group if (self.board.regions[at].terrain == "water") == wet]
                 xs, ys = (self.points[chosen] + shift * self._period).T
                 drawn = axes.scatter(
                     xs,
                     ys,
-                    s=marker_area(self.radius * (0.88 if water else 1)),
+                    s=marker_area(self.radius * (0.88 if wet else 1)),
                     marker=marker,
                     zorder=3,
                 )
@@ -184,14 +182,20 @@ class Canvas:
         return None
 
     def label(
-        self, axes: Axes, order: Iterable[int], texts: Mapping[int, str] | None = None
+        self,
+        axes: Axes,
+        order: Iterable[int],
+        texts: Mapping[int, str] | None = None,
+        starred: Sequence[int] = (),
     ) -> None:
         """Name the regions, first come first served, and say if some names found no room."""
         names = [(texts or {}).get(at, name) for at, name in enumerate(self.board.names)]
         radius = 0.0 if self.has_shapes else self.radius
         chosen = list(order)[: MOST_LABELS if self.size <= MOST_DETAILED else 15]
         xs, ys = self.points.T
-        labels = [Label(names[at], xs[at], ys[at], radius) for at in chosen]
+        labels = [
+            Label(names[at], xs[at], ys[at], max(radius, 7 * (at in starred))) for at in chosen
+        ]
         labels += [
             Label(self.board.names[at], xs[at] + self._period[0], ys[at], radius)
             for at in self._ghosts[:9]

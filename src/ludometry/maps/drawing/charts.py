@@ -8,9 +8,10 @@ from matplotlib.ticker import MaxNLocator
 
 from ludometry.drawing.labels import Label, marker_area, place_labels
 from ludometry.drawing.picture import Picture
-from ludometry.drawing.theme import CATEGORIES
+from ludometry.drawing.theme import CATEGORIES, MUTED
 from ludometry.maps.analysis import Analysis
 from ludometry.maps.drawing.canvas import MOST_DETAILED, hover_targets
+from ludometry.maps.insights import dividing_lines
 
 _MOST_NAMED = 45
 _WATER, _LAND = CATEGORIES[0], CATEGORIES[4]
@@ -50,7 +51,12 @@ def bubble_picture(analysis: Analysis) -> Picture:
     }
     by_traffic = sorted(places, key=lambda at: -regions[at].betweenness)
     by_distance = sorted(places, key=lambda at: bubbles[at].x)
-    notable = by_traffic[:20] + by_distance[:4] + by_distance[-4:]
+    notable = (
+        [board._place(each.region) for each in analysis.digest.outliers[:6]]
+        + by_traffic[:16]
+        + by_distance[:4]
+        + by_distance[-4:]
+    )
     named = by_traffic if len(places) <= _MOST_NAMED else list(dict.fromkeys(notable))
     water = [board.regions[at].terrain == "water" for at in places]
 
@@ -72,7 +78,9 @@ def bubble_picture(analysis: Analysis) -> Picture:
         axes.margins(0.09, 0.16)
         low, high = axes.get_ylim()
         axes.set_yticks([tick for tick in axes.get_yticks() if max(low, 0) <= tick <= high])
-        axes.grid()
+        distance, traffic = dividing_lines(regions)
+        axes.axvline(distance, color=MUTED, ls=":", lw=0.8)
+        axes.axhline(traffic, color=MUTED, ls=":", lw=0.8)
         if any(water):
             keys = [Line2D([], [], marker="o", ls="", color=colour) for colour in (_WATER, _LAND)]
             axes.legend(keys, ["Water", "Land"], loc="lower right", bbox_to_anchor=(1, 1), ncols=2)

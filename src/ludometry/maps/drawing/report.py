@@ -1,17 +1,115 @@
-"""One self-contained page about a map."""
+"""One self-contained page about a map, and the same pictures and figures as files."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ludometry.core.view import Block, Table
+from ludometry.core.words import listed
 from ludometry.drawing.pages import render_page
+from ludometry.drawing.picture import Picture
+from ludometry.files.writing import as_csv, make_folder, write_file
 from ludometry.maps.analysis import Analysis
+from ludometry.maps.checks import check
+from ludometry.maps.comparison import Comparison
+from ludometry.maps.digest import continent_table, sentences
 from ludometry.maps.drawing.boards import measure_picture
 from ludometry.maps.drawing.charts import bubble_picture, histogram_picture
 
+_MOST_ROWS = 5000
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    note: str
+    picture: Picture
+    below: tuple[Block, ...] = ()
+
+
+def _panels(analysis: Analysis) -> dict[str, Panel]:
+    kinds = [
+        (kind.capitalize(), str(len(names)), listed(names, most=10))
+        for kind, names in analysis.digest.kinds.items()
+    ]
+    return {
+        "closeness": Panel(
+            "What is central",
+            "How far it is, on average, from each region to all the others.",
+            measure_picture([analysis], "mean_distance"),
+        ),
+        "betweenness": Panel(
+            "What is in the way",
+            "How many of the shortest routes between other regions pass through each.",
+            measure_picture([analysis], "betweenness"),
+        ),
+        "bubbles": Panel(
+            "Four kinds of place",
+            "Larger bubbles have more neighbours. The dotted lines are the map's means.",
+            bubble_picture(analysis),
+            (Table(("Kind", "Regions", "Names"), kinds),),
+        ),
+        "neighbours": Panel(
+            "Neighbours",
+            "Regions with few neighbours are easy to surround.",
+            histogram_picture(analysis),
+            (analysis._histogram_table(),),
+        ),
+    }
+
+
+def region_rows(analysis: Analysis) -> list[dict[str, Any]]:
+    kinds = {name: kind for kind, names in analysis.digest.kinds.items() for name in names}
+    return [
+        figures.to_dict()
+        | {"kind": kinds[region.name], "continent": region.continent, "terrain": region.terrain}
+        for figures, region in zip(analysis.regions, analysis.map.regions, strict=True)
+    ]
+
+
+def regions_csv(analysis: Analysis) -> str:
+    rows = region_rows(analysis)
+    return as_csv([list(rows[0]), *(list(row.values()) for row in rows)])
+
 
 def report_page(analysis: Analysis) -> str:
+    listed_all = len(analysis.regions) <= _MOST_ROWS
     return render_page(
         "maps/drawing/templates/report.html",
         analysis=analysis,
-        closeness=measure_picture([analysis], "mean_distance"),
-        betweenness=measure_picture([analysis], "betweenness"),
-        histogram=histogram_picture(analysis),
-        bubbles=bubble_picture(analysis),
+        sentences=sentences(analysis),
+        faults=check(analysis.map),
+        panels=_panels(analysis),
+        continents=continent_table(analysis.digest),
+        table=analysis._region_table(_MOST_ROWS, detailed=True),
+        data={"regions": region_rows(analysis) if listed_all else [], "csv": regions_csv(analysis)},
     )
+
+
+def comparison_page(comparison: Comparison) -> str:
+    note = "All maps share one colour scale."
+    panels: Mapping[str, Panel] = {
+        "closeness": Panel(
+            "What is central", note, measure_picture(comparison.analyses, "mean_distance")
+        ),
+        "betweenness": Panel(
+            "What is in the way",
+            note,
+            measure_picture(comparison.analyses, "betweenness_normalised"),
+        ),
+    }
+    return render_page(
+        "maps/drawing/templates/comparison.html",
+        comparison=comparison,
+        panels=panels,
+        data={"regions": []},
+    )
+
+
+def export_files(analysis: Analysis, folder: Path) -> None:
+    make_folder(folder)
+    write_file(folder / "regions.csv", regions_csv(analysis))
+    for name, panel in _panels(analysis).items():
+        panel.picture.save(folder / f"{name}.svg")
+        panel.picture.save(folder / f"{name}.png")

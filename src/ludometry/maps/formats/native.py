@@ -1,5 +1,6 @@
 """Our own map format: YAML that a person can write. docs/map-files.md describes it."""
 
+import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -77,7 +78,7 @@ def _read_region(draft: Draft, name: Node, details: Node) -> None:
             raise fields["at"].error("'at' takes two numbers, with decimal points, as [12.5, 40].")
         position = draft.point(numbers[0], numbers[1], fields["at"].line)
     rings = (
-        tuple(_read_ring(draft, ring) for ring in fields["shape"].items())
+        tuple(parse_ring(draft, ring.text(), ring.line) for ring in fields["shape"].items())
         if "shape" in fields
         else ()
     )
@@ -88,11 +89,17 @@ def _read_region(draft: Draft, name: Node, details: Node) -> None:
         draft.add_border(Border(known, neighbour.text()), neighbour.line, either_side=True)
 
 
-def _read_ring(draft: Draft, ring: Node) -> Ring:
-    corners = [corner.split(",") for corner in ring.text().split()]
+def parse_ring(draft: Draft, text: str, line: int | None) -> Ring:
+    corners = [corner.split(",") for corner in text.split()]
     if len(corners) < 3 or any(len(corner) != 2 for corner in corners):
-        raise ring.error('an outline is three or more corners in quotes, as "0,0 4,0 4,3".')
-    return tuple(draft.point(x, y, ring.line) for x, y in corners)
+        raise draft.source.error(
+            'an outline is three or more corners in quotes, as "0,0 4,0 4,3".', line
+        )
+    return tuple(draft.point(x, y, line) for x, y in corners)
+
+
+def ring_text(ring: Ring) -> str:
+    return " ".join(f"{plain_number(x)},{plain_number(y)}" for x, y in ring)
 
 
 def _read_border(draft: Draft, entry: Node) -> Border:
@@ -138,15 +145,17 @@ def as_document(board: Map) -> dict[str, Any]:
                 continent=region.continent,
                 terrain=region.terrain,
                 start=region.start,
-                shape=[
-                    " ".join(f"{plain_number(x)},{plain_number(y)}" for x, y in ring)
-                    for ring in region.shape
-                ],
+                shape=[ring_text(ring) for ring in region.shape],
             )
             for region in board.regions
         },
         borders=list(borders()),
     )
+
+
+def write_json(board: Map) -> str:
+    """JSON is YAML too, so the same reader opens it."""
+    return json.dumps(as_document(board), ensure_ascii=False, indent=1)
 
 
 def write(board: Map) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from ludometry.core.words import tidy
 from ludometry.files.source import Source
 from ludometry.files.spreadsheets import is_spreadsheet
-from ludometry.files.tables import Row, parse_number, read_table
+from ludometry.files.tables import HEADER_WITHIN, Row, parse_number, read_table
 
 _ARROW = re.compile(r"(<->|->|--|↔|→| [-–—] )")
 _COMMENT = re.compile(r"#( |#|$)|//|% ")
@@ -21,7 +21,9 @@ def read_rows(source: Source, is_header: Callable[[Row], bool]) -> list[Row]:
     ]
     if not rows:
         raise source.error("there is nothing in it but comments.")
-    if is_spreadsheet(source.data):
+    if is_spreadsheet(source.data) or any(
+        len(row.cells) > 1 and is_header(row) for row in rows[:HEADER_WITHIN]
+    ):
         return rows
     lines = source.text.split("\n")
     sample = rows[:500]
@@ -32,9 +34,7 @@ def read_rows(source: Source, is_header: Callable[[Row], bool]) -> list[Row]:
     def split_with(split: Callable[[str], list[str]]) -> list[Row]:
         return [Row(row.line, tuple(map(tidy, split(tidy(lines[row.line - 1]))))) for row in rows]
 
-    if mostly(lambda row: re.match(r"[^:]+:( |$)", row.cells[0])) and not any(
-        map(is_header, sample)
-    ):
+    if mostly(lambda row: re.match(r"[^:]+:( |$)", row.cells[0])):
         header = Row(0, ("region", "neighbours"))
         return [header, *split_with(lambda line: re.split("[,;]", line.replace(":", ",", 1)))]
     if mostly(lambda row: len(row.cells) == 1 and _ARROW.search(row.cells[0])):

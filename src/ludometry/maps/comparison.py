@@ -1,0 +1,114 @@
+"""Several maps side by side, and one map before and after a change."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ludometry.core.view import Block, Heading, Result, Table
+from ludometry.core.words import listed
+from ludometry.maps.analysis import Analysis, Figures
+from ludometry.maps.insights import dividing_lines
+from ludometry.maps.structure import chokepoints
+
+_MOST_MOVERS = 12
+
+
+def _overview(analysis: Analysis) -> dict[str, Any]:
+    busiest = max(analysis.regions, key=lambda region: region.betweenness)
+    return {
+        "name": analysis.map.name,
+        "regions": len(analysis.regions),
+        "borders": analysis.borders,
+        "components": analysis.components,
+        "diameter": analysis.diameter,
+        "mean_degree": 2 * analysis.borders / len(analysis.regions),
+        "mean_distance": dividing_lines(analysis.regions)[0],
+        "water_share": analysis.terrain_shares.get("water", 0.0),
+        "most_central": analysis._by_closeness()[0].name,
+        "most_in_the_way": busiest.name,
+    }
+
+
+def _table(titles: Sequence[str], analyses: Sequence[Analysis]) -> Table:
+    columns = [_overview(each) for each in analyses]
+    rows = [
+        [
+            key.replace("_", " ").capitalize(),
+            *(f"{c[key]:.2f}" if isinstance(c[key], float) else str(c[key]) for c in columns),
+        ]
+        for key in list(columns[0])[1:]
+    ]
+    return Table(["", *titles], rows)
+
+
+@dataclass(frozen=True)
+class Comparison(Result):
+    analyses: tuple[Analysis, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"maps": [_overview(each) for each in self.analyses]}
+
+    def _view(self) -> list[Block]:
+        return [_table([each.map.name for each in self.analyses], self.analyses)]
+
+
+@dataclass(frozen=True)
+class Difference(Result):
+    before: Analysis
+    after: Analysis
+
+    def _movers(self) -> list[tuple[Figures, Figures]]:
+        """Pair up the regions whose figures changed, the largest change in betweenness first."""
+        old = {region.name: region for region in self.before.regions}
+        pairs = [(old[new.name], new) for new in self.after.regions if new.name in old]
+        return sorted(
+            (pair for pair in pairs if _cells(pair[0]) != _cells(pair[1])),
+            key=lambda pair: -abs(pair[1].betweenness - pair[0].betweenness),
+        )
+
+    def _cuts(self) -> dict[str, list[str]]:
+        old, new = (set(chokepoints(each.map)[0]) for each in (self.before, self.after))
+        return {"new_cut_regions": sorted(new - old), "former_cut_regions": sorted(old - new)}
+
+    def to_dict(self) -> dict[str, Any]:
+        changes = [
+            {"name": old.name, "before": old.to_dict(), "after": new.to_dict()}
+            for old, new in self._movers()
+        ]
+        return {
+            "before": _overview(self.before),
+            "after": _overview(self.after),
+            "changes": changes,
+        } | self._cuts()
+
+    def _view(self) -> list[Block]:
+        rows = [
+            [
+                old.name,
+                *(
+                    a if a == b else f"{a} to {b}"
+                    for a, b in zip(_cells(old), _cells(new), strict=True)
+                ),
+            ]
+            for old, new in self._movers()[:_MOST_MOVERS]
+        ]
+        cuts = [
+            f"{key.replace('_', ' ').capitalize()}: {listed(names)}."
+            for key, names in self._cuts().items()
+            if names
+        ]
+        movers = Table(("Region", "Neighbours", "Mean distance", "Betweenness"), rows)
+        return [
+            _table(["Before", "After"], [self.before, self.after]),
+            *cuts,
+            Heading("What changes most"),
+            movers,
+        ]
+
+
+def _cells(region: Figures) -> tuple[str, ...]:
+    return (
+        str(region.degree),
+        f"{region.mean_distance:.2f}" if region.mean_distance else "none",
+        f"{region.betweenness:.2f}",
+    )

@@ -1,0 +1,93 @@
+"""What stands out among a map's figures: kinds of place, outliers and sharp contrasts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ludometry.maps.model import Map
+
+if TYPE_CHECKING:
+    from ludometry.maps.analysis import Figures
+
+KINDS = (
+    "central, in the way",
+    "central, out of the way",
+    "remote, in the way",
+    "remote, out of the way",
+)
+EASY_TO_SURROUND = 3
+_OUTLYING = 1.5
+_SHARP = 0.45  # Just takes in the article's example, Arabia and East Africa.
+
+
+@dataclass(frozen=True)
+class Outlier:
+    region: str
+    betweenness: float
+    expected: float
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """Two neighbours, the more central first, and their gap on the bubble chart, from 0 to 1."""
+
+    regions: tuple[str, str]
+    gap: float
+
+
+def dividing_lines(regions: Sequence["Figures"]) -> tuple[float, float]:
+    """Give the map's mean of mean distances, and its mean betweenness."""
+    distances = [each.mean_distance for each in regions if each.mean_distance is not None]
+    return fmean(distances or [0]), fmean(each.betweenness for each in regions)
+
+
+def kinds_of_place(regions: Sequence["Figures"]) -> dict[str, list[str]]:
+    """Central is no farther than the map's mean; in the way is above its mean betweenness."""
+    distance, traffic = dividing_lines(regions)
+    kinds: dict[str, list[str]] = {kind: [] for kind in KINDS}
+    for each in sorted(regions, key=lambda each: -each.betweenness):
+        remote = each.mean_distance is None or each.mean_distance > distance + 1e-9
+        kinds[KINDS[2 * remote + (each.betweenness <= traffic + 1e-9)]].append(each.name)
+    return kinds
+
+
+def outliers(regions: Sequence["Figures"]) -> list[Outlier]:
+    """Find regions far off the trend, the farthest first.
+
+    The square root of betweenness is fitted as a line in 1 / mean distance, which follows the
+    bend of the bubble chart. An outlier is 1.5 standard deviations off that line.
+    """
+    placed = [each for each in regions if each.mean_distance]
+    closeness = np.array([1 / (each.mean_distance or 1) for each in placed])
+    if len(placed) < 6 or np.ptp(closeness) < 1e-6 * closeness.max():
+        return []
+    roots = np.sqrt([each.betweenness for each in placed])
+    fitted = np.maximum(0, np.polynomial.Polynomial.fit(closeness, roots, 1)(closeness))
+    misses = np.abs(roots - fitted)
+    least = max(_OUTLYING * math.sqrt(float(np.mean(misses**2))), 1e-6)
+    return [
+        Outlier(placed[at].name, placed[at].betweenness, float(fitted[at] ** 2))
+        for at in np.argsort(-misses, kind="stable")
+        if misses[at] > least
+    ]
+
+
+def contrasts(board: Map, regions: Sequence["Figures"]) -> list[Contrast]:
+    """Find neighbours that lie nearly half the bubble chart's diagonal or more apart."""
+    points = np.array([(each.mean_distance or np.nan, each.betweenness) for each in regions])
+    if np.isnan(points[:, 0]).all():
+        return []
+    points /= np.maximum(np.nanmax(points, axis=0) - np.nanmin(points, axis=0), 1e-6) * math.sqrt(2)
+    spots = points.tolist()
+    found = [
+        Contrast((regions[one].name, regions[other].name), gap)
+        for one, near in enumerate(board._adjacent)
+        for other in sorted(near)
+        if (spots[one][0], one) < (spots[other][0], other)
+        and (gap := math.dist(spots[one], spots[other])) >= _SHARP
+    ]
+    return sorted(found, key=lambda contrast: -contrast.gap)
