@@ -10,7 +10,7 @@ from ludometry.files.spreadsheets import is_spreadsheet
 from ludometry.files.tables import HEADER_WITHIN, Row, parse_number, read_table
 
 _ARROW = re.compile(r"(<->|->|--|↔|→| [-–—] )")
-_COMMENT = re.compile(r"#( |#|$)|//|% ")
+_COMMENT = re.compile(r"#( (?!\d+$)|#|$)|//|% ")
 ONE_WAY = "->"
 
 
