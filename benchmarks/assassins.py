@@ -1,13 +1,16 @@
 """The searches and the simulator."""
 
 import random
+import statistics
+import tempfile
 
 import numba
 import numpy as np
 
 from benchmarks.harness import Line, growth, speed_up, timed
 from benchmarks.plain import play_inherit
-from ludometry.assassins import assign, best_design, simulate
+from ludometry.assassins import assign, best_design, new_game, simulate
+from ludometry.assassins.game.store import transaction
 
 PROTOTYPE = {30: 9.6, 40: 15.8, 53: 11.4, 60: 27.7, 100: 44.5}
 
@@ -82,4 +85,35 @@ def large_draw():
     yield growth("`assign`, 10,000 players against 1,000", usual, tenfold)
 
 
-ALL = {circulant_search: 500, clean_kills: None, simulator: None, large_draw: None}
+def _seconds_per_kill(game, kills):
+    times = []
+    for _ in range(kills):
+        with transaction(game.path) as store:
+            [killer] = store.living(1, random.getrandbits(31))
+            names = [store.player(each).name for each in (killer, min(store.targets_of(killer)))]
+        times.append(timed(lambda: game.kill(*names))[0])  # noqa: B023
+    return statistics.median(times)
+
+
+def recording_a_kill():
+    with tempfile.TemporaryDirectory() as folder:
+        small, large = (new_game(f"{folder}/{n}", map(str, range(n)), seed=1) for n in (500, 5000))
+        _seconds_per_kill(large, 10)
+        usual, early = _seconds_per_kill(small, 40), _seconds_per_kill(large, 40)
+        _seconds_per_kill(large, 1000)
+        late = _seconds_per_kill(large, 40)
+    for what, ours, name, peer in (
+        ("A kill at 5,000 players", early, "at 500", usual),
+        ("A kill after 1,000 events", late, "after 10", early),
+    ):
+        cost = f"{1000 * ours:.1f} ms ({ours / peer:.2f}x)"
+        yield Line(what, cost, f"{name}: {1000 * peer:.1f} ms", "under 1.5x", ours < 1.5 * peer)
+
+
+ALL = {
+    recording_a_kill: None,
+    circulant_search: 500,
+    clean_kills: None,
+    simulator: None,
+    large_draw: None,
+}

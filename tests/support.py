@@ -2,6 +2,7 @@
 
 import csv
 import io
+import socket
 from pathlib import Path
 
 import openpyxl
@@ -80,3 +81,9 @@ RICH_MAP = Map(
     {"~": 2, "Empty": None},
     wraps=True,
 )
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]

@@ -1,15 +1,26 @@
-"""Fair targets for games of Assassins. The circulant score is Drew Fisher's."""
+"""Fair targets for Assassins, and a game that runs itself. The circulant score is Drew Fisher's.
 
-from ludometry.assassins.assignment import Assignment, assign
-from ludometry.assassins.design import Design, circulant
-from ludometry.assassins.designer import best_design
-from ludometry.assassins.recommendation import Recommendation, advise
-from ludometry.assassins.roster import Roster, read_roster
-from ludometry.assassins.simulation import Simulation, simulate
+Names are loaded when first used, so that recording a kill does not wait for Numba.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ludometry.assassins.assignment import Assignment, assign
+    from ludometry.assassins.design import Design, circulant
+    from ludometry.assassins.designer import best_design
+    from ludometry.assassins.game.creation import new_game
+    from ludometry.assassins.game.proof import verify_draw
+    from ludometry.assassins.game.umpire import Game
+    from ludometry.assassins.recommendation import Recommendation, advise
+    from ludometry.assassins.roster import Roster, read_roster
+    from ludometry.assassins.simulation import Simulation, simulate
 
 __all__ = [
     "Assignment",
     "Design",
+    "Game",
     "Recommendation",
     "Roster",
     "Simulation",
@@ -17,6 +28,31 @@ __all__ = [
     "assign",
     "best_design",
     "circulant",
+    "new_game",
     "read_roster",
     "simulate",
+    "verify_draw",
 ]
+
+_HOMES = {
+    "assignment": ("Assignment", "assign"),
+    "design": ("Design", "circulant"),
+    "designer": ("best_design",),
+    "game.creation": ("new_game",),
+    "game.proof": ("verify_draw",),
+    "game.umpire": ("Game",),
+    "recommendation": ("Recommendation", "advise"),
+    "roster": ("Roster", "read_roster"),
+    "simulation": ("Simulation", "simulate"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,67 +1,66 @@
 """People in the seats of a design."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from ludometry.assassins.design import Design
+from ludometry.assassins.design import Design, check_size
 from ludometry.assassins.designer import FamilyName, best_design
+from ludometry.assassins.lineup import Lineup, line_up
 from ludometry.assassins.roster import Roster
+from ludometry.assassins.seating import check_groups, draw_seats
 from ludometry.core.dice import Dice, fresh_seed
 from ludometry.core.view import Block, Result, Table
 
 
 @dataclass(frozen=True)
 class Assignment(Result):
-    """A draw: `seats` gives the seat of each entrant, in the roster's order."""
+    """A draw: `seats` gives the seat of each player or team, in the roster's order."""
 
-    roster: Roster
     design: Design
     seats: tuple[int, ...]
     seed: int
+    _lineup: Lineup
 
     @property
     def targets(self) -> dict[str, list[str]]:
         """Each player's targets, by name."""
         seated = self._seated()
         return {
-            entrant.name: [seated[target] for target in self.design.targets[seat]]
-            for entrant, seat in zip(self.roster.entrants, self.seats, strict=True)
+            seated[seat]: [seated[target] for target in self.design.targets[seat]]
+            for seat in self.seats
         }
 
     def _seated(self) -> list[str]:
-        by_seat = dict(zip(self.seats, self.roster.names, strict=True))
-        return [by_seat[seat] for seat in range(len(by_seat))]
+        return [name for _, name in sorted(zip(self.seats, self._lineup.names, strict=True))]
+
+    def _titles(self) -> list[str]:
+        return [f"Target {number}" for number in range(1, self.design.targets_each + 1)]
 
     def _rows(self) -> list[list[str]]:
-        """Lay the draw out for a mail merge, header first."""
-        numbers = range(1, self.design.targets_each + 1)
+        """Lay the draw out for a mail merge, with a row for each person, header first."""
         targets = self.targets
-        rows = [[each.name, each.email, *targets[each.name]] for each in self.roster.entrants]
-        return [["Name", "Email", *(f"Target {number}" for number in numbers)], *rows]
+        rows = [
+            [each.name, each.email, *targets[side.name]]
+            for side in self._lineup.sides
+            for each in side.members
+        ]
+        return [["Name", "Email", *self._titles()], *rows]
 
     def to_dict(self) -> dict[str, Any]:
-        targets = self.targets
+        players = zip(self.targets.items(), self.seats, strict=True)
         return {
             "seed": self.seed,
-            "columns": dict(self.roster.columns),
             "design": self.design.to_dict(),
             "players": [
-                {
-                    "name": each.name,
-                    "email": each.email,
-                    "seat": seat,
-                    "targets": targets[each.name],
-                }
-                for each, seat in zip(self.roster.entrants, self.seats, strict=True)
+                {"name": name, "seat": seat, "targets": own} for (name, own), seat in players
             ],
         }
 
     def _view(self) -> list[Block]:
-        header, *rows = [[name, *targets] for name, _, *targets in self._rows()]
         return [
             f"{self.design._headline()}\nSeed {self.seed}: give it again to repeat this draw.",
-            Table(header, rows),
+            Table(["Name", *self._titles()], [[name, *own] for name, own in self.targets.items()]),
         ]
 
     def _picture(self) -> str:
@@ -75,12 +74,36 @@ def assign(
     *,
     targets: int = 3,
     family: FamilyName = "any",
+    apart: str | None = None,
+    teams: str | None = None,
+    pairs: Iterable[Iterable[str]] = (),
     seed: int | None = None,
     budget: float | None = None,
 ) -> Assignment:
-    """Seat the players at random. Without a seed, one is picked and kept in the result."""
+    """Seat the players at random. Without a seed, one is picked and kept in the result.
+
+    People with the same answer in the column `apart` do not hunt each other, nor do those listed
+    together in `pairs`. People with the same answer in the column `teams` play as one.
+    """
     people = roster if isinstance(roster, Roster) else Roster.from_names(roster)
+    lineup = line_up(people, apart=apart, teams=teams, pairs=pairs)
+    check_size(len(lineup.sides), targets)
+    check_groups(lineup.groups, targets)
     seed = fresh_seed() if seed is None else seed
-    design = best_design(len(people.entrants), targets, family=family, seed=seed, budget=budget)
-    seats = Dice(seed, "seats").shuffled(range(design.players))
-    return Assignment(people, design, tuple(seats), seed)
+    design = best_design(len(lineup.sides), targets, family=family, seed=seed, budget=budget)
+    draw = draw_seats(
+        design.targets, lineup.names, lineup.groups, lineup.pairs, Dice(seed, "seats")
+    )
+    if draw.rewired:
+        by_seat = sorted(zip(draw.seats, draw.targets, strict=True))
+        table = tuple(tuple(draw.seats[target] for target in row) for _, row in by_seat)
+        described = f"{design.description}, rewired to keep people apart"
+        design = replace(
+            design,
+            targets=table,
+            family="regular",
+            description=described,
+            offsets=None,
+            proven_optimal=False,
+        )
+    return Assignment(design, draw.seats, seed, lineup)

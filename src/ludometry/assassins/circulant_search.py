@@ -38,14 +38,20 @@ class Findings:
 
 
 def best_circulant(
-    players: int, targets: int, *, ties: Ties = "sum", seed: int = 0, budget: float | None = None
+    players: int,
+    targets: int,
+    *,
+    ties: Ties = "sum",
+    seed: int = 0,
+    budget: float | None = None,
+    steps: int | None = None,
 ) -> Design:
     """Find the lowest score. Ties go to the smaller distance sum, then to smaller offsets.
 
     With `ties="random"`, every list with the lowest score is equally likely: Fisher's rule.
     """
-    findings = search_offsets(players, targets, budget=budget)
-    if not findings.complete:
+    findings = search_offsets(players, targets, budget=budget, steps=steps)
+    if not findings.complete and steps is None:
         notify("The budget ran out: this is the lowest score found, not a proven one.")
     if ties == "random":
         offsets = _any_tied_list(players, list(findings.tied), Dice(seed, "ties"))

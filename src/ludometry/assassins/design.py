@@ -5,14 +5,20 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import gcd
-from typing import Any
+from typing import Any, Literal
 
 from ludometry.core import limits
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted, listed
 from ludometry.errors import ImpossibleError, InputError
 
+Rule = Literal["inherit", "rematch"]
 Targets = tuple[tuple[int, ...], ...]
+
+
+def check_rule(rule: str) -> None:
+    if rule not in ("inherit", "rematch"):
+        raise InputError(f"the rule is inherit or rematch, not {rule!r}.")
 
 
 def check_size(players: int, targets: int) -> None:

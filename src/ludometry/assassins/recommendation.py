@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ludometry.assassins.design import check_size
+from ludometry.assassins.design import Rule, check_rule, check_size
 from ludometry.assassins.designer import search_by_play
-from ludometry.assassins.simulation import EXPOSURE, Rule, Simulation, check_rule, simulate
+from ludometry.assassins.simulation import EXPOSURE, Simulation, simulate
 from ludometry.core.estimate import as_percent
 from ludometry.core.limits import check_range
 from ludometry.core.view import Block, Result, Table

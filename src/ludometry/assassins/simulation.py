@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from ludometry.assassins import play_kernel
-from ludometry.assassins.design import Design
+from ludometry.assassins.design import Design, Rule, check_rule
 from ludometry.assassins.play_kernel import SEEDS, Floats, play
 from ludometry.assassins.race import MOST_PLAYERS_UNCOMPILED
 from ludometry.core.budget import Deadline
@@ -17,17 +17,10 @@ from ludometry.core.estimate import Estimate, as_percent, estimate_chance, estim
 from ludometry.core.limits import check_range
 from ludometry.core.notices import notify, progress
 from ludometry.core.view import Block, Result, Table
-from ludometry.errors import InputError
 
-Rule = Literal["inherit", "rematch"]
 EXPOSURE = 0.2
 _ARCS_IN_A_PIECE = 600_000
 _ARCS_WITHOUT_COMPILING = 30_000
-
-
-def check_rule(rule: str) -> None:
-    if rule not in ("inherit", "rematch"):
-        raise InputError(f"the rule is inherit or rematch, not {rule!r}.")
 
 
 @dataclass(frozen=True, repr=False)

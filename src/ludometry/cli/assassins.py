@@ -5,22 +5,27 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from ludometry.cli import assassins_studies
+from ludometry.cli import assassins_studies, game
 from ludometry.cli.assassins_options import (
+    Apart,
     EmailColumn,
     GroupColumn,
     NameColumn,
+    PairsFile,
     Players,
     PseudonymColumn,
     Targets,
+    Teams,
+    load_pairs,
     load_roster,
 )
 from ludometry.cli.options import Budget, Encoding, Json, PictureFile, Seed, whole_numbers
-from ludometry.cli.output import command_group, print_blocks, remark, save_picture, show
+from ludometry.cli.output import command_group, print_blocks, save_picture, show, write_out
 from ludometry.errors import InputError
 
 app = command_group("Fair targets for a game of Assassins.")
 app.add_typer(assassins_studies.app)
+app.add_typer(game.app, name="game")
 
 FamilyName = Literal["any", "circulant", "regular"]
 _FAMILIES = (
@@ -95,6 +100,9 @@ def assign(
     targets: Targets = 3,
     seed: Annotated[int | None, Option(help="Repeat an earlier draw.")] = None,
     family: Annotated[FamilyName, Option(help=_FAMILIES)] = "any",
+    apart: Apart = None,
+    pairs: PairsFile = None,
+    teams: Teams = None,
     output: Annotated[
         Path | None, Option("--output", "-o", help="Write the targets to this CSV.")
     ] = None,
@@ -112,17 +120,43 @@ def assign(
     Example: ludometry assassins assign examples/signup.csv --targets 3
     """
     from ludometry import assassins
-    from ludometry.files.writing import as_csv, write_file
+    from ludometry.files.writing import as_csv
 
     people = load_roster(
         roster, name_column, email_column, pseudonym_column, group_column, encoding
     )
-    drawn = assassins.assign(people, targets=targets, family=family, seed=seed, budget=budget)
+    drawn = assassins.assign(
+        people,
+        targets=targets,
+        family=family,
+        apart=apart,
+        teams=teams,
+        pairs=load_pairs(pairs, people, encoding),
+        seed=seed,
+        budget=budget,
+    )
     if picture:
         from ludometry.assassins.drawing import design_picture
 
         save_picture(design_picture(drawn.design, drawn._seated()), picture)
     if output:
-        write_file(output, as_csv(drawn._rows()), private=True)
-        remark(f"Wrote {output}.")
-    show(drawn, as_json)
+        write_out(output, as_csv(drawn._rows()), private=True)
+    show(drawn, as_json, columns=dict(people.columns))
+
+
+@app.command()
+def verify(
+    proof: Annotated[str, Argument(help="The file from `game reveal`.")],
+    commitment: Annotated[
+        str | None, Option(help="The commitment published before the draw.")
+    ] = None,
+    public: Annotated[str | None, Option(help="The public value that was announced.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Check a finished game's draw.
+
+    Example: ludometry assassins verify proof.json --commitment 9f2c... --public "4 8 15 16 23 42"
+    """
+    from ludometry.assassins import verify_draw
+
+    show(verify_draw(proof, commitment=commitment, public=public), as_json)

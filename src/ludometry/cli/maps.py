@@ -16,7 +16,16 @@ from ludometry.cli.maps_options import (
     load_map,
 )
 from ludometry.cli.options import Budget, Encoding, Json, PictureFile
-from ludometry.cli.output import command_group, print_blocks, print_json, remark, save_picture, show
+from ludometry.cli.output import (
+    command_group,
+    print_blocks,
+    print_json,
+    remark,
+    report_written,
+    save_picture,
+    show,
+    write_out,
+)
 from ludometry.core.limits import check_range
 from ludometry.core.view import Table
 
@@ -69,13 +78,11 @@ def analyze(
     Example: ludometry map analyze cthulhu-wars-3p --report report.html
     """
     from ludometry import maps
-    from ludometry.files.writing import write_file
 
     board = load_map(name, regions, encoding, terrains, routes)
     found = maps.analyze(board, two_way=two_way, weighted=weighted, reach=reach, budget=budget)
     if report:
-        write_file(report, found.to_html())
-        remark(f"Wrote {report}.")
+        write_out(report, found.to_html())
     if export:
         from ludometry.maps.drawing.report import export_files
 
@@ -127,10 +134,7 @@ def convert(
 
     board = load_map(name, regions, encoding)
     write_map(board, output)
-    if as_json:
-        print_json({"output": str(output), "regions": len(board.regions)})
-    else:
-        print_blocks([f"{board} Wrote {output}."])
+    report_written(output, as_json, regions=len(board.regions))
 
 
 @app.command()
@@ -152,7 +156,6 @@ def compare(
     Example: ludometry map compare cthulhu-wars-4p-53 cthulhu-wars-4p-35 --report both.html
     """
     from ludometry import maps
-    from ludometry.files.writing import write_file
     from ludometry.maps.comparison import Comparison
     from ludometry.maps.drawing.boards import measure_picture
     from ludometry.maps.drawing.report import comparison_page
@@ -165,8 +168,7 @@ def compare(
         )
     )
     if report:
-        write_file(report, comparison_page(found))
-        remark(f"Wrote {report}.")
+        write_out(report, comparison_page(found))
     if picture:
         drawn = measure_picture(
             found.analyses, "mean_distance" if measure == "closeness" else "betweenness_normalised"

@@ -88,6 +88,21 @@ def save_picture(picture: "Picture", path: Path) -> None:
     remark(f"Wrote {path}.")
 
 
+def write_out(path: Path, content: str, *, private: bool = False) -> None:
+    from ludometry.files.writing import write_file
+
+    write_file(path, content, private=private)
+    remark(f"Wrote {path}.")
+
+
+def report_written(path: Path, as_json: bool, **more: Any) -> None:
+    """Report for a command whose result is the file that it wrote."""
+    if as_json:
+        print_json({"output": str(path), **more})
+    else:
+        print_blocks([f"Wrote {path}."])
+
+
 def complain(message: str) -> None:
     remark(f"Error: {message}")
 

@@ -37,12 +37,23 @@ def write_file(file: PathLike, content: str | bytes, *, private: bool = False) -
         if path.exists() and not path.is_file():  # A device or pipe must not be replaced.
             path.write_bytes(data)
             return
+        if _is_database(path):
+            raise InputError(
+                f"{path} looks like a game, which is never overwritten. Choose another name."
+            )
         scratch.touch(0o600 if private else 0o666)
         with scratch.open("wb") as stream:
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())
         scratch.replace(path)
+
+
+def _is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        return stream.read(15) == b"SQLite format 3"
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> str:

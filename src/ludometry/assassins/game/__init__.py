@@ -1,0 +1,1 @@
+"""A running game: its file, its rules, and how players are told."""

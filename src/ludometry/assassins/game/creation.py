@@ -1,0 +1,98 @@
+"""Starting a game."""
+
+import secrets
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from pathlib import Path
+
+from ludometry.assassins.design import Rule, check_rule, check_size
+from ludometry.assassins.game.deadlines import find_zone, parse_time_of_day
+from ludometry.assassins.game.openings import opening_design
+from ludometry.assassins.game.proof import first_targets
+from ludometry.assassins.game.records import Settings
+from ludometry.assassins.game.store import creating, refuse_to_overwrite
+from ludometry.assassins.game.turn import Turn
+from ludometry.assassins.game.umpire import Game, utc_now
+from ludometry.assassins.lineup import line_up
+from ludometry.assassins.roster import Roster
+from ludometry.assassins.seating import check_groups, draw_seats
+from ludometry.core.dice import Dice, fresh_seed
+from ludometry.core.limits import check_range
+from ludometry.core.words import counted, tidy
+from ludometry.files.source import PathLike
+
+
+def new_game(
+    file: PathLike,
+    roster: Roster | Iterable[str],
+    *,
+    targets: int = 3,
+    rule: Rule = "rematch",
+    title: str | None = None,
+    apart: str | None = None,
+    teams: str | None = None,
+    pairs: Iterable[Iterable[str]] = (),
+    deadline_days: int | None = None,
+    deadline_time: str = "23:59",
+    timezone: str | None = None,
+    commit: str | None = None,
+    seed: int | None = None,
+    clock: Callable[[], datetime] = utc_now,
+) -> Game:
+    """Make a game file, which must not exist yet, and draw the targets.
+
+    `apart`, `teams` and `pairs` are as for `assign`. With `deadline_days`, each player must make
+    a kill within so many days of the start or of their last kill. With `commit`, which says where
+    a public value will come from, the draw waits for `Game.draw`.
+    """
+    path = Path(file)
+    refuse_to_overwrite(path)
+    check_rule(rule)
+    check_range(deadline_days or 0, 0, 3650, "the days to a deadline")
+    time_of_day, zone = f"{parse_time_of_day(deadline_time):%H:%M}", find_zone(timezone)
+    people = roster if isinstance(roster, Roster) else Roster.from_names(roster)
+    lineup = line_up(people, apart=apart, teams=teams, pairs=pairs)
+    check_size(len(lineup.sides), targets)
+    check_groups(lineup.groups, targets)
+    secret = secrets.token_hex(16) if seed is None else str(seed)
+    design = opening_design(
+        len(lineup.sides), targets, rule, fresh_seed() if seed is None else seed
+    )
+    sealed = None
+    if commit is None:
+        drawn = draw_seats(
+            design, lineup.names, lineup.groups, lineup.pairs, Dice(secret, "seats")
+        ).targets
+    else:  # The commitment hides nothing unless its secret is long, so a short seed is not used.
+        sealed = {
+            "names": lineup.names,
+            "groups": lineup.groups,
+            "pairs": lineup.pairs,
+            "design": design,
+        }
+        sealed |= {"source": tidy(commit), "secret": secrets.token_hex(16)}
+        first_targets(sealed, "")  # Exclusions that cannot hold are refused now, not at the draw.
+    avoids: dict[int, list[int]] = {}
+    for one, other in lineup.pairs:
+        avoids.setdefault(one, []).append(other)
+        avoids.setdefault(other, []).append(one)
+    named = any(side.pseudonym for side in lineup.sides)
+    settings = Settings(
+        tidy(title or path.stem),
+        targets,
+        rule,
+        secret,
+        zone,
+        deadline_days,
+        time_of_day,
+        named,
+        sealed,
+    )
+    with creating(path, settings) as store:
+        turn = Turn(store, clock())
+        for number, side in enumerate(lineup.sides):
+            turn.enrol(number, side, tuple(avoids.get(number, ())))
+        turn.record("new", f"{counted(len(lineup.sides), 'player')} signed up.")
+        if commit is None:
+            Turn(store, clock()).begin(drawn, "The targets were drawn.")
+    return Game(path, clock=clock)

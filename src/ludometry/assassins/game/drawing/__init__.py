@@ -1,0 +1,1 @@
+"""Printed cards and the page of results."""

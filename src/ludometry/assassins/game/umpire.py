@@ -1,0 +1,277 @@
+"""What an umpire can do to a game. Each action is one event, kept whole or not at all."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from ludometry.assassins.game.deadlines import parse_moment, show_moment
+from ludometry.assassins.game.openings import opening_design
+from ludometry.assassins.game.proof import first_targets, make_proof
+from ludometry.assassins.game.records import Event, Player
+from ludometry.assassins.game.store import Store, transaction
+from ludometry.assassins.game.turn import Turn
+from ludometry.assassins.game.views import History, Outcome, Status, status_of
+from ludometry.assassins.lineup import Side
+from ludometry.assassins.roster import LONGEST_NAME, Entrant
+from ludometry.assassins.seating import draw_seats
+from ludometry.core.limits import PLAYERS, check_range
+from ludometry.core.words import fold, listed, quoted, tidy
+from ludometry.errors import ImpossibleError, InputError
+from ludometry.files.source import PathLike
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Game:
+    """A game file. Any number of processes may have it open.
+
+    Players may be named by their name, a team member's name or their pseudonym, in any letter case.
+    """
+
+    def __init__(self, file: PathLike, *, clock: Callable[[], datetime] = utc_now) -> None:
+        self.path, self._clock = Path(file), clock
+
+    def status(self) -> Status:
+        with transaction(self.path) as store:
+            return status_of(store, self._clock())
+
+    def history(self) -> History:
+        with transaction(self.path) as store:
+            return History(tuple(store.events()))
+
+    @contextmanager
+    def _turn(self) -> Iterator[Turn]:
+        with transaction(self.path, writing=True) as store:
+            if not store.has_begun():
+                raise ImpossibleError(
+                    "the targets are not drawn yet. Give the public value to `game draw`."
+                )
+            yield Turn(store, self._clock())
+
+    def draw(self, public: str) -> Outcome:
+        """Draw the targets of a game that was made with a commitment."""
+        if not (public := tidy(public)):
+            raise InputError("the public value is empty. Give it exactly as it was announced.")
+        with transaction(self.path, writing=True) as store:
+            if store.has_begun() or not store.settings.sealed:
+                raise ImpossibleError(
+                    "the targets are drawn already, and a draw cannot be repeated."
+                )
+            store.set_note("draw", "public", public)
+            turn, text = (
+                Turn(store, self._clock()),
+                f"The targets were drawn with the public value '{public}'.",
+            )
+            return _outcome(turn, turn.begin(first_targets(store.settings.sealed, public), text))
+
+    def proof(self, *, early: bool = False) -> dict[str, Any]:
+        """Give what `verify_draw` needs.
+
+        It shows everyone's first targets, so it waits for the end.
+        """
+        with transaction(self.path) as store:
+            sealed, public = store.settings.sealed, store.note("draw", "public")
+            if not (sealed and public):
+                raise ImpossibleError(
+                    "there is no proof: that takes `game new --commit` and `game draw`."
+                )
+            if len(store.living(2)) > 1 and not early:
+                raise ImpossibleError(
+                    "the game is not over, and the proof shows targets. Give --early "
+                    "if it was called off."
+                )
+        return make_proof(sealed, public)
+
+    def kill(self, killer: str, *victims: str, force: bool = False) -> Outcome:
+        """Record kills of targets, or of hunters in self-defence. `force` allows any victim."""
+        with self._turn() as turn:
+            [hunter] = _living(turn.store, [killer])
+            return _outcome(
+                turn, record_kill(turn, hunter, _living(turn.store, victims), force=force)
+            )
+
+    def remove(self, *names: str) -> Outcome:
+        """Take players out with no credit to anyone."""
+        with self._turn() as turn:
+            return _outcome(turn, _remove(turn, _living(turn.store, names), "left the game"))
+
+    def remove_overdue(self) -> Outcome:
+        with self._turn() as turn:
+            late = [each.name for each in status_of(turn.store, turn.now).players if each.overdue]
+            if not late:
+                raise ImpossibleError("nobody is overdue.")
+            return _outcome(turn, _remove(turn, _living(turn.store, late), "missed the deadline"))
+
+    def join(self, name: str, *, email: str = "", pseudonym: str = "", group: str = "") -> Outcome:
+        """Add a late player, who is kept apart from others of the same `group`."""
+        name, pseudonym = tidy(name), tidy(pseudonym)
+        check_range(len(name), 1, LONGEST_NAME, "the length of a name")
+        with self._turn() as turn:
+            for other in turn.store.called(name):
+                if fold(name) in (fold(other.name), *(fold(member) for member, _ in other.members)):
+                    fix = (
+                        "Add an initial to tell them apart."
+                        if other.alive
+                        else "Use `game revive`."
+                    )
+                    raise InputError(f"{quoted(name)} has signed up already. {fix}")
+            number = PLAYERS + turn.number  # Never used twice, even after an undo.
+            turn.enrol(number, Side(name, pseudonym, group, (Entrant(name, tidy(email)),)))
+            turn.bring_in(number)
+            return _outcome(turn, turn.record("join", f"{name} joined.", (number,)))
+
+    def revive(self, name: str) -> Outcome:
+        """Bring a player back. Their killer keeps the credit."""
+        with self._turn() as turn:
+            player = turn.store.find(name)
+            if player.alive:
+                raise ImpossibleError(f"{player.name} is alive.")
+            turn.revive(player.id)
+            return _outcome(turn, turn.record("revive", f"{player.name} came back.", (player.id,)))
+
+    def reshuffle(self) -> Outcome:
+        """Draw new targets for everyone alive."""
+        with transaction(self.path) as store:  # The search takes a while, so it holds no lock.
+            count, settings, seed = (
+                len(store.living()),
+                store.settings,
+                Turn(store, self._clock()).dice.below(2**48),
+            )
+        if count < 2:
+            raise ImpossibleError("the game is over.")
+        design = opening_design(count, min(settings.targets, count - 1), settings.rule, seed)
+        with self._turn() as turn:
+            living = [player for player in turn.store.players() if player.alive]
+            if len(living) != count:
+                raise ImpossibleError("the game changed meanwhile. Reshuffle again.")
+            places = {player.id: at for at, player in enumerate(living)}
+            pairs = [
+                (places[p.id], places[other])
+                for p in living
+                for other in p.avoids
+                if other in places
+            ]
+            names, groups = [p.name for p in living], [p.group for p in living]
+            drawn = draw_seats(design, names, groups, pairs, turn.dice, insist=False).targets
+            turn.set_targets(
+                {p.id: [living[t].id for t in row] for p, row in zip(living, drawn, strict=True)}
+            )
+            return _outcome(turn, turn.record("reshuffle", "The targets were reshuffled."))
+
+    def repair(self) -> Outcome:
+        """Under inherit, end a stall, and leave nobody without a target or a hunter."""
+        with self._turn() as turn:
+            if not status_of(turn.store, turn.now).problems:
+                raise ImpossibleError("there is nothing to repair.")
+            turn.mend(turn.dice.shuffled(turn.store.living()))
+            return _outcome(turn, turn.record("repair", "The targets were repaired."))
+
+    def set_deadline(self, when: str | datetime, *names: str) -> Outcome:
+        """Move some players' deadline, or everyone's. A time with no zone is in the game's."""
+        with self._turn() as turn:
+            moment = parse_moment(when, turn.settings).astimezone(turn.store.zone)
+            players = _living(turn.store, names) if names else []
+            for number in [player.id for player in players] or turn.store.living():
+                turn.update(number, deadline=int(moment.timestamp()))
+            whose = listed(player.name for player in players) or "everyone"
+            return _outcome(
+                turn, turn.record("deadline", f"The deadline for {whose} is {show_moment(moment)}.")
+            )
+
+    def undo(self) -> Outcome:
+        """Put everything back as it was before the last event. Undo again to go further back."""
+        with self._turn() as turn:
+            last = turn.store.last_standing()
+            if last.kind == "draw":
+                raise ImpossibleError("there is nothing to undo.")
+            turn.apply(turn.store.changes(last.number).reversed())
+            return _outcome(
+                turn,
+                turn.record("undo", f"Undid event {last.number}: {last.text}", cancels=last.number),
+            )
+
+    def annul(self, number: int) -> Outcome:
+        """Take back an earlier kill, removal, join or revival. What happened since then stands."""
+        with self._turn() as turn:
+            event = turn.store.event(number)
+            if event.kind not in ("kill", "remove", "join", "revive"):
+                raise ImpossibleError(
+                    f"event {number} is no kill, removal, join or revival: {event.text}"
+                )
+            if turn.store.is_cancelled(number):
+                raise ImpossibleError(f"event {number} has been taken back already.")
+            players = [turn.store.player(subject) for subject in event.subjects]
+            if event.kind in ("join", "revive"):
+                _take_out_all(turn, [player for player in players if player.alive])
+            for player in (player for player in players if player.out == number):
+                turn.revive(player.id)
+            if event.actor is not None:
+                turn.update(event.actor, kills=turn.store.player(event.actor).kills - len(players))
+            return _outcome(
+                turn, turn.record("annul", f"Annulled event {number}: {event.text}", cancels=number)
+            )
+
+
+def record_kill(turn: Turn, killer: Player, victims: list[Player], *, force: bool = False) -> Event:
+    targets, hunters = set(turn.hunts.targets(killer.id)), set(turn.hunts.hunters(killer.id))
+    for victim in victims:
+        if victim.id == killer.id:
+            raise ImpossibleError(f"{killer.name} cannot be their own victim. Use `game remove`.")
+        if victim.id not in targets | hunters and not force:
+            raise ImpossibleError(
+                f"{victim.name} is neither a target nor a hunter of {killer.name}. Give "
+                "--force if it should count."
+            )
+    for victim in victims:
+        turn.take_out(victim.id, killer.id if victim.id in targets else None)
+    turn.update(killer.id, kills=killer.kills + len(victims))
+    turn.extend_deadline(killer.id)
+    how = " in self-defence" if all(victim.id in hunters - targets for victim in victims) else ""
+    text = f"{killer.name} killed {listed(victim.name for victim in victims)}{how}."
+    return turn.record("kill", text, tuple(victim.id for victim in victims), actor=killer.id)
+
+
+def _remove(turn: Turn, players: list[Player], why: str) -> Event:
+    _take_out_all(turn, players)
+    text = f"{listed(player.name for player in players)} {why}."
+    return turn.record("remove", text, tuple(player.id for player in players))
+
+
+def _take_out_all(turn: Turn, players: list[Player]) -> None:
+    if len(turn.store.living(len(players) + 1)) <= len(players):
+        raise ImpossibleError(
+            "that would leave nobody alive. Leave one to win, or move the deadline."
+        )
+    for player in players:
+        turn.take_out(player.id)
+
+
+def _living(store: Store, names: Iterable[str]) -> list[Player]:
+    players = sorted(
+        {player.id: player for player in map(store.find, names)}.values(), key=lambda p: p.id
+    )
+    if not players:
+        raise InputError("name at least one player.")
+    for player in players:
+        if player.out:
+            event = store.event(player.out)
+            when = f"event {event.number}, {show_moment(event.time)}"
+            raise ImpossibleError(f"{player.name} is out already ({when}): {event.text}")
+    return players
+
+
+def _outcome(turn: Turn, event: Event) -> Outcome:
+    store, hunts = turn.store, turn.hunts
+    hunters = sorted({hunter for hunter, _ in hunts.added | hunts.dropped})
+    changed = {
+        store.player(hunter).name: tuple(
+            store.player(t).name for t in sorted(hunts.targets(hunter))
+        )
+        for hunter in hunters
+        if store.has_player(hunter) and store.player(hunter).alive
+    }
+    return Outcome(event, changed)

@@ -1,0 +1,28 @@
+import itertools
+
+import pytest
+from support import source
+
+from ludometry.assassins import circulant, new_game, read_roster
+
+
+@pytest.fixture
+def start(tmp_path, monkeypatch):
+    """Start a game of P0, P1, ... The design is not searched for, which keeps these tests quick."""
+
+    def plain_design(players, targets, *_):
+        spread = players > 3**targets
+        return circulant(players, [3**at if spread else at + 1 for at in range(targets)]).targets
+
+    for module in ("creation", "umpire"):
+        monkeypatch.setattr(f"ludometry.assassins.game.{module}.opening_design", plain_design)
+    numbers = itertools.count()
+
+    def start(players, houses=1, **options):
+        names = [f"P{at}" for at in range(players)] if isinstance(players, int) else players
+        quoted = (name.replace('"', '""') for name in names)
+        rows = (f'"{name}",p{at}@example.org,H{at % houses}' for at, name in enumerate(quoted))
+        roster = read_roster(source("\n".join(["Name,Email,House", *rows])))
+        return new_game(tmp_path / f"{next(numbers)}.game", roster, **({"seed": 1} | options))
+
+    return start

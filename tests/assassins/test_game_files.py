@@ -1,0 +1,91 @@
+"""Nothing is lost: crashes, two umpires, and files that are not what they should be."""
+
+import multiprocessing
+import random
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+from umpiring import hunts, play_on
+
+from ludometry import InputError
+from ludometry.assassins import Game
+
+PROCESSES = multiprocessing.get_context(
+    "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
+)
+
+
+def umpire(game, events):
+    """Start a process that records events; each that it confirms arrives on the pipe."""
+    if hasattr(PROCESSES, "set_forkserver_preload"):
+        PROCESSES.set_forkserver_preload(["pytest", "ludometry.assassins.game.umpire"])
+    ours, theirs = PROCESSES.Pipe(duplex=False)
+    process = PROCESSES.Process(target=play_on, args=(game.path, events, theirs))
+    process.start()
+    theirs.close()
+    return process, ours
+
+
+def confirmed(pipe):
+    try:
+        while True:
+            yield pipe.recv()
+    except (EOFError, OSError):
+        pipe.close()
+
+
+def assert_whole(game, events):
+    assert set(events) <= {(event.number, event.text) for event in game.history().events}
+    assert {len(targets) for targets in hunts(game).values()} == {3}
+    with closing(sqlite3.connect(game.path)) as database:
+        assert database.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+
+
+def test_two_hundred_forced_kills_lose_no_confirmed_event(start):
+    game, dice, events, interrupted = start(30), random.Random(1), [], 0
+    for _ in range(200):
+        process, pipe = umpire(game, 10**6)
+        events.append(pipe.recv())
+        time.sleep(dice.random() * 0.01)
+        process.kill()
+        process.join()
+        interrupted += game.path.with_name(f"{game.path.name}-journal").exists()
+        events += confirmed(pipe)
+    assert interrupted > 10
+    assert_whole(game, events)
+
+
+def test_two_umpires_at_once_lose_nothing(start):
+    game = start(30)
+    running = [umpire(game, 60) for _ in range(2)]
+    events = [event for _, pipe in running for event in confirmed(pipe)]
+    assert len(set(events)) == 120 == len(game.history().events) - 2
+    assert_whole(game, events)
+
+
+def test_a_game_is_never_overwritten(cli, tmp_path):
+    cli.json("assassins game new g A B C --targets 1")
+    saved = (tmp_path / "g").read_bytes()
+    assert "never overwritten" in cli.refusal("assassins game new g D E F --targets 1")
+    assert "never overwritten" in cli.refusal("assassins game export g -o g")
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [saved]
+
+
+def test_the_log_cannot_be_rewritten_and_a_newer_format_is_refused(start):
+    game = start(5)
+    with closing(sqlite3.connect(game.path)) as database:
+        with pytest.raises(sqlite3.IntegrityError, match="append only"):
+            database.execute("DELETE FROM events")
+        database.rollback()
+        database.execute("PRAGMA user_version = 2")
+    with pytest.raises(InputError, match="Upgrade"):
+        game.status()
+
+
+@pytest.mark.parametrize("content", [b"", b"Name\nAnn\n" * 50])
+def test_another_file_is_no_game_and_is_left_alone(write, content):
+    with pytest.raises(InputError, match="not a game file"):
+        Game(path := write(content)).join("Bob")
+    assert path.read_bytes() == content

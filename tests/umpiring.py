@@ -1,0 +1,26 @@
+"""Helpers for running games. They are light, so that a child process starts quickly."""
+
+import contextlib
+
+from ludometry import ImpossibleError
+from ludometry.assassins import Game
+
+
+def hunts(game):
+    """The live players' targets."""
+    return {player.name: set(player.targets) for player in game.status().players if player.alive}
+
+
+def first_pair(game):
+    return next((name, min(targets)) for name, targets in hunts(game).items() if targets)
+
+
+def play_on(path, events, pipe):
+    """Kill and revive by turns, and report each event once it is confirmed."""
+    game = Game(path)
+    while events:
+        dead = [player.name for player in game.status().players if not player.alive]
+        with contextlib.suppress(ImpossibleError):  # Another umpire may have got there first.
+            event = (game.revive(dead[0]) if len(dead) > 5 else game.kill(*first_pair(game))).event
+            pipe.send((event.number, event.text))
+            events -= 1
