@@ -1,0 +1,62 @@
+"""Pictures as arrays, upright, with quick refusals for what is cut off, huge or no picture."""
+
+import io
+import warnings
+from importlib.util import find_spec
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from ludometry.core.limits import PIXELS
+from ludometry.errors import InputError
+from ludometry.files.source import Source
+
+Pixels = NDArray[np.uint8]
+_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
+
+
+def require_vision(*modules: str) -> None:
+    """Say how to install the extra that reads pictures, if any of these modules is missing."""
+    if any(find_spec(module) is None for module in modules):
+        raise InputError(
+            'reading pictures needs the vision extra. In the clone, run: pip install ".[vision]"'
+        )
+
+
+def read_image(source: Source, *, longest: int) -> tuple[Pixels, float]:
+    """Give RGB pixels, shrunk to at most `longest` on a side, and the scale that this took.
+
+    EXIF rotation is applied, and whatever is transparent becomes white.
+    """
+    too_large = source.error(
+        f"the picture is larger than the limit of {PIXELS // 10**6} megapixels."
+    )
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            image: Image.Image = Image.open(io.BytesIO(source.data), formats=_FORMATS)
+            if image.width * image.height > PIXELS:
+                raise too_large
+            original = max(image.size)
+            image.draft("RGB", (longest, longest))
+            image = _opaque(ImageOps.exif_transpose(image))
+    except InputError:
+        raise
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except UnidentifiedImageError:
+        raise source.error("this is no picture that can be read. Save it as PNG or JPEG.") from None
+    except Exception as error:  # Pillow's decoders raise many kinds.
+        raise source.error("the picture is damaged or cut off. Save or copy it again.") from error
+    image.thumbnail((longest, longest))
+    return np.array(image), max(image.size) / original
+
+
+def _opaque(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I;16"):
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if not image.has_transparency_data:
+        return image.convert("RGB")
+    white = Image.new("RGBA", image.size, "white")
+    return Image.alpha_composite(white, image.convert("RGBA")).convert("RGB")
