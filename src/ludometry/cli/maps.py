@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
-from ludometry.cli import maps_questions
+from ludometry.cli import maps_questions, maps_trace
 from ludometry.cli.maps_options import (
     MapName,
     RegionTable,
@@ -31,6 +31,7 @@ from ludometry.core.view import Table
 
 app = command_group("What is central, blocking, broken or fair on a board-game map.")
 app.add_typer(maps_questions.app)
+app.add_typer(maps_trace.app)
 
 Report = Annotated[Path | None, Option(metavar="FILE.html", help="Write a page with pictures.")]
 

@@ -9,6 +9,7 @@ from ludometry.maps.model import Border, Map, Region
 from ludometry.maps.patterns import find_pattern
 from ludometry.maps.routes import narrowest_front, paths_from
 from ludometry.maps.starts import Starts, fairest_starts, judge_starts
+from ludometry.maps.trace import Suggestion, Traced, trace_map
 
 __all__ = [
     "Analysis",
@@ -17,6 +18,8 @@ __all__ = [
     "Map",
     "Region",
     "Starts",
+    "Suggestion",
+    "Traced",
     "analyze",
     "check",
     "edited",
@@ -29,5 +32,6 @@ __all__ = [
     "read_map",
     "restricted",
     "to_networkx",
+    "trace_map",
     "write_map",
 ]

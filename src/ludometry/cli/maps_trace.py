@@ -1,0 +1,61 @@
+"""`ludometry map trace`: a map from its picture."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from ludometry.cli.options import Encoding, Json
+from ludometry.cli.output import remark, show
+from ludometry.errors import InputError
+
+app = Typer()
+
+
+@app.command()
+def trace(
+    image: Annotated[str, Argument(metavar="IMAGE", help="A picture of the map, or an SVG.")],
+    points: Annotated[
+        str | None, Option(metavar="CSV", help="A table of name, x and y: a point in each region.")
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="MAP", help="Save the map, as board.yaml.")
+    ] = None,
+    overlay: Annotated[
+        Path | None,
+        Option(metavar="PNG", help="Where to draw what was found. By default, beside the map."),
+    ] = None,
+    corrections: Annotated[
+        str | None, Option(metavar="FILE", help="A YAML file of changes to what is found.")
+    ] = None,
+    wraps: Annotated[bool, Option("--wraps", help="The left edge meets the right.")] = False,
+    encoding: Encoding = None,
+    as_json: Json = False,
+) -> None:
+    """Find the regions and borders in a picture of a map.
+
+    Example: ludometry map trace board.png --points points.csv -o board.yaml
+    """
+    from ludometry.files.writing import check_suffix, write_file
+    from ludometry.maps import trace_map, write_map
+
+    if overlay:
+        check_suffix(overlay, "png")
+    elif output:
+        overlay = output.parent / f"{output.stem}-overlay.png"
+    inputs = {Path(file).resolve() for file in (image, points, corrections) if file}
+    for file in (output, overlay):
+        if file and file.resolve() in inputs:
+            raise InputError(
+                f"{file} is being read, so it is not overwritten. Choose another name."
+            )
+    traced = trace_map(
+        image, points=points, wraps=wraps, corrections=corrections, encoding=encoding
+    )
+    if output:
+        write_map(traced.map, output)
+        remark(f"Wrote {output}.")
+    if overlay:
+        write_file(overlay, traced.overlay())
+        remark(f"Wrote {overlay}.")
+    show(traced, as_json)

@@ -1,0 +1,84 @@
+"""A traced map drawn over its picture, for checking by eye."""
+
+import colorsys
+import io
+from collections.abc import Sequence
+
+from matplotlib.font_manager import findfont
+from PIL import Image, ImageDraw, ImageFont
+
+from ludometry.files.images import Pixels
+from ludometry.maps.model import Map, Point
+
+_BORDER, _SEA, _DOUBT = "#222222", "#0057d8", "#e8590c"
+
+
+def overlay_png(
+    board: Map, doubtful: Sequence[tuple[str, str]], pixels: Pixels, scale: float
+) -> bytes:
+    """Tint the regions; draw borders in black, sea routes in blue and suggestions dashed."""
+    picture = Image.fromarray(pixels)
+    zoom = max(1.0, 1600 / max(picture.size))
+    picture = picture.resize((round(picture.width * zoom), round(picture.height * zoom)))
+    picture = Image.blend(picture, Image.new("RGB", picture.size, "white"), 0.6)
+    scale *= zoom
+    _tint(picture, board, scale)
+    pen, unit = ImageDraw.Draw(picture), max(picture.size) / 1600
+    spots = {
+        r.name: (r.position[0] * scale, r.position[1] * scale) for r in board.regions if r.position
+    }
+    links = [(b.source, b.target, _SEA if b.kind == "sea" else _BORDER) for b in board.borders]
+    for source, target, colour in [*links, *((*pair, _DOUBT) for pair in doubtful)]:
+        start, end = sorted((spots[source], spots[target]))
+        lines = [(start, end)]
+        if board.wraps and end[0] - start[0] > picture.width / 2:
+            lines = [
+                (start, (end[0] - picture.width, end[1])),
+                ((start[0] + picture.width, start[1]), end),
+            ]
+        for line in lines:
+            for stroke in _dashes(*line) if colour == _DOUBT else [line]:
+                pen.line(stroke, colour, round(unit * (1.4 if colour == _BORDER else 3)))
+    font = ImageFont.truetype(
+        findfont("DejaVu Sans"), round(unit * (13 if len(spots) < 150 else 8))
+    )
+    for name, (x, y) in spots.items():
+        pen.circle((x, y), 3 * unit, _BORDER)
+        pen.text(
+            (x, y - 4 * unit), name[:40], "black", font, "md", stroke_width=2, stroke_fill="white"
+        )
+    file = io.BytesIO()
+    picture.save(file, "PNG", compress_level=3)
+    return file.getvalue()
+
+
+def _tint(picture: Image.Image, board: Map, scale: float) -> None:
+    """Paint larger rings first, so that a region in another's hole shows."""
+    rings = [
+        ([(x * scale, y * scale) for x, y in ring], at)
+        for at, region in enumerate(board.regions)
+        for ring in region.shape
+    ]
+    layer = Image.new("RGBA", picture.size)
+    pen = ImageDraw.Draw(layer)
+    for ring, at in sorted(rings, key=lambda item: -abs(_turn(item[0]))):
+        red, green, blue = (
+            round(255 * part) for part in colorsys.hsv_to_rgb(at * 0.382 % 1, 0.6, 1)
+        )
+        fill = (red, green, blue, 120 if _turn(ring) > 0 else 0)
+        pen.polygon(ring, fill, (90, 90, 90, 255))
+    picture.paste(layer, mask=layer)
+
+
+def _turn(ring: Sequence[Point]) -> float:
+    """Give twice the signed area, which is negative for a hole."""
+    return sum(a[0] * b[1] - a[1] * b[0] for a, b in zip(ring, [*ring[1:], ring[0]], strict=True))
+
+
+def _dashes(start: Point, end: Point) -> list[tuple[Point, Point]]:
+    across, down = end[0] - start[0], end[1] - start[1]
+    count = int(abs(complex(across, down)) / 8) | 1
+    stops = [
+        (start[0] + across * at / count, start[1] + down * at / count) for at in range(count + 1)
+    ]
+    return list(zip(stops[::2], stops[1::2], strict=True))

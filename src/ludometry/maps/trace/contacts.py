@@ -1,0 +1,104 @@
+"""Which regions face each other across no more than an outline."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import distance_transform_edt
+
+from ludometry.maps.trace.sheet import Labels, Mask, Pair, Sheet, contrast, side_by_side
+
+Floats = NDArray[np.float64]
+_SHORTEST_BORDER = 3
+
+
+@dataclass(frozen=True)
+class Contacts:
+    """`gaps` holds the least distance between each two regions with no third between them.
+
+    `nearest` is the region nearest to each pixel, and `distance` how far off it is.
+    """
+
+    borders: set[Pair]
+    corners: set[Pair]
+    gaps: dict[Pair, float]
+    outline: float
+    nearest: Labels
+    distance: Floats
+
+
+def find_contacts(sheet: Sheet, *, wraps: bool) -> Contacts:
+    """Give every pixel to its nearest region, and measure the gap along each resulting ridge.
+
+    The outline's width is the usual gap. Two regions border where the gap is about that, or is
+    wider but all ink, for long enough to be more than a corner.
+    """
+    width = sheet.labels.shape[1]
+    margin = width // 8 if wraps else 0
+    labels = np.pad(sheet.labels, ((0, 0), (margin, margin)), "wrap")
+    distance, (rows, columns) = distance_transform_edt(labels == 0, return_indices=True)
+    nearest = labels[rows, columns]
+    here, there = side_by_side(nearest)
+    column = here % labels.shape[1] - margin
+    here, there = (side[(column >= 0) & (column < width)] for side in (here, there))
+    starts, ends = (
+        np.stack([rows.flat[side], columns.flat[side] - margin]) for side in (here, there)
+    )
+    gap = np.hypot(*(starts - ends)) - 1
+    ridges = _ridges(nearest.flat[here], nearest.flat[there])
+    outline = _outline_width(gap, ridges, sheet)
+    # Where fills meet with no outline, even a narrow gap was drawn to keep regions apart.
+    close = gap <= max(1.25 * outline + (3.5 if outline >= 0.5 else 1), sheet.leeway)
+    if sheet.is_drawn and close.any():
+        wide = np.flatnonzero(~close & (gap <= 4 * outline + 6))
+        middles = (starts + ends)[:, close & (gap > 0)] // 2
+        if middles.size:
+            ink = np.median(sheet.pixels[middles[0], middles[1] % width], axis=0)
+            close[wide] = _is_inked(sheet, starts[:, wide], ends[:, wide], ink)
+    touching = {pair: ridge[close[ridge]] for pair, ridge in ridges.items() if close[ridge].any()}
+    borders = {
+        pair
+        for pair, ridge in touching.items()
+        if _runs_along(starts[:, ridge], ends[:, ridge], gap[ridge], outline)
+    }
+    corners = set(touching) - borders
+    gaps = {pair: float(gap[ridge].min()) for pair, ridge in ridges.items()}
+    inner = np.s_[:, margin : margin + width]
+    return Contacts(borders, corners, gaps, outline, nearest[inner], distance[inner])
+
+
+def _runs_along(starts: Labels, ends: Labels, gap: Floats, outline: float) -> bool:
+    """At a corner, the crossings spread along the two sides no faster than the gap widens."""
+    spread = max(np.hypot(*np.ptp(side, axis=1)) for side in (starts, ends))
+    is_long = len(gap) >= max(_SHORTEST_BORDER, gap.min() / 2)
+    return bool(is_long and spread >= 1 + outline / 2 + 1.1 * np.ptp(gap))
+
+
+def _ridges(one: Labels, other: Labels) -> dict[Pair, NDArray[np.intp]]:
+    keys = np.minimum(one, other).astype(np.int64) << 32 | np.maximum(one, other)
+    order = np.argsort(keys, kind="stable")
+    found, firsts = np.unique(keys[order], return_index=True)
+    pairs = [divmod(key, 1 << 32) for key in found.tolist()]
+    return dict(zip(pairs, np.split(order, firsts[1:]), strict=False))
+
+
+def _outline_width(gap: Floats, ridges: dict[Pair, NDArray[np.intp]], sheet: Sheet) -> float:
+    """Take the median, over regions, of the gap to the closest neighbour, unless that is sea."""
+    closest: dict[int, float] = {}
+    for pair, ridge in ridges.items():
+        usual = float(np.percentile(gap[ridge], 30))
+        for region in pair:
+            closest[region] = min(usual, closest.get(region, usual))
+    widest = max(8, np.sqrt(np.count_nonzero(sheet.labels) / len(sheet.names)) / 4)
+    return float(np.median([each for each in closest.values() if each <= widest] or [0]))
+
+
+def _is_inked(sheet: Sheet, starts: Labels, ends: Labels, ink: Floats) -> Mask:
+    """Say which crossings are mostly ink, where the ink is not just the colour of the sea."""
+    ground = sheet.pixels[::4, ::4][sheet.labels[::4, ::4] == 0]
+    if len(ground) > sheet.labels[::4, ::4].size / 4 and (contrast(ground, ink) < 20).mean() > 0.9:
+        return np.zeros(starts.shape[1], np.bool_)
+    shares = np.linspace(0.2, 0.8, 7)[:, None, None]
+    rows, columns = np.moveaxis(np.rint(starts + shares * (ends - starts)).astype(int), 1, 0)
+    colours = sheet.pixels[rows, columns % sheet.labels.shape[1]]
+    return np.asarray((contrast(colours, ink) < 80).mean(axis=0) > 0.7)

@@ -1,0 +1,52 @@
+"""Pictures in which each region has a colour of its own, and so may lie in several pieces."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from ludometry.maps.trace.patches import Patches, packed
+from ludometry.maps.trace.sheet import Labels, Seed
+
+_FEWEST_COLOURS = 12
+_LEAST_AREA = 12
+
+
+def keyed_patches(patches: Patches, seeds: Sequence[Seed]) -> Patches | None:
+    """Join the patches of each colour, if most regions have their own; the ground becomes 0.
+
+    The ground, be it sea or outline, is the colour with the longest edge.
+    """
+    if not patches.is_exact:
+        return None
+    _, shade = np.unique(packed(patches.colour), return_inverse=True)
+    ground = np.bincount(shade, patches.perimeter).argmax()
+    solid = (patches.area >= _LEAST_AREA) & (patches.thickness > 1.5)
+    large = solid & (patches.area > patches.labels.size / 1000)
+    sample = shade[patches.under(seeds)] if seeds else shade[large]
+    if len(set(sample.tolist())) < max(_FEWEST_COLOURS, (0.7 if seeds else 0.5) * len(sample)):
+        return None
+    kept = np.isin(shade, shade[solid]) & (shade != ground)
+    labels = np.where(kept, shade + 1, 0).astype(np.int32)[patches.labels]
+    return Patches(patches.pixels, labels, is_exact=True)
+
+
+def match_colours(labels: Labels, seeds: Sequence[Seed]) -> list[int]:
+    """Give each point its own colour, at the least total distance, or else what it lies on.
+
+    Points often mark where an army stands, which is off the coast of a small region.
+    """
+    reach = max(8, max(labels.shape) // 20)
+    count = int(labels.max()) + 1
+    costs = np.full((len(seeds), count + len(seeds)), reach + 1.0)
+    costs[:, :count] = 10 * reach
+    for row, seed in zip(costs, seeds, strict=True):
+        top, left = max(seed.y - reach, 0), max(seed.x - reach, 0)
+        window = labels[top : seed.y + reach + 1, left : seed.x + reach + 1]
+        ys, xs = np.nonzero(window)
+        np.minimum.at(row, window[ys, xs], np.hypot(ys + top - seed.y, xs + left - seed.x))
+    chosen = linear_sum_assignment(costs)[1].tolist()
+    return [
+        colour if colour < count else int(labels[seed.y, seed.x])
+        for colour, seed in zip(chosen, seeds, strict=True)
+    ]

@@ -1,0 +1,99 @@
+"""The steps from a file to a traced map."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from ludometry.files.images import read_image
+from ludometry.files.source import Source
+from ludometry.maps.geometry import inner_point
+from ludometry.maps.model import Border, Map, Region
+from ludometry.maps.trace.contacts import find_contacts
+from ludometry.maps.trace.keyed import match_colours
+from ludometry.maps.trace.points import claim, read_points
+from ludometry.maps.trace.raster import raster_sheet
+from ludometry.maps.trace.result import Suggestion, Traced
+from ludometry.maps.trace.routes import find_routes
+from ludometry.maps.trace.shapes import shapes_of
+from ludometry.maps.trace.sheet import Sheet
+from ludometry.maps.trace.suggestions import suggest
+from ludometry.maps.trace.svg import is_svg, svg_sheet
+
+_LONGEST = 4000
+_MOST_REGIONS = 5000
+
+
+def trace(picture: Source, table: Source | None, *, wraps: bool) -> Traced:
+    """Find the regions, then their borders, the drawn sea routes and the shapes."""
+    sheet, regions, scale = _divide(picture, table, wraps)
+    if not sheet.labels.any() or sheet.labels.min() == sheet.labels.max():
+        raise picture.error("no regions were found. They need outlines or flat colours.")
+    if len(regions) > _MOST_REGIONS:
+        raise picture.error(f"it has more regions than the {_MOST_REGIONS:,} that can be traced.")
+    contacts = find_contacts(sheet, wraps=wraps)
+    routes = find_routes(sheet, contacts) - contacts.borders
+    grown = np.where(contacts.distance <= contacts.outline / 2 + 1, contacts.nearest, 0)
+    shapes = shapes_of(grown if contacts.outline else sheet.labels, len(regions), scale)
+    regions = [
+        _placed(replace(region, shape=shape)) for region, shape in zip(regions, shapes, strict=True)
+    ]
+    order = list(range(len(regions)))
+    if table is None:
+        order = _reading_order(regions, math.sqrt(np.count_nonzero(grown) / len(regions)) / scale)
+        regions = _numbered(regions, order)
+    names, linked = ["", *(region.name for region in regions)], contacts.borders | routes
+    borders = tuple(
+        Border(names[one], names[other], kind="sea" if (one, other) in routes else None)
+        for one, other in sorted(linked)
+    )
+    continents = dict.fromkeys(region.continent for region in regions if region.continent)
+    board = Map(picture.stem, tuple(regions[at] for at in order), borders, continents, wraps)
+    doubts = suggest(contacts, linked, scale)
+    suggestions = tuple(Suggestion(names[one], names[other], why) for (one, other), why in doubts)
+    return Traced(board, suggestions, sheet.pixels, scale)
+
+
+def _divide(
+    picture: Source, table: Source | None, wraps: bool
+) -> tuple[Sheet, list[Region], float]:
+    sheet = None
+    if is_svg(picture):
+        sheet, scale = svg_sheet(picture)
+        pixels = sheet.pixels
+    else:
+        pixels, scale = read_image(picture, longest=_LONGEST)
+        if np.ptp(pixels.reshape(-1, 3)[::3].T.copy(), axis=1).max() < 2:
+            raise picture.error("the picture is blank, so it has no regions.")
+    points = read_points(table, pixels.shape, scale) if table else {}
+    seeds = list(points)
+    if sheet is None:
+        sheet = raster_sheet(pixels, seeds, wraps=wraps)
+    elif seeds:
+        labels = claim(sheet.labels, match_colours(sheet.labels, seeds), seeds)
+        sheet = replace(sheet, labels=labels, names=[seed.name for seed in seeds])
+    return sheet, list(points.values()) or [Region(name) for name in sheet.names], scale
+
+
+def _placed(region: Region) -> Region:
+    if region.position:
+        return region
+    x, y = inner_point(region) or (0, 0)
+    return replace(region, position=(round(x, 1), round(y, 1)))
+
+
+def _reading_order(regions: list[Region], size: float) -> list[int]:
+    """Sort into rows, each within half a region's size of its first, and those left to right."""
+    spots = [region.position or (0, 0) for region in regions]
+    top, rows = -math.inf, {}
+    for at in sorted(range(len(spots)), key=lambda at: spots[at][1]):
+        top = spots[at][1] if spots[at][1] > top + size / 2 else top
+        rows[at] = top
+    return sorted(rows, key=lambda at: (rows[at], spots[at]))
+
+
+def _numbered(regions: list[Region], order: list[int]) -> list[Region]:
+    taken = {region.name for region in regions}
+    free = (str(number) for number in range(1, 2 * len(regions) + 1) if str(number) not in taken)
+    names = {at: regions[at].name or next(free) for at in order}
+    return [replace(region, name=names[at]) for at, region in enumerate(regions)]
