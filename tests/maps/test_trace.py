@@ -107,6 +107,13 @@ def test_a_region_of_its_own_colour_keeps_its_islands_and_an_offshore_point():
     assert len(traced.map.region("12").shape) == 2
 
 
+def test_flat_colours_need_no_sea_and_a_sea_may_be_a_region():
+    assert links(trace_map(saved(grid(0, flat=True, margin=0)))) == GRID
+    points = text(POINTS.text + "Sea,5,5")
+    board = trace_map(saved(grid(0, flat=True)), points=points).map
+    assert set(board.names) - set(board.neighbours("Sea")) == {"6", "7", "Sea"}
+
+
 def islands(colour=None, period=12):
     picture = grid(margin=140)
     pen = ImageDraw.Draw(picture)

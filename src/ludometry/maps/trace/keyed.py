@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
 from ludometry.maps.trace.patches import Patches, packed
-from ludometry.maps.trace.sheet import Labels, Seed
+from ludometry.maps.trace.sheet import Labels, Mask, Seed
 
 _FEWEST_COLOURS = 12
 _LEAST_AREA = 12
@@ -15,20 +16,34 @@ _LEAST_AREA = 12
 def keyed_patches(patches: Patches, seeds: Sequence[Seed]) -> Patches | None:
     """Join the patches of each colour, if most regions have their own; the ground becomes 0.
 
-    The ground, be it sea or outline, is the colour with the longest edge.
+    If there are fewer colours than points, a colour with points in several patches stays apart.
     """
     if not patches.is_exact:
         return None
     _, shade = np.unique(packed(patches.colour), return_inverse=True)
-    ground = np.bincount(shade, patches.perimeter).argmax()
     solid = (patches.area >= _LEAST_AREA) & (patches.thickness > 1.5)
-    large = solid & (patches.area > patches.labels.size / 1000)
-    sample = shade[patches.under(seeds)] if seeds else shade[large]
-    if len(set(sample.tolist())) < max(_FEWEST_COLOURS, (0.7 if seeds else 0.5) * len(sample)):
+    large = np.flatnonzero(solid & (patches.area > patches.labels.size / 1000))
+    sample = patches.under(seeds).astype(np.intp) if seeds else large
+    if len(np.unique(shade[sample])) < max(_FEWEST_COLOURS, (0.7 if seeds else 0.5) * len(sample)):
         return None
-    kept = np.isin(shade, shade[solid]) & (shade != ground)
-    labels = np.where(kept, shade + 1, 0).astype(np.int32)[patches.labels]
+    kept = np.isin(shade, shade[solid])
+    if (~kept).sum() > len(sample):  # Smoothed edges leave stray pixels of any colour.
+        kept &= solid
+    kept &= ~_is_ground(patches, shade, shade[sample])[shade]
+    numbers = shade + 1
+    if len(np.unique(shade[kept])) < len(seeds):
+        marked = np.unique(sample[solid[sample]])
+        reused = solid & (np.bincount(shade[marked], minlength=shade.max() + 1) > 1)[shade]
+        numbers[reused] = numbers.max() + 1 + np.arange(reused.sum())
+    labels = np.where(kept, numbers, 0).astype(np.int32)[patches.labels]
     return Patches(patches.pixels, labels, is_exact=True)
+
+
+def _is_ground(patches: Patches, shade: NDArray[np.intp], fills: NDArray[np.intp]) -> Mask:
+    """Tell sea, outlines and lettering by far more edge than a fill has, or by the rim."""
+    edge = np.bincount(shade, patches.perimeter)
+    is_longest = edge >= max(edge.max(), 2 * np.percentile(edge[np.unique(fills)], 85))
+    return np.asarray(is_longest | (np.bincount(shade, patches.rim_share) > 0.5))
 
 
 def match_colours(labels: Labels, seeds: Sequence[Seed]) -> list[int]:

@@ -55,7 +55,7 @@ def find_patches(pixels: Pixels, seeds: Sequence[Seed]) -> Patches:
     """Cut at every change of colour if the fills are flat, or else only at clear edges.
 
     Exact colours keep apart fills that differ by one grey level. They fail under JPEG loss, blur
-    and grain, which show as faint specks along the fills' edges.
+    and grain, which show as faint slivers along the fills' edges.
     """
     exact = Patches(
         pixels, label(packed(pixels), -1, connectivity=1).astype(np.int32), is_exact=True
@@ -83,4 +83,5 @@ def _is_frayed(patches: Patches, fills: Mask) -> bool:
     on_edge = fills[labels[here]]
     here, there = here[on_edge], there[on_edge]
     faint = contrast(colours[here], colours[there]) <= _FAINT
-    return bool((faint & (patches.area[labels[there]] < _SPECK)).sum() > 0.4 * len(here))
+    is_sliver = (patches.area < _SPECK) | (patches.thickness < 2.5)
+    return bool((faint & is_sliver[labels[there]]).sum() > 0.3 * len(here))

@@ -22,12 +22,22 @@ def raster_sheet(pixels: Pixels, seeds: Sequence[Seed], *, wraps: bool) -> Sheet
         numbers = (np.cumsum(chosen) * chosen).astype(np.int32)
         return Sheet(pixels, numbers[(keyed or patches).labels], [""] * chosen.sum(), not keyed)
     if keyed:
-        labels = claim(keyed.labels, match_colours(keyed.labels, seeds), seeds)
+        labels = _by_colour(keyed, patches, seeds)
     else:
         labels = claim(patches.labels, _marked(patches, seeds), seeds)
         if wraps:
             _join_over_seam(labels, patches)
     return Sheet(pixels, labels, [seed.name for seed in seeds], not keyed)
+
+
+def _by_colour(keyed: Patches, patches: Patches, seeds: Sequence[Seed]) -> Labels:
+    """Match points to colours. Once every colour is taken, a point in the sea names the sea."""
+    labels, chosen = keyed.labels.copy(), match_colours(keyed.labels, seeds)
+    if np.isin(np.flatnonzero(keyed.area > np.median(keyed.area[chosen]) / 10), chosen).all():
+        for at, patch in enumerate(patches.under(seeds).tolist()):
+            if not chosen[at] and patches.thickness[patch] >= 6:
+                chosen[at] = labels[patches.labels == patch] = len(keyed.area) + patch
+    return claim(labels, chosen, seeds)
 
 
 def _likely_regions(patches: Patches) -> Mask:

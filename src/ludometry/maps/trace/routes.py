@@ -35,7 +35,7 @@ def find_routes(sheet: Sheet, contacts: Contacts) -> set[Pair]:
         inked = contrast(sheet.pixels, ink) < _SAME_INK
         shore = inked[(contacts.distance > 0) & (contacts.distance <= contacts.outline + 2)]
         is_outline = bool(shore.size and shore.mean() > 0.08)
-        inked &= offshore if is_outline else contacts.distance > 0
+        inked &= contacts.distance > 0
         strokes = _strokes(inked, marks, window, is_outline)
         routes.update(_follow(strokes, contacts, window, is_outline))
     return routes
