@@ -59,7 +59,9 @@ def find_contacts(sheet: Sheet, *, wraps: bool) -> Contacts:
     borders = {
         pair
         for pair, ridge in touching.items()
-        if _runs_along(starts[:, ridge], ends[:, ridge], gap[ridge], outline)
+        # The narrowest part is tried alone too, since the coasts flare out beside an isthmus.
+        for part in (ridge, ridge[gap[ridge] <= gap[ridge].min() + 1])
+        if _runs_along(starts[:, part], ends[:, part], gap[part], outline)
     }
     corners = set(touching) - borders
     gaps = {pair: float(gap[ridge].min()) for pair, ridge in ridges.items()}
