@@ -1,10 +1,12 @@
 """Timing, peak memory and the rows of the report."""
 
 import multiprocessing
+import os
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,12 @@ class Line:
     peer: str
     target: str = ""
     met: bool | None = None
+
+
+def corpus():
+    """Give the folder of third-party files, if there is one."""
+    folder = os.environ.get("LUDOMETRY_CORPUS")
+    return Path(folder) if folder else None
 
 
 def timed(work, repeats=1):

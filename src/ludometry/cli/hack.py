@@ -9,7 +9,9 @@ from typer import Argument, Option
 from ludometry import hacking
 from ludometry.cli.hack_session import Session
 from ludometry.cli.options import Budget, Encoding, Json
-from ludometry.cli.output import command_group, print_blocks, show
+from ludometry.cli.output import command_group, print_blocks, remark, show
+from ludometry.core.words import quoted
+from ludometry.errors import InputError
 from ludometry.hacking.board import parse_clue
 
 app = command_group("The best guess at a Fallout terminal.")
@@ -23,6 +25,10 @@ WordFile = Annotated[
     Option("--file", "-f", metavar="FILE", help="Read words from here; - is standard input."),
 ]
 Attempts = Annotated[int, Option(help="The terminal's full allowance.")]
+Fixes = Annotated[
+    list[str] | None,
+    Option("--fix", metavar="OLD=NEW", help="Correct a misread word; OLD= drops it."),
+]
 Tried = Annotated[
     list[str] | None, Option(metavar="WORD=N", help="A guess and its likeness. May be repeated.")
 ]
@@ -45,11 +51,37 @@ def _names_a_file(text: str) -> bool:
     return text == "-" or looks_like_one or (len(text) < 100 and Path(text).is_file())
 
 
+def _read(image: str, fixes: list[str] | None) -> hacking.Screen:
+    for fix in fixes or ():
+        if "=" not in fix:
+            raise InputError(f"{quoted(fix)} is no correction. Write it as LEAUING=LEAVING.")
+    return hacking.read_screen(image).corrected(dict(fix.split("=", 1) for fix in fixes or ()))
+
+
+@app.command()
+def read(
+    image: Annotated[str, Argument(help="A screenshot, or a photo of the screen.")],
+    fixes: Fixes = None,
+    as_json: Json = False,
+) -> None:
+    """Read a terminal's words, guess log, attempts and bracket pairs from a picture.
+
+    Example: ludometry hack read examples/terminal.jpg
+    """
+    show(_read(image, fixes), as_json)
+
+
 @app.command()
 def solve(
     words: WordArguments = None,
     tried: Tried = None,
-    attempts: Attempts = 4,
+    attempts: Annotated[
+        int | None, Option(help="The terminal's full allowance. [default: 4, or the picture's]")
+    ] = None,
+    image: Annotated[
+        str | None, Option(metavar="FILE", help="Read the terminal from this picture.")
+    ] = None,
+    fixes: Fixes = None,
     file: WordFile = None,
     why: Annotated[
         str | None, Option(metavar="WORD", help="Say why this word is ruled out.")
@@ -65,14 +97,20 @@ def solve(
 
     Example: ludometry hack solve HARD HERD HERO ZERO JUMP --tried HERD=3
     """
+    clues, allowance, more = [parse_clue(clue) for clue in tried or ()], 4, dict[str, object]()
+    if image:
+        screen = _read(image, fixes)
+        remark(screen._summary())
+        words, clues = [*screen.words, *(words or ())], [*screen.log, *clues]
+        allowance, more["uncertain"] = screen.allowance, screen.uncertain
     session = Session(
         gather_words(words, file, encoding),
-        [parse_clue(clue) for clue in tried or ()],
-        attempts,
+        clues,
+        allowance if attempts is None else attempts,
         budget,
     )
     reason = hacking.explain(why, session.words, tried=session.tried) if why else None
-    show(session.advice, as_json, **({"why": reason} if reason else {}))
+    show(session.advice, as_json, **more, **({"why": reason} if reason else {}))
     if as_json:
         return
     if reason:
