@@ -5,7 +5,7 @@ import sys
 
 from benchmarks.harness import run_alone
 
-MODULES = ("assassins", "maps")
+MODULES = ("assassins", "hacking", "screens", "maps", "tracing")
 
 
 def main(wanted):

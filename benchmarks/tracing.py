@@ -2,11 +2,9 @@
 
 import csv
 import json
-import os
 from functools import partial
-from pathlib import Path
 
-from benchmarks.harness import Line, timed
+from benchmarks.harness import Line, corpus, timed
 from ludometry.maps import trace_map
 
 
@@ -14,9 +12,9 @@ def f1(found, false, borders):
     return 2 * found / (found + false + borders)
 
 
-def measure(corpus):
+def measure(shared):
     """Give each picture's name and seconds, with our counts and the baseline's for `f1`."""
-    folder = Path(corpus) / "maps" / "pictures"
+    folder = shared / "maps" / "pictures"
     for name, entry in json.loads((folder / "index.json").read_text()).items():
         with (folder / f"{name}-borders.csv").open(encoding="utf-8", newline="") as file:
             true = {frozenset((row["from"], row["to"])) for row in csv.DictReader(file)}
@@ -33,11 +31,10 @@ def pooled(counts):
 
 
 def tracing():
-    corpus = os.environ.get("LUDOMETRY_CORPUS")
-    if not corpus:
+    if not corpus():
         yield Line("Tracing map pictures", "skipped: LUDOMETRY_CORPUS is not set", "")
         return
-    rows = list(measure(corpus))
+    rows = list(measure(corpus()))
     for name, seconds, ours, baseline in rows:
         figures = f"F1 {f1(*ours):.3f} in {seconds:.1f} s"
         yield Line(f"Tracing {name}", figures, f"baseline: {f1(*baseline):.3f}")

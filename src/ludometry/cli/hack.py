@@ -7,14 +7,17 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ludometry import hacking
+from ludometry.cli import hack_games
 from ludometry.cli.hack_session import Session
 from ludometry.cli.options import Budget, Encoding, Json
 from ludometry.cli.output import command_group, print_blocks, remark, show
 from ludometry.core.words import quoted
 from ludometry.errors import InputError
+from ludometry.hacking.advice import REFILL_CHANCE
 from ludometry.hacking.board import parse_clue
 
 app = command_group("The best guess at a Fallout terminal.")
+app.add_typer(hack_games.app)
 
 WordArguments = Annotated[
     list[str] | None,
@@ -28,6 +31,13 @@ Attempts = Annotated[int, Option(help="The terminal's full allowance.")]
 Fixes = Annotated[
     list[str] | None,
     Option("--fix", metavar="OLD=NEW", help="Correct a misread word; OLD= drops it."),
+]
+Duds = Annotated[
+    list[str] | None, Option("--dud", metavar="WORD", help="A word that brackets removed.")
+]
+RefilledAfter = Annotated[
+    int | None,
+    Option(metavar="GUESSES", help="Brackets refilled the attempts after so many guesses."),
 ]
 Tried = Annotated[
     list[str] | None, Option(metavar="WORD=N", help="A guess and its likeness. May be repeated.")
@@ -83,6 +93,12 @@ def solve(
     ] = None,
     fixes: Fixes = None,
     file: WordFile = None,
+    brackets: Annotated[int, Option(help="How many bracket pairs are unused.")] = 0,
+    duds: Duds = None,
+    refilled_after: RefilledAfter = None,
+    refill_chance: Annotated[
+        float, Option(help="The chance that a pair refills the attempts.")
+    ] = REFILL_CHANCE,
     why: Annotated[
         str | None, Option(metavar="WORD", help="Say why this word is ruled out.")
     ] = None,
@@ -108,8 +124,12 @@ def solve(
         clues,
         allowance if attempts is None else attempts,
         budget,
+        tuple(duds or ()),
+        refilled_after,
+        brackets,
+        refill_chance,
     )
-    reason = hacking.explain(why, session.words, tried=session.tried) if why else None
+    reason = session.why(why) if why else None
     show(session.advice, as_json, **more, **({"why": reason} if reason else {}))
     if as_json:
         return
@@ -117,6 +137,34 @@ def solve(
         print_blocks([f"\n{reason}"])
     if sys.stdin.isatty() and sys.stdout.isatty() if interactive is None else interactive:
         session.converse()
+
+
+@app.command()
+def plan(
+    words: WordArguments = None,
+    tried: Tried = None,
+    attempts: Attempts = 4,
+    duds: Duds = None,
+    refilled_after: RefilledAfter = None,
+    file: WordFile = None,
+    encoding: Encoding = None,
+    budget: Budget = None,
+    as_json: Json = False,
+) -> None:
+    """Show the whole plan, as a tree of guesses and replies.
+
+    Example: ludometry hack plan HARD HERD HERO ZERO JUMP
+    """
+    clues, board = map(parse_clue, tried or ()), gather_words(words, file, encoding)
+    found = hacking.plan(
+        board,
+        tried=clues,
+        attempts=attempts,
+        duds=duds or (),
+        refilled_after=refilled_after,
+        budget=budget,
+    )
+    show(found, as_json)
 
 
 @app.command()

@@ -7,6 +7,7 @@ from ludometry.cli.output import complain, print_blocks
 from ludometry.core.words import listed
 from ludometry.errors import InputError
 from ludometry.hacking import Advice, explain, solve
+from ludometry.hacking.advice import REFILL_CHANCE
 from ludometry.hacking.board import Board, Clue, parse_clue
 
 HELP = """\
@@ -17,6 +18,7 @@ HELP = """\
   why WORD      why a word is ruled out
   add WORD      a word that was missed
   fix OLD NEW   a word that was misspelled
+  pairs N       how many bracket pairs are unused
   dud WORD      a word that the brackets removed
   reset         the brackets refilled the attempts
   list, quit"""
@@ -30,13 +32,20 @@ class Session:
     tried: list[Clue]
     attempts: int
     budget: float | None
-    refunded: int = 0
+    duds: tuple[str, ...] = ()
+    refilled_after: int | None = None
+    brackets: int = 0
+    refill_chance: float = REFILL_CHANCE
     advice: Advice = field(init=False)
 
     def __post_init__(self) -> None:
         self.words = list(Board(self.words).words)
-        allowance = self.attempts + self.refunded
-        self.advice = solve(self.words, tried=self.tried, attempts=allowance, budget=self.budget)
+        self.advice = solve(
+            **{name: value for name, value in vars(self).items() if name != "advice"}
+        )
+
+    def why(self, word: str) -> str:
+        return explain(word, self.words, tried=self.tried, duds=self.duds)
 
     def converse(self) -> None:
         history = [self]
@@ -44,7 +53,7 @@ class Session:
         while not history[-1].advice.solved:
             now = history[-1]
             try:
-                line = input(f"Likeness of {now.advice.best}: " if now.advice.best else "> ")
+                line = input(now._prompt())
             except EOFError:
                 print()
                 return
@@ -68,6 +77,11 @@ class Session:
             )
             print_blocks(["\n".join([*left, advice._verdict()])])
 
+    def _prompt(self) -> str:
+        if self.advice.spend_bracket:
+            return "What the pair did (dud WORD, or reset): "
+        return f"Likeness of {self.advice.best}: " if self.advice.best else "> "
+
     def _step(self, typed: list[str]) -> "Session | None":
         """Give the session after a command, or None if it only asked something."""
         board, best = Board(self.words), self.advice.best
@@ -78,6 +92,8 @@ class Session:
         match [typed[0].lower(), *typed[1:]] if typed else []:
             case [score] if score[0].isdigit() and best:
                 return replace(self, tried=[*self.tried, parse_clue(f"{best}={score}")])
+            case ["pairs", count] if count.isdecimal():
+                return replace(self, brackets=int(count[:9]))
             case [word, score] if score[0].isdigit():
                 return replace(self, tried=[*self.tried, parse_clue(f"{word}={score}")])
             case ["won"] if best:
@@ -91,11 +107,13 @@ class Session:
                 words = [new if word == spelled(old) else word for word in self.words]
                 return replace(self, words=words, tried=tried)
             case ["dud", dud]:
-                return replace(self, words=[word for word in self.words if word != spelled(dud)])
+                return replace(self, duds=(*self.duds, dud), brackets=max(0, self.brackets - 1))
             case ["reset"]:
-                return replace(self, refunded=len(self.tried))
+                return replace(
+                    self, refilled_after=len(self.tried), brackets=max(0, self.brackets - 1)
+                )
             case ["why", word]:
-                print_blocks([explain(word, self.words, tried=self.tried)])
+                print_blocks([self.why(word)])
             case ["list"]:
                 print_blocks(self.advice._view())
             case _:

@@ -75,7 +75,7 @@ def _print_styled(block: Block) -> None:
     elif isinstance(block, Heading):
         console.print(block.text, style="bold cyan")
     else:
-        console.print(block)
+        console.print(block, soft_wrap="  " in block)  # Text that is laid out keeps its lines.
 
 
 def remark(message: str) -> None:

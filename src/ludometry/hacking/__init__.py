@@ -2,19 +2,25 @@
 
 from ludometry.hacking.advice import Advice, solve
 from ludometry.hacking.board import likeness
+from ludometry.hacking.decision_tree import Plan, plan
 from ludometry.hacking.explain import explain
 from ludometry.hacking.screen import Screen, read_screen
 from ludometry.hacking.strategies import Comparison, compare
+from ludometry.hacking.tournaments import Tournament, tournament
 from ludometry.hacking.wordlist import read_words
 
 __all__ = [
     "Advice",
     "Comparison",
+    "Plan",
     "Screen",
+    "Tournament",
     "compare",
     "explain",
     "likeness",
+    "plan",
     "read_screen",
     "read_words",
     "solve",
+    "tournament",
 ]

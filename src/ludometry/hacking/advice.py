@@ -1,18 +1,22 @@
 """The best guess at a terminal, and what every other word is worth."""
 
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 from ludometry.core.budget import Deadline
+from ludometry.core.limits import check_range
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted, percent
-from ludometry.errors import InputError
-from ludometry.hacking.board import Board, Clue, Clues, Words, WordSet, check_attempts
+from ludometry.hacking.board import Clue, Clues, Words, members
+from ludometry.hacking.brackets import chances_with_brackets
+from ludometry.hacking.position import Position, position_of
 from ludometry.hacking.search import OutOfTime, Search, simple_value, unpack
 from ludometry.hacking.strategies import expected_eliminations, mean_distance
 
+REFILL_CHANCE = 0.25
 _ALWAYS_QUICK = 60
 
 
@@ -50,6 +54,13 @@ class Advice(Result):
     tried: tuple[Clue, ...]
     attempts_left: int
     solved: bool
+    bracket_win_chance: Fraction | None = None
+
+    @property
+    def spend_bracket(self) -> bool:
+        """Whether spending a bracket pair now beats every guess. On a tie, keep the pair."""
+        spending = self.bracket_win_chance
+        return spending is not None and all(spending > each.win_chance for each in self.options)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -60,6 +71,8 @@ class Advice(Result):
             "proven_optimal": self.proven_optimal,
             "attempts_left": self.attempts_left,
             "solved": self.solved,
+            "spend_bracket": self.spend_bracket,
+            "bracket_win_chance": self.bracket_win_chance and float(self.bracket_win_chance),
             "options": [option.to_dict() for option in self.options],
         }
 
@@ -70,8 +83,12 @@ class Advice(Result):
             return f"No attempts are left, with {counted(len(self.candidates), 'word')} possible."
         if len(self.candidates) == 1:
             return f"The password is {self.best}. A win is certain."
-        text = f"Guess {self.best}."
-        if self.best not in self.candidates:
+        text = (
+            "Spend a bracket pair before you guess."
+            if self.spend_bracket
+            else f"Guess {self.best}."
+        )
+        if self.best not in self.candidates and not self.spend_bracket:
             text += " It is not the password, but its likeness tells the most."
         left = counted(self.attempts_left, "attempt")
         if self.win_chance == 1:
@@ -102,12 +119,23 @@ class Advice(Result):
 
 
 def solve(
-    words: Words, *, tried: Clues = (), attempts: int = 4, budget: float | None = None
+    words: Words,
+    *,
+    tried: Clues = (),
+    attempts: int = 4,
+    duds: Iterable[str] = (),
+    refilled_after: int | None = None,
+    brackets: int = 0,
+    refill_chance: float = REFILL_CHANCE,
+    budget: float | None = None,
 ) -> Advice:
     """Find the guess with the highest chance to win within the attempts left.
 
     Ties go to the fewest guesses over the won passwords, then to the first word in the list.
-    `attempts` is the terminal's full allowance, and each clue in `tried` used one.
+    `attempts` is the terminal's full allowance, and each clue in `tried` used one. Brackets may
+    have removed `duds`, or refilled the attempts after so many guesses. With unused `brackets`,
+    the chances allow for their best use, unless a win is certain without them. The counts of
+    guesses leave them aside.
 
     >>> advice = solve("HARD HERD HERO ZERO JUMP")
     >>> advice.best, advice.win_chance
@@ -115,62 +143,66 @@ def solve(
     >>> solve("HARD HERD HERO ZERO JUMP", tried={"HARD": 2}).candidates
     ('HERO',)
     """
-    board = Board(words)
-    clues = board.clues(tried)
-    check_attempts(attempts)
-    left = attempts - len(clues)
-    if left < 0:
-        raise InputError(
-            f"{len(clues)} words were tried, but the terminal allows {attempts}. "
-            "Give its full allowance with --attempts."
+    at = position_of(words, tried, attempts, duds, refilled_after)
+    check_range(brackets, 0, 50, "the number of bracket pairs")
+    check_range(refill_chance, 0, 1, "the chance of a refill")
+    candidates, deadline = at.board.named(at.live), Deadline(budget)
+    nothing = Advice(None, candidates, Fraction(0), None, True, (), at.clues, at.left, at.is_solved)
+    if at.is_solved:
+        return replace(
+            nothing, best=candidates[0], win_chance=Fraction(1), mean_guesses=Fraction(0)
         )
-    live = board.fitting(clues)
-    if not live:
-        raise board.contradiction(clues)
-    candidates = board.named(live)
-    deadline = Deadline(budget)
-    if any(score == board.length for _, score in clues):
-        return Advice(
-            candidates[0], candidates, Fraction(1), Fraction(0), True, (), clues, left, True
+    if not at.left:
+        return nothing
+    values, proven = _values(at, deadline)
+    options, spending = {guess: _option(at, guess, value) for guess, value in values.items()}, None
+    if brackets and all(each.win_chance < 1 for each in options.values()):
+        odds = Fraction(str(refill_chance))
+        chances, spending, exact = chances_with_brackets(
+            at, attempts, brackets, refilled_after is None, odds, deadline
         )
-    if not left:
-        return Advice(None, candidates, Fraction(0), None, True, (), clues, 0, False)
-    values, proven = _values(board, live, left, deadline)
-    options = tuple(_option(board, live, guess, value) for guess, value in enumerate(values))
-    best = options[values.index(max(values))]
-    return Advice(
-        best.word,
-        candidates,
-        best.win_chance,
-        best.mean_guesses,
-        proven,
-        options,
-        clues,
-        left,
-        False,
+        options |= {
+            guess: replace(options[guess], win_chance=chance)
+            for guess, chance in chances.items()
+            if chance > options[guess].win_chance
+        }
+        proven = proven and exact
+    best = options[max(values, key=lambda guess: (options[guess].win_chance, values[guess]))]
+    return replace(
+        nothing,
+        best=best.word,
+        win_chance=max(best.win_chance, spending or best.win_chance),
+        mean_guesses=best.mean_guesses,
+        proven_optimal=proven,
+        options=tuple(options.values()),
+        bracket_win_chance=spending,
     )
 
 
-def _values(board: Board, live: WordSet, left: int, deadline: Deadline) -> tuple[list[int], bool]:
+def _values(at: Position, deadline: Deadline) -> tuple[dict[int, int], bool]:
     """Value every guess. Large boards get rough passes first, in case the time runs out."""
-    guesses = range(len(board.words))
-    values = [simple_value(board, live, guess, left) for guess in guesses]
+
+    def simple(guess: int) -> int:
+        return simple_value(at.board, at.live, guess, at.left)
+
+    quick = at.live.bit_count() <= _ALWAYS_QUICK
+    values = {guess: 0 if quick else simple(guess) for guess in members(at.screen)}
     with suppress(OutOfTime):
-        for width in (None,) if live.bit_count() <= _ALWAYS_QUICK else (1, None):
-            search = Search(board, deadline, width)
-            for guess in sorted(guesses, key=values.__getitem__, reverse=True):
-                values[guess] = max(values[guess], search.after(live, guess, left))
+        for width in (None,) if quick else (1, None):
+            search = Search(at.board, deadline, width, at.screen)
+            for guess in sorted(values, key=values.__getitem__, reverse=True):
+                values[guess] = max(values[guess], search.after(at.live, guess, at.left))
         return values, True
-    return values, False
+    return {guess: value or simple(guess) for guess, value in values.items()}, False
 
 
-def _option(board: Board, live: WordSet, guess: int, value: int) -> Option:
+def _option(at: Position, guess: int, value: int) -> Option:
     wins, spent = unpack(value)
     return Option(
-        board.words[guess],
-        bool(live >> guess & 1),
-        Fraction(wins, live.bit_count()),
+        at.board.words[guess],
+        bool(at.live >> guess & 1),
+        Fraction(wins, at.live.bit_count()),
         Fraction(spent, wins) if wins else None,
-        mean_distance(board, live, guess),
-        expected_eliminations(board, live, guess),
+        mean_distance(at.board, at.live, guess),
+        expected_eliminations(at.board, at.live, guess),
     )

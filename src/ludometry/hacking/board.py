@@ -19,7 +19,7 @@ WordSet = int
 
 def letters(word: str) -> tuple[str, ...]:
     """Spell a word without regard to case, letter by letter so that its length stays."""
-    return tuple(letter.casefold() for letter in tidy(word))
+    return tuple(map(str.casefold, tidy(word)))
 
 
 def likeness(guess: str, password: str) -> int:
@@ -89,16 +89,23 @@ class Board:
 
     @cached_property
     def likenesses(self) -> list[list[int]]:
-        return [[sum(map(eq, one, other)) for other in self._places] for one in self._places]
+        # Each word has a bit for each of its (position, letter) pairs, so likeness is a count.
+        bits: dict[tuple[int, str], int] = {}
+        codes = [
+            sum(1 << bits.setdefault(pair, len(bits)) for pair in enumerate(word))
+            for word in self._places
+        ]
+        return [[(one & other).bit_count() for other in codes] for one in codes]
 
     @cached_property
     def replies(self) -> list[dict[int, WordSet]]:
         """For each guess, the passwords that give each likeness short of a win."""
-        table: list[dict[int, WordSet]] = [{} for _ in self.words]
-        for guess, row in enumerate(self.likenesses):
-            for password, score in enumerate(row):
-                if password != guess:
-                    table[guess][score] = table[guess].get(score, 0) | 1 << password
+        table, singles = [], [1 << place for place in range(len(self.words))]
+        for row in self.likenesses:
+            groups = [0] * (self.length + 1)
+            for score, single in zip(row, singles, strict=True):
+                groups[score] |= single
+            table.append({score: group for score, group in enumerate(groups[:-1]) if group})
         return table
 
     def partition(self, live: WordSet, guess: int) -> list[WordSet]:

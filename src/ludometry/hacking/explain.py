@@ -1,10 +1,12 @@
 """Why a word can or cannot be the password."""
 
+from collections.abc import Iterable
+
 from ludometry.core.words import listed
 from ludometry.hacking.board import Board, Clues, Words, letters
 
 
-def explain(word: str, words: Words, *, tried: Clues) -> str:
+def explain(word: str, words: Words, *, tried: Clues, duds: Iterable[str] = ()) -> str:
     """Show the first clue that rules a word out, letter by letter.
 
     >>> print(explain("ZERO", "HARD HERO ZERO", tried={"HARD": 2}))  # doctest: +ELLIPSIS
@@ -12,6 +14,8 @@ def explain(word: str, words: Words, *, tried: Clues) -> str:
     """
     board = Board(words)
     word = board.words[board.place(word)]
+    if board.place(word) in map(board.place, duds):
+        return f"{word} is ruled out: the brackets removed it as a dud."
     for guess, score in board.clues(tried):
         pairs = enumerate(zip(letters(word), letters(guess), strict=True))
         shared = [f"{word[at]} at {at + 1}" for at, (ours, theirs) in pairs if ours == theirs]

@@ -4,13 +4,13 @@ A position's value counts, over all its passwords, the wins and the guesses spen
 two are packed as `wins * WIN - guesses`, so that values add up and the larger is the better.
 """
 
-from collections.abc import Iterable
 from functools import cache
 
 from ludometry.core.budget import Deadline
 from ludometry.hacking.board import Board, WordSet, members
 
 WIN = 1 << 24
+_TWICE_THE_BITS = bytes(2 * byte.bit_count() for byte in range(256))
 
 
 class OutOfTime(Exception):
@@ -28,7 +28,6 @@ def one_guess_later(value: int) -> int:
     return value + value // -WIN
 
 
-@cache
 def _ceiling(size: int, attempts: int, branches: int) -> int:
     """Bound a value: guess number d can find at most branches ** (d - 1) passwords."""
     value, room = 0, 1
@@ -40,19 +39,35 @@ def _ceiling(size: int, attempts: int, branches: int) -> int:
     return value
 
 
+@cache
+def _ceilings(most: int, attempts: int, branches: int) -> list[int]:
+    return [one_guess_later(_ceiling(size, attempts, branches)) for size in range(most + 1)]
+
+
 class Search:
     """Values of positions on one board.
 
     With a `width`, only that many promising guesses are followed at each turn, which gives
-    values that can be reached but may not be the best.
+    values that can be reached but may not be the best. Of the words that are ruled out, only
+    those on the `screen` are guessed.
     """
 
-    def __init__(self, board: Board, deadline: Deadline, width: int | None = None) -> None:
+    def __init__(
+        self, board: Board, deadline: Deadline, width: int | None = None, screen: WordSet = -1
+    ) -> None:
         self._groups = [tuple(replies.values()) for replies in board.replies]
         self._branches = max(map(len, self._groups))
-        self._deadline = deadline
-        self._width = width
+        self._deadline, self._width, self._screen = deadline, width, screen | ~board.everything
         self._known: dict[tuple[WordSet, int], int] = {}
+        # A word's mark has a byte for each guess, in which one bit says which reply the word
+        # gives. Boards with over eight replies need further planes of bytes. The OR of some words'
+        # marks then shows at once into how many parts every guess splits them.
+        count = self._count = len(self._groups)
+        self._planes = range(0, count * -(-self._branches // 8), count)
+        self._marks = [0] * count
+        for guess, (replies, row) in enumerate(zip(board.replies, board.likenesses, strict=True)):
+            bits = {n: 1 << 8 * (at // 8 * count + guess) + at % 8 for at, n in enumerate(replies)}
+            self._marks = [mark | bits.get(n, 0) for mark, n in zip(self._marks, row, strict=True)]
 
     def after(self, live: WordSet, guess: int, attempts: int) -> int:
         """Value a guess, with best play from then on."""
@@ -69,57 +84,65 @@ class Search:
             return WIN - 1
         if size == 2:
             return 2 * WIN - 3
-        attempts = min(attempts, size)
-        known = self._known.get((live, attempts))
+        key = live, attempts if attempts < size else size
+        known = self._known.get(key)
         if known is None:
-            if self._deadline.passed:
-                raise OutOfTime
-            known = self._known[live, attempts] = self._best(live, size, attempts)
+            known = self._known[key] = self._best(live, size, key[1])
         return known
 
-    def _best(self, live: WordSet, size: int, attempts: int) -> int:
-        # Live guesses come first. If one tells all the others apart, nothing can beat it.
-        splits = []
-        for guess in members(live):
-            parts = [part for group in self._groups[guess] if (part := group & live)]
-            if len(parts) == size - 1:
-                return size * (WIN - 2) + 1
-            splits.append(parts)
-        best = self._best_split(splits, WIN - 1, attempts, 0)
-        # An eliminated word cannot win at once, so it is of use only if that fell short.
-        if best >= min(size, self._branches ** (attempts - 1) * attempts) * (WIN - 2):
-            return best
-        splits = [
-            [part for group in groups if (part := group & live)]
-            for guess, groups in enumerate(self._groups)
-            if not live >> guess & 1
-        ]
-        return self._best_split((parts for parts in splits if len(parts) > 1), 0, attempts, best)
+    def _promises(self, live: WordSet) -> bytes:
+        """For each guess, twice the number of parts it leaves, plus 3 if it is live."""
+        seen = total = 0
+        while live:
+            word = live.bit_length() - 1
+            live ^= 1 << word
+            seen |= self._marks[word]
+            total |= 3 << 8 * word
+        count = self._count
+        counts = seen.to_bytes(count * len(self._planes), "little").translate(_TWICE_THE_BITS)
+        for plane in self._planes:
+            total += int.from_bytes(counts[plane : plane + count], "little")
+        return total.to_bytes(count, "little")
 
-    def _best_split(
-        self, splits: Iterable[list[WordSet]], at_once: int, attempts: int, best: int
+    def _best(self, live: WordSet, size: int, attempts: int) -> int:
+        promises, allowed = self._promises(live), self._screen | live
+        top = max(
+            promises if allowed == -1 else (p for g, p in enumerate(promises) if allowed >> g & 1)
+        )
+        if attempts == 2 or top == 2 * size + 1:  # The second guess wins one password of each part.
+            return top // 2 * (WIN - 2) + top % 2
+        if self._deadline.passed:
+            raise OutOfTime
+        best, left, tried = 0, attempts - 1, 0
+        ceilings = _ceilings(self._count, left, self._branches)
+        for promise in range(top, 3, -1):
+            # At best, one word of each part takes two guesses and every other word three.
+            if size * (WIN - 3) + (promise + 1) // 2 <= best:
+                break
+            guess = -1
+            while (guess := promises.find(promise, guess + 1)) >= 0 and tried != self._width:
+                if allowed >> guess & 1:
+                    tried += 1
+                    best = self._improved(best, live, guess, left, ceilings)
+                    if size * (WIN - 3) + (promise + 1) // 2 <= best:
+                        break
+        return best
+
+    def _improved(
+        self, best: int, live: WordSet, guess: int, left: int, ceilings: list[int]
     ) -> int:
-        """Improve on `best` by one of these ways to split the live words."""
-        if attempts == 2:  # The last attempt wins one password of each part.
-            return max(best, at_once + max(map(len, splits), default=0) * (WIN - 2))
-        left, ranked = attempts - 1, []
-        for parts in splits:
-            hopes = [
-                one_guess_later(_ceiling(part.bit_count(), left, self._branches)) for part in parts
-            ]
-            largest = max(map(int.bit_count, parts))
-            ranked.append((at_once + sum(hopes), -largest, parts, hopes))
-        ranked.sort(reverse=True)
-        for hope, _, parts, hopes in ranked[: self._width]:
+        """Give the guess's value if it beats `best`. Parts of one or two reach their ceilings."""
+        hope, larger = (WIN - 1) * (live >> guess & 1), []
+        for group in self._groups[guess]:
+            size = (group & live).bit_count()
+            hope += ceilings[size]
+            if size > 2:
+                larger.append((size, group & live))
+        for size, part in sorted(larger, reverse=True):
             if hope <= best:
                 break
-            for part, hoped in zip(parts, hopes, strict=True):
-                hope += one_guess_later(self.value(part, left)) - hoped
-                if hope <= best:
-                    break
-            else:
-                best = hope
-        return best
+            hope += one_guess_later(self.value(part, left)) - ceilings[size]
+        return max(hope, best)
 
 
 def simple_value(board: Board, live: WordSet, guess: int, attempts: int) -> int:

@@ -18,21 +18,23 @@ Rule = Callable[[WordSet, int], list[int]]
 """From the live words and the attempts left to the guesses that are equally likely."""
 
 
+def _total_distance(board: Board, live: WordSet, guess: int) -> int:
+    replies = board.replies[guess].items()
+    return sum((board.length - score) * (group & live).bit_count() for score, group in replies)
+
+
+def _total_left(board: Board, live: WordSet, guess: int) -> int:
+    return sum(part.bit_count() ** 2 for part in board.partition(live, guess))
+
+
 def mean_distance(board: Board, live: WordSet, guess: int) -> Fraction:
     """Average the Hamming distance from a guess to the live words, itself among them."""
-    total = sum(
-        (board.length - score) * (group & live).bit_count()
-        for score, group in board.replies[guess].items()
-    )
-    return Fraction(total, live.bit_count())
+    return Fraction(_total_distance(board, live, guess), live.bit_count())
 
 
 def expected_eliminations(board: Board, live: WordSet, guess: int) -> Fraction:
     """Average the live words that a guess rules out; a right guess counts as all of them."""
-    size = live.bit_count()
-    return size - Fraction(
-        sum(part.bit_count() ** 2 for part in board.partition(live, guess)), size
-    )
+    return Fraction(live.bit_count() ** 2 - _total_left(board, live, guess), live.bit_count())
 
 
 @dataclass(frozen=True)
@@ -110,12 +112,12 @@ def compare(words: Words, *, attempts: int = 4, budget: float | None = None) -> 
     check_attempts(attempts)
     half = check_budget(DEFAULT_SECONDS if budget is None else budget) / 2
     try:
-        results = {"random": _play_out(board, _random_rule(board, Deadline(half)), attempts)}
+        results = {"random": play_out(board, _random_rule(board, Deadline(half)), attempts)}
     except OutOfTime:
         results = {"random": _simulate_random(board, attempts)}
-    rules = {name: _play_out(board, rule, attempts) for name, rule in _rules(board).items()}
+    rules = {name: play_out(board, rule, attempts) for name, rule in rules_of_thumb(board).items()}
     try:
-        optimal, proven = _play_out(board, _optimal_rule(board, Deadline(half)), attempts), True
+        optimal, proven = play_out(board, optimal_rule(board, Deadline(half)), attempts), True
     except (OutOfTime, RecursionError):
         optimal = max(rules.values(), key=lambda each: (each.win_chance, -each.mean_guesses))
         proven = False
@@ -124,14 +126,14 @@ def compare(words: Words, *, attempts: int = 4, budget: float | None = None) -> 
     return Comparison(board.words, attempts, distances, results, proven)
 
 
-def _rules(board: Board) -> dict[str, Rule]:
-    def by(measure: Callable[[Board, WordSet, int], Fraction], sign: int) -> Rule:
+def rules_of_thumb(board: Board) -> dict[str, Rule]:
+    def by(measure: Callable[[Board, WordSet, int], int], sign: int) -> Rule:
         return lambda live, _: [max(members(live), key=lambda g: sign * measure(board, live, g))]
 
     return {
-        "closest": by(mean_distance, -1),
-        "farthest": by(mean_distance, 1),
-        "eliminations": by(expected_eliminations, 1),
+        "closest": by(_total_distance, -1),
+        "farthest": by(_total_distance, 1),
+        "eliminations": by(_total_left, -1),
     }
 
 
@@ -164,7 +166,7 @@ def _simulate_random(board: Board, attempts: int, games: int = 4000) -> Performa
     return Performance(Fraction(wins, games), Fraction(spent, games), estimates)
 
 
-def _optimal_rule(board: Board, deadline: Deadline) -> Rule:
+def optimal_rule(board: Board, deadline: Deadline) -> Rule:
     search = Search(board, deadline)
 
     def rule(live: WordSet, attempts: int) -> list[int]:
@@ -179,7 +181,7 @@ def _optimal_rule(board: Board, deadline: Deadline) -> Rule:
     return rule
 
 
-def _play_out(board: Board, rule: Rule, attempts: int) -> Performance:
+def play_out(board: Board, rule: Rule, attempts: int) -> Performance:
     known: dict[tuple[WordSet, int], tuple[Fraction | int, Fraction | int]] = {}
 
     def totals(live: WordSet, left: int) -> tuple[Fraction | int, Fraction | int]:

@@ -9,7 +9,7 @@ from ludometry.maps.model import Border, Map, Region
 from ludometry.maps.patterns import find_pattern
 from ludometry.maps.routes import narrowest_front, paths_from
 from ludometry.maps.starts import Starts, fairest_starts, judge_starts
-from ludometry.maps.trace import Suggestion, Traced, trace_map
+from ludometry.maps.trace import Traced, trace_map
 
 __all__ = [
     "Analysis",
@@ -18,7 +18,6 @@ __all__ = [
     "Map",
     "Region",
     "Starts",
-    "Suggestion",
     "Traced",
     "analyze",
     "check",

@@ -27,7 +27,7 @@ _ENOUGH_ADDRESSES = 16
 
 def read(source: Source) -> Screen:
     pixels, _ = read_image(source, longest=2600)
-    grey: Grey = (pixels.astype(np.float32) @ np.array([0.3, 0.6, 0.1], np.float32)) / 255
+    grey: Grey = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.float32) / np.float32(255)
     grey = np.minimum(
         grey / max(float(np.percentile(grey[::3, ::3], 99.9)), 0.05), 1.5, dtype=np.float32
     )

@@ -1,0 +1,49 @@
+"""The chart of a tournament."""
+
+import math
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from ludometry.drawing.picture import Picture
+from ludometry.drawing.theme import CATEGORIES
+from ludometry.hacking.strategies import STRATEGIES
+from ludometry.hacking.tournaments import Tournament
+
+
+def tournament_picture(found: Tournament) -> Picture:
+    """Plot wins against the words' length, with a panel for each number of words."""
+    counts = sorted({heat.count for heat in found.heats})
+    columns = min(3, len(counts))
+    rows = math.ceil(len(counts) / columns)
+
+    def draw(figure: Figure) -> None:
+        figure.set_layout_engine("constrained")
+        for at, count in enumerate(counts, 1):
+            axes = figure.add_subplot(
+                rows, columns, at, title=f"{count} words", sharey=next(iter(figure.axes), None)
+            )
+            heats = sorted(
+                (heat for heat in found.heats if heat.count == count), key=lambda heat: heat.length
+            )
+            lengths = [heat.length for heat in heats]
+            for name, colour, marker in zip(STRATEGIES, CATEGORIES, "os^Dx", strict=False):
+                chances = [heat.win_chances[name] for heat in heats]
+                margins = [each.high - each.value for each in chances]
+                axes.errorbar(
+                    lengths,
+                    [each.value for each in chances],
+                    margins,
+                    color=colour,
+                    marker=marker,
+                    ms=4,
+                    label=name,
+                )
+            axes.set(xlabel="Letters", ylabel="Wins, with 95% intervals", xticks=lengths)
+            axes.yaxis.set_major_formatter(PercentFormatter(1))
+            axes.grid()
+        figure.legend(
+            *figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=5
+        )
+
+    return Picture(draw, max(7, 3.8 * columns), 3.8 * rows + 0.4)

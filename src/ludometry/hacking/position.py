@@ -1,0 +1,51 @@
+"""Where a player stands at a terminal: what is still possible, and what is left to use."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ludometry.core.limits import check_range
+from ludometry.errors import ImpossibleError, InputError
+from ludometry.hacking.board import Board, Clue, Clues, Words, WordSet, check_attempts
+
+
+@dataclass(frozen=True)
+class Position:
+    """`screen` holds the words that can still be guessed, and `live` those that fit the clues."""
+
+    board: Board
+    clues: tuple[Clue, ...]
+    screen: WordSet
+    live: WordSet
+    left: int
+
+    @property
+    def is_solved(self) -> bool:
+        return any(score == self.board.length for _, score in self.clues)
+
+
+def position_of(
+    words: Words,
+    tried: Clues,
+    attempts: int,
+    duds: Iterable[str] = (),
+    refilled_after: int | None = None,
+) -> Position:
+    board = Board(words)
+    clues = board.clues(tried)
+    check_attempts(attempts)
+    check_range(refilled_after or 0, 0, len(clues), "the number of guesses before the refill")
+    used = len(clues) - (refilled_after or 0)
+    if used > attempts:
+        raise InputError(
+            f"{used} words were tried, but the terminal allows {attempts}. Give its full "
+            "allowance with --attempts, or a refill with --refilled-after."
+        )
+    fitting = board.fitting(clues)
+    if not fitting:
+        raise board.contradiction(clues)
+    screen = board.everything & ~sum({1 << board.place(word) for word in duds})
+    if not fitting & screen:
+        raise ImpossibleError(
+            "every word that fits the clues is a dud. Recheck the duds and the likenesses."
+        )
+    return Position(board, clues, screen, fitting & screen, attempts - used)

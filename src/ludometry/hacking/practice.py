@@ -1,0 +1,192 @@
+"""The mini-game itself. A level, a seed and the moves so far are its whole state."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ludometry.core.dice import Dice
+from ludometry.core.view import Block, Heading, Result, Table
+from ludometry.core.words import did_you_mean, percent, quoted
+from ludometry.errors import ImpossibleError, InputError
+from ludometry.hacking.advice import REFILL_CHANCE, Advice, solve
+from ludometry.hacking.board import Clue, likeness
+from ludometry.hacking.buffer import JUNK, WIDTH, BracketPair, bracket_pairs
+from ludometry.hacking.generator import random_board
+
+Level = Literal["novice", "advanced", "expert", "master"]
+_SIZES = {
+    "novice": ((4, 5), 8),
+    "advanced": ((6, 7, 8), 12),
+    "expert": ((9, 10), 15),
+    "master": ((11, 12), 18),
+}
+_ROWS = 16
+_ATTEMPTS = 4
+
+
+@dataclass(frozen=True)
+class _Guess:
+    word: str
+    advice: Advice
+
+    def to_dict(self) -> dict[str, Any]:
+        option = next(option for option in self.advice.options if option.word == self.word)
+        return {
+            "guess": self.word,
+            "win_chance": float(option.win_chance),
+            "mean_guesses": float(option.mean_guesses or 0),
+            "best": self.advice.best,
+            "best_win_chance": float(self.advice.win_chance),
+            "best_mean_guesses": float(self.advice.mean_guesses or 0),
+        }
+
+
+class Practice(Result):
+    """A move is a word, or the number of a bracket pair. Pairs keep their numbers throughout."""
+
+    def __init__(self, level: Level, seed: int, moves: Iterable[str] = ()) -> None:
+        self.level, self.seed = level, seed
+        self._dice = dice = Dice("practice", level, seed)
+        lengths, count = _SIZES[level]
+        words = random_board("similar", dice.choice(lengths), count, dice)
+        buffer, room = (
+            [dice.choice(JUNK) for _ in range(2 * _ROWS * WIDTH)],
+            2 * _ROWS * WIDTH // count,
+        )
+        self._starts = {
+            word: at * room + dice.below(room - len(word)) for at, word in enumerate(words)
+        }
+        for word, start in self._starts.items():
+            buffer[start : start + len(word)] = word
+        self._buffer, self._password = "".join(buffer), dice.choice(words)
+        self._address = 0xA000 + 4 * dice.below(0x1400)
+        self._pairs = dict(enumerate(bracket_pairs(self._buffer), 1))
+        self._clues: list[Clue] = []
+        self._duds: list[str] = []
+        self._guesses: list[_Guess] = []
+        self._refilled_after: int | None = None
+        self.log: list[str] = []
+        self.attempts_left, self.has_won = _ATTEMPTS, False
+        for move in moves:
+            self.play(move)
+
+    @property
+    def is_over(self) -> bool:
+        return self.has_won or not self.attempts_left
+
+    def advice(self, *, with_brackets: bool) -> Advice:
+        pairs = len(self._pairs) if with_brackets else 0
+        return solve(
+            self._starts,
+            tried=self._clues,
+            duds=self._duds,
+            refilled_after=self._refilled_after,
+            brackets=pairs,
+            budget=2,
+        )
+
+    def play(self, move: str) -> None:
+        move, words = (
+            move.strip().upper(),
+            [word for word in self._starts if word not in self._duds],
+        )
+        numbers = {
+            key: n for n, pair in reversed(self._pairs.items()) for key in (str(n), pair.text)
+        }
+        if self.is_over:
+            raise ImpossibleError("the game is over.")
+        if move in numbers:
+            self._spend(self._pairs.pop(numbers[move]), words)
+        elif move in words:
+            self._guess(move)
+        else:
+            raise InputError(
+                f"{quoted(move)} is no word on the screen, nor an unused "
+                f"pair.{did_you_mean(move, words)}"
+            )
+
+    def _guess(self, word: str) -> None:
+        self._guesses.append(_Guess(word, self.advice(with_brackets=False)))
+        self._clues.append((word, score := likeness(word, self._password)))
+        self.has_won = word == self._password
+        self.attempts_left -= not self.has_won
+        self.log += (
+            [word, "Exact match!"] if self.has_won else [word, "Entry denied.", f"Likeness={score}"]
+        )
+        self.log += [] if self.attempts_left else ["Locked out."]
+
+    def _spend(self, pair: BracketPair, words: list[str]) -> None:
+        wrong = [word for word in words if word != self._password]
+        if self._refilled_after is None and self._dice.chance(REFILL_CHANCE):
+            self._refilled_after, self.attempts_left = len(self._clues), _ATTEMPTS
+            self.log += [pair.text, "Tries reset."]
+        elif wrong:
+            self._duds.append(dud := self._dice.choice(wrong))
+            self._buffer = self._buffer.replace(dud, "." * len(dud))
+            self.log += [pair.text, "Dud removed."]
+
+    def _rows(self) -> list[tuple[str, str]]:
+        starts = range(0, len(self._buffer), WIDTH)
+        return [(f"0x{self._address + at:04X}", self._buffer[at : at + WIDTH]) for at in starts]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The password and the review appear once the game is over."""
+        return {
+            "level": self.level,
+            "seed": self.seed,
+            "rows": [{"address": address, "text": text} for address, text in self._rows()],
+            "words": [
+                {"text": word, "start": at}
+                for word, at in self._starts.items()
+                if word not in self._duds
+            ],
+            "brackets": [{"number": number, **vars(pair)} for number, pair in self._pairs.items()],
+            "log": self.log,
+            "attempts_left": self.attempts_left,
+            "won": self.has_won,
+            "password": self._password if self.is_over else None,
+            "review": [guess.to_dict() for guess in self._guesses] if self.is_over else [],
+        }
+
+    def _review(self) -> list[Block]:
+        rows = [
+            [
+                cell
+                for word, prefix in ((each["guess"], ""), (each["best"], "best_"))
+                for cell in (
+                    word,
+                    percent(each[f"{prefix}win_chance"]),
+                    f"{each[f'{prefix}mean_guesses']:.2f}",
+                )
+            ]
+            for each in (guess.to_dict() for guess in self._guesses)
+        ]
+        columns = ("Your guess", "Win chance", "Guesses", "Best guess", "Win chance", "Guesses")
+        verdict = (
+            "You are in." if self.has_won else f"Locked out. The password was {self._password}."
+        )
+        return [
+            verdict,
+            Heading("What each guess cost, leaving unused brackets aside"),
+            Table(columns, rows),
+        ]
+
+    def _view(self) -> list[Block]:
+        rows, log = (
+            [" ".join(row) for row in self._rows()],
+            [f">{line}" for line in self.log[-_ROWS:]],
+        )
+        beside = [""] * (_ROWS - len(log)) + log
+        screen = "\n".join(
+            f"{rows[at]}  {rows[_ROWS + at]}  {beside[at]}".rstrip() for at in range(_ROWS)
+        )
+        header = (
+            f"Level {self.level}, seed {self.seed}. Attempts left: "
+            f"{' '.join('#' * self.attempts_left)}"
+        )
+        pairs = "   ".join(f"{number}: {pair.text}" for number, pair in self._pairs.items())
+        return [
+            header,
+            screen,
+            *(self._review() if self.is_over else [f"Bracket pairs   {pairs or 'none'}"]),
+        ]
