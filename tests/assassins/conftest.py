@@ -12,7 +12,7 @@ def start(tmp_path, monkeypatch):
 
     def plain_design(players, targets, *_):
         spread = players > 3**targets
-        return circulant(players, [3**at if spread else at + 1 for at in range(targets)]).targets
+        return circulant(players, [3**at if spread else at + 1 for at in range(targets)])
 
     for module in ("creation", "umpire"):
         monkeypatch.setattr(f"ludometry.assassins.game.{module}.opening_design", plain_design)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ludometry.assassins.design import Design, check_size
-from ludometry.assassins.designer import FamilyName, best_design
+from ludometry.assassins.design import Design, FamilyName, check_size
+from ludometry.assassins.designer import best_design
 from ludometry.assassins.lineup import Lineup, line_up
 from ludometry.assassins.roster import Roster
 from ludometry.assassins.seating import check_groups, draw_seats

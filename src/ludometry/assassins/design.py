@@ -13,6 +13,7 @@ from ludometry.core.words import counted, listed
 from ludometry.errors import ImpossibleError, InputError
 
 Rule = Literal["inherit", "rematch"]
+FamilyName = Literal["any", "circulant", "regular"]
 Targets = tuple[tuple[int, ...], ...]
 
 

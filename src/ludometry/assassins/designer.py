@@ -1,18 +1,16 @@
 """The best design of a family, and how much work its search gets."""
 
 from dataclasses import replace
-from typing import Literal
 
 from ludometry.assassins.cayley_search import best_transitive
 from ludometry.assassins.circulant_search import Ties, best_circulant
-from ludometry.assassins.design import Design, check_size, circulant
+from ludometry.assassins.design import Design, FamilyName, check_size, circulant
 from ludometry.assassins.race import MOST_PLAYERS_UNCOMPILED, Race
 from ludometry.assassins.regular_designs import best_regular
 from ludometry.core.budget import DEFAULT_SECONDS, check_budget
 from ludometry.core.notices import notify
 from ludometry.errors import InputError
 
-FamilyName = Literal["any", "circulant", "regular"]
 _WORK_PER_SECOND = 20_000_000
 
 

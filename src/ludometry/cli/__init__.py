@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from ludometry import __version__
-from ludometry.cli import assassins, demo, hack, maps
+from ludometry.cli import assassins, demo, hack, maps, serve
 from ludometry.cli.output import command_group, complain, telling_the_user
 from ludometry.errors import LudometryError
 
@@ -20,6 +20,7 @@ app.add_typer(assassins.app, name="assassins")
 app.add_typer(hack.app, name="hack")
 app.add_typer(maps.app, name="map")
 app.command()(demo.demo)
+app.command()(serve.serve)
 
 
 def _show_version(wanted: bool) -> None:

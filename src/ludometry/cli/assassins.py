@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from ludometry.assassins.design import FamilyName
 from ludometry.cli import assassins_studies, game
 from ludometry.cli.assassins_options import (
     Apart,
@@ -27,7 +28,6 @@ app = command_group("Fair targets for a game of Assassins.")
 app.add_typer(assassins_studies.app)
 app.add_typer(game.app, name="game")
 
-FamilyName = Literal["any", "circulant", "regular"]
 _FAMILIES = (
     "any: equal seats, picked by play. circulant: the lowest score, proven. "
     "regular: unequal seats, for sizes such as primes that have no good group."

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from ludometry import assassins
+from ludometry.assassins.design import FamilyName
 from ludometry.cli import game_telling
 from ludometry.cli.assassins_options import (
     Apart,
@@ -48,6 +49,7 @@ def new(
     rule: Annotated[
         Literal["rematch", "inherit"], Option(help="Who gets a victim's targets.")
     ] = "rematch",
+    family: Annotated[FamilyName, Option(help="Which designs to search, as for `design`.")] = "any",
     title: Annotated[str | None, Option(help="The game's name on cards and in mail.")] = None,
     apart: Apart = None,
     pairs: PairsFile = None,
@@ -86,6 +88,7 @@ def new(
         people,
         targets=targets,
         rule=rule,
+        family=family,
         title=title,
         apart=apart,
         teams=teams,

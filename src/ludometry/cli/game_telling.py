@@ -12,7 +12,7 @@ from typer import Argument, Option, Typer
 from ludometry import assassins
 from ludometry.cli.assassins_options import GameFile
 from ludometry.cli.options import Json
-from ludometry.cli.output import report_written, show, write_out
+from ludometry.cli.output import print_blocks, print_json, report_written, show, write_out
 from ludometry.errors import InputError
 
 app = Typer()
@@ -110,6 +110,30 @@ def mail(
     return show(
         send_mail(file, Server(host, sender or user, port, user, password, security)), as_json
     )
+
+
+@app.command()
+def link(
+    file: GameFile,
+    name: str,
+    site: Annotated[
+        str, Option(metavar="URL", help="The server's address. It is kept, for cards and mail too.")
+    ] = "",
+    replace: Annotated[
+        bool, Option("--replace", help="Make a new link; the old one stops working.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Show a player's private link to the web app, or replace a lost one.
+
+    Example: ludometry assassins game link spring.game "Irene Adler" --site https://game.example.org
+    """
+    from ludometry.assassins.game.links import link_of, set_site
+
+    if site:
+        set_site(file, f"{site.rstrip('/')}/games/{file.stem}")
+    found = link_of(file, name, replace=replace)
+    return print_json({"link": found}) if as_json else print_blocks([found])
 
 
 @app.command()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from datetime import datetime
 from pathlib import Path
 
-from ludometry.assassins.design import Rule, check_rule, check_size
+from ludometry.assassins.design import FamilyName, Rule, check_rule, check_size
 from ludometry.assassins.game.deadlines import find_zone, parse_time_of_day
 from ludometry.assassins.game.openings import opening_design
 from ludometry.assassins.game.proof import first_targets
@@ -28,6 +28,7 @@ def new_game(
     *,
     targets: int = 3,
     rule: Rule = "rematch",
+    family: FamilyName = "any",
     title: str | None = None,
     apart: str | None = None,
     teams: str | None = None,
@@ -56,8 +57,8 @@ def new_game(
     check_groups(lineup.groups, targets)
     secret = secrets.token_hex(16) if seed is None else str(seed)
     design = opening_design(
-        len(lineup.sides), targets, rule, fresh_seed() if seed is None else seed
-    )
+        len(lineup.sides), targets, rule, fresh_seed() if seed is None else seed, family
+    ).targets
     sealed = None
     if commit is None:
         drawn = draw_seats(

@@ -1,16 +1,24 @@
 """The design with which a game starts, or starts afresh."""
 
-from ludometry.assassins.design import Rule, Targets
+from ludometry.assassins.design import Design, FamilyName, Rule
+from ludometry.core.budget import DEFAULT_SECONDS
 
 
-def opening_design(players: int, targets: int, rule: Rule, seed: int) -> Targets:
+def opening_design(
+    players: int, targets: int, rule: Rule, seed: int, family: FamilyName = "any"
+) -> Design:
     """Rematch soon reshapes any design, so it gets a short search, and one without triangles."""
     from ludometry.assassins.circulant_search import best_circulant
     from ludometry.assassins.designer import search_by_play
 
-    if rule == "inherit":
-        return search_by_play(players, targets, seed=seed).targets
-    design = search_by_play(players, targets, seed=seed, effort=1.5)
-    if design.self_distance <= 3 and players > 3 * targets:
-        design = best_circulant(players, targets, steps=10**8)
-    return design.targets
+    if family != "circulant":
+        effort = 1.5 if rule == "rematch" else DEFAULT_SECONDS
+        design = search_by_play(players, targets, family=family, seed=seed, effort=effort)
+        if (
+            rule == "inherit"
+            or family == "regular"
+            or design.self_distance > 3
+            or players <= 3 * targets
+        ):
+            return design
+    return best_circulant(players, targets, steps=10**9)

@@ -143,7 +143,9 @@ class Game:
             )
         if count < 2:
             raise ImpossibleError("the game is over.")
-        design = opening_design(count, min(settings.targets, count - 1), settings.rule, seed)
+        design = opening_design(
+            count, min(settings.targets, count - 1), settings.rule, seed
+        ).targets
         with self._turn() as turn:
             living = [player for player in turn.store.players() if player.alive]
             if len(living) != count:

@@ -71,11 +71,16 @@ def write_map(board: Map, file: PathLike) -> None:
     write_file(file, WRITERS[check_suffix(Path(file), *WRITERS)](board))
 
 
+def built_in(name: str) -> Source:
+    return Source(
+        name, (resources.files("ludometry.maps") / "boards" / f"{name}.yaml").read_bytes()
+    )
+
+
 def _open(file: PathLike | Source, encoding: str | None) -> Source:
     if isinstance(file, str) and file != "-" and len(file) < 200 and not Path(file).is_file():
         if file.lower() in BUILT_IN:
-            board = resources.files("ludometry.maps") / "boards" / f"{file.lower()}.yaml"
-            return Source(file, board.read_bytes())
+            return built_in(file.lower())
         if file == Path(file).stem and not Path(file).exists():
             hint = did_you_mean(file, BUILT_IN) or " `map list` shows the built-in ones."
             raise InputError(f"there is no file or built-in map called {file}.{hint}")

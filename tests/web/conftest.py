@@ -1,0 +1,50 @@
+import shutil
+
+import pytest
+from serving import serving
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("games")) as client:
+        yield client
+        assert "Traceback" not in client.log.read_text()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    found = next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
+    if not found:
+        pytest.skip("there is no Chromium on PATH to drive")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=90_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=found, args=["--disable-background-networking"]
+        )
+
+
+@pytest.fixture
+def page(browser, server):
+    """A phone's screen. No script may fail, and nothing may be fetched from elsewhere."""
+    context = browser.new_context(
+        base_url=str(server.base_url), viewport={"width": 360, "height": 740}
+    )
+    context.set_default_timeout(90_000)
+    page, faults = context.new_page(), []
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on(
+        "console", lambda note: "Content Security Policy" in note.text and faults.append(note.text)
+    )
+    page.on(
+        "request",
+        lambda sent: (
+            sent.url.startswith((str(server.base_url), "blob:", "data:")) or faults.append(sent.url)
+        ),
+    )
+    yield page
+    context.close()
+    assert faults == []
