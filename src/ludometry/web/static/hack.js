@@ -97,7 +97,7 @@ function readPicture(image) {
     const state = { ...BLANK, words: screen.words, tried: screen.log, attempts: screen.allowance, brackets: screen.brackets.length };
     const doubts = screen.uncertain.length ? [`Check ${screen.uncertain.join(", ")} against the screen.`] : [];
     const pairs = screen.brackets.map((pair) => `${pair.text} (column ${pair.column}, row ${pair.row})`);
-    $("#notes").replaceChildren(...notices([...doubts, ...screen.notices]), el("p", { class: "quiet" }, pairs.length ? `Bracket pairs: ${pairs.join(", ")}` : ""));
+    $("#notes").replaceChildren(...notices([...doubts, ...screen.notices]), el("details", {}, el("summary", {}, `Bracket pairs: ${pairs.length}`), pairs.map((pair) => el("div", {}, pair))));
     history = [state];
     fillForm(state);
     await attempt(fields.words, () => step(state, []));

@@ -16,7 +16,8 @@ const panel = $("#region").elements;
 // A state is {map, starts, suggestions, picture}. Opening a map is a step too, so it can be undone.
 let history = [];
 let analysis, figures, before, judged, chosen, toMap, pictureUrl;
-let zoom = 1;
+const firstZoom = innerWidth < 600 ? 2.25 : 1; // On a phone, regions must be large enough to tap.
+let zoom = firstZoom;
 let queue = Promise.resolve();
 const now = () => history.at(-1);
 const mode = () => $("#mode :checked").value;
@@ -117,7 +118,8 @@ function load(near, fetchMap, files = []) {
     const found = await fetchMap();
     const faults = (found.findings ?? []).map((each) => `${each.line ? `Line ${each.line}: ` : ""}${each.message}`);
     $("#notes").replaceChildren(el("div", { class: "tall" }, notices([...(found.notices ?? []), ...faults])));
-    [figures, chosen, zoom] = [figures && new Map(), undefined, 1];
+    [figures, chosen, zoom] = [figures && new Map(), undefined, firstZoom];
+    if (files.length) opener.board.value = "";
     const blob = files.find((file) => file.name === found.picture?.file);
     return { map: edit.fromDocument(found.map), starts: [], suggestions: found.suggestions ?? [], picture: blob && { ...found.picture, blob } };
   }, near);
