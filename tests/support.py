@@ -6,7 +6,9 @@ import socket
 from pathlib import Path
 
 import openpyxl
+import typer
 
+from ludometry.cli import app
 from ludometry.files.source import Source
 from ludometry.maps import Border, Map, Region
 
@@ -87,3 +89,12 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def commands(group=None, path=""):
+    group = group or typer.main.get_command(app)
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from commands(command, f"{path}{name} ")
+        else:
+            yield path + name, command

@@ -7,7 +7,7 @@ from ludometry.core.words import did_you_mean, fold, keyword, listed, quoted
 from ludometry.errors import InputError
 from ludometry.files.tables import Row
 
-EMAIL = re.compile(r"[^\s@<>,;:\"()]{1,64}@[^\s@<>,;:\"()]+\.[^\s@<>,;:\"()]+")
+EMAIL = re.compile(r"[^\s@<>,;:\"()]{1,64}@[^\s@<>,;:\"()]{1,250}\.[^\s@<>,;:\"()]{1,63}")
 
 # The first pattern that a heading contains decides, so "Team name" is not a name.
 _ROLES = {

@@ -13,7 +13,7 @@ from ludometry.core.words import fold, listed, quoted, tidy
 from ludometry.errors import InputError
 from ludometry.files.source import PathLike, Source, open_source
 from ludometry.files.spreadsheets import is_spreadsheet
-from ludometry.files.tables import Row, find_header, read_table
+from ludometry.files.tables import Row, find_header, has_more_lines, read_table
 
 LONGEST_NAME = 200
 
@@ -77,8 +77,9 @@ def read_roster(
     def heads(row: Row) -> bool:
         return is_header(row) or any(fold(c) in asked and not c.isdigit() for c in row.cells)
 
+    if has_more_lines(source, 3 * limits.PLAYERS):  # Some sign up twice, and answers span lines.
+        raise source.error(f"it has too many rows: the limit is {limits.PLAYERS:,} players.")
     rows = read_table(source, is_header=heads)
-    limits.check_limit(len(rows), 2 * limits.PLAYERS, "rows")
     place = find_header(rows, heads)
     if place is None and name is None and _is_plain_list(source, rows):
         return Roster(_distinct(_plain_list(source, rows), source.name, "line"))

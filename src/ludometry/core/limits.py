@@ -12,6 +12,11 @@ BORDERS = 2_000_000
 CONTINENTS = 2_000
 FILE_BYTES = 100_000_000
 SHEET_CELLS = 20_000_000
+# These keep a file that is within FILE_BYTES from filling the memory once it is parsed.
+LINES = 3_000_000
+LINE_LENGTH = 5_000_000
+ELEMENTS = 3_000_000
+VALUES = 10_000_000
 PIXELS = 100_000_000
 
 

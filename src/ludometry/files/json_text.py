@@ -3,10 +3,12 @@
 import json
 from typing import Any
 
+from ludometry.core.limits import VALUES, check_limit
 from ludometry.files.source import Source
 
 
 def read_json(source: Source) -> Any:
+    check_limit(source.text.count(","), VALUES, "JSON values")
     try:
         return json.loads(source.text)
     except json.JSONDecodeError as error:

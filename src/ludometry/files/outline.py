@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import yaml
 
+from ludometry.core.limits import VALUES, check_limit
 from ludometry.core.words import tidy
 from ludometry.errors import InputError
 from ludometry.files.source import Source
@@ -50,6 +51,7 @@ class Node:
 
 
 def read_outline(source: Source) -> Node:
+    check_limit(source.text.count(",") + source.text.count("\n"), VALUES, "YAML values")
     documents: list[Node] = []
     open_lists = [documents]
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from ludometry.core.limits import FILE_BYTES
+from ludometry.core.limits import FILE_BYTES, LINE_LENGTH, LINES, check_limit
 from ludometry.errors import InputError
 from ludometry.files.text import decode
 
@@ -32,6 +32,20 @@ class Source:
     def text(self) -> str:
         """The decoded content, with every line end a line feed."""
         return decode(self.data, self.name, self.encoding)
+
+    def lines(self) -> Iterator[str]:
+        """Yield the lines, each with its line feed."""
+        text, start = self.text, 0
+        check_limit(text.count("\n"), LINES, f"lines in {self.name}")
+        while start < len(text):
+            end = text.find("\n", start) + 1 or len(text)
+            if end - start > LINE_LENGTH:
+                line = text.count("\n", 0, start) + 1
+                raise self.error(
+                    f"this line is too long: the limit is {LINE_LENGTH:,} characters.", line
+                )
+            yield text[start:end]
+            start = end
 
     @property
     def stem(self) -> str:

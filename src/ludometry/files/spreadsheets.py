@@ -61,7 +61,7 @@ def _check_unpacked_size(source: Source) -> None:
 def _extent(xml: bytes) -> int:
     """Measure the rectangle up to a sheet's farthest cell, all of which calamine would allocate."""
     height, letters = 0, b""
-    for cell in re.finditer(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>""", xml):
+    for cell in re.finditer(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]{0,999}(?<!/)>""", xml):
         height = max(height, int(cell[2]))
         if (len(cell[1]), cell[1]) > (len(letters), letters):
             letters = cell[1]

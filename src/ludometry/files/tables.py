@@ -6,9 +6,11 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from functools import lru_cache
+from itertools import chain, islice
 from typing import NamedTuple
 
+from ludometry.core.limits import SHEET_CELLS, check_limit
 from ludometry.core.notices import notify
 from ludometry.core.words import quoted, tidy
 from ludometry.files.source import Source
@@ -54,6 +56,13 @@ def read_table(
     return rows
 
 
+def has_more_lines(source: Source, most: int) -> bool:
+    """Say quickly whether a text file has over so many lines with something on them."""
+    if is_spreadsheet(source.data) or source.text.count("\n") < most:
+        return False
+    return any(islice(re.finditer(r"[^\s,;].*", source.text), most, None))
+
+
 def find_header(rows: Sequence[Row], is_header: Callable[[Row], bool]) -> int | None:
     """Find the header's place below any title: the widest of the early rows that could be it."""
     places = [place for place, row in enumerate(rows[:HEADER_WITHIN]) if is_header(row)]
@@ -97,14 +106,15 @@ def without_thousands(source: Source, rows: Sequence[Row], column: int) -> list[
 
 
 def _unguarded(cell: str) -> str:
-    """Drop the apostrophe that keeps spreadsheets from running a cell as a formula."""
+    """Tidy, and drop the apostrophe that keeps spreadsheets from running a cell as a formula."""
+    cell = tidy(cell)
     return cell[1:] if cell[:1] == "'" and cell[1:2] in FORMULA_STARTS else cell
 
 
 def _tidied(numbered: Iterator[tuple[int, Sequence[str]]]) -> list[Row]:
-    rows = []
+    rows, clean = [], lru_cache(300_000)(_unguarded)  # Names repeat, so each is stored once.
     for line, raw in numbered:
-        cells = [_unguarded(tidy(cell)) for cell in raw]
+        cells = list(map(clean, raw))
         while cells and not cells[-1]:
             cells.pop()
         if cells:
@@ -116,11 +126,13 @@ def _tidied(numbered: Iterator[tuple[int, Sequence[str]]]) -> list[Row]:
 
 
 def _split(source: Source) -> Iterator[tuple[int, Sequence[str]]]:
-    text = source.text
-    hint = re.match(r'"?sep=([^\n"])"?[^\w\n]*(?=\n)', text, re.IGNORECASE)
-    text = text[hint.end() :] if hint else text
-    separator = hint[1] if hint else _find_separator(text[:100_000])
-    reader = csv.reader(io.StringIO(text + "\n\x00"), delimiter=separator, skipinitialspace=True)
+    hint = re.match(r'"?sep=([^\n"])"?[^\w\n]*\n', source.text, re.IGNORECASE)
+    separator = hint[1] if hint else _find_separator(source.text[:100_000])
+    check_limit(
+        source.text.count(separator), SHEET_CELLS, f"cells in {source.name} (is a line too long?)"
+    )
+    lines = chain(["\n"] * bool(hint), islice(source.lines(), bool(hint), None), ["\x00"])
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     unclosed = 'a quotation mark (") opens here and never closes. Close it or remove it.'
     try:

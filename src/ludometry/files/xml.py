@@ -7,6 +7,7 @@ from xml.parsers import expat
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
+from ludometry.core.limits import ELEMENTS, check_limit
 from ludometry.files.source import Source
 
 _DEEPEST = 200
@@ -63,6 +64,7 @@ class _Builder:
 
 
 def read_xml(source: Source) -> Element:
+    check_limit(source.text.count("<") - source.text.count("</"), ELEMENTS, "XML elements")
     builder, text = _Builder(source), source.text.lstrip()
     skipped = source.text.count("\n", 0, len(source.text) - len(text))
     declaration, end, rest = text.partition("?>") if text.startswith("<?xml") else ("", "", text)

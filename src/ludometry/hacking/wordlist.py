@@ -1,5 +1,6 @@
 """A terminal's words from a file."""
 
+from ludometry.core.limits import LETTERS, WORDS
 from ludometry.core.words import keyword
 from ludometry.files.source import PathLike, Source, open_source
 from ludometry.files.spreadsheets import is_spreadsheet
@@ -17,6 +18,8 @@ def read_words(file: PathLike | Source, *, encoding: str | None = None) -> list[
     source = open_source(file, encoding=encoding)
     if is_spreadsheet(source.data):
         lines = [" ".join(row.cells) for row in read_table(source)]
+    elif len(source.text) > 30 * WORDS * LETTERS:
+        raise source.error(f"it is far too long: the limit is {WORDS} words of {LETTERS} letters.")
     else:
         lines = source.text.split("\n")
     words = split_words(

@@ -8,7 +8,7 @@ from typing import Any
 from ludometry.assassins.game.deadlines import show_moment
 from ludometry.assassins.game.proof import commitment_of
 from ludometry.assassins.game.records import Event
-from ludometry.assassins.game.store import transaction
+from ludometry.assassins.game.store import Store, transaction
 from ludometry.assassins.game.views import History
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import listed
@@ -79,11 +79,15 @@ class Results(Result):
 def results_of(path: Path, *, real_names: bool | None = None) -> Results:
     """By default, players go by pseudonyms if the sign-up sheet had any."""
     with transaction(path) as store:
-        players, events, settings = (
-            store.players(),
-            History(tuple(store.events())).standing,
-            store.settings,
-        )
+        return _results(store, real_names)
+
+
+def _results(store: Store, real_names: bool | None) -> Results:
+    players, events, settings = (
+        store.players(),
+        History(tuple(store.events())).standing,
+        store.settings,
+    )
     real = not settings.has_pseudonyms if real_names is None else real_names
     names = {player.id: player.name if real else player.pseudonym for player in players}
     # The order must not follow the sign-up sheet, which would unmask the pseudonyms.

@@ -244,8 +244,20 @@ def transaction(path: Path, *, writing: bool = False) -> Iterator[Store]:
             database.execute("COMMIT")
     except sqlite3.OperationalError as error:
         raise InputError(f"cannot use {path}: {error}. Nothing was changed.") from None
-    except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
-        raise InputError(f"{path} is not a game file, or it is damaged ({error}).") from None
+    except InputError:
+        raise
+    except (
+        sqlite3.DatabaseError,
+        AttributeError,
+        LookupError,
+        OverflowError,
+        TypeError,
+        ValueError,
+    ) as error:
+        # SQLite keeps no checksums, so a damaged record shows only when it is used.
+        raise InputError(
+            f"{path} is not a game file, or it is damaged ({error!r}). Restore a copy."
+        ) from error
 
 
 def refuse_to_overwrite(path: Path) -> None:

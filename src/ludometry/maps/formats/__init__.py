@@ -37,6 +37,7 @@ BUILT_IN = (
     *("cthulhu-wars-3p", "cthulhu-wars-4p-53", "cthulhu-wars-4p-35", "cthulhu-wars-5p"),
     *("risk", "petersen"),
 )
+_TELLING = 5_000_000  # So many characters are enough to tell a format.
 WRITERS: dict[str, Callable[[Map], str]] = {
     "yaml": native.write,
     "yml": native.write,
@@ -89,7 +90,7 @@ def _open(file: PathLike | Source, encoding: str | None) -> Source:
 
 def _draft(source: Source) -> Draft:
     if not is_spreadsheet(source.data):
-        text = source.text
+        text = source.text[:_TELLING]
         if re.match(r"\s*<([?!]|[\w:]+(\s|>\s*<))", text):
             return _from_xml(source)
         if native.matches(text):

@@ -128,6 +128,7 @@ class _Parser:
         while self.take(":"):  # A port says where on the node a line ends.
             self.expect("word", "text")
         self.nodes.setdefault(node.text, (dict(defaults["node"]), node.line))
+        limits.check_limit(len(self.nodes), limits.REGIONS, "regions")
         return [node.text]
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ludometry.core.limits import BORDERS, check_limit
 from ludometry.core.notices import notify
 from ludometry.core.words import fold, keyword, listed, quoted
 from ludometry.files.source import Source
@@ -63,6 +64,7 @@ def read(source: Source, rows: list[Row]) -> Draft:
             "as: Alaska,Alberta",
             (body or rows)[0].line,
         )
+    check_limit(sum(len(row.cells) > 1 for row in body), BORDERS, "borders")
     roles = _roles(header)
     if "neighbours" in roles and "target" not in roles:
         _read_neighbours(draft, body, roles.get("region", 0), roles["neighbours"], header)

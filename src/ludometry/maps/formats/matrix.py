@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ludometry.core.limits import BORDERS, check_limit
 from ludometry.core.words import fold
 from ludometry.files.source import Source
 from ludometry.files.tables import HEADER_WITHIN, Row, parse_number
@@ -71,6 +72,7 @@ def read(source: Source, grid: Grid) -> Draft:
                 cost := draft.number(_MARKS.get(cell.lower(), cell), "an entry", row.line)
             ):
                 entries.append((at, column, cost))
+        check_limit(len(entries) // 2, BORDERS, "borders")
     one_way = len({at < column for at, column, _ in entries if at != column}) == 2
     for at, column, cost in entries:
         draft.add_border(

@@ -4,10 +4,11 @@ import csv
 import re
 from collections.abc import Callable
 
+from ludometry.core.limits import BORDERS
 from ludometry.core.words import tidy
 from ludometry.files.source import Source
 from ludometry.files.spreadsheets import is_spreadsheet
-from ludometry.files.tables import HEADER_WITHIN, Row, parse_number, read_table
+from ludometry.files.tables import HEADER_WITHIN, Row, has_more_lines, parse_number, read_table
 
 _ARROW = re.compile(r"(<->|->|--|↔|→| [-–—] )")
 _COMMENT = re.compile(r"#( (?!\d+$)|#|$)|//|% ")
@@ -16,6 +17,8 @@ ONE_WAY = "->"
 
 def read_rows(source: Source, is_header: Callable[[Row], bool]) -> list[Row]:
     """Split lines into cells. A one-way arrow leaves `ONE_WAY` as a third cell."""
+    if has_more_lines(source, BORDERS + HEADER_WITHIN):
+        raise source.error(f"it has too many rows: the limit is {BORDERS:,} borders.")
     rows = [
         row for row in read_table(source, is_header=is_header) if not _COMMENT.match(row.cells[0])
     ]
@@ -25,13 +28,13 @@ def read_rows(source: Source, is_header: Callable[[Row], bool]) -> list[Row]:
         len(row.cells) > 1 and is_header(row) for row in rows[:HEADER_WITHIN]
     ):
         return rows
-    lines = source.text.split("\n")
     sample = rows[:500]
 
     def mostly(test: Callable[[Row], object]) -> bool:
         return 2 * sum(bool(test(row)) for row in sample) > len(sample)
 
     def split_with(split: Callable[[str], list[str]]) -> list[Row]:
+        lines = list(source.lines())
         return [Row(row.line, tuple(map(tidy, split(tidy(lines[row.line - 1]))))) for row in rows]
 
     if mostly(lambda row: re.match(r"[^:]+:( |$)", row.cells[0])):

@@ -15,7 +15,7 @@ def read_sections(source: Source) -> dict[str, Lines]:
     """Give each section's numbered lines, without blanks and ; comments."""
     sections: dict[str, Lines] = {"": []}
     current = sections[""]
-    for number, line in enumerate(map(str.strip, source.text.split("\n")), 1):
+    for number, line in enumerate(map(str.strip, source.lines()), 1):
         if heading := re.fullmatch(r"\[(\w+)\]", line):
             current = sections.setdefault(heading[1].lower(), [])
         elif line and not line.startswith(";"):

@@ -43,7 +43,7 @@ def _points_by_region(draft: Draft, file: str) -> dict[str, list[Ring]]:
     """Read lines of a name and points. A file that names few of our regions is another map's."""
     for companion in draft.source.companions(file):
         found = {}
-        for line, text in enumerate(companion.text.split("\n"), 1):
+        for line, text in enumerate(companion.lines(), 1):
             first = _POINT.search(text)
             if first is None and text.strip():
                 raise companion.error("a line needs a name and points, as: Paris (10,20)", line)

@@ -1,0 +1,195 @@
+"""Damaged input ends in a result or in one of our errors, and quickly.
+
+LUDOMETRY_FUZZ=50 makes the run fifty times as long.
+"""
+
+import io
+import json
+import os
+import random
+import re
+import zlib
+
+import pytest
+from PIL import Image, ImageDraw
+from support import DATA, RICH_MAP, saved_forms, source
+
+from ludometry import InputError, assassins, hacking, maps
+from ludometry.assassins.game.results import results_of
+from ludometry.assassins.lineup import line_up, read_pairs
+from ludometry.maps.formats import WRITERS
+
+ROUNDS = int(os.environ.get("LUDOMETRY_FUZZ", "1"))
+SHEET = [["Name", "Email", "House"], ["Zoë", "z@example.org", "Red"], ["Al, Jr.", "", "Blue"]]
+SHRAPNEL = [
+    *(
+        b"",
+        b"\n",
+        b"\r",
+        b"\0",
+        b"\xff",
+        b"\xef\xbb\xbf",
+        b'"',
+        b"'",
+        b",",
+        b";",
+        b"\t",
+        b" ",
+        b":",
+        b"=",
+        b"#",
+    ),
+    *(
+        b"[",
+        b"]",
+        b"{",
+        b"}",
+        b"<",
+        b">",
+        b"&",
+        b"*",
+        b"-",
+        b"->",
+        b"\\",
+        b"0",
+        b"-1",
+        b"1e999",
+        b"1e-300",
+        b"nan",
+    ),
+    *(
+        b"null",
+        b"true",
+        b"[]",
+        b"{}",
+        b"9" * 5000,
+        b"[" * 2000,
+        "²٣İ".encode(),
+        b"\\ud800",
+        b"&#0;",
+        b"a" * 3000,
+    ),
+]
+SVG = """<svg viewBox="0 0 40 10" width="40"><g transform="translate(1,1)"><rect id="A" width="9" height="8"/>
+<path id="B" d="M9 0h9v8c-3 1-6 1-9 0z"/><use href="#A" x="18"/><circle cx="32" cy="4" r="4"/></g></svg>"""
+SQUARE = {"type": "Polygon", "coordinates": [[[0, 0], [1, 0], [1, 1], [0, 1]]]}
+MAPS = {
+    **{kind: write(RICH_MAP) for kind, write in WRITERS.items()},
+    "conquest": "[Map]\nwrap=yes\n[Continents]\nAll=2\n[Territories]\nA,1,2,All,B\nB,3,4,All,A\n",
+    "domination": (
+        "[continents]\nAll 2 red\n[countries]\n1 A 1 1 2\n2 B 1 3 4\n[borders]\n1 2\n2 1\n"
+    ),
+    "triplea": (
+        '<game><info name="T"/><map><territory name="A"/><territory '
+        'name="B"/>\n'
+        '<connection t1="A" t2="B"/></map></game>'
+    ),
+    "dot": (
+        'digraph G { node [pos="1,2"]; subgraph cluster_x { a -> {b c} [weight=2] } b:n -> "a" }'
+    ),
+    "matrix": ",A,B,C\nA,0,1,x\nB,2,0,1\nC,0,,0\n",
+    "spaced": "1 2 bus\n2 3 taxi\n3 1 bus\n",
+    "neighbours": "A: B, C\nB: C\n",
+    "node-link": json.dumps(
+        {"nodes": [{"id": 1, "x": 1, "y": 2}, {"id": 2}], "links": [{"source": 1, "target": 2}]}
+    ),
+    "geojson": json.dumps(
+        {
+            "type": "FeatureCollection",
+            "features": [{"id": n, "properties": {}, "geometry": SQUARE} for n in "AB"],
+        }
+    ),
+}
+
+
+def board_picture():
+    image, out = Image.new("RGB", (90, 50), "white"), io.BytesIO()
+    for left in (5, 45):
+        ImageDraw.Draw(image).rectangle((left, 5, left + 40, 45), "tan", "black")
+    image.save(out, "GIF")
+    return out.getvalue()
+
+
+def use_map(file):
+    board = maps.read_map(file)
+    maps.check(board)
+    json.dumps(maps.analyze(board, weighted=True).to_dict(), allow_nan=False)
+    assert maps.read_map(source(WRITERS["yaml"](board))).names == board.names
+
+
+def use_pairs(file):
+    roster = assassins.Roster.from_names("ABC")
+    line_up(roster, pairs=read_pairs(file, roster))
+
+
+def traced(**files):
+    return maps.trace_map(source(board_picture()), **files)
+
+
+READERS = {
+    **{kind: (use_map, text, 150) for kind, text in MAPS.items()},
+    **{
+        f"roster, {form}": (assassins.read_roster, saved_forms(SHEET)[form], 150)
+        for form in ("title", "utf-16", "xlsx")
+    },
+    "words": (lambda file: hacking.solve(hacking.read_words(file)), "1. HARD, HERD\nHERO", 150),
+    "pairs": (use_pairs, "One,Other\nA,B\nB,C\n", 100),
+    "proof": (assassins.verify_draw, (DATA / "proof-1.json").read_bytes(), 60),
+    "svg": (maps.trace_map, SVG, 15),
+    "picture": (maps.trace_map, board_picture(), 40),
+    "points": (lambda file: traced(points=file), "name,x,y\nA,20,20\nB,60,20.5\n", 50),
+    "corrections": (
+        lambda file: traced(corrections=file),
+        "rename: {1: A}\nremove borders:\n - [A, 2]\nadd borders: [[A, 2]]",
+        50,
+    ),
+}
+
+
+def damaged(data, dice):
+    for _ in range(dice.randint(1, 3)):
+        start, end = dice.choice(
+            [found.span() for found in re.finditer(rb"(?s)[\w.]+|.", data)] or [(0, 0)]
+        )
+        lines = data.split(b"\n")
+        data = dice.choice(
+            [
+                *[data[:start] + dice.choice(SHRAPNEL) + data[end:]] * 3,
+                data[:start] + dice.choice(SHRAPNEL) + data[start:],
+                data[:start] + dice.randbytes(1) + data[start + 1 :],
+                data[:start],
+                b"\n".join(dice.choices(lines, k=len(lines))),
+            ]
+        )
+    return data
+
+
+@pytest.mark.parametrize("kind", READERS)
+def test_damaged_files_give_a_result_or_a_message(kind):
+    (read, sample, count), dice = READERS[kind], random.Random(zlib.crc32(kind.encode()))
+    read(source(sample))
+    refused = 0
+    for _ in range(count * ROUNDS):
+        data = damaged(source(sample).data, dice)
+        try:
+            read(source(data))
+        except InputError:
+            refused += 1
+        except Exception as error:
+            raise AssertionError(re.sub(rb"(.)\1{40,}", rb"\1...", data)) from error
+    assert refused
+
+
+def test_a_damaged_game_gives_a_result_or_a_message(write):
+    sound, dice, refused = (DATA / "game-1.game").read_bytes(), random.Random(1), 0
+    places = [at for at, byte in enumerate(sound) if byte]
+    for _ in range(100 * ROUNDS):
+        data = bytearray(sound)
+        for at in dice.sample(places, 8):
+            data[at] = dice.choice(b"0123456789xyz\xff")
+        game = assassins.Game(write(bytes(data[: dice.choice([None, None, None, 9000])]), "g"))
+        try:
+            game.status(), game.history(), results_of(game.path), game.undo()
+        except InputError:
+            refused += 1
+    assert refused

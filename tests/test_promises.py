@@ -1,0 +1,209 @@
+"""What users have stored still opens, and what their programs use is still there."""
+
+import dataclasses
+import importlib
+import inspect
+import json
+import os
+import shlex
+import shutil
+import sys
+import typing
+from datetime import UTC, datetime
+
+import pytest
+from support import DATA, RICH_MAP, ROOT, commands
+from umpiring import first_pair
+
+from ludometry.assassins import Game, verify_draw
+from ludometry.assassins.game.briefings import live_briefings
+from ludometry.maps import Border, read_map
+from ludometry.web.app import create_app
+
+PACKAGES = ["ludometry", "ludometry.assassins", "ludometry.hacking", "ludometry.maps"]
+# Under these keys, the next level is the user's own names or numbers.
+KEYED_BY_DATA = {"histogram", "holders", "terrain_shares", "replies", "tried", "targets", "regions"}
+RUNS = """
+assassins score -n 10 --offsets 1,4,7
+assassins design -n 10
+assassins design -n 10 -t 2 --family regular
+assassins design -n 10 --all
+assassins assign examples/signup.csv
+assassins simulate -n 8 --games 20
+assassins advise -n 5
+assassins atlas -n 4 --games 9 --workers 1
+assassins game new g examples/signup.csv --rule inherit --commit X --deadline-days 1 --seed 1
+assassins game draw g 1
+assassins game kill g "Irene Adler" "Mina Harker" --force
+assassins game undo g
+assassins game remove g "Mina Harker"
+assassins game revive g "Mina Harker"
+assassins game annul g 6
+assassins game join g Late
+assassins game reshuffle g
+assassins game deadline g 2020-01-01 Late
+assassins game overdue g
+assassins game status g
+assassins game history g
+assassins game link g Late --site https://example.org
+assassins game cards g
+assassins game export g
+assassins game mail g --dry-run
+assassins game results g
+assassins game reveal g --early
+assassins verify proof.json
+hack solve HARD HERD HERO --why HARD
+hack solve --image examples/terminal.jpg
+hack compare HARD HERD HERO
+hack plan HARD HERD HERO
+hack read examples/terminal.jpg
+hack play --seed 1
+hack tournament --boards 2
+map list
+map analyze risk
+map check examples/islands.yaml
+map convert risk r.csv
+map compare risk petersen
+map starts cthulhu-wars-3p
+map paths risk Peru
+map front risk Peru Asia
+map whatif risk --remove-region Peru
+map find petersen risk
+map trace examples/board.svg
+"""
+
+
+def test_a_game_of_format_1_opens_whole_and_goes_on(tmp_path):
+    saved = json.loads((DATA / "game-1.json").read_text(encoding="utf-8"))
+    game = Game(
+        shutil.copy(DATA / "game-1.game", tmp_path),
+        clock=lambda: datetime(2026, 12, 1, 12, tzinfo=UTC),
+    )
+    assert game.status().to_dict().items() >= saved["status"].items()
+    assert game.history().to_dict() == saved["history"]
+    assert {
+        each.player.name: [each.player.code, each.link] for each in live_briefings(game.path)
+    } == saved["secrets"]
+    game.kill(*first_pair(game))
+    for _ in range(8):
+        game.undo()
+    first = verify_draw(
+        DATA / "proof-1.json", commitment=saved["status"]["commitment"], public="4 8 15"
+    )
+    assert {
+        player.name: sorted(player.targets) for player in game.status().players
+    } == first.targets
+
+
+def test_maps_of_format_1_open_whole():
+    assert read_map(DATA / "map-1.yaml") == RICH_MAP
+    by_hand = read_map(DATA / "map-1-by-hand.yaml")
+    assert (len(by_hand.borders), by_hand.borders[-1]) == (
+        9,
+        Border("Hills", "Mines", 3, "airship", True),
+    )
+
+
+def returned_classes(annotation, owner):
+    try:
+        annotation = (
+            eval(annotation, vars(sys.modules[owner.__module__]))
+            if isinstance(annotation, str)
+            else annotation
+        )
+    except NameError:
+        return
+    if inspect.isclass(annotation) and annotation.__module__.startswith("ludometry"):
+        yield annotation
+    for inner in typing.get_args(annotation):
+        yield from returned_classes(inner, owner) if not isinstance(inner, str) else ()
+
+
+def library_surface():
+    """Name what is exported, its arguments, and the attributes of whatever it returns."""
+    waiting = [
+        (f"{name}.{key}", getattr(module, key))
+        for name in PACKAGES
+        for module in [importlib.import_module(name)]
+        for key in module.__all__
+    ]
+    seen, exported = set(), {thing for _, thing in waiting}
+    while waiting:
+        name, thing = waiting.pop(0)
+        yield name
+        thing = getattr(thing, "fget", None) or getattr(thing, "func", None) or thing
+        if thing in seen:
+            continue
+        seen.add(thing)
+        annotations = []
+        if inspect.isclass(thing):
+            fields = (
+                [f for f in dataclasses.fields(thing) if f.name[0] != "_"]
+                if dataclasses.is_dataclass(thing)
+                else []
+            )
+            yield from (f"{name}.{field.name}" for field in fields)
+            annotations = [field.type for field in fields]
+            own = vars(thing).keys() - {field.name for field in fields}
+            waiting += [
+                (f"{name}.{key}", getattr(thing, key)) for key in sorted(own) if key[0] != "_"
+            ]
+        elif callable(thing):
+            signature = inspect.signature(thing)
+            for at, each in enumerate(signature.parameters.values()):
+                yield f"{name}({'' if each.kind == each.KEYWORD_ONLY else f'{at}: '}{each.name})"
+            annotations = [signature.return_annotation]
+        for kind in (
+            kind
+            for each in annotations
+            for kind in returned_classes(each, thing)
+            if kind not in exported
+        ):
+            waiting.append((f"{kind.__module__.split('.')[1]} result {kind.__name__}", kind))
+
+
+def json_keys(value, path, in_list=False):
+    for item in value if isinstance(value, list) else ():
+        yield from json_keys(item, path, True)
+    if isinstance(value, dict) and (in_list or path.rpartition(".")[2] not in KEYED_BY_DATA):
+        for key, inner in value.items():
+            yield f"{path}.{key}"
+            yield from json_keys(inner, f"{path}.{key}")
+
+
+def surface(cli, folder):
+    yield from library_surface()
+    for name, command in commands():
+        yield f"command {name}"
+        flags = (flag for each in command.params for flag in (*each.opts, *each.secondary_opts))
+        yield from (f"command {name} {flag}" for flag in flags if flag[0] == "-")
+    for line in RUNS.strip().splitlines():
+        name = next(name for name, _ in commands() if line.startswith(f"{name} ") or line == name)
+        yield from json_keys(cli.json("", *shlex.split(line)), f"json {name} ")
+    described = create_app(folder, "").openapi()
+    yield from (
+        f"route {method} {path}"
+        for path, methods in described["paths"].items()
+        for method in methods
+    )
+    for name, schema in described["components"]["schemas"].items():
+        yield from (f"field {name}.{key}" for key in schema.get("properties", ()))
+
+
+def test_nothing_public_disappears(cli, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    file, now = DATA / "surface.txt", set(surface(cli, tmp_path))
+    promised = set(file.read_text().splitlines())
+    assert sorted(promised - now) == [], "users' programs rely on these"
+    if os.environ.get("LUDOMETRY_PROMISE"):
+        file.write_text("".join(f"{line}\n" for line in sorted(now)))
+    else:
+        assert sorted(now - promised) == [], "to promise these for good, set LUDOMETRY_PROMISE=1"
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_every_exported_name_is_in_the_manual(package):
+    manual = (ROOT / "docs/library.md").read_text(encoding="utf-8")
+    assert [
+        name for name in importlib.import_module(package).__all__ if f"`{name}`" not in manual
+    ] == []
