@@ -1,3 +1,5 @@
+import json
+import os
 import subprocess
 import sys
 
@@ -19,6 +21,23 @@ def test_the_demo_runs_all_three_tools(cli, tmp_path):
     for answer in ("Irene Adler", "Guess WARNED. A win is certain", "The diameter is 3"):
         assert answer in done.out
     assert "<svg" in (tmp_path / "ludometry-demo" / "map-report.html").read_text(encoding="utf-8")
+
+
+def test_an_input_is_never_overwritten_by_its_output(cli, write):
+    sheet = write("from,to\nA,B\nB,C\n", "in.csv")
+    for command in ("assassins assign in.csv -o", "map convert in.csv"):
+        assert "not overwritten" in cli.refusal(command, sheet)
+
+
+def test_a_console_that_is_not_utf_8_gets_text_and_exact_json():
+    plain = os.environ | {"PYTHONIOENCODING": "cp437"}
+    command = [sys.executable, "-m", "ludometry", "hack", "solve", "ВОДА", "МОДА"]
+    text, data = (
+        subprocess.run(command + more, capture_output=True, check=True, env=plain).stdout
+        for more in ([], ["--json"])
+    )
+    assert b"A win is certain" in text
+    assert json.loads(data)["best"] == "ВОДА"
 
 
 def test_a_missing_output_folder_is_named(cli):

@@ -70,8 +70,9 @@ SHRAPNEL = [
         b"a" * 3000,
     ),
 ]
-SVG = """<svg viewBox="0 0 40 10" width="40"><g transform="translate(1,1)"><rect id="A" width="9" height="8"/>
-<path id="B" d="M9 0h9v8c-3 1-6 1-9 0z"/><use href="#A" x="18"/><circle cx="32" cy="4" r="4"/></g></svg>"""
+SVG = """<svg viewBox="0 0 40 10" width="40"><g transform="translate(1,1)">
+<rect id="A" width="9" height="8"/><path id="B" d="M9 0h9v8c-3 1-6 1-9 0z"/>
+<use href="#A" x="18"/><circle cx="32" cy="4" r="4"/></g></svg>"""
 SQUARE = {"type": "Polygon", "coordinates": [[[0, 0], [1, 0], [1, 1], [0, 1]]]}
 MAPS = {
     **{kind: write(RICH_MAP) for kind, write in WRITERS.items()},

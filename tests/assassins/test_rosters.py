@@ -33,6 +33,7 @@ def test_a_form_export_reads_the_same_however_it_is_saved(form):
         ("Player 1\nPlayer 2\nPlayer 3\n", ["Player 1", "Player 2", "Player 3"]),
         ("name0\nname1\nName 2\n", ["name0", "name1", "Name 2"]),
         ("Ann\nNo Name\nBob\n", ["Ann", "No Name", "Bob"]),
+        ("Username\nann\nbob\n", ["ann", "bob"]),
         ("Players\nAnn\nBob\n", ["Ann", "Bob"]),
         ("Name\nDoe, Jo\nRoe, Al\n", ["Doe, Jo", "Roe, Al"]),
         ("Ann\nSam Jones, Jr.\nCid\n", ["Ann", "Sam Jones, Jr.", "Cid"]),

@@ -78,6 +78,13 @@ def test_figures_agree_with_listing_every_shortest_path(size, seed, directed):
     assert sorted(map(sorted, found.farthest_pairs)) == sorted(map(sorted, farthest))
 
 
+def test_costs_with_many_digits_still_give_the_farthest_pair():
+    for seed in range(20):
+        graph, dice = nx.path_graph(40), random.Random(seed)
+        nx.set_edge_attributes(graph, {edge: dice.random() ** 4 for edge in graph.edges}, "weight")
+        assert analyze(map_of(graph), weighted=True).farthest_pairs == (("0", "39"),)
+
+
 def test_one_way_borders_can_be_opened(cli, write):
     ring = write("A -> B\nB -> C\nC -> A\n")
     assert cli.json("map analyze", ring)["diameter"] == 2

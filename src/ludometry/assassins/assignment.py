@@ -63,7 +63,7 @@ class Assignment(Result):
             Table(["Name", *self._titles()], [[name, *own] for name, own in self.targets.items()]),
         ]
 
-    def _picture(self) -> str:
+    def to_svg(self) -> str:
         from ludometry.assassins.drawing import design_picture
 
         return design_picture(self.design, self._seated()).svg()

@@ -20,14 +20,16 @@ _ROLES = {
     "first": r"(first|given) ?names?(?!.*(last|sur))|forename|vorname|prénom|^first$",
     "full": r"(full|real|first\b.*\blast) ?name|name.*\bsurname",
     "last": r"(last|family|second) ?name|surname|nachname|apellidos?|nom de famille|^last$",
-    "name": r"names?|^(players?|participants?|assassins?|nom|nombre|naam|nome|namn|имя)$",
+    "name": r"names?|^(players?|participants?|assassins?|person|people|members?|"
+    r"nom|nombre|naam|nome|namn|имя)$",
 }
 _PATTERNS = {role: re.compile(rf"\b({pattern})\b") for role, pattern in _ROLES.items()}
 _HEADING_WORDS = set(
     re.findall(
         r"\w+",
         "name names full first last real and surname what is your of s list the player players "
-        "participant participants assassin assassins student nom nombre naam nome namn имя",
+        "participant participants assassin assassins person people member members user username "
+        "student nom nombre naam nome namn имя",
     )
 )
 _NAMING = ("name", "full", "first", "last")
@@ -46,7 +48,9 @@ def is_header(row: Row) -> bool:
         return False
     if len(row.cells) == 1 and not set(keyword(row.cells[0][:200]).split()) <= _HEADING_WORDS:
         return False
-    return any(role_of(cell) in (*_NAMING, "email", "timestamp") for cell in row.cells[:50])
+    return any(
+        role_of(cell) in (*_NAMING, "account", "email", "timestamp") for cell in row.cells[:50]
+    )
 
 
 def column_named(wanted: str, headings: Sequence[str]) -> int:
@@ -87,7 +91,7 @@ def find_columns(
     elif first("name") and first("last"):
         name = first("name") + first("last")
     else:
-        name = first("name", "first", "last")
+        name = first("name", "first", "last", "account")
     found = {
         "name": name,
         "email": (emails or by_role.get("email", []))[:1],

@@ -135,7 +135,7 @@ class Design(Result):
             rows.append(("Lowest score", "proven"))
         return [self._headline(), Table(("Measure", "Value"), rows)]
 
-    def _picture(self) -> str:
+    def to_svg(self) -> str:
         from ludometry.assassins.drawing import design_picture
 
         return design_picture(self).svg()

@@ -79,7 +79,7 @@ class Recommendation(Result):
             self._model(),
         ]
 
-    def _picture(self) -> str:
+    def to_svg(self) -> str:
         from ludometry.assassins.drawing import trade_picture
 
         return trade_picture(self).svg()

@@ -107,7 +107,7 @@ class Simulation(Result):
     def _view(self) -> list[Block]:
         return side_by_side([self])
 
-    def _picture(self) -> str:
+    def to_svg(self) -> str:
         from ludometry.assassins.drawing import simulation_picture
 
         return simulation_picture([self]).svg()

@@ -20,7 +20,16 @@ from ludometry.cli.assassins_options import (
     load_pairs,
     load_roster,
 )
-from ludometry.cli.options import Budget, Encoding, Json, PictureFile, Seed, whole_numbers
+from ludometry.cli.options import (
+    Budget,
+    Encoding,
+    Json,
+    PictureFile,
+    Seed,
+    ending,
+    spare_inputs,
+    whole_numbers,
+)
 from ludometry.cli.output import command_group, print_blocks, save_picture, show, write_out
 from ludometry.errors import InputError
 
@@ -75,8 +84,10 @@ def design(
     if every:
         from ludometry.assassins.ties import tied_games
 
-        if family != "circulant":
-            raise InputError("--all lists circulants, so it needs --family circulant.")
+        if family != "circulant" or picture:
+            raise InputError(
+                "--all lists circulants, so it takes no other --family and no --picture."
+            )
         return show(tied_games(players, targets, budget=budget), as_json)
     found = best_design(players, targets, family=family, ties=ties, seed=seed, budget=budget)
     if picture:
@@ -104,7 +115,10 @@ def assign(
     pairs: PairsFile = None,
     teams: Teams = None,
     output: Annotated[
-        Path | None, Option("--output", "-o", help="Write the targets to this CSV.")
+        Path | None,
+        Option(
+            "--output", "-o", callback=ending("csv", "txt"), help="Write the targets to this CSV."
+        ),
     ] = None,
     picture: PictureFile = None,
     name_column: NameColumn = None,
@@ -122,6 +136,7 @@ def assign(
     from ludometry import assassins
     from ludometry.files.writing import as_csv
 
+    spare_inputs([*roster, pairs], output)
     people = load_roster(
         roster, name_column, email_column, pseudonym_column, group_column, encoding
     )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Option, Typer
 
 from ludometry.cli.assassins_options import Players, Targets
-from ludometry.cli.options import Budget, Json, PictureFile, Seed, whole_numbers
+from ludometry.cli.options import Budget, Json, PictureFile, Seed, ending, whole_numbers
 from ludometry.cli.output import print_blocks, print_json, save_picture, show
 from ludometry.core.limits import check_limit
 from ludometry.core.words import counted
@@ -129,7 +129,13 @@ def atlas(
         "atlas.csv"
     ),
     picture: Annotated[
-        Path | None, Option(help="The chart. [default: the CSV's name, as .svg]")
+        Path | None,
+        Option(
+            "--picture",
+            "--chart",
+            callback=ending("svg", "png", "pdf"),
+            help="The chart. [default: the CSV's name, as .svg]",
+        ),
     ] = None,
     games: Annotated[int, Option(help="How many games to play on each design.")] = 2000,
     effort: Annotated[

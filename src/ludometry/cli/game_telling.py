@@ -11,7 +11,7 @@ from typer import Argument, Option, Typer
 
 from ludometry import assassins
 from ludometry.cli.assassins_options import GameFile
-from ludometry.cli.options import Json
+from ludometry.cli.options import Json, ending
 from ludometry.cli.output import print_blocks, print_json, report_written, show, write_out
 from ludometry.errors import InputError
 
@@ -25,7 +25,9 @@ Changed = Annotated[bool, Option("--changed", help="Only those with news since t
 def cards(
     file: GameFile,
     names: Names = None,
-    output: Annotated[Path, Option("--output", "-o", help="The PDF to write.")] = Path("cards.pdf"),
+    output: Annotated[
+        Path, Option("--output", "-o", callback=ending("pdf"), help="The PDF to write.")
+    ] = Path("cards.pdf"),
     changed: Changed = False,
     paper: Annotated[Literal["a4", "letter"], Option(help="The paper's size.")] = "a4",
     fonts: Annotated[

@@ -15,7 +15,7 @@ from ludometry.cli.maps_options import (
     Weighted,
     load_map,
 )
-from ludometry.cli.options import Budget, Encoding, Json, PictureFile
+from ludometry.cli.options import Budget, Encoding, Json, PictureFile, ending, spare_inputs
 from ludometry.cli.output import (
     command_group,
     print_blocks,
@@ -33,7 +33,10 @@ app = command_group("What is central, blocking, broken or fair on a board-game m
 app.add_typer(maps_questions.app)
 app.add_typer(maps_trace.app)
 
-Report = Annotated[Path | None, Option(metavar="FILE.html", help="Write a page with pictures.")]
+Report = Annotated[
+    Path | None,
+    Option(metavar="FILE.html", callback=ending("html", "htm"), help="Write a page with pictures."),
+]
 
 
 @app.command("list")
@@ -133,6 +136,7 @@ def convert(
     """
     from ludometry.maps import write_map
 
+    spare_inputs([name, regions], output)
     board = load_map(name, regions, encoding)
     write_map(board, output)
     report_written(output, as_json, regions=len(board.regions))

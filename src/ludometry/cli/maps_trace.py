@@ -5,9 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from ludometry.cli.options import Encoding, Json
-from ludometry.cli.output import remark, show
-from ludometry.errors import InputError
+from ludometry.cli.options import Encoding, Json, ending, spare_inputs
+from ludometry.cli.output import remark, show, write_out
 
 app = Typer()
 
@@ -23,7 +22,11 @@ def trace(
     ] = None,
     overlay: Annotated[
         Path | None,
-        Option(metavar="PNG", help="Where to draw what was found. By default, beside the map."),
+        Option(
+            metavar="PNG",
+            callback=ending("png"),
+            help="Where to draw what was found. By default, beside the map.",
+        ),
     ] = None,
     corrections: Annotated[
         str | None, Option(metavar="FILE", help="A YAML file of changes to what is found.")
@@ -36,19 +39,11 @@ def trace(
 
     Example: ludometry map trace board.png --points points.csv -o board.yaml
     """
-    from ludometry.files.writing import check_suffix, write_file
     from ludometry.maps import trace_map, write_map
 
-    if overlay:
-        check_suffix(overlay, "png")
-    elif output:
+    if output and not overlay:
         overlay = output.parent / f"{output.stem}-overlay.png"
-    inputs = {Path(file).resolve() for file in (image, points, corrections) if file}
-    for file in (output, overlay):
-        if file and file.resolve() in inputs:
-            raise InputError(
-                f"{file} is being read, so it is not overwritten. Choose another name."
-            )
+    spare_inputs([image, points, corrections], output, overlay)
     traced = trace_map(
         image, points=points, wraps=wraps, corrections=corrections, encoding=encoding
     )
@@ -56,6 +51,5 @@ def trace(
         write_map(traced.map, output)
         remark(f"Wrote {output}.")
     if overlay:
-        write_file(overlay, traced.overlay())
-        remark(f"Wrote {overlay}.")
+        write_out(overlay, traced.overlay())
     show(traced, as_json)

@@ -1,6 +1,8 @@
 """Options that mean the same in every command."""
 
+import os
 import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +10,30 @@ from typer import Option
 
 from ludometry.core.words import quoted
 from ludometry.errors import InputError
+from ludometry.files.writing import check_folder, check_suffix
+
+
+def ending(*allowed: str) -> Callable[[Path | None], Path | None]:
+    """Make an option's check of an output file, so that a slip is caught before any long work."""
+
+    def check(path: Path | None) -> Path | None:
+        if path:
+            check_suffix(path, *allowed)
+            check_folder(path)
+        return path
+
+    return check
+
+
+def spare_inputs(inputs: Iterable[str | None], *outputs: Path | None) -> None:
+    """Refuse to write over a file that the command reads."""
+    read = {os.path.realpath(file) for file in inputs if file}
+    for path in outputs:
+        if path and os.path.realpath(path) in read:
+            raise InputError(
+                f"{path} is being read, so it is not overwritten. Choose another name."
+            )
+
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 Budget = Annotated[
@@ -16,7 +42,13 @@ Budget = Annotated[
 ]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 PictureFile = Annotated[
-    Path | None, Option("--picture", "--chart", help="Draw it to this SVG, PNG or PDF file.")
+    Path | None,
+    Option(
+        "--picture",
+        "--chart",
+        callback=ending("svg", "png", "pdf"),
+        help="Draw it to this SVG, PNG or PDF file.",
+    ),
 ]
 Encoding = Annotated[
     str | None, Option(metavar="NAME", help="The file's encoding, if the guess is wrong.")

@@ -88,7 +88,7 @@ def save_picture(picture: "Picture", path: Path) -> None:
     remark(f"Wrote {path}.")
 
 
-def write_out(path: Path, content: str, *, private: bool = False) -> None:
+def write_out(path: Path, content: str | bytes, *, private: bool = False) -> None:
     from ludometry.files.writing import write_file
 
     write_file(path, content, private=private)

@@ -43,15 +43,15 @@ class Result(ABC):
     def to_dict(self) -> dict[str, Any]:
         """Give the JSON form, as the command prints it."""
 
-    def _picture(self) -> str:
-        """Give an SVG picture for notebooks, if the result has one."""
+    def to_svg(self) -> str:
+        """Give the result's picture, or nothing if it has none."""
         return ""
 
     def __str__(self) -> str:
         return "\n\n".join(map(as_text, self._view()))
 
     def _repr_html_(self) -> str:
-        return as_html(self._view()) + self._picture()
+        return as_html(self._view()) + self.to_svg()
 
 
 def as_text(block: Block) -> str:

@@ -52,6 +52,3 @@ class Picture:
     def save(self, file: PathLike) -> None:
         """Save as SVG, PNG or PDF, by the file's ending."""
         write_file(file, self.render(check_suffix(Path(file), "svg", "png", "pdf")))
-
-    def _repr_svg_(self) -> str:
-        return self.svg()

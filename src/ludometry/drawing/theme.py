@@ -5,7 +5,6 @@ from typing import Any
 INK = "#1d2433"
 MUTED = "#5b6474"
 FAINT = "#c9ced8"
-PAPER = "#ffffff"
 # Okabe and Ito's palette, then three of Paul Tol's.
 CATEGORIES = (
     *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#f0e442"),

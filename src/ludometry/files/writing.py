@@ -14,12 +14,16 @@ from ludometry.files.source import PathLike
 from ludometry.files.tables import FORMULA_STARTS
 
 
+def check_folder(path: Path) -> None:
+    if not os.path.isdir(path.parent):  # noqa: PTH112 (this one never raises)
+        raise InputError(f"cannot write {path}: there is no folder {path.parent}. Create it first.")
+
+
 @contextmanager
 def scratch_beside(path: Path) -> Iterator[Path]:
     """Lend a temporary name in the same folder as `path`, and clear it away afterwards."""
     scratch = path.parent / f".{secrets.token_hex(8)}.tmp"
-    if not path.parent.is_dir():
-        raise InputError(f"cannot write {path}: there is no folder {path.parent}. Create it first.")
+    check_folder(path)
     try:
         yield scratch
     except OSError as error:

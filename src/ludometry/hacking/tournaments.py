@@ -70,7 +70,7 @@ class Tournament(Result):
             "Simulated over boards, each played against every password; 95% intervals.",
         ]
 
-    def _picture(self) -> str:
+    def to_svg(self) -> str:
         from ludometry.hacking.drawing import tournament_picture
 
         return tournament_picture(self).svg()

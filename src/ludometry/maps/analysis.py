@@ -175,7 +175,7 @@ class Analysis(Result):
         title = f"The {_MOST_ROWS} most central regions" if cut else "Regions, most central first"
         return [*blocks, self._histogram_table(), Heading(title), self._region_table(_MOST_ROWS)]
 
-    def _picture(self) -> str:
+    def to_svg(self) -> str:
         from ludometry.maps.drawing.boards import measure_picture
 
         return measure_picture([self], "mean_distance").svg()

@@ -119,10 +119,12 @@ def farthest_pairs(network: Network, longest: Floats) -> list[tuple[int, int]]:
     """List the (from, to) pairs at the greatest distance, each pair of regions once."""
     diameter, pairs = longest.max(), dict[tuple[int, int], None]()
     backwards = network.reversed()
-    ends = np.flatnonzero(longest == diameter).tolist() if diameter else []
+    ends = np.flatnonzero(longest >= diameter * (1 - 1e-14)).tolist() if diameter else []
     for first in range(0, len(ends), 32):
         batch = ends[first : first + 32]
-        for row, source in np.argwhere(backwards.distances(batch) == diameter).tolist():
+        for row, source in np.argwhere(
+            np.isclose(backwards.distances(batch), diameter, rtol=1e-14, atol=0)
+        ).tolist():
             if (batch[row], source) not in pairs:
                 pairs[source, batch[row]] = None
             if len(pairs) == MOST_PAIRS:

@@ -138,7 +138,7 @@ class Map(Result):
         pairs = sum(map(len, self._adjacent)) // 2
         return [f"{self.name}: {counted(len(self.regions), 'region')}, {counted(pairs, 'border')}."]
 
-    def _picture(self) -> str:
+    def to_svg(self) -> str:
         from ludometry.maps.drawing.boards import plain_picture
 
         return plain_picture(self).svg()

@@ -53,6 +53,11 @@ class Match(Result):
         )
         return [sentence, *([Table(("Pattern", "Map"), rows)] if rows else [])]
 
+    def to_svg(self) -> str:
+        from ludometry.maps.drawing.overlays import match_picture
+
+        return match_picture(self).svg()
+
 
 def find_pattern(
     pattern: Map, board: Map, *, mode: Mode = "subgraph", budget: float | None = None

@@ -48,7 +48,7 @@ class Paths(Result):
             Table(("Distance", "Regions", "Names"), rows),
         ]
 
-    def _picture(self) -> str:
+    def to_svg(self) -> str:
         from ludometry.maps.drawing.overlays import paths_picture
 
         return paths_picture(self).svg()
@@ -101,7 +101,7 @@ class Front(Result):
             f"Or close {counted(len(self.borders), 'border')}: {borders}."
         ]
 
-    def _picture(self) -> str:
+    def to_svg(self) -> str:
         from ludometry.maps.drawing.overlays import front_picture
 
         return front_picture(self).svg()

@@ -76,7 +76,7 @@ class Starts(Result):
         summary = f"The spread is {spread}{apart}. {self._verdict}"
         return [summary.strip(), Table(columns, [row[: len(columns)] for row in rows])]
 
-    def _picture(self) -> str:
+    def to_svg(self) -> str:
         from ludometry.maps.drawing.overlays import starts_picture
 
         return starts_picture(self).svg()

@@ -67,10 +67,6 @@ class Lattice:
         inner = ink[2 * cell[1] : -2 * cell[1], 2 * cell[0] : -2 * cell[0]]
         return np.asarray(np.clip(inner, 0, 1), np.float32)
 
-    @property
-    def cell_width(self) -> float:
-        return float(np.hypot(*np.diff(self.pixels(np.array([[19.0, 8], [20, 8]])), axis=0)[0]))
-
 
 def _project(matrix: Floats, points: Floats) -> Floats:
     mapped = points @ matrix[:, :2].T + matrix[:, 2]

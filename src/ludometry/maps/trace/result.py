@@ -57,5 +57,5 @@ class Traced(Result):
             blocks += [Heading("Not added, but worth a look"), Table(("From", "To", "Why"), doubts)]
         return blocks
 
-    def _picture(self) -> str:
-        return self.map._picture()
+    def to_svg(self) -> str:
+        return self.map.to_svg()
