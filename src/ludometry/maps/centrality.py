@@ -54,13 +54,13 @@ def measure_plainly(network: Network) -> Centrality:
 def measure_compiled(network: Network, seconds: float) -> Centrality:
     """Search backwards from the regions in random order, so that stopping early leaves a sample."""
     from ludometry.core.compiled import in_parallel
-    from ludometry.maps.paths_kernel import sweep
+    from ludometry.maps.paths_kernel import PADDING, sweep
 
     size = network.size
     order = csgraph.reverse_cuthill_mckee(network.matrix)  # Neighbours end up close in memory.
     matrix = network.reversed().matrix[order][:, order].tocsr()
     matrix.sort_indices()
-    arrays = matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32)
+    arrays = matrix.indptr.astype(np.uint32), np.pad(matrix.indices.astype(np.uint32), (0, PADDING))
     costs = matrix.data.astype(np.float64) if network.weighted else np.zeros(0)
     sources = np.random.default_rng(0).permutation(size).astype(np.uint32)
     step = max(1, min(size // 64, _STEPS_IN_A_PIECE // (size + matrix.nnz)))

@@ -12,27 +12,42 @@ from ludometry.core.compiled import Kernel, helper
 
 Places = NDArray[np.uint32]
 Floats = NDArray[np.float64]
+PADDING = 8
 _FAR = 0x7FFFFFFF
 
 
 @helper
 def _breadth_first(
-    starts: Places, heads: Places, order: Places, moves: NDArray[np.int32], tight: Places
+    starts: Places,
+    heads: Places,
+    order: Places,
+    moves: NDArray[np.int32],
+    tight: Places,
+    level: Places,
 ) -> tuple[int, int]:
-    head, reached, found = np.uint64(0), np.uint64(1), np.uint64(0)
+    """Copy each level's arcs into one list, eight at a time, and then run through that list."""
+    one, further = np.uint64(1), 0
+    head, reached, found = np.uint64(0), one, np.uint64(0)
     while head < reached:
-        region = order[head]
-        head += np.uint64(1)
-        further = moves[region] + 1
-        arc, end = np.uint64(starts[region]), np.uint64(starts[np.uint64(region) + np.uint64(1)])
-        while arc < end:
-            other = heads[arc]
-            arc += np.uint64(1)
+        further += 1
+        count = np.uint64(0)
+        while head < reached:
+            region = order[head]
+            head += one
+            arc, end = np.uint64(starts[region]), np.uint64(starts[np.uint64(region) + one])
+            at, count = count, count + end - arc
+            while arc < end:
+                for step in range(PADDING):
+                    level[0, at + np.uint64(step)] = region
+                    level[1, at + np.uint64(step)] = heads[arc + np.uint64(step)]
+                arc, at = arc + np.uint64(PADDING), at + np.uint64(PADDING)
+        for at in range(count):
+            other = level[1, at]
             known = moves[other]
             moves[other] = min(known, further)
             order[reached] = other
             reached += np.uint64(known > further)
-            tight[found, 0], tight[found, 1] = region, other
+            tight[found, 0], tight[found, 1] = level[0, at], other
             found += np.uint64(known >= further)
     return int(np.int64(reached)), int(np.int64(found))
 
@@ -82,7 +97,7 @@ def _cheapest_first(
 
 
 def _sweep(starts: Places, heads: Places, costs: Floats, sources: Places) -> tuple[Floats, Floats]:
-    """Search from each source; `costs` is empty if all are 1.
+    """Search from each source; `costs` is empty if all are 1, and `heads` ends in `PADDING` spares.
 
     Gives, summed over the sources for each region, its credit, its distance and whether it was
     reached; and each source's greatest distance.
@@ -92,6 +107,7 @@ def _sweep(starts: Places, heads: Places, costs: Floats, sources: Places) -> tup
     order, tight = np.zeros(size + 1, np.uint32), np.zeros((len(heads) + 1, 2), np.uint32)
     moves, distance = np.full(size, _FAR, np.int32), np.full(size if len(costs) else 0, np.inf)
     keys, heap = np.zeros(len(costs) + 2), np.zeros(len(costs) + 2, np.uint32)
+    level = np.zeros((2, len(heads)), np.uint32)
     paths, credit = np.zeros(size), np.zeros(size)
     for number in range(len(sources)):
         source = order[0] = sources[number]
@@ -102,7 +118,7 @@ def _sweep(starts: Places, heads: Places, costs: Floats, sources: Places) -> tup
             )
         else:
             moves[source] = 0
-            reached, found = _breadth_first(starts, heads, order, moves, tight)
+            reached, found = _breadth_first(starts, heads, order, moves, tight, level)
         paths[source] = 1
         for at in range(found):
             paths[tight[np.uint64(at), 1]] += paths[tight[np.uint64(at), 0]]
