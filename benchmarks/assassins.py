@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.harness import Line, growth, speed_up, timed
 from benchmarks.plain import play_inherit
-from ludometry.assassins import assign, best_design, new_game, simulate
+from ludometry.assassins import assign, best_design, circulant, new_game, simulate
 from ludometry.assassins.game.store import transaction
 
 PROTOTYPE = {30: 9.6, 40: 15.8, 53: 11.4, 60: 27.7, 100: 44.5}
@@ -77,6 +77,13 @@ def simulator():
     ours, _ = timed(lambda: simulate(design, games=100_000, budget=600), 2)
     yield speed_up(
         "100,000 whole games, 100 players", ours, 100 * peer, "plain Python, scaled from 1,000", 50
+    )
+
+    tenfold = circulant(1000, [1, 7, 77])
+    yield growth(
+        "The same, 1,000 players against 100",
+        ours,
+        10 * timed(lambda: simulate(tenfold, budget=600))[0],
     )
 
 

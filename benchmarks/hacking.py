@@ -25,8 +25,8 @@ def boards(count):
 
 def solver():
     twenties = boards(20)
-    ours, found = timed(lambda: [solve(words) for words in twenties], 3)
-    peer, plain = timed(lambda: [guess_values(words, words, 4) for words in twenties], 3)
+    ours, found = timed(lambda: [solve(words) for words in twenties], 9)
+    peer, plain = timed(lambda: [guess_values(words, words, 4) for words in twenties], 9)
     assert [20 * advice.win_chance for advice in found] == [max(values)[0] for values in plain]
     yield speed_up("A 20-word board, mean of 12", ours / 12, peer / 12, "plain memoised search", 10)
     runs = [timed(lambda: solve(words)) for words in boards(60)]  # noqa: B023

@@ -4,8 +4,10 @@ import numpy as np
 from scipy.spatial import Delaunay
 
 from benchmarks.harness import Line, growth, speed_up, timed
+from ludometry.files.source import Source
 from ludometry.maps import Border, Map, Region, analyze, fairest_starts, read_map
 from ludometry.maps.centrality import measure_compiled
+from ludometry.maps.formats import WRITERS
 from ludometry.maps.network import network_of
 
 
@@ -59,4 +61,12 @@ def starts():
     )
 
 
-ALL = {centrality: 500, starts: None}
+def reading_and_reporting():
+    def report(size):
+        text = WRITERS["csv"](delaunay(size)[0]).encode()
+        return timed(lambda: analyze(read_map(Source("map.csv", text))).to_html(), 2)[0]
+
+    yield growth("Read, analyse and report, 420 regions against 42", report(42), report(420))
+
+
+ALL = {reading_and_reporting: None, centrality: 500, starts: None}

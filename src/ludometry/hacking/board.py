@@ -47,6 +47,8 @@ def members(words: WordSet) -> Iterator[int]:
 
 def split_words(text: str) -> list[str]:
     """Split at spaces, commas, semicolons and line ends, dropping quotes and list markers."""
+    if text.isascii() and text.replace("\n", "").isalpha():
+        return text.split()
     unnumbered = re.sub(r"(?m)^[ \t]*\d+[.)][ \t]+", "", text)
     pieces = (tidy(piece).strip("\"'“”‘’[]()*•-.") for piece in re.split(r"[\s,;|]+", unnumbered))
     return [piece for piece in pieces if piece]

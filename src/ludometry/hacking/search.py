@@ -75,7 +75,8 @@ class Search:
         if attempts > 1:
             for group in self._groups[guess]:
                 if part := group & live:
-                    total += one_guess_later(self.value(part, attempts - 1))
+                    value = self.value(part, attempts - 1) if part & (part - 1) else WIN - 1
+                    total += one_guess_later(value)
         return total
 
     def value(self, live: WordSet, attempts: int) -> int:
@@ -117,15 +118,16 @@ class Search:
         ceilings = _ceilings(self._count, left, self._branches)
         for promise in range(top, 3, -1):
             # At best, one word of each part takes two guesses and every other word three.
-            if size * (WIN - 3) + (promise + 1) // 2 <= best:
+            bound = size * (WIN - 3) + (promise + 1) // 2
+            if bound <= best:
                 break
             guess = -1
             while (guess := promises.find(promise, guess + 1)) >= 0 and tried != self._width:
                 if allowed >> guess & 1:
                     tried += 1
                     best = self._improved(best, live, guess, left, ceilings)
-                    if size * (WIN - 3) + (promise + 1) // 2 <= best:
-                        break
+                    if bound <= best:
+                        return best
         return best
 
     def _improved(
@@ -134,10 +136,13 @@ class Search:
         """Give the guess's value if it beats `best`. Parts of one or two reach their ceilings."""
         hope, larger = (WIN - 1) * (live >> guess & 1), []
         for group in self._groups[guess]:
-            size = (group & live).bit_count()
+            part = group & live
+            size = part.bit_count()
             hope += ceilings[size]
             if size > 2:
-                larger.append((size, group & live))
+                larger.append((size, part))
+        if hope <= best:
+            return best
         for size, part in sorted(larger, reverse=True):
             if hope <= best:
                 break

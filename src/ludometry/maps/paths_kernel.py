@@ -41,13 +41,13 @@ def _breadth_first(
                     level[0, at + np.uint64(step)] = region
                     level[1, at + np.uint64(step)] = heads[arc + np.uint64(step)]
                 arc, at = arc + np.uint64(PADDING), at + np.uint64(PADDING)
-        for at in range(count):
-            other = level[1, at]
+        for entry in range(count):
+            other = level[1, entry]
             known = moves[other]
             moves[other] = min(known, further)
             order[reached] = other
             reached += np.uint64(known > further)
-            tight[found, 0], tight[found, 1] = level[0, at], other
+            tight[found, 0], tight[found, 1] = level[0, entry], other
             found += np.uint64(known >= further)
     return int(np.int64(reached)), int(np.int64(found))
 

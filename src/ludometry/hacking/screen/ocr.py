@@ -38,6 +38,7 @@ def _network(kind: str) -> onnxruntime.InferenceSession:
     if not files:
         raise InputError('the text models are missing. Reinstall with: pip install ".[vision]"')
     options = onnxruntime.SessionOptions()
+    options.enable_cpu_mem_arena = False  # It would keep the largest picture's memory for good.
     options.log_severity_level = 3
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(str(files[0]), options, providers=["CPUExecutionProvider"])
