@@ -63,13 +63,14 @@ def test_real_files_give_their_figures(corpus):
         " a:n -- {B} // y\n C -- B [dir=back] }",
         ",A,B,C\nA,0,1,0\nB,1,0,1\nC,0,0,0",
         "Region;A;B;C\nA;;x;\nB;x;;x\nC;;;",
+        "From,To,,\n,A,B,C\nA,0,1,0\nB,1,0,1\nC,0,0,0",
         "A B C\nA 0 1 0\nB 1 0 1\nC 0 0 0",
         "A,B,C\n0,1,0\n1,0,1\n0,0,0",
         "\n".join(nx.generate_graphml(nx.DiGraph(["AB", "BA", "BC"]))),
         "\n".join(nx.generate_gexf(nx.DiGraph(["AB", "BA", "BC"]))),
         json.dumps(nx.node_link_data(nx.DiGraph(["AB", "BA", "BC"]), edges="links")),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_formats_are_told_by_content_and_keep_one_way_borders(text):
     assert ways(read_map(source(text))) == {("A", "B", 1, None, False), ("B", "C", 1, None, True)}
@@ -165,8 +166,9 @@ def test_networkx_round_trip_with_parallel_routes():
         ('{"type": "FeatureCollection",\n "features": [', "line 2: the JSON is damaged"),
         (squares((0, 0)).replace("[1, 0]", '["east"]'), "feature 1"),
         (",A,B,C\nA,0,1,0\nB,1,0,1", "3 columns and 2 rows"),
+        ("C,B,A,\n0,1,0,A\n1,0,1,B\n0,1,0,C", "line 1: this looks like a matrix"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_damage_is_reported_with_its_line_and_cause(text, message):
     with pytest.raises(InputError, match=message):

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.path import Path
 from matplotlib.typing import ColorType
+from shapely.geometry.base import BaseGeometry
 
 from ludometry.drawing.labels import Label, marker_area, place_labels
 from ludometry.drawing.theme import INK, MUTED
@@ -105,12 +106,13 @@ class Canvas:
         return np.asarray(line[0] + steps * along + bow)
 
     @cached_property
+    def _areas(self) -> list[BaseGeometry]:
+        detail = float((self._high - self._low).max()) / 2000
+        return [area_of(region).simplify(detail) for region in self.board.regions]
+
+    @cached_property
     def _outlines(self) -> list[tuple[int, Path]]:
         """Largest first, because some formats draw an island on top of its sea."""
-        detail = float((self._high - self._low).max()) / 2000
-        areas = {
-            at: area_of(region).simplify(detail) for at, region in enumerate(self.board.regions)
-        }
         return [
             (
                 at,
@@ -118,9 +120,16 @@ class Canvas:
                     *(Path([*ring, ring[0]], closed=True) for ring in rings_of(area))
                 ),
             )
-            for at, area in sorted(areas.items(), key=lambda entry: -entry[1].area)
+            for at, area in sorted(enumerate(self._areas), key=lambda entry: -entry[1].area)
             if not area.is_empty
         ]
+
+    @cached_property
+    def _crossings(self) -> list[Pair]:
+        """The borders that the shapes do not show, unless there are so many as to hide the map."""
+        areas, gap = self._areas, float((self._high - self._low).max()) / 200
+        apart = [(a, b) for a, b in self.pairs if not areas[a].dwithin(areas[b], gap)]
+        return apart if len(apart) <= 30 else []
 
     def draw(self, axes: Axes, colours: Sequence[ColorType]) -> None:
         axes.set(xlim=(self._low[0], self._high[0]), ylim=(self._high[1], self._low[1]), aspect=1)
@@ -137,6 +146,7 @@ class Canvas:
             shapes.set(rasterized=coarse, urls=[None] if coarse else hover_targets(places))
             axes.add_collection(shapes)
             dots -= set(places)
+            self.lines(axes, self._crossings, MUTED, 0.8)
         else:
             self.lines(axes, self.pairs, "#aab1bd", min(1.0, self.radius / 5))
             if not coarse:

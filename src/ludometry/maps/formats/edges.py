@@ -76,11 +76,19 @@ def read(source: Source, rows: list[Row]) -> Draft:
             setattr(columns, role, roles[role])
         if place is not None and not is_header(header) and columns.cost is None:
             columns.cost = next((at for at in range(2, 5) if _all_numbers(body, at)), None)
+        if not is_header(header) and _is_stray_matrix(header, body):
+            raise source.error(
+                "this looks like a matrix. Put the regions' names in its first row and "
+                "first column.",
+                header.line,
+            )
         used = [column for column in vars(columns).values() if column is not None]
         if len(set(used)) < len(used):
             raise source.error("two columns must name regions. Head them: from,to", header.line)
         if columns.cost is not None:
             body = without_thousands(source, body, columns.cost)
+            if line := next((r.line for r in body if r.cells[1:] and not r.cell(columns.cost)), 0):
+                notify(f"{source.name}, line {line}: a border with no cost is read as costing 1.")
         for row in body:
             _read_border(draft, row, columns)
     return draft
@@ -123,6 +131,14 @@ def _below_title(source: Source, rows: list[Row]) -> list[Row]:
 def _all_numbers(rows: Sequence[Row], column: int) -> bool:
     cells = [cell for row in rows[:1000] if (cell := row.cell(column))]
     return bool(cells) and 10 * sum(parse_number(c) is not None for c in cells) > 6 * len(cells)
+
+
+def _is_stray_matrix(header: Row, rows: Sequence[Row]) -> bool:
+    """Tell whether the headings come again as the names of the rows, in some later column."""
+    headings = set(filter(None, header.cells))
+    return len(headings) > 1 and headings <= {
+        cell for row in rows[: 2 * len(headings)] for cell in row.cells
+    }
 
 
 def _lists_neighbours(rows: Sequence[Row]) -> bool:

@@ -22,6 +22,12 @@ def _value(cell: str) -> float | None:
 def find_grid(source: Source, rows: Sequence[Row]) -> Grid | None:
     """Give the columns' names and the named rows of values, if these rows are a matrix."""
     start = next((at for at, row in enumerate(rows[:HEADER_WITHIN]) if len(row.cells) > 1), 0)
+    if (
+        len(rows) > start + 3
+        and not rows[start + 1].cells[0]
+        and _value(rows[start + 1].cells[-1]) is None
+    ):
+        start += 1  # The header has two rows, and the lower one has the names.
     header, *body = rows = rows[start:]
     names = list(header.cells[-len(body) :]) if body else []
     if len(body) > 1 and len(header.cells) - len(body) in (0, 1):

@@ -35,6 +35,8 @@ def read_places(draft: Draft, source: Source) -> list[tuple[Region, int]]:
     header = Row(0, ("name", "x", "y")) if place is None else rows[place]
     headings = [keyword(cell) for cell in header.cells]
     column = next((headings.index(name) for name in _NAMES if name in headings), 0)
+    if headings[column] in _DETAILS:
+        raise source.error("no column names the regions. Add one headed: name", header.line)
     first = next((at for at, row in enumerate(rows) if len(row.cells) > 1), 0)
     body = [
         row for row in rows[first if place is None else place + 1 :] if row.cells != header.cells
