@@ -40,6 +40,8 @@ def test_a_form_export_reads_the_same_however_it_is_saved(form):
         ("Ann <a@example.org>\nBob <b@example.org>", ["Ann", "Bob"]),
         ("a@example.org,Ann\nb@example.org,Bob", ["Ann", "Bob"]),
         ("Code name,What is your name?,Emergency contact name\nX,Ann,Q\nY,Bob,R", ["Ann", "Bob"]),
+        ("Full name (as on your hall card),Hall\nAnn,East\nBob,West", ["Ann", "Bob"]),
+        ("Name (First),Name (Last)\nAnn,Lee\nBob,Ray", ["Ann Lee", "Bob Ray"]),
         ("Name,Surname\nAnn,Lee\nBob,Ray", ["Ann Lee", "Bob Ray"]),
         ("Name (first and last),Email\nAnn Lee,a@example.org", ["Ann Lee"]),
         ("Name,Email\nAnn,a@example.org\nann,A@example.org\nBob,", ["Ann", "Bob"]),

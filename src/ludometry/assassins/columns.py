@@ -36,10 +36,16 @@ _NAMING = ("name", "full", "first", "last")
 
 
 def role_of(heading: str) -> str | None:
-    words = keyword(heading[:200])
-    if EMAIL.search(heading[:200]):
+    """A remark in brackets counts only if the rest says nothing, or if it is just First or Last."""
+    heading = heading[:200]
+    if EMAIL.search(heading):
         return None
-    return next((role for role, pattern in _PATTERNS.items() if pattern.search(words)), None)
+    if part := re.fullmatch(r"name (first|last)( name)?", keyword(heading)):
+        return part[1]
+    texts = (keyword(heading.partition("(")[0]), keyword(heading))
+    return next(
+        (role for text in texts for role, known in _PATTERNS.items() if known.search(text)), None
+    )
 
 
 def is_header(row: Row) -> bool:
