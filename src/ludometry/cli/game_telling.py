@@ -39,13 +39,12 @@ def cards(
 
     Example: ludometry assassins game cards spring.game -o cards.pdf
     """
-    from ludometry.assassins.game.briefings import live_briefings, mark_told
+    from ludometry.assassins.game.briefings import telling
     from ludometry.assassins.game.drawing.cards import cards_pdf
     from ludometry.files.writing import write_file
 
-    briefings = live_briefings(file, names or (), new_for="cards" if changed else None)
-    write_file(output, cards_pdf(briefings, paper=paper, fonts=fonts or ()), private=True)
-    mark_told(file, briefings, "cards")
+    with telling(file, "cards", names or (), only_news=changed) as briefings:
+        write_file(output, cards_pdf(briefings, paper=paper, fonts=fonts or ()), private=True)
     report_written(output, as_json, players=[each.player.name for each in briefings])
 
 
@@ -63,12 +62,11 @@ def export(
 
     Example: ludometry assassins game export spring.game -o targets.csv --changed
     """
-    from ludometry.assassins.game.briefings import live_briefings, mark_told, merge_csv
+    from ludometry.assassins.game.briefings import merge_csv, telling
     from ludometry.files.writing import write_file
 
-    briefings = live_briefings(file, names or (), new_for="export" if changed else None)
-    write_file(output, merge_csv(briefings), private=True)
-    mark_told(file, briefings, "export")
+    with telling(file, "export", names or (), only_news=changed) as briefings:
+        write_file(output, merge_csv(briefings), private=True)
     report_written(output, as_json, players=[each.player.name for each in briefings])
 
 

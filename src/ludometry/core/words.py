@@ -80,6 +80,11 @@ def listed(items: Iterable[object], *, most: int = 8, last: str = "and") -> str:
     return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)
 
 
+def plain_number(number: float) -> float:
+    """Drop the ".0" of a whole number, for files and JSON."""
+    return int(number) if float(number).is_integer() else number
+
+
 def percent(share: float, digits: int = 1) -> str:
     """Show a share, never rounded up to certainty or down to nothing.
 

@@ -9,10 +9,9 @@ from typing import Any
 from ludometry.core.budget import check_budget
 from ludometry.core.limits import check_range
 from ludometry.core.view import Block, Heading, Result, Table
-from ludometry.core.words import counted, listed
+from ludometry.core.words import counted, listed, plain_number
 from ludometry.maps.centrality import MOST_PAIRS, farthest_pairs, measure
 from ludometry.maps.digest import Digest, continent_table, digest_of, sentences
-from ludometry.maps.formats.native import plain_number
 from ludometry.maps.model import Map
 from ludometry.maps.network import Floats, network_of
 
@@ -224,7 +223,7 @@ def analyze(
         two_way,
         weighted,
         regions,
-        borders=sum(map(len, board._adjacent)) // 2,
+        borders=len(board._pairs),
         one_way=len((network_of(board) if two_way else network).one_way_pairs),
         components=len(network.pieces()),
         diameter=plain_number(float(found.longest.max())),

@@ -165,9 +165,7 @@ def _shapes(board: Map) -> Iterator[Finding]:
     if not any(region.shape for region in board.regions):
         return
     areas = [area_of(region) for region in board.regions]
-    pairs = [
-        (one, other) for one, near in enumerate(board._adjacent) for other in near if one < other
-    ]
+    pairs = board._pairs
     for one, other in touching(areas, 1.2 * usual_gap(areas, pairs), known=set(pairs)):
         names = board.names[one], board.names[other]
         yield _about(

@@ -107,6 +107,11 @@ class Map(Result):
             adjacent[target].add(source)
         return adjacent
 
+    @cached_property
+    def _pairs(self) -> list[tuple[int, int]]:
+        """Each pair of neighbours once, by place, the lower first."""
+        return [(a, b) for a, near in enumerate(self._adjacent) for b in near if a < b]
+
     def _unknown(self, name: str) -> InputError:
         return InputError(f"there is no region {quoted(name)}.{did_you_mean(name, self.names)}")
 
@@ -135,7 +140,7 @@ class Map(Result):
         return f"<Map {self.name!r} of {counted(len(self.regions), 'region')}>"
 
     def _view(self) -> list[Block]:
-        pairs = sum(map(len, self._adjacent)) // 2
+        pairs = len(self._pairs)
         return [f"{self.name}: {counted(len(self.regions), 'region')}, {counted(pairs, 'border')}."]
 
     def to_svg(self) -> str:

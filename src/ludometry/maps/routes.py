@@ -10,9 +10,8 @@ from scipy.sparse import csgraph
 
 from ludometry.core.limits import check_range
 from ludometry.core.view import Block, Result, Table
-from ludometry.core.words import counted, fold, listed
+from ludometry.core.words import counted, fold, listed, plain_number
 from ludometry.errors import InputError
-from ludometry.maps.formats.native import plain_number
 from ludometry.maps.model import Map
 from ludometry.maps.network import network_of
 

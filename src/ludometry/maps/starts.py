@@ -13,9 +13,8 @@ from ludometry.core.budget import DEFAULT_SECONDS, check_budget
 from ludometry.core.limits import check_range
 from ludometry.core.notices import notify
 from ludometry.core.view import Block, Result, Table
-from ludometry.core.words import counted, did_you_mean, fold, listed, quoted
+from ludometry.core.words import counted, did_you_mean, fold, listed, plain_number, quoted
 from ludometry.errors import ImpossibleError, InputError
-from ludometry.maps.formats.native import plain_number
 from ludometry.maps.model import Map
 from ludometry.maps.network import Network, network_of
 from ludometry.maps.starts_search import StartSearch

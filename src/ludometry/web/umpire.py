@@ -10,7 +10,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from ludometry.assassins import Game
-from ludometry.assassins.game.briefings import live_briefings, mark_told, merge_csv
+from ludometry.assassins.game.briefings import merge_csv, telling
 from ludometry.assassins.game.links import link_of, set_site
 from ludometry.assassins.game.mail import Server, send_mail
 from ludometry.assassins.game.results import results_of
@@ -132,12 +132,10 @@ def _sheets(path: Path, asked: Sheets) -> str | bytes:
     from ludometry.assassins.game.drawing.cards import cards_pdf
 
     channel = "cards" if asked.format == "pdf" else "export"
-    briefings = live_briefings(path, asked.names, new_for=channel if asked.changed else None)
-    content = (
-        cards_pdf(briefings, paper=asked.paper) if asked.format == "pdf" else merge_csv(briefings)
-    )
-    mark_told(path, briefings, channel)
-    return content
+    with telling(path, channel, asked.names, only_news=asked.changed) as briefings:
+        if asked.format == "pdf":
+            return cards_pdf(briefings, paper=asked.paper)
+        return merge_csv(briefings)
 
 
 @router.post("/cards")

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -56,9 +57,7 @@ def briefing_of(store: Store, player: Player) -> Briefing:
 def live_briefings(
     path: Path, names: Sequence[str] = (), *, new_for: str | None = None
 ) -> list[Briefing]:
-    """Brief the live players, or those named, or those with news since they were last
-    `mark_told`.
-    """
+    """Brief the live players, or those named, or those with news for a channel."""
     with transaction(path) as store:
         if not store.has_begun():
             raise ImpossibleError("the targets are not drawn yet, so there is nothing to tell.")
@@ -68,7 +67,13 @@ def live_briefings(
     return [each for each in briefings if told.get(str(each.player.id)) != each.fingerprint]
 
 
-def mark_told(path: Path, briefings: Sequence[Briefing], channel: str) -> None:
+@contextmanager
+def telling(
+    path: Path, channel: str, names: Sequence[str], *, only_news: bool
+) -> Iterator[list[Briefing]]:
+    """Lend the briefings to pass on, and note them as told unless that fails."""
+    briefings = live_briefings(path, names, new_for=channel if only_news else None)
+    yield briefings
     with transaction(path, writing=True) as store:
         for each in briefings:
             store.set_note(channel, str(each.player.id), each.fingerprint)

@@ -36,7 +36,7 @@ class Canvas:
         self.size = len(board.regions)
         self.points = positions(board)
         self.has_shapes = sum(bool(region.shape) for region in board.regions) > 0.7 * self.size
-        self.pairs = [(a, b) for a, near in enumerate(board._adjacent) for b in near if a < b]
+        self.pairs = board._pairs
         span = float(np.ptp(self.points[:, 0]))
         self._period = np.array([span * (1 + 0.3 / math.sqrt(self.size)), 0])
         self._wrapping = self._find_wrapping(span)

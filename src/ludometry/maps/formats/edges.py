@@ -7,12 +7,11 @@ from dataclasses import dataclass
 
 from ludometry.core.limits import BORDERS, check_limit
 from ludometry.core.notices import notify
-from ludometry.core.words import fold, keyword, listed, quoted
+from ludometry.core.words import fold, keyword, listed, plain_number, quoted
 from ludometry.files.source import Source
 from ludometry.files.tables import HEADER_WITHIN, Row, find_header, parse_number, without_thousands
 from ludometry.files.writing import as_csv
 from ludometry.maps.draft import Draft
-from ludometry.maps.formats.native import plain_number
 from ludometry.maps.formats.rows import ONE_WAY
 from ludometry.maps.model import Border, Map, Region
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from ludometry.core.words import did_you_mean, keyword, listed, quoted, tidy
+from ludometry.core.words import did_you_mean, keyword, listed, plain_number, quoted, tidy
 from ludometry.files.outline import Node, read_outline
 from ludometry.files.source import Source
 from ludometry.maps.draft import Draft
@@ -114,10 +114,6 @@ def _read_border(draft: Draft, entry: Node) -> Border:
     cost = draft.number(_text(fields, "cost") or "1", "a cost", entry.line)
     one_way = draft.flag(_text(fields, "one way") or "", "one-way", entry.line)
     return Border(source, target, cost, _text(fields, "type"), one_way)
-
-
-def plain_number(number: float) -> float:
-    return int(number) if float(number).is_integer() else number
 
 
 def as_document(board: Map) -> dict[str, Any]:
