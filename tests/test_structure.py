@@ -45,8 +45,7 @@ def test_no_circle_runs_through_a_package_and_its_own_modules():
 def test_no_folder_is_a_heap():
     files = [*TREES, *PACKAGE.rglob("*.js")]
     sizes = Counter(file.parent for file in files if file.name != "__init__.py")
-    heaps = {folder.name for folder, size in sizes.items() if size > 13}
-    assert heaps <= {"formats"}
+    assert [folder.name for folder, size in sizes.items() if size > 13] == []
 
 
 def test_a_name_with_an_underscore_is_used_only_in_its_own_module():

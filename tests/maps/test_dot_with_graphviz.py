@@ -11,8 +11,8 @@ import pytest
 from graph_reading import continents, heard
 from support import source
 
-from ludometry.maps.formats import dot
-from ludometry.maps.formats.dot.parser import parse
+from ludometry.maps.formats.graphs import dot
+from ludometry.maps.formats.graphs.dot.parser import parse
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("dot") and shutil.which("gvpr")), reason="Graphviz is not installed"

@@ -3,7 +3,7 @@
 from ludometry.maps.editing import edited, restricted
 from ludometry.maps.fairness.starts import Starts, fairest_starts, judge_starts
 from ludometry.maps.formats import read_map, write_map
-from ludometry.maps.formats.graphs import from_networkx, to_networkx
+from ludometry.maps.formats.graphs.objects import from_networkx, to_networkx
 from ludometry.maps.measures.analysis import Analysis, analyze
 from ludometry.maps.measures.checks import Check, check
 from ludometry.maps.measures.patterns import find_pattern

@@ -16,23 +16,14 @@ from ludometry.files.source import PathLike, Source, open_source
 from ludometry.files.spreadsheets import is_spreadsheet
 from ludometry.files.writing import check_suffix, write_file
 from ludometry.files.xml import read_xml
-from ludometry.maps.formats import (
-    conquest,
-    domination,
-    dot,
-    geojson,
-    gexf,
-    graphml,
-    graphs,
-    native,
-    triplea,
-    unread,
-)
+from ludometry.maps.formats import native, unread
 from ludometry.maps.formats.draft import Draft
+from ludometry.maps.formats.games import conquest, domination, triplea
+from ludometry.maps.formats.games.sections import has_section
+from ludometry.maps.formats.graphs import dot, geojson, gexf, graphml, node_link
 from ludometry.maps.formats.lists import edges
 from ludometry.maps.formats.lists.places import read_places
 from ludometry.maps.formats.lists.reading import read_list, refuse_cost_column
-from ludometry.maps.formats.sections import has_section
 from ludometry.maps.model import Map
 
 BUILT_IN = (
@@ -156,8 +147,8 @@ def _from_json(source: Source) -> Draft:
     data = read_json(source)
     if isinstance(data, dict) and data.get("type") in ("FeatureCollection", "Feature"):
         return geojson.read(source, data)
-    if graphs.is_node_link(data):
-        return graphs.read_node_link(source, data)
+    if node_link.is_node_link(data):
+        return node_link.read_node_link(source, data)
     raise unread.other_json(source, data)
 
 

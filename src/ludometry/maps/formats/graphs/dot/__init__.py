@@ -10,12 +10,12 @@ from dataclasses import replace
 from ludometry.core.notices import notify
 from ludometry.core.words import counted, listed
 from ludometry.files.source import Source
-from ludometry.maps.formats.diagram import Diagram, Node
-from ludometry.maps.formats.dot.graph import Edge, Graph, Subgraph, Values
-from ludometry.maps.formats.dot.labels import Labels
-from ludometry.maps.formats.dot.lexer import GAP
-from ludometry.maps.formats.dot.parser import parse
 from ludometry.maps.formats.draft import Draft
+from ludometry.maps.formats.graphs.diagram import Diagram, Node
+from ludometry.maps.formats.graphs.dot.graph import Edge, Graph, Subgraph, Values
+from ludometry.maps.formats.graphs.dot.labels import Labels
+from ludometry.maps.formats.graphs.dot.lexer import GAP
+from ludometry.maps.formats.graphs.dot.parser import parse
 from ludometry.maps.model import Point
 
 _TITLE = rf'(?:(?:"(?:[^"\\]|\\.)*+"{GAP}\+?{GAP})++|<[^\n{{]*>|[^\s{{,;"/#]++)'

@@ -9,9 +9,9 @@ from ludometry.core import limits
 from ludometry.core.words import listed
 from ludometry.files.source import Source
 from ludometry.files.xml import Element
-from ludometry.maps.formats.diagram import Diagram, Node
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.graphs import with_edge_ids
+from ludometry.maps.formats.graphs.diagram import Diagram, Node
+from ludometry.maps.formats.graphs.objects import with_edge_ids
 from ludometry.maps.model import Map
 
 

@@ -19,8 +19,8 @@ from ludometry.core.notices import notify
 from ludometry.core.words import quoted
 from ludometry.errors import InputError
 from ludometry.files.source import Source
-from ludometry.maps.formats.dot.graph import Graph, Subgraph
-from ludometry.maps.formats.dot.lexer import Lexer, Token
+from ludometry.maps.formats.graphs.dot.graph import Graph, Subgraph
+from ludometry.maps.formats.graphs.dot.lexer import Lexer, Token
 
 _DEEPEST = 100
 _NAMES = ("name", "string")

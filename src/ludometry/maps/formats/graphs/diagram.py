@@ -8,8 +8,8 @@ from ludometry.core import limits
 from ludometry.core.notices import notify
 from ludometry.core.words import counted, listed, quoted, tidy
 from ludometry.maps.formats.attributes import COSTS, NAMES, first_of, region_from, texts_of
-from ludometry.maps.formats.choices import cost_attributes, name_attributes
 from ludometry.maps.formats.draft import Draft
+from ludometry.maps.formats.graphs.choices import cost_attributes, name_attributes
 from ludometry.maps.model import Border, Point, Ring
 
 Values = Mapping[Any, Any]

@@ -6,8 +6,8 @@ from typing import Any
 from ludometry.core.words import quoted
 from ludometry.files.source import Source
 from ludometry.maps.formats.attributes import NAMES, Attributes, id_text
-from ludometry.maps.formats.diagram import Diagram, Node
 from ludometry.maps.formats.draft import Draft
+from ludometry.maps.formats.graphs.diagram import Diagram, Node
 from ludometry.maps.model import Point
 
 Entry = dict[str, Any]

@@ -11,10 +11,10 @@ from ludometry.core import limits
 from ludometry.core.words import counted, quoted
 from ludometry.files.source import Source
 from ludometry.files.xml import Element
-from ludometry.maps.formats.diagram import Diagram, Node
-from ludometry.maps.formats.dot.labels import html_text
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.graphs import with_edge_ids
+from ludometry.maps.formats.graphs.diagram import Diagram, Node
+from ludometry.maps.formats.graphs.dot.labels import html_text
+from ludometry.maps.formats.graphs.objects import with_edge_ids
 from ludometry.maps.model import Map, Point
 
 

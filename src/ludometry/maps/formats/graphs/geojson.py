@@ -13,9 +13,9 @@ from shapely.geometry.base import BaseGeometry
 from ludometry.core.words import counted, fold, listed
 from ludometry.files.source import Source
 from ludometry.maps.formats.attributes import NAMES, Attributes, texts_of
-from ludometry.maps.formats.diagram import Diagram, Node
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.features import Feature, read_features
+from ludometry.maps.formats.graphs.diagram import Diagram, Node
+from ludometry.maps.formats.graphs.features import Feature, read_features
 from ludometry.maps.geometry import area_of, touching, touching_round
 from ludometry.maps.model import Border
 from ludometry.maps.network import Pair

@@ -5,7 +5,7 @@ import re
 
 from ludometry.core import limits
 from ludometry.core.words import tidy
-from ludometry.maps.formats.dot.lexer import Html
+from ludometry.maps.formats.graphs.dot.lexer import Html
 
 _ESCAPE = re.compile(r"\\(.?)", re.DOTALL)
 _ENTITY = re.compile(r"&(?:\w{2,8}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")

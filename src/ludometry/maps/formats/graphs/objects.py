@@ -1,4 +1,4 @@
-"""To and from NetworkX, and its node-link JSON."""
+"""To and from NetworkX's graphs."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,12 +7,9 @@ import networkx as nx
 
 from ludometry.files.source import Source
 from ludometry.maps.document import ring_text
-from ludometry.maps.formats.diagram import Diagram, Node
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.node_link import is_node_link, read_node_link
+from ludometry.maps.formats.graphs.diagram import Diagram, Node
 from ludometry.maps.model import Map
-
-__all__ = ["from_networkx", "is_node_link", "read_node_link", "to_networkx", "with_edge_ids"]
 
 
 def to_networkx(board: Map) -> nx.Graph:

@@ -3,7 +3,7 @@
 from ludometry.core.words import tidy
 from ludometry.files.source import Source
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.sections import has_section, read_sections
+from ludometry.maps.formats.games.sections import has_section, read_sections
 from ludometry.maps.model import Region
 
 

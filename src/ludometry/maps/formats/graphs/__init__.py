@@ -1,0 +1,1 @@
+"""General formats for graphs and drawings, which know nothing of games."""
