@@ -1,4 +1,4 @@
-ludometry-map: 1
+ludometry-map: 2
 name: Two islands
 continents:
   West: 2

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from ludometry.core.words import plain_number, tidy
 
 if TYPE_CHECKING:
-    from ludometry.maps.model import Border, Map, Ring
+    from ludometry.maps.model import Border, Map, Region, Ring, Unit
 
-VERSION = 1
+VERSION = 2
 
 
 def ring_text(ring: Ring) -> str:
@@ -29,18 +29,49 @@ def parallel_marks(borders: Sequence[Border]) -> list[bool]:
     return marks
 
 
+def _entries(**values: Any) -> dict[str, Any]:
+    """Leave out whatever is not set."""
+    return {key.replace("_", "-"): value for key, value in values.items() if value}
+
+
+def _region(region: Region) -> dict[str, Any]:
+    value = {} if region.value is None else {"value": plain_number(region.value)}
+    return (
+        _entries(
+            at=[plain_number(each) for each in region.position or ()],
+            continent=list(region.continents) if region.also_in else region.continent,
+            terrain=region.terrain,
+        )
+        | value
+        | _entries(
+            owner=region.owner,
+            start=region.start,
+            impassable=region.impassable,
+            coasts={coast.name: list(coast.neighbours) for coast in region.coasts},
+            shape=[ring_text(ring) for ring in region.shape],
+        )
+    )
+
+
+def _unit(unit: Unit) -> dict[str, Any]:
+    return _entries(
+        terrains=list(unit.terrains),
+        routes=list(unit.routes),
+        entering={terrain: plain_number(cost) for terrain, cost in unit.entering.items()},
+        keeps_to_coasts=unit.keeps_to_coasts,
+    )
+
+
+def _borders(borders: Sequence[Border]) -> Iterator[Any]:
+    for border, parallel in zip(borders, parallel_marks(borders), strict=True):
+        more = _entries(type=border.kind, one_way=border.one_way, parallel=parallel)
+        more |= {} if border.cost == 1 else {"cost": plain_number(border.cost)}
+        ends = {"from": border.source, "to": border.target}
+        yield ends | more if more else list(ends.values())
+
+
 def as_document(board: Map) -> dict[str, Any]:
-    def entries(**values: Any) -> dict[str, Any]:
-        return {key.replace("_", "-"): value for key, value in values.items() if value}
-
-    def borders() -> Iterator[Any]:
-        for border, parallel in zip(board.borders, parallel_marks(board.borders), strict=True):
-            more = entries(type=border.kind, one_way=border.one_way, parallel=parallel)
-            more |= {} if border.cost == 1 else {"cost": plain_number(border.cost)}
-            ends = {"from": border.source, "to": border.target}
-            yield ends | more if more else list(ends.values())
-
-    return entries(
+    return _entries(
         ludometry_map=VERSION,
         name=tidy(board.name),
         wraps=board.wraps,
@@ -48,15 +79,11 @@ def as_document(board: Map) -> dict[str, Any]:
             name: "" if bonus is None else plain_number(bonus)
             for name, bonus in board.continents.items()
         },
-        regions={
-            region.name: entries(
-                at=[plain_number(value) for value in region.position or ()],
-                continent=region.continent,
-                terrain=region.terrain,
-                start=region.start,
-                shape=[ring_text(ring) for ring in region.shape],
-            )
-            for region in board.regions
+        units={name: _unit(unit) for name, unit in board.units.items()},
+        canals={
+            name: _entries(ends=list(canal.ends), banks=list(canal.banks))
+            for name, canal in board.canals.items()
         },
-        borders=list(borders()),
+        regions={region.name: _region(region) for region in board.regions},
+        borders=list(_borders(board.borders)),
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ludometry.core.words import fold, listed, quoted, tidy
 from ludometry.errors import InputError, blaming
-from ludometry.maps.model import Border, FileLines, Map, Region
+from ludometry.maps.model import Border, Canal, Coast, FileLines, Map, Region
 from ludometry.maps.network import NamePair
 
 
@@ -28,14 +28,14 @@ def restricted(board: Map, *, terrains: Collection[str] = (), routes: Collection
 def _on_terrains(board: Map, terrains: Collection[str]) -> Map:
     terrain_of = {region.name: region.terrain or "land" for region in board.regions}
     wanted = _among(terrains, terrain_of.values(), "terrain")
-    return _keeping(board, {name for name in board.names if fold(terrain_of[name]) in wanted})
+    return keeping(board, {name for name in board.names if fold(terrain_of[name]) in wanted})
 
 
 def _by_routes(board: Map, routes: Collection[str]) -> Map:
     wanted = _among(routes, (border.kind or "plain" for border in board.borders), "route type")
     borders = tuple(border for border in board.borders if fold(border.kind or "plain") in wanted)
     served = {name for border in borders for name in _ends(border)}
-    return _keeping(replace(board, borders=borders), served)
+    return keeping(replace(board, borders=borders), served)
 
 
 def _among(wanted: Collection[str], present: Iterable[str], what: str) -> set[str]:
@@ -58,17 +58,35 @@ def _joins(border: Border, ends: set[str]) -> bool:
     return border.source in ends and border.target in ends
 
 
-def _keeping(board: Map, names: set[str]) -> Map:
-    regions = tuple(region for region in board.regions if region.name in names)
-    inhabited = {region.continent for region in regions}
-    return Map(
-        name=board.name,
+def keeping(board: Map, names: set[str]) -> Map:
+    """Drop all other regions, and whatever names them. A canal goes with either of its ends."""
+
+    def kept(regions: Iterable[str]) -> tuple[str, ...]:
+        return tuple(name for name in regions if name not in gone)
+
+    def with_kept_coasts(region: Region) -> Region:
+        coasts = tuple(Coast(coast.name, kept(coast.neighbours)) for coast in region.coasts)
+        return replace(region, coasts=coasts) if coasts else region
+
+    dropped = [region for region in board.regions if region.name not in names]
+    gone = {region.name for region in dropped}
+    gone |= {coast.of(region.name) for region in dropped for coast in region.coasts}
+    regions = tuple(with_kept_coasts(region) for region in board.regions if region.name in names)
+    inhabited = {continent for region in regions for continent in region.continents}
+    return replace(
+        board,
         regions=regions,
         borders=tuple(
             border for border in board.borders if border.source in names and border.target in names
         ),
         continents={name: bonus for name, bonus in board.continents.items() if name in inhabited},
-        wraps=board.wraps,
+        canals={
+            name: Canal(canal.ends, kept(canal.banks))
+            for name, canal in board.canals.items()
+            if names.issuperset(canal.ends)
+        },
+        file_findings=(),
+        file_lines=FileLines(),
     )
 
 
@@ -92,7 +110,7 @@ def edited(
         board = replace(board, borders=tuple(borders), file_findings=(), file_lines=FileLines())
     with blaming("remove_regions"):
         gone = {board.region(name).name for name in remove_regions}
-        return _keeping(board, set(board.names) - gone) if gone else board
+        return keeping(board, set(board.names) - gone) if gone else board
 
 
 def _with_regions(board: Map, regions: Iterable[Region | str]) -> Map:

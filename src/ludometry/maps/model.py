@@ -11,8 +11,9 @@ from typing import Any, Literal
 
 from ludometry.core import limits
 from ludometry.core.view import Block, Result
-from ludometry.core.words import counted, did_you_mean, fold, loosely, quoted
+from ludometry.core.words import counted, did_you_mean, fold, loosely, plain_number, quoted
 from ludometry.errors import InputError
+from ludometry.files.source import Source
 from ludometry.maps.document import as_document
 from ludometry.maps.network import NamePair, Pair
 
@@ -22,10 +23,25 @@ Severity = Literal["error", "warning"]
 
 
 @dataclass(frozen=True, slots=True)
+class Coast:
+    """One shore of a region, and the neighbours that a ship which lies there can reach.
+
+    A neighbour is a region, or one of its coasts, as "Spain (north)".
+    """
+
+    name: str
+    neighbours: tuple[str, ...]
+
+    def of(self, region: str) -> str:
+        return f"{region} ({self.name})"
+
+
+@dataclass(frozen=True, slots=True)
 class Region:
     """A place. As in a picture, y grows downwards. A ring inside another ring is a hole.
 
-    `start` names the faction that may start here.
+    A faction begins with all the regions of which it is the `owner`, and chooses one of those that
+    name it as their `start`. `also_in` lists further continents, where bonuses overlap.
     """
 
     name: str
@@ -34,6 +50,15 @@ class Region:
     terrain: str | None = None
     start: str | None = None
     shape: tuple[Ring, ...] = ()
+    value: float | None = None
+    owner: str | None = None
+    impassable: bool = False
+    also_in: tuple[str, ...] = ()
+    coasts: tuple[Coast, ...] = ()
+
+    @property
+    def continents(self) -> tuple[str, ...]:
+        return self.also_in if self.continent is None else (self.continent, *self.also_in)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +87,28 @@ def many_borders(source: Sequence[str], **columns: Iterable[object]) -> list[Bor
 
 
 @dataclass(frozen=True)
+class Unit:
+    """A kind of piece: the terrains and route types that it may use, or all if none are named.
+
+    `entering` gives what it costs to enter a terrain, where that is not 1. A unit that
+    `keeps_to_coasts` cannot cross a region from one of its coasts to another.
+    """
+
+    terrains: tuple[str, ...] = ()
+    routes: tuple[str, ...] = ()
+    entering: Mapping[str, float] = field(default_factory=dict)
+    keeps_to_coasts: bool = False
+
+
+@dataclass(frozen=True)
+class Canal:
+    """The border between two `ends`, which only those who hold all its `banks` may cross."""
+
+    ends: tuple[str, ...]
+    banks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Finding:
     """Something that is, or may be, wrong with a map."""
 
@@ -81,6 +128,7 @@ class FileLines:
 
     regions: Mapping[str, int] = field(default_factory=dict)
     one_way_borders: Mapping[NamePair, int] = field(default_factory=dict)
+    canals: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, repr=False)
@@ -98,6 +146,10 @@ class Map(Result):
     # What only the file could show: the faults met in reading it, and where things stood in it.
     file_findings: tuple[Finding, ...] = field(default=(), compare=False)
     file_lines: FileLines = field(default_factory=FileLines, compare=False)
+    units: Mapping[str, Unit] = field(default_factory=dict)
+    canals: Mapping[str, Canal] = field(default_factory=dict)
+    # The file itself, if it holds more than a map and so can only be written as a changed copy.
+    original: Source | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         limits.check_limit(len(self.regions), limits.REGIONS, "regions")
@@ -111,6 +163,8 @@ class Map(Result):
         for place, region in enumerate(self.regions):
             if self.places[region.name] != place:
                 raise InputError(f"two regions are called {quoted(region.name)}. Rename one.")
+            if region.value is not None and not math.isfinite(region.value):
+                raise InputError(f"the value of {quoted(region.name)} is {region.value}.")
 
     def _check_borders(self) -> None:
         sources, targets, costs = (
@@ -145,6 +199,19 @@ class Map(Result):
     def pairs(self) -> list[Pair]:
         """Each pair of neighbours once, by place, the lower first."""
         return [(a, b) for a, near in enumerate(self.adjacent) for b in near if a < b]
+
+    @cached_property
+    def members(self) -> dict[str, list[int]]:
+        """The places of each continent that has any, in the order in which they first come."""
+        members: dict[str, list[int]] = {}
+        for place, region in enumerate(self.regions):
+            for continent in region.continents:
+                members.setdefault(continent, []).append(place)
+        return members
+
+    @property
+    def total_value(self) -> float:
+        return plain_number(math.fsum(region.value or 0 for region in self.regions))
 
     def _unknown(self, name: str) -> InputError:
         return InputError(

@@ -1,6 +1,6 @@
 # Cthulhu Wars is a game by Sandy Petersen. The borders, oceans and starts are facts taken from
 # the open implementation haunt-roll-fail/cthulhu-wars. The positions are our own.
-ludometry-map: 1
+ludometry-map: 2
 name: Cthulhu Wars, 5 players
 wraps: yes
 regions:

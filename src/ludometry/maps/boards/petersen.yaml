@@ -1,5 +1,5 @@
 # Julius Petersen's graph: a pentagon round a pentagram.
-ludometry-map: 1
+ludometry-map: 2
 name: Petersen graph
 regions:
   Outer 1: {at: [100, 0], neighbours: [Outer 2, Inner 1]}

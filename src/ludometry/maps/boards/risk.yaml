@@ -1,5 +1,5 @@
 # The classic board of Risk, a game by Albert Lamorisse. The positions are our own.
-ludometry-map: 1
+ludometry-map: 2
 name: Risk
 wraps: yes
 continents:

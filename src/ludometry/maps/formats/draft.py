@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import compress, repeat
+from itertools import compress, filterfalse, repeat
 from operator import attrgetter
 from typing import TypeVar
 
@@ -15,7 +15,18 @@ from ludometry.core.words import did_you_mean, fold, quoted, tidy
 from ludometry.files.source import Source
 from ludometry.files.tables import parse_number
 from ludometry.maps.formats.listings import Habits, Listings, Numbers
-from ludometry.maps.model import Border, FileLines, Finding, Map, Point, Region, Severity
+from ludometry.maps.model import (
+    Border,
+    Canal,
+    Coast,
+    FileLines,
+    Finding,
+    Map,
+    Point,
+    Region,
+    Severity,
+    Unit,
+)
 from ludometry.maps.network import NamePair
 
 _Value = TypeVar("_Value")
@@ -34,6 +45,10 @@ class Draft:
         self.habits = Habits()
         self.continents: dict[str, float | None] = {}
         self.regions: dict[str, Region] = {}
+        self.units: dict[str, Unit] = {}
+        self.original: Source | None = None
+        self._canals: dict[str, Canal] = {}
+        self._canal_lines: dict[str, int] = {}
         self._open_ended = open_ended
         self._lines: dict[str, int] = {}
         self._one_way_lines: dict[NamePair, int] = {}
@@ -149,11 +164,32 @@ class Draft:
         """Add one side of a border, for formats in which both regions list it."""
         self.add_border(Border(region, neighbour, one_way=True), line)
 
+    def add_canal(self, name: str, canal: Canal, line: int | None) -> None:
+        """Add a canal, once the regions are declared. Names that are no region's are reported."""
+        ends, banks = (
+            self._declared(names, f"The canal {name}", line) for names in (canal.ends, canal.banks)
+        )
+        self._canals[name] = Canal(ends, banks)
+        if line:
+            self._canal_lines[name] = line
+
+    def _declared(self, names: Sequence[str], owner: str, line: int | None) -> tuple[str, ...]:
+        for name in filterfalse(self.find, names):
+            message = f"{owner} names {quoted(name)}, which is not a region.{self._hint(name)}"
+            self.report("unknown_neighbour", "error", message, line, tidy(name))
+        return tuple(dict.fromkeys(filter(None, map(self.find, names))))
+
+    def _hint(self, name: str) -> str:
+        self._compared += len(self.regions) * 20
+        return did_you_mean(name, self.regions) if self._compared < _MOST_SUGGESTIONS else ""
+
     def finish(self) -> Map:
         if not self.regions:
             raise self.source.error("there are no regions in it.")
         borders = self._sound_borders()
-        regions = tuple(map(self._with_known_continent, self.regions.values()))
+        regions = tuple(map(self._with_known_continents, self.regions.values()))
+        if any(region.coasts for region in regions):
+            regions = self._with_known_coasts(regions)
         return Map(
             name=self.name,
             regions=regions,
@@ -161,36 +197,53 @@ class Draft:
             continents=self.continents,
             wraps=self.wraps,
             file_findings=tuple(self._findings),
-            file_lines=FileLines(regions=self._lines, one_way_borders=self._one_way_lines),
+            file_lines=FileLines(self._lines, self._one_way_lines, self._canal_lines),
+            units=self.units,
+            canals=self._canals,
+            original=self.original,
         )
 
-    def _with_known_continent(self, region: Region) -> Region:
-        if region.continent is None or region.continent in self.continents:
+    def _with_known_coasts(self, regions: Sequence[Region]) -> tuple[Region, ...]:
+        """Spell each coast's neighbours as they were declared."""
+        coasts = [coast.of(region.name) for region in regions for coast in region.coasts]
+        spellings = {fold(name): name for name in coasts}
+
+        def known(coast: Coast, region: str) -> Coast:
+            shores = [spellings[fold(each)] for each in coast.neighbours if fold(each) in spellings]
+            others = [each for each in coast.neighbours if fold(each) not in spellings]
+            found = self._declared(others, coast.of(region), self._lines.get(region))
+            return Coast(coast.name, (*found, *shores))
+
+        return tuple(
+            replace(region, coasts=tuple(known(coast, region.name) for coast in region.coasts))
+            for region in regions
+        )
+
+    def _with_known_continents(self, region: Region) -> Region:
+        if not region.also_in and (region.continent is None or region.continent in self.continents):
             return region
-        known = next((c for c in self.continents if fold(c) == fold(region.continent)), None)
-        if known:
-            return replace(region, continent=known)
+        first, *rest = dict.fromkeys(self._continent(name, region) for name in region.continents)
+        return replace(region, continent=first, also_in=tuple(rest))
+
+    def _continent(self, name: str, region: Region) -> str:
+        """Give a continent's listed spelling, and list it if it has none."""
+        if name in self.continents:
+            return name
+        if known := next((each for each in self.continents if fold(each) == fold(name)), None):
+            return known
         if any(bonus is not None for bonus in self.continents.values()):
-            message = (
-                f"{region.name} is in {quoted(region.continent)}, which is not a listed continent."
-            )
-            hint = did_you_mean(region.continent, self.continents)
-            self.report(
-                "unknown_continent",
-                "warning",
-                message + hint,
-                self._lines.get(region.name),
-                region.name,
-            )
-        self.continents[region.continent] = None
+            message = f"{region.name} is in {quoted(name)}, which is not a listed continent."
+            message += did_you_mean(name, self.continents)
+            line = self._lines.get(region.name)
+            self.report("unknown_continent", "warning", message, line, region.name)
+        self.continents[name] = None
         limits.check_limit(len(self.continents), limits.CONTINENTS, "continents")
-        return region
+        return name
 
     def _resolve(self, name: str, other: str, line: int | None) -> str | None:
         known = self.find(name)
         if known is None:
-            self._compared += len(self.regions) * 20
-            hint = did_you_mean(name, self.regions) if self._compared < _MOST_SUGGESTIONS else ""
+            hint = self._hint(name)
             message = f"{tidy(other)} borders {quoted(name)}, which is not a region.{hint}"
             self.report("unknown_neighbour", "error", message, line, tidy(other), tidy(name))
         elif known != name and known != tidy(name):

@@ -17,12 +17,24 @@ from ludometry.files.source import Source
 from ludometry.maps.document import VERSION, as_document
 from ludometry.maps.formats.draft import Draft
 from ludometry.maps.formats.native_borders import Entries, split_off
-from ludometry.maps.model import Border, Map, Region, Ring, many_borders
+from ludometry.maps.model import Border, Canal, Coast, Map, Region, Ring, Unit, many_borders
 
-MIGRATIONS: dict[int, Callable[[Node], Node]] = {}
-"""For each older format, the step that turns its outline into one of the next format."""
+MIGRATIONS: dict[int, Callable[[Node], Node]] = {1: lambda root: root}
+"""For each older format, the step that turns its outline into one of the next format.
+
+Format 2 only adds keys to format 1.
+"""
+_SAME_BORDERS_SINCE = 1
 _NAME = re.compile(r"""ludometry[-_ ]map["']?[ \t]*:""")
 _BEFORE_NAME = re.compile(r"""(?m)(^|[{,])\s?[ \t]*["']?\Z""")
+_TOP_KEYS = (
+    *("ludometry map", "name", "wraps", "continents"),
+    *("units", "canals", "regions", "borders"),
+)
+_REGION_KEYS = (
+    *("at", "continent", "terrain", "value", "owner", "start", "impassable"),
+    *("neighbours", "coasts", "shape"),
+)
 _SPELLINGS = {"neighbors": "neighbours", "oneway": "one way"}
 
 
@@ -38,9 +50,9 @@ def read(source: Source) -> Draft:
     draft.habits.grey_doubles = False
     outline, entries = _outline_and_borders(source)
     root = _up_to_date(outline)
-    top = _fields(root, "ludometry map", "name", "wraps", "continents", "regions", "borders")
+    top = _fields(root, *_TOP_KEYS)
     draft.name = _text(top, "name") or draft.name
-    draft.wraps = "wraps" in top and draft.flag(top["wraps"].text(), "wraps", top["wraps"].line)
+    draft.wraps = _flag(draft, top, "wraps")
     for name, bonus in top["continents"].entries() if "continents" in top else ():
         draft.continents[name.text()] = (
             draft.number(bonus.text(), "a bonus", bonus.line) if bonus.text() else None
@@ -50,6 +62,12 @@ def read(source: Source) -> Draft:
         if not done % 5000:
             progress("Reading the regions", done / len(regions))
         _read_region(draft, name, details)
+    for name, details in top["units"].entries() if "units" in top else ():
+        draft.units[name.text()] = _unit(draft, details)
+    for name, details in top["canals"].entries() if "canals" in top else ():
+        fields = _fields(details, "ends", "banks")
+        canal = Canal(_texts(fields, "ends"), _texts(fields, "banks"))
+        draft.add_canal(name.text(), canal, name.line)
     for entry in top["borders"].items() if "borders" in top else ():
         _read_border(draft, entry)
     _add_plain_borders(draft, entries)
@@ -61,7 +79,7 @@ def _outline_and_borders(source: Source) -> tuple[Node, Entries]:
     if parts := split_off(source.text):
         with suppress(InputError):  # The whole file will show what is wrong with it.
             outline = read_outline(source, parts[0])
-            if _version(outline) == VERSION:
+            if _version(outline) >= _SAME_BORDERS_SINCE:
                 return outline, parts[1]
     return read_outline(source), Entries.none()
 
@@ -107,11 +125,42 @@ def _text(fields: dict[str, Node], name: str) -> str | None:
     return fields[name].text() or None if name in fields else None
 
 
+def _texts(fields: dict[str, Node], name: str) -> tuple[str, ...]:
+    return _items(fields[name]) if name in fields else ()
+
+
+def _items(node: Node) -> tuple[str, ...]:
+    return tuple(filter(None, (item.text() for item in node.items())))
+
+
+def _flag(draft: Draft, fields: dict[str, Node], name: str) -> bool:
+    what = name.replace(" ", "-")
+    return name in fields and draft.flag(fields[name].text(), what, fields[name].line)
+
+
+def _unit(draft: Draft, details: Node) -> Unit:
+    fields = _fields(details, "terrains", "routes", "entering", "keeps to coasts")
+    costs = fields["entering"].entries() if "entering" in fields else []
+    return Unit(
+        terrains=tuple(terrain.lower() for terrain in _texts(fields, "terrains")),
+        routes=_texts(fields, "routes"),
+        entering={
+            terrain.text().lower(): draft.number(cost.text(), "a cost", cost.line)
+            for terrain, cost in costs
+        },
+        keeps_to_coasts=_flag(draft, fields, "keeps to coasts"),
+    )
+
+
+def _continents(fields: dict[str, Node]) -> tuple[str, ...]:
+    """Text is one continent, even if it holds a comma."""
+    if "continent" in fields and isinstance(fields["continent"].value, list):
+        return _texts(fields, "continent")
+    return (name,) if (name := _text(fields, "continent")) else ()
+
+
 def _read_region(draft: Draft, name: Node, details: Node) -> None:
-    if details.is_mapping:
-        fields = _fields(details, "at", "continent", "terrain", "start", "neighbours", "shape")
-    else:
-        fields = {"neighbours": details}
+    fields = _fields(details, *_REGION_KEYS) if details.is_mapping else {"neighbours": details}
     position = None
     if "at" in fields:
         numbers = [each.text() for each in fields["at"].items()]
@@ -123,14 +172,24 @@ def _read_region(draft: Draft, name: Node, details: Node) -> None:
         if "shape" in fields
         else ()
     )
-    continent, terrain, start = (_text(fields, key) for key in ("continent", "terrain", "start"))
+    continents, terrain, value = (
+        _continents(fields),
+        _text(fields, "terrain"),
+        _text(fields, "value"),
+    )
+    coasts = fields["coasts"].entries() if "coasts" in fields else []
     region = Region(
         name.text(),
         position=position,
-        continent=continent,
+        continent=continents[0] if continents else None,
         terrain=terrain and terrain.lower(),
-        start=start,
+        start=_text(fields, "start"),
         shape=rings,
+        value=draft.number(value, "a value", fields["value"].line) if value else None,
+        owner=_text(fields, "owner"),
+        impassable=_flag(draft, fields, "impassable"),
+        also_in=continents[1:],
+        coasts=tuple(Coast(coast.text(), _items(near)) for coast, near in coasts),
     )
     known = draft.add_region(region, name.line)
     near = fields["neighbours"].items() if "neighbours" in fields else []
@@ -157,8 +216,7 @@ def _read_border(draft: Draft, entry: Node) -> None:
     if not (source and target):
         raise entry.error("a border needs two regions, as [A, B] or {from: A, to: B}.")
     cost = draft.number(_text(fields, "cost") or "1", "a cost", entry.line)
-    one_way = draft.flag(_text(fields, "one way") or "", "one-way", entry.line)
-    parallel = draft.flag(_text(fields, "parallel") or "", "parallel", entry.line)
+    one_way, parallel = _flag(draft, fields, "one way"), _flag(draft, fields, "parallel")
     border = Border(source, target, cost=cost, kind=_text(fields, "type"), one_way=one_way)
     draft.add_border(border, entry.line, parallel=parallel)
 

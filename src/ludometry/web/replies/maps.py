@@ -11,10 +11,26 @@ Names = tuple[str, str]
 
 class MapRegion(Reply):
     at: list[Number] = []
-    continent: str = ""
+    continent: str | list[str] = Field("", description="A list only where bonuses overlap.")
     terrain: str = ""
+    value: Number | None = None
+    owner: str = ""
     start: str = ""
+    impassable: bool = False
+    coasts: dict[str, list[str]] = {}
     shape: list[str] = []
+
+
+class MapUnit(Reply):
+    terrains: list[str] = []
+    routes: list[str] = []
+    entering: dict[str, Number] = {}
+    keeps_to_coasts: bool = Field(False, alias="keeps-to-coasts")
+
+
+class MapCanal(Reply):
+    ends: list[str] = []
+    banks: list[str] = []
 
 
 class MapBorder(Reply):
@@ -33,6 +49,8 @@ class MapDocument(Reply):
     name: str = ""
     wraps: bool = False
     continents: dict[str, Number | Literal[""]] = {}
+    units: dict[str, MapUnit] = {}
+    canals: dict[str, MapCanal] = {}
     regions: dict[str, MapRegion]
     borders: list[Names | MapBorder] = []
 
