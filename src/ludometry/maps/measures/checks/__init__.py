@@ -1,25 +1,19 @@
 """What is broken in a map."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from typing import Any
-
-import networkx as nx
-import numpy as np
 
 from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Result
-from ludometry.core.words import counted, did_you_mean, fold, listed, quoted
+from ludometry.core.words import counted, did_you_mean, quoted
 from ludometry.errors import InputError
-from ludometry.maps.geometry import area_of, touching, usual_gap
 from ludometry.maps.measures.checks.connections import loose_pieces, one_way_borders, one_way_traps
 from ludometry.maps.measures.checks.continents import continent_faults
 from ludometry.maps.measures.checks.shapes import shape_faults
 from ludometry.maps.measures.checks.spelling import misspellings
-from ludometry.maps.model import Finding, Map, Severity
-from ludometry.maps.network import Network, network_of
+from ludometry.maps.model import Finding, Map
+from ludometry.maps.network import network_of
 
 KINDS = (
     "unknown_neighbour",
