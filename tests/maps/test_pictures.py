@@ -1,29 +1,36 @@
 import re
+from dataclasses import replace
 from itertools import combinations
 
 import matplotlib
 import networkx as nx
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from support import AWKWARD_NAMES, map_of
 
 from ludometry.drawing.theme import STYLE
-from ludometry.maps import analyze, read_map
-from ludometry.maps.drawing.boards import measure_picture
+from ludometry.maps import Border, Map, Region, analyze, read_map
+from ludometry.maps.drawing.boards import measure_picture, plain_picture
 from ludometry.maps.drawing.charts import bubble_picture
 from ludometry.maps.formats import BUILT_IN
 from ludometry.maps.measures.insights import dividing_lines
 from ludometry.maps.measures.report import report_page
 
 
-def label_boxes(picture, names):
+def drawn(picture):
     with matplotlib.rc_context(STYLE):
         figure = Figure((picture.width, picture.height), dpi=72)
         picture.draw(figure)
         FigureCanvasAgg(figure).draw()
-        texts = [text for text in figure.axes[0].texts if text.get_text() in names]
+    return figure.axes[0]
+
+
+def label_boxes(picture, names):
+    with matplotlib.rc_context(STYLE):
+        texts = [text for text in drawn(picture).texts if text.get_text() in names]
         return [(text.get_text(), Text.get_window_extent(text)) for text in texts]
 
 
@@ -60,3 +67,58 @@ def test_a_crowded_picture_says_that_it_leaves_out_borders_only_if_it_does():
     tangle = map_of(nx.gnm_random_graph(1600, 12_000, seed=1)).to_svg()
     assert "borders are left out" not in grid
     assert "borders are left out" in tangle
+
+
+def railway(*borders, impassable=""):
+    places = {"A": (0, 0), "B": (10, 0), "C": (10, 6), "D": (0, 6)}
+    regions = tuple(Region(name, at, impassable=name in impassable) for name, at in places.items())
+    return Map("Railway", regions, borders)
+
+
+def key_of(axes):
+    return [text.get_text().strip() for key in axes.artists for text in key.get_texts()]
+
+
+def test_parallel_routes_lie_side_by_side_in_their_own_colours_with_their_cost():
+    board = railway(Border("A", "B", 3, "Red"), Border("B", "A", 3, "blue"), Border("B", "C", 12))
+    axes = drawn(plain_picture(board))
+    tracks = axes.collections[0]
+    red, blue, _ = tracks.get_colors()
+    one, other, _ = tracks.get_segments()
+    assert (red[:3].argmax(), blue[:3].argmax()) == (0, 2)
+    assert one[0][1] == one[1][1] == pytest.approx(-other[0][1]) != 0
+    assert [text.get_text() for text in axes.texts if text.get_text().isdigit()] == ["3", "12"]
+    assert key_of(axes) == ["Red", "blue"]
+
+
+@pytest.mark.parametrize(("kinds", "is_black"), [("KRGY", True), ("KR", False), ("KRTU", False)])
+def test_letters_are_colours_only_if_there_are_several_and_all_are(kinds, is_black):
+    axes = drawn(plain_picture(railway(*(Border("A", "B", kind=kind) for kind in kinds))))
+    colours = [to_hex(colour) for colour in axes.collections[0].get_colors()]
+    assert len(set(colours)) == len(kinds)
+    assert (colours[0] == "#111111") == is_black
+
+
+def test_a_cost_that_does_not_fit_is_left_out_and_the_picture_says_so():
+    regions = (Region("A", (0, 0)), Region("B", (0.1, 0)), Region("C", (10, 5)))
+    svg = Map("Tight", regions, (Border("A", "B", 77), Border("B", "C", 88))).to_svg()
+    assert ">88<" in svg
+    assert ">77<" not in svg
+    assert "costs, where they fit" in svg
+
+
+@pytest.mark.parametrize("has_shapes", [False, True])
+def test_impassable_regions_are_hatched_and_have_a_key(has_shapes):
+    board = railway(Border("A", "B"), Border("B", "C"), impassable="C")
+    if has_shapes:
+        square = [(-5, -3), (5, -3), (5, 3), (-5, 3)]
+        regions = [
+            replace(it, shape=(tuple((it.position[0] + x, it.position[1] + y) for x, y in square),))
+            for it in board.regions
+        ]
+        board = replace(board, regions=tuple(regions))
+    axes = drawn(plain_picture(board))
+    shapes, dots = (each for each in axes.collections if each.get_hatch())
+    assert (len(shapes.get_paths()), len(dots.get_offsets())) == ((1, 0) if has_shapes else (0, 1))
+    assert key_of(axes) == ["Impassable"]
+    assert key_of(drawn(plain_picture(railway(Border("A", "B"))))) == []

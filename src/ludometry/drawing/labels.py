@@ -40,25 +40,32 @@ def _width(text: str) -> float:
 
 
 def place_labels(
-    axes: Axes, labels: Sequence[Label], *, size: float = 8, reach: int = 5, beside: bool = False
+    axes: Axes,
+    labels: Sequence[Label],
+    *,
+    size: float = 8,
+    reach: int = 5,
+    beside: bool = False,
+    avoid: Sequence[Label] = (),
 ) -> int:
     """Write each label, in order, at the nearest free place; return how many found none.
 
     A label that had to move away gets a leader line. `reach` bounds how far, in line heights.
-    Labels try above first, or to the right if `beside`.
+    Labels try above first, or to the right if `beside`. They keep off the markers of `avoid` too.
     The axes must have their final limits and position.
     """
     if not labels:
         return 0
     axes.apply_aspect()
     scale = 72 / axes.figure.dpi
-    centres = axes.transData.transform([(label.x, label.y) for label in labels]) * scale
-    radii = np.array([[label.radius] for label in labels])
+    marked = [*labels, *avoid]
+    centres = axes.transData.transform([(label.x, label.y) for label in marked]) * scale
+    radii = np.array([[label.radius] for label in marked])
     taken = np.hstack([centres - 0.7 * radii, centres + 0.7 * radii])[radii[:, 0] > 0]
     frame, left_out = np.array(axes.bbox.extents) * scale, 0
     turns = np.pi / 2 - _TURNS if beside else _TURNS
     directions = np.column_stack([np.cos(turns), np.sin(turns)])
-    for label, centre in zip(labels, centres, strict=True):
+    for label, centre in zip(labels, centres[: len(labels)], strict=True):
         text = shortened(label.text)
         half = np.array([_width(text) * size / 2 + 2, size * 0.68])
         gaps = label.radius + 0.5 + size * np.arange(reach + 1) * 0.9

@@ -144,7 +144,8 @@ def measure_picture(
             canvas.draw(axes, _shades(_values(analysis, measure), scale))
             canvas.label(axes, _busiest_first(analysis))
             if several:
-                axes.set_title(shortened(titles[at] if titles else analysis.map.name, 60))
+                title = shortened(titles[at] if titles else analysis.map.name, 60)
+                axes.set_title(title, pad=20 if canvas.has_key else None)
         colour_key(figure, scale, caption)
 
     return Picture(draw, canvases[0].width * columns, height)

@@ -5,6 +5,7 @@ shapes    regions' outlines, which are drawn if most regions have one; other reg
 period    the shift that takes a point once round a map that wraps
 ghost     a second, dashed dot for a region on the left edge, one period to the right
 crossing  a border between shapes that do not touch, which needs a line
+tracks    the borders between each two regions, if few enough to be drawn one by one
 coarse    too many regions for detail, so the map is drawn as pixels and without links
 
 `width` and `height` are in inches; `radius` and `font_size` in printer's points.
@@ -13,15 +14,17 @@ coarse    too many regions for detail, so the map is drawn as pixels and without
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import to_rgba
+from matplotlib.patches import Patch
 from matplotlib.path import Path
 from matplotlib.typing import ColorType
 from shapely.geometry.base import BaseGeometry
@@ -30,19 +33,34 @@ from ludometry.drawing.labels import Label, marker_area, place_labels
 from ludometry.drawing.theme import INK, MUTED
 from ludometry.maps.drawing.crowds import stamp_dots, strokes
 from ludometry.maps.drawing.layout import has_places, positions
+from ludometry.maps.drawing.tracks import (
+    PLAIN,
+    Pen,
+    by_route_type,
+    cost_text,
+    draw_tracks,
+    key_above,
+    tracks_of,
+    unusual_pairs,
+    write_costs,
+)
 from ludometry.maps.geometry import area_of, rings_of
 from ludometry.maps.network import Floats, Pair, Places, network_of
 
 if TYPE_CHECKING:
-    from ludometry.maps.model import Map
+    from ludometry.maps.model import Border, Map
 
 MOST_DETAILED = 1500
 MOST_LABELS = 400
 _MOST_COARSE_LABELS = 15
 _MOST_GHOST_LABELS = 9
 _MOST_CROSSINGS = 30
+_MOST_TRACKS = 3 * MOST_DETAILED
+_MOST_COSTS = 600
 _POINTS_PER_INCH = 72
 _STAR_RADIUS = 7
+_IMPASSABLE = "#8d93a0"
+_HATCH = "xxxx"
 
 
 def hover_targets(places: Sequence[int], *, coarse: bool) -> Sequence[str | None]:
@@ -91,6 +109,12 @@ class Canvas:
         room = _POINTS_PER_INCH * math.sqrt(self.width * self.height / self.size)
         self.radius = min(11.0, max(0.8, room / 9))
         self.font_size = _font_size(room)
+        self._point = float(across) / (_POINTS_PER_INCH * self.width)  # In the map's own units.
+        self.is_detailed = not self._coarse and len(board.borders) <= _MOST_TRACKS
+        self._impassable = {at for at, region in enumerate(board.regions) if region.impassable}
+        self._costs: list[Label] = []
+        self._lacks_costs = False
+        self.has_key = False
 
     def _frame(self) -> tuple[Floats, Floats]:
         """Give the corners of a box round all that is drawn, padded so that it is no sliver."""
@@ -147,9 +171,7 @@ class Canvas:
         # Each region's position along the line and to its side, in lengths of the line.
         directions = np.array([along, (along[1], -along[0])])
         shares, sides = ((self.points - line[0]) @ directions.T).T / square
-        frame_width = (self._high - self._low)[0]
-        page_width = _POINTS_PER_INCH * self.width
-        clearance = 1.7 * self.radius * frame_width / (page_width * math.sqrt(square))
+        clearance = 1.7 * self.radius * self._point / math.sqrt(square)
         blocking = np.flatnonzero((np.abs(shares - 0.5) < 0.4) & (np.abs(sides) < clearance))
         if not len(blocking):
             return 0.0
@@ -185,21 +207,82 @@ class Canvas:
         apart: Places = self.pairs[~shapely.dwithin(ones, others, gap)]
         return apart if len(apart) <= _MOST_CROSSINGS else apart[:0]
 
-    def draw(self, axes: Axes, colours: Sequence[ColorType]) -> None:
+    @cached_property
+    def tracks(self) -> dict[Pair, list[Border]]:
+        return tracks_of(self.board) if self.is_detailed else {}
+
+    def _lined_pairs(self) -> list[Pair]:
+        """Between shapes, only crossings and borders unlike the usual one need a line."""
+        if not self.has_shapes:
+            return list(self.tracks)
+        unusual = unusual_pairs(self.tracks)
+        crossings = [(one, other) for one, other in self._crossings.tolist()]
+        return crossings + unusual if len(unusual) <= _MOST_CROSSINGS else crossings
+
+    def draw(
+        self,
+        axes: Axes,
+        colours: Sequence[ColorType],
+        pens: Mapping[Pair, Sequence[Pen]] | None = None,
+    ) -> None:
+        """Colour the regions. Borders show their route types, unless `pens` gives their tracks."""
         axes.set(xlim=(self._low[0], self._high[0]), ylim=(self._high[1], self._low[1]), aspect=1)
         axes.set_axis_off()
+        colours = [_IMPASSABLE if at in self._impassable else it for at, it in enumerate(colours)]
+        dots = list(range(self.size))
         if self.has_shapes:
             self._draw_shapes(axes, colours)
-            self.lines(axes, self._crossings, MUTED, 0.8)
-            dots = [place for place in range(self.size) if place not in self._outlines]
-        else:
-            self.lines(axes, self.pairs, "#aab1bd", min(1.0, self.radius / 5))
-            if not self._coarse:
-                self.arrows(axes, self._network.one_way_pairs, MUTED)
-            dots = list(range(self.size))
+            dots = [place for place in dots if place not in self._outlines]
+        key = self._draw_borders(axes, pens)
         for water in (False, True):
             self._draw_dots(axes, dots, colours, water=water, ghostly=False)
             self._draw_dots(axes, self._ghosts, colours, water=water, ghostly=True)
+        if self._impassable:
+            hatch = None if self._coarse else _HATCH
+            key["Impassable"] = Patch(facecolor=_IMPASSABLE, edgecolor=INK, hatch=hatch, lw=0.5)
+            self._hatch(axes, self._impassable.intersection(dots))
+        self.has_key = bool(key)
+        if key:
+            key_above(axes, key, self.width)
+
+    def _draw_borders(
+        self, axes: Axes, pens: Mapping[Pair, Sequence[Pen]] | None
+    ) -> dict[str, Artist]:
+        """Give the key that they need."""
+        key: dict[str, Artist] = {}
+        plain = Pen(MUTED, 0.8) if self.has_shapes else Pen(PLAIN, min(1.0, self.radius / 5))
+        if not self.is_detailed:
+            pairs = self._crossings if self.has_shapes else self.pairs
+            self.lines(axes, pairs, plain.colour, plain.width)
+        elif pens is None:
+            lined = {pair: self.tracks[pair] for pair in self._lined_pairs()}
+            pens, key = by_route_type(lined, plain, self._impassable)
+        lines = [
+            (pair, self._curved(line), pair_pens)
+            for pair, pair_pens in (pens or {}).items()
+            for line in self.segments(*pair)
+        ]
+        draw_tracks(axes, [(line, pair_pens) for _, line, pair_pens in lines], self._point)
+        if not self.has_shapes and not self._coarse:
+            self.arrows(axes, self._network.one_way_pairs, MUTED)
+        if self.is_detailed and any(border.cost != 1 for border in self.board.borders):
+            costs = [(line, cost_text(self.tracks[pair])) for pair, line, _ in lines]
+            shown = costs if len(costs) <= _MOST_COSTS else []
+            self._costs = write_costs(axes, shown, self.points, self.radius, self._point)
+            self._lacks_costs = len(self._costs) < len(costs)
+        return key
+
+    def _hatch(self, axes: Axes, dots: Collection[int]) -> None:
+        """Mark the impassable regions, of which these are drawn as dots."""
+        if self._coarse:
+            return
+        outlines = [self._outlines[at] for at in sorted(self._impassable.difference(dots))]
+        axes.add_collection(
+            PathCollection(outlines, facecolors="none", edgecolors=INK, lw=0, hatch=_HATCH)
+        )
+        xs, ys = self.points[sorted(dots)].T
+        size = marker_area(self.radius)
+        axes.scatter(xs, ys, size, "none", edgecolors=INK, lw=0, hatch=_HATCH, zorder=3.1)
 
     def _draw_shapes(self, axes: Axes, colours: Sequence[ColorType]) -> None:
         places = list(self._outlines)
@@ -249,7 +332,7 @@ class Canvas:
     def lines(
         self, axes: Axes, pairs: Sequence[Pair] | Places, colour: ColorType, width: float
     ) -> None:
-        is_crowded = len(pairs) > 3 * MOST_DETAILED
+        is_crowded = len(pairs) > _MOST_TRACKS
         if is_crowded:
             frame_width = float((self._high - self._low)[0])
             ends = self._straight(np.asarray(pairs))
@@ -306,7 +389,7 @@ class Canvas:
             x, y = self.points[place] + self._period
             labels.append(Label(names[place], x, y, radius))
         reach = 1 if self.has_shapes else 3
-        left_out = place_labels(axes, labels, size=self.font_size, reach=reach)
+        left_out = place_labels(axes, labels, size=self.font_size, reach=reach, avoid=self._costs)
         note = self._footnote(all_named=not left_out and len(chosen) == self.size)
         axes.text(0, 0, note, transform=axes.transAxes, va="top", color=MUTED, size=8)
 
@@ -316,6 +399,10 @@ class Canvas:
             notes.append("Squares are water.")
         if self._ghosts:
             notes.append("The map wraps: dashed regions repeat those on the left.")
+        if self._costs:
+            notes.append(
+                f"Numbers on borders are costs{', where they fit' if self._lacks_costs else ''}."
+            )
         if self._lacks_lines:
             notes.append("The longest borders are left out, as they would hide the rest.")
         if not all_named:
