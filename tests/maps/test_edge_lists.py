@@ -146,7 +146,7 @@ def test_clear_lists_are_read_without_a_word(text, borders):
         ("from,to,points,length\nA,B,7,4", "A-B 4", "from 'length', not from 'points'"),
         ("from,to,time,notes\nA,B,noon,steep", "A-B 1", "'time' and 'notes' are not read"),
         ("from,to\nA,B\n,C\nB,C", "A-B 1, B-C 1", "line 3: this border of C has no other end"),
-        ("region,owner,neighbours\nA,Ann,B", "A-B 1", "'owner' is not read"),
+        ("region,painter,neighbours\nA,Ann,B", "A-B 1", "'painter' is not read"),
     ],
 )
 def test_whatever_is_assumed_or_dropped_is_said(text, borders, remark):
@@ -186,7 +186,7 @@ def test_a_list_of_neighbours_may_describe_its_regions():
 @pytest.mark.parametrize(
     ("table", "position", "unused"),
     [
-        ("name,value\nA,10\nB,5", None, "'value'"),
+        ("name,area\nA,10\nB,5", None, "'area'"),
         ("Ort,Wert\nA,10\nB,5", None, "'Wert'"),
         ("A,10\nB,5", None, "column 2"),
         ("name,x\nA,10\nB,5", None, "'x'"),

@@ -4,12 +4,10 @@ import gc
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import fields, replace
 from importlib import resources
 from pathlib import Path
 
-from ludometry.core.notices import notify
-from ludometry.core.words import did_you_mean, quoted
+from ludometry.core.words import did_you_mean
 from ludometry.errors import InputError
 from ludometry.files.json_text import read_json
 from ludometry.files.source import PathLike, Source, open_source
@@ -22,7 +20,7 @@ from ludometry.maps.formats.games import conquest, domination, triplea
 from ludometry.maps.formats.games.sections import has_section
 from ludometry.maps.formats.graphs import dot, geojson, gexf, graphml, node_link
 from ludometry.maps.formats.lists import edges
-from ludometry.maps.formats.lists.places import read_places
+from ludometry.maps.formats.lists.places import add_places
 from ludometry.maps.formats.lists.reading import read_list, refuse_cost_column
 from ludometry.maps.model import Map
 
@@ -52,7 +50,7 @@ def read_map(
 ) -> Map:
     """Read a map file in any known format, or a built-in board by its name.
 
-    `regions` is a table that adds positions, continents, terrain or starts to it. `sheet` picks
+    `regions` is a table that adds positions, continents, values and so on to it. `sheet` picks
     one of a workbook's sheets, and `cost_column` an edge list's costs, by name or by number from 1.
 
     >>> read_map("petersen")
@@ -61,7 +59,7 @@ def read_map(
     with _collector_paused():
         draft = _draft(_open(file, encoding, sheet), cost_column)
         if regions is not None:
-            _add_places(draft, open_source(regions, encoding=encoding))
+            add_places(draft, open_source(regions, encoding=encoding))
         return draft.finish()
 
 
@@ -150,14 +148,3 @@ def _from_json(source: Source) -> Draft:
     if node_link.is_node_link(data):
         return node_link.read_node_link(source, data)
     raise unread.other_json(source, data)
-
-
-def _add_places(draft: Draft, table: Source) -> None:
-    for region, line in read_places(draft, table):
-        if name := draft.find(region.name) or draft.find(region.name.replace(" ", "_")):
-            values = {each.name: getattr(region, each.name) for each in fields(region)}
-            given = {key: value for key, value in values.items() if value and key != "name"}
-            draft.regions[name] = replace(draft.regions[name], **given)
-        else:
-            notify(f"{table.name}, line {line}: {quoted(region.name)} has no borders in the map.")
-            draft.add_region(region)

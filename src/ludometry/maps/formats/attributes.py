@@ -1,7 +1,10 @@
 """What the attributes of nodes and edges mean, in every general graph format."""
 
+import json
 import math
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -12,6 +15,8 @@ from ludometry.maps.model import Point, Region, Ring
 
 NAMES = ("label", "name", "name en", "territory", "title", "admin")
 COSTS = ("cost", "weight", "distance", "length", "len")
+VALUES = ("value", "production")
+_CONTINENTS = ("continent", "also in")
 _keyword = lru_cache(1024)(keyword)
 
 
@@ -24,9 +29,17 @@ def texts_of(values: Mapping[Any, Any]) -> dict[str, str]:
     texts = {}
     for name, value in values.items():
         is_missing = value is None or (isinstance(value, float) and math.isnan(value))
-        if not is_missing and (text := tidy(str(value))):
-            texts[_keyword(str(name))] = text
+        if not is_missing and (text := _text_of(heading := _keyword(str(name)), value)):
+            texts[heading] = text
     return texts
+
+
+def _text_of(heading: str, value: Any) -> str:
+    """Several continents become JSON, which is how a format without lists holds them."""
+    if heading in _CONTINENTS and isinstance(value, list | tuple | dict):
+        bonuses = value if isinstance(value, dict) else dict.fromkeys(map(id_text, value))
+        return json.dumps({id_text(name): bonus for name, bonus in bonuses.items()}, default=str)
+    return tidy(str(value))
 
 
 def id_text(value: Any) -> str:
@@ -67,9 +80,8 @@ def region_from(
         position = x, -y
     if outline := have.get("outline"):
         shape = tuple(parse_ring(draft, ring, line) for ring in outline.split(";"))
-    continent = have.get("continent") or None
-    if continent and (bonus := have.get("bonus")):
-        draft.continents[continent] = draft.number(bonus, "a bonus", line)
+    continents = _continents(draft, have, line)
+    value = have.get(*VALUES)
     terrain = (
         "water" if draft.flag(have.get("water"), "water", line) else have.get("terrain").lower()
     )
@@ -78,8 +90,38 @@ def region_from(
     return Region(
         name,
         position=position,
-        continent=continent,
+        continent=continents[0] if continents else None,
         terrain=terrain or None,
         start=start,
         shape=shape,
+        value=draft.number(value, "a value", line) if value else None,
+        owner=have.get("owner") or None,
+        impassable=draft.flag(have.get("impassable"), "impassable", line),
+        also_in=continents[1:],
     )
+
+
+def _continents(draft: Draft, have: Attributes, line: int | None) -> tuple[str, ...]:
+    """Give a region's continents, and note their bonuses. A plain `bonus` is the first one's."""
+    own, further = have.get("continent"), have.get("also in")
+    if not (own or further):
+        return ()
+    bonuses = _bonuses(own, [own]) | _bonuses(further, re.split("[;|]", further))
+    for at, (name, given) in enumerate(bonuses.items()):
+        if bonus := given or (have.get("bonus") if at == 0 else ""):
+            draft.continents[name] = draft.number(bonus, "a bonus", line)
+    return tuple(bonuses)
+
+
+def _bonuses(text: str, plain_names: list[str]) -> dict[str, str]:
+    """Read continents from JSON, as ["A", "B"] or {"A": 2, "B": null}, or take the plain names."""
+    given: dict[str, Any] = dict.fromkeys(plain_names)
+    if text.startswith(("[", "{")):
+        with suppress(ValueError, RecursionError):
+            data = json.loads(text)
+            given = data if isinstance(data, dict) else dict.fromkeys(map(id_text, data))
+    return {
+        tidy(name): "" if bonus is None else str(bonus)
+        for name, bonus in given.items()
+        if tidy(name)
+    }

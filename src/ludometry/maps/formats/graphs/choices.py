@@ -22,6 +22,8 @@ _NEVER_NAMES = {
     "continent",
     "terrain",
     "faction",
+    "owner",
+    "also in",
 }
 _NEVER_COSTS = {
     *("id", "edge id", "fid", "suid", "osmid", "key", "networkx key", "index"),

@@ -7,7 +7,8 @@ from typing import Any
 from ludometry.core import limits
 from ludometry.core.notices import notify
 from ludometry.core.words import counted, listed, quoted, tidy
-from ludometry.maps.formats.attributes import COSTS, NAMES, first_of, region_from, texts_of
+from ludometry.files.tables import parse_number
+from ludometry.maps.formats.attributes import COSTS, NAMES, VALUES, first_of, region_from, texts_of
 from ludometry.maps.formats.draft import Draft
 from ludometry.maps.formats.graphs.choices import cost_attributes, name_attributes
 from ludometry.maps.model import Border, Point, Ring
@@ -111,6 +112,7 @@ class Diagram:
         naming = name_attributes(
             [texts for _, texts in regions], ids, self.say, ids_are_names=ids_are_names
         )
+        self._drop_other_values([texts for _, texts in regions])
         given: dict[str, str] = {}
         for node, texts in regions:
             name = first_of(texts, *naming) or node.shown_key or node.key
@@ -119,10 +121,20 @@ class Diagram:
                 raise self.draft.source.error(message, node.line)
             values = {"continent": groups.get(node.parent or "")} | texts | {"label": name}
             region = region_from(self.draft, name, values, node.line, node.position, node.shape)
-            if region.continent:
-                self.draft.continents.setdefault(region.continent, None)
+            for continent in region.continents:
+                self.draft.continents.setdefault(continent, None)
             self.names[node.key] = self.draft.add_region(region, node.line, distinct=True)
         limits.check_limit(len(self.draft.continents), limits.CONTINENTS, "continents")
+
+    def _drop_other_values(self, nodes: Sequence[dict[str, str]]) -> None:
+        """Other programs keep all sorts under "value", which must not stop a graph from opening."""
+        for name in VALUES:
+            odd = [texts.pop(name) for texts in nodes if not _is_value(texts.get(name, "0"))]
+            if odd:
+                self.say(
+                    f"the {quoted(name)} of {counted(len(odd), 'node')} is no number, as "
+                    f"{quoted(odd[0])}, so it is not read."
+                )
 
     def _groups(self) -> dict[str, str]:
         """Give each group's name by its key, and note the bonuses."""
@@ -161,3 +173,8 @@ class Diagram:
     def _is_marked(self, edge: _Edge, *names: str) -> bool:
         mark = first_of(edge.texts, *names)
         return bool(mark) and self.draft.flag(mark, names[0], edge.line)
+
+
+def _is_value(text: str) -> bool:
+    number = parse_number(text)
+    return number is not None and abs(number) <= 1e15

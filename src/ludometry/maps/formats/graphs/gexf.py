@@ -109,7 +109,7 @@ def _add_edges(diagram: Diagram, graph: Element) -> None:
 
 
 def write(board: Map) -> str:
-    graph = with_edge_ids(board)
+    graph = with_edge_ids(board, "GEXF")
     out = io.BytesIO()
     for values in graph.nodes.values():
         if "x" in values:

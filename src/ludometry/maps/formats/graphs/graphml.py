@@ -153,5 +153,5 @@ def _drawn_label(element: Element) -> str:
 
 def write(board: Map) -> str:
     out = io.BytesIO()
-    nx.write_graphml_xml(with_edge_ids(board), out, named_key_ids=True)
+    nx.write_graphml_xml(with_edge_ids(board, "GraphML"), out, named_key_ids=True)
     return out.getvalue().decode()

@@ -29,10 +29,11 @@ def read_node_link(source: Source, data: Entry) -> Draft:
         case {"multigraph": True} | {"options": {"multi": True}}:
             diagram.is_multigraph = True
     keys = [_key(node, place) for place, node in enumerate(nodes)]
+    unread = ("data", "value") if _values_are_ids(nodes) else ("data",)
     for key, node in zip(keys, nodes, strict=True):
         parent = node.get("parent") if "data" in node else None  # Cytoscape's compound nodes.
         position = _position(diagram.draft, node)
-        values = {name: value for name, value in node.items() if name != "data"}
+        values = {name: value for name, value in node.items() if name not in unread}
         diagram.add_node(
             Node(key, position=position, parent=None if parent is None else id_text(parent)), values
         )
@@ -101,6 +102,15 @@ def _adjacent(source: Source, data: Entry, nodes: list[Entry]) -> Iterator[Entry
             if data.get("directed") or (other, one) not in listed:
                 listed.add((one, other))
                 yield edge | {"source": node.get("id"), "target": edge.get("id")}
+
+
+def _values_are_ids(nodes: list[Entry]) -> bool:
+    """In writing for Cytoscape, NetworkX keeps each node itself as its "value"."""
+    return all(
+        "data" in node
+        and (isinstance(node.get("value"), list) or str(node.get("value")) == node.get("id"))
+        for node in nodes
+    )
 
 
 def _key(node: Entry, place: int) -> str:

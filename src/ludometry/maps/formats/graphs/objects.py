@@ -1,5 +1,6 @@
 """To and from NetworkX's graphs."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,15 +10,22 @@ from ludometry.files.source import Source
 from ludometry.maps.document import ring_text
 from ludometry.maps.formats.draft import Draft
 from ludometry.maps.formats.graphs.diagram import Diagram, Node
-from ludometry.maps.model import Map
+from ludometry.maps.formats.losses import GRAPHS_LACK, say_lost
+from ludometry.maps.model import Map, Region
 
 
 def to_networkx(board: Map) -> nx.Graph:
     """Give a graph: directed if any border is one-way, and a multigraph if any run in parallel.
 
-    Nodes are names, with x, y, continent, bonus, terrain, faction and outline where they are set.
+    Nodes are names, with x, y, continent, bonus, terrain, value, owner, impassable, faction and
+    outline where they are set. Further continents are also_in, as JSON with their bonuses.
     Edges have weight and, where set, route. The further tracks of a double route have parallel.
     """
+    say_lost(board, "A NetworkX graph", GRAPHS_LACK)
+    return _graph(board)
+
+
+def _graph(board: Map) -> nx.Graph:
     directed = any(border.one_way for border in board.borders)
     edges = list(_edges(board, directed))
     distinct = {edge[:2] if directed else frozenset(edge[:2]) for edge in edges}
@@ -25,15 +33,27 @@ def to_networkx(board: Map) -> nx.Graph:
         (nx.Graph, nx.DiGraph) if len(distinct) == len(edges) else (nx.MultiGraph, nx.MultiDiGraph)
     )
     graph = kinds[directed](name=board.name, wraps=board.wraps)
-    for region in board.regions:
-        bonus = board.continents.get(region.continent or "")
-        given: dict[str, Any] = dict(zip("xy", map(float, region.position or ()), strict=False))
-        given |= {"continent": region.continent, "bonus": None if bonus is None else float(bonus)}
-        given |= {"terrain": region.terrain, "faction": region.start}
-        given |= {"outline": "; ".join(map(ring_text, region.shape)) or None}
-        graph.add_node(region.name, **{k: value for k, value in given.items() if value is not None})
+    graph.add_nodes_from((region.name, _attributes(board, region)) for region in board.regions)
     graph.add_edges_from(edges)
     return graph
+
+
+def _attributes(board: Map, region: Region) -> dict[str, Any]:
+    bonus = board.continents.get(region.continent or "")
+    further = {name: board.continents.get(name) for name in region.also_in}
+    given = {
+        **dict(zip("xy", map(float, region.position or ()), strict=False)),
+        "continent": region.continent,
+        "bonus": None if bonus is None else float(bonus),
+        "also_in": json.dumps(further, ensure_ascii=False) if further else None,
+        "terrain": region.terrain,
+        "value": None if region.value is None else float(region.value),
+        "owner": region.owner,
+        "impassable": region.impassable or None,
+        "faction": region.start,
+        "outline": "; ".join(map(ring_text, region.shape)) or None,
+    }
+    return {name: value for name, value in given.items() if value is not None}
 
 
 def _edges(board: Map, directed: bool) -> Iterator[tuple[str, str, dict[str, Any]]]:
@@ -54,9 +74,10 @@ def _edges(board: Map, directed: bool) -> Iterator[tuple[str, str, dict[str, Any
             yield *way, values
 
 
-def with_edge_ids(board: Map) -> nx.Graph:
+def with_edge_ids(board: Map, format_name: str) -> nx.Graph:
     """Give a graph to write. NetworkX takes a parallel edge's key for its id, so none repeats."""
-    graph = to_networkx(board)
+    say_lost(board, format_name, GRAPHS_LACK)
+    graph = _graph(board)
     if graph.is_multigraph():
         edges = list(graph.edges(data=True))
         graph.clear_edges()

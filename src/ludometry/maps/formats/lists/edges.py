@@ -17,6 +17,7 @@ from ludometry.maps.formats.draft import Draft, each_once
 from ludometry.maps.formats.lists.columns import DIRECTIONS, Columns, choose_columns, find_ends
 from ludometry.maps.formats.lists.lookalikes import refuse_other_pairs
 from ludometry.maps.formats.lists.table import Table
+from ludometry.maps.formats.losses import PARTS, say_lost
 from ludometry.maps.model import Map, many_borders
 
 _Value = TypeVar("_Value")
@@ -155,6 +156,7 @@ def _routes(
 
 def write(board: Map) -> str:
     """Write the borders; a region with none gets a row of its own."""
+    say_lost(board, "A table of borders", PARTS)
     marks = parallel_marks(board.borders)
     rows: list[tuple[object, ...]] = [(*_HEADER, "parallel")]
     for each, is_parallel in zip(board.borders, marks, strict=True):

@@ -1,19 +1,25 @@
 """A table with a row for each region: its position, continent, terrain and so on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import fields, replace
 
 from ludometry.core.notices import notify
 from ludometry.core.words import keyword, listed, quoted
 from ludometry.files.source import Source
+from ludometry.files.spreadsheets import is_spreadsheet
 from ludometry.files.tables import Row, find_header, parse_number, without_thousands
-from ludometry.maps.formats.attributes import region_from
+from ludometry.maps.formats.attributes import VALUES, region_from
 from ludometry.maps.formats.draft import Draft
+from ludometry.maps.formats.lists.records import is_json, read_records
 from ludometry.maps.formats.lists.rows import read_rows
 from ludometry.maps.model import Region
 
 _NAMES = ("name", "region", "territory", "label", "city", "country", "station", "id")
 _POSITIONS = ({"x"}, {"y"}), ({"lon", "lng", "longitude"}, {"lat", "latitude"})
-_DETAILS = {"continent", "terrain", "water", "faction", "faction start", "outline"}
+_DETAILS = {
+    *("continent", "also in", "terrain", "water", "impassable"),
+    *("faction", "faction start", "owner", "outline", *VALUES),
+}
 _AXES = {name for axes in _POSITIONS for axis in axes for name in axis}
 
 
@@ -77,32 +83,62 @@ def _say_unused(source: Source, header: Row, body: Sequence[Row], name: int) -> 
     if unused:
         notify(
             f"{source.name}: nothing is read from {listed(unused, last='or')}. A region's columns "
-            "are x and y (or lon and lat), continent, bonus, terrain, water, faction and outline."
+            "are x and y (or lon and lat), continent, bonus, also_in, terrain, water, value, "
+            "owner, impassable, faction and outline."
         )
 
 
 def read_places(draft: Draft, source: Source) -> list[tuple[Region, int]]:
     """Read regions with their lines. With no header, the columns are name, x and y."""
+    return [(region, line) for region, _, line in _places(draft, source)]
+
+
+def add_places(draft: Draft, source: Source) -> None:
+    """Give the draft's regions whatever the table says of them. An empty cell changes nothing."""
+    blank = Region("")
+    for region, cells, line in list(_places(draft, source)):
+        name = draft.find(region.name) or draft.find(region.name.replace(" ", "_"))
+        if not name:
+            notify(f"{source.name}, line {line}: {quoted(region.name)} has no borders in the map.")
+            draft.add_region(region)
+            continue
+        given = {
+            each.name: getattr(region, each.name)
+            for each in fields(Region)
+            if getattr(region, each.name) != getattr(blank, each.name)
+        }
+        if cells.get("impassable"):  # A "no" opens a region that the map shuts.
+            given["impassable"] = region.impassable
+        given["name"] = name
+        draft.regions[name] = replace(draft.regions[name], **given)
+
+
+def _table(draft: Draft, source: Source) -> tuple[Row, list[Row]]:
+    if not is_spreadsheet(source.data) and is_json(source.text):
+        return read_records(source)
     layout, rows = read_rows(source, _is_header)
     if layout == "neighbours":  # As in "Peru: 10, 20".
         rows = [Row(line, (name, *_split(rest))) for line, (name, *rest) in rows]
-    header, body = _header_and_body(draft, rows)
+    return _header_and_body(draft, rows)
+
+
+def _places(draft: Draft, source: Source) -> Iterator[tuple[Region, dict[str, str], int]]:
+    """Yield each row as a region, with its cells by their headings, and its line."""
+    header, body = _table(draft, source)
     headings = [keyword(cell) for cell in header.cells]
     column = _name_column(draft, headings, body)
     if headings[column] in _DETAILS | _AXES:
         raise source.error("no column names the regions. Add one headed: name", header.line)
-    for axis in {"x", "y"}.intersection(headings):
-        body = without_thousands(source, body, headings.index(axis))
+    for numbers in {"x", "y", *VALUES}.intersection(headings):
+        body = without_thousands(source, body, headings.index(numbers))
     reader = Draft(source)
-    found = []
     for row in body:
         if not row.cell(column):
             raise source.error("this row has no name.", row.line)
         values = dict(zip(headings, row.cells, strict=False)) | {"label": row.cell(column)}
-        found.append((region_from(reader, "", values, row.line), row.line))
+        yield region_from(reader, "", values, row.line), values, row.line
     _say_unused(source, header, body, column)
     draft.continents |= reader.continents
-    return found
 
 
 def _split(cells: Sequence[str]) -> list[str]:

@@ -1,0 +1,37 @@
+"""What a map loses when it is written in a format that holds less than ours."""
+
+from collections.abc import Callable, Iterable
+
+from ludometry.core.notices import notify
+from ludometry.core.words import listed
+from ludometry.maps.model import Map
+
+
+def _any_region_has(detail: str) -> Callable[[Map], bool]:
+    return lambda board: any(getattr(region, detail) for region in board.regions)
+
+
+PARTS: dict[str, Callable[[Map], bool]] = {
+    "positions": _any_region_has("position"),
+    "outlines": _any_region_has("shape"),
+    "wrapping": lambda board: board.wraps,
+    "continents": lambda board: bool(board.members),
+    "empty continents": lambda board: bool(board.continents.keys() - board.members.keys()),
+    "terrains": _any_region_has("terrain"),
+    "values": lambda board: any(region.value is not None for region in board.regions),
+    "owners": _any_region_has("owner"),
+    "starts": _any_region_has("start"),
+    "marks of impassable regions": _any_region_has("impassable"),
+    "coasts": _any_region_has("coasts"),
+    "units": lambda board: bool(board.units),
+    "canals": lambda board: bool(board.canals),
+}
+"""All that a map may hold beside its names and borders, with the test of whether it does."""
+GRAPHS_LACK = ("empty continents", "coasts", "units", "canals")
+
+
+def say_lost(board: Map, format_name: str, lacking: Iterable[str]) -> None:
+    """Announce which of the `PARTS` that a format lacks this map has."""
+    if lost := [part for part in lacking if PARTS[part](board)]:
+        parts = listed(lost, most=len(PARTS), last="or")
+        notify(f"{format_name} does not keep the map's {parts}. Save it as YAML to keep all.")
