@@ -16,6 +16,7 @@ from support import map_of
 from ludometry import ImpossibleError
 from ludometry.core.budget import Deadline
 from ludometry.maps import (
+    Movement,
     analyze,
     fairest_starts,
     find_pattern,
@@ -47,7 +48,7 @@ def test_the_compiled_kernel_agrees_with_networkx(size, neighbours, seed, direct
     dice = random.Random(seed)
     for edge in graph.edges.values():
         edge["weight"] = dice.choice(costs or [1])
-    network = network_of(map_of(graph), weighted=bool(costs))
+    network = network_of(map_of(graph), Movement(weighted=bool(costs)))
     fast, plain = measure_compiled(network, 600), measure_plainly(network)
     for name in ("mean_distance", "betweenness", "longest"):
         np.testing.assert_allclose(getattr(fast, name), getattr(plain, name), atol=1e-9)

@@ -9,6 +9,7 @@ from ludometry.maps.measures.checks import Check, check
 from ludometry.maps.measures.patterns import find_pattern
 from ludometry.maps.measures.routes import narrowest_front, paths_from
 from ludometry.maps.model import Border, Map, Region
+from ludometry.maps.movement import Movement
 from ludometry.maps.trace import Traced, trace_map
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "Border",
     "Check",
     "Map",
+    "Movement",
     "Region",
     "Starts",
     "Traced",

@@ -27,18 +27,18 @@ def restricted(board: Map, *, terrains: Collection[str] = (), routes: Collection
 
 def _on_terrains(board: Map, terrains: Collection[str]) -> Map:
     terrain_of = {region.name: region.terrain or "land" for region in board.regions}
-    wanted = _among(terrains, terrain_of.values(), "terrain")
+    wanted = among(terrains, terrain_of.values(), "terrain")
     return keeping(board, {name for name in board.names if fold(terrain_of[name]) in wanted})
 
 
 def _by_routes(board: Map, routes: Collection[str]) -> Map:
-    wanted = _among(routes, (border.kind or "plain" for border in board.borders), "route type")
+    wanted = among(routes, (border.kind or "plain" for border in board.borders), "route type")
     borders = tuple(border for border in board.borders if fold(border.kind or "plain") in wanted)
     served = {name for border in borders for name in _ends(border)}
     return keeping(replace(board, borders=borders), served)
 
 
-def _among(wanted: Collection[str], present: Iterable[str], what: str) -> set[str]:
+def among(wanted: Collection[str], present: Iterable[str], what: str) -> set[str]:
     """Fold the wanted names, and refuse any that is not present."""
     known = {fold(each): each for each in present}
     for name in wanted:

@@ -209,6 +209,12 @@ class Map(Result):
                 members.setdefault(continent, []).append(place)
         return members
 
+    @cached_property
+    def factions(self) -> tuple[str, ...]:
+        """All who own a region or may start in one."""
+        named = (name for region in self.regions for name in (region.start, region.owner))
+        return tuple(dict.fromkeys(filter(None, named)))
+
     @property
     def total_value(self) -> float:
         return plain_number(math.fsum(region.value or 0 for region in self.regions))

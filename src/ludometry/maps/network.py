@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, wraps
 from typing import TYPE_CHECKING, TypeVar
 
@@ -20,6 +20,7 @@ from ludometry.errors import InputError
 
 if TYPE_CHECKING:
     from ludometry.maps.model import Map
+    from ludometry.maps.movement import Movement
 
 Floats = NDArray[np.float64]
 Places = NDArray[np.intp]
@@ -34,16 +35,17 @@ _STEPS_AT_ONCE = 4_000_000
 
 @dataclass(frozen=True)
 class Network:
-    """`matrix[i, j]` is the cost of the cheapest border from i to j, times `scale`.
+    """`matrix[i, j]` is the cost of the cheapest move from i to j, times `scale`.
 
     The scale makes all costs whole numbers, so that paths of equal length tie exactly. A free
     border is a stored 0, which `nonzero`, comparisons and sums of matrices all lose: `links` and
-    `arcs` say where the borders are.
+    `arcs` say where the borders are. The `impassable` regions have no arcs, and are in no piece.
     """
 
     matrix: sparse.csr_array
     scale: float
     weighted: bool
+    impassable: frozenset[int] = frozenset()
 
     @property
     def size(self) -> int:
@@ -60,9 +62,14 @@ class Network:
         return sparse.csr_array((ones, self.matrix.indices, self.matrix.indptr), self.matrix.shape)
 
     @cached_property
+    def links_in(self) -> sparse.csr_array:
+        """The links, with a row for each arc's head."""
+        return self.links.T.tocsr()
+
+    @cached_property
     def neighbours(self) -> sparse.csr_array:
         """The links, whichever way they run."""
-        return self.links.maximum(self.links.T).tocsr()
+        return self.links.maximum(self.links_in).tocsr()
 
     def pairs(self) -> Places:
         """Give a row for each pair of neighbours, in order, with the lower place first."""
@@ -87,15 +94,20 @@ class Network:
         count, labels = csgraph.connected_components(self.matrix, connection=connection)
         parts: list[list[int]] = [[] for _ in range(count)]
         for place, label in enumerate(labels.tolist()):
-            parts[label].append(place)
-        return sorted(parts, key=lambda part: (-len(part), part[0]))
+            if place not in self.impassable:
+                parts[label].append(place)
+        return sorted(filter(None, parts), key=lambda part: (-len(part), part[0]))
 
     def distances(self, sources: Sequence[int]) -> Floats:
         """Give a row of distances for each source, infinite where there is no way."""
         return np.asarray(csgraph.dijkstra(self.matrix, indices=list(sources)) / self.scale)
 
     def reversed(self) -> Network:
-        return Network(self.matrix.T.tocsr(), self.scale, self.weighted)
+        return replace(self, matrix=self.matrix.T.tocsr())
+
+    def undirected(self) -> Network:
+        """Make each border one move, both ways."""
+        return replace(self, matrix=self.neighbours.astype(np.float64), scale=1, weighted=False)
 
     def search_limit(self, moves: float) -> float:
         """Scale a distance, with some slack so that rounding shuts out no path of that length."""
@@ -147,16 +159,36 @@ def once_per_map(work_out: Callable[[Map], T]) -> Callable[[Map], T]:
     return recall
 
 
-def network_of(board: Map, *, two_way: bool = False, weighted: bool = False) -> Network:
-    _, _, one_way = _border_columns(board)
-    if weighted or (two_way and one_way.any()):
-        return _network(board, two_way=two_way, weighted=weighted)
-    return _as_drawn(board)
+def network_of(board: Map, movement: Movement | None = None) -> Network:
+    """Give the moves on a map that is already a movement's `usable` part.
+
+    With no movement, give the map as it is drawn, with the borders of its impassable regions.
+    """
+    if movement is None:
+        return _as_drawn(board)
+    sources, targets, one_way = _border_columns(board)
+    impassable = np.array([region.impassable for region in board.regions], bool)
+    entering = movement.entry_costs(board)
+    weighted = movement.weighted or entering is not None
+    if not (weighted or impassable.any() or (movement.two_way and one_way.any())):
+        return _as_drawn(board)
+    tails, heads, crossed = _arcs(sources, targets, ~one_way | movement.two_way)
+    costs = _costs(board)[crossed] if movement.weighted else np.ones(len(tails))
+    if entering is not None:
+        costs *= np.array(entering)[heads]
+    scale = _whole_scale(costs)
+    passable = ~(impassable[tails] | impassable[heads])
+    matrix = _cheapest_arcs(
+        len(board.regions), tails[passable], heads[passable], (costs[passable] * scale).round()
+    )
+    return Network(matrix, scale, weighted, frozenset(np.flatnonzero(impassable).tolist()))
 
 
 @once_per_map
 def _as_drawn(board: Map) -> Network:
-    return _network(board, two_way=False, weighted=False)
+    sources, targets, one_way = _border_columns(board)
+    tails, heads, _ = _arcs(sources, targets, ~one_way)
+    return Network(_cheapest_arcs(len(board.regions), tails, heads, np.ones(len(tails))), 1, False)
 
 
 @once_per_map
@@ -170,18 +202,15 @@ def _border_columns(board: Map) -> tuple[NDArray[np.int64], NDArray[np.int64], N
     )
 
 
-def _network(board: Map, *, two_way: bool, weighted: bool) -> Network:
-    sources, targets, one_way = _border_columns(board)
-    costs = _costs(board) if weighted else np.ones(len(sources))
-    scale = _whole_scale(costs)
-    goes_back = ~one_way | two_way
-    matrix = _cheapest_arcs(
-        size=len(board.regions),
-        tails=np.concatenate([sources, targets[goes_back]]),
-        heads=np.concatenate([targets, sources[goes_back]]),
-        costs=(np.concatenate([costs, costs[goes_back]]) * scale).round(),
+def _arcs(
+    sources: NDArray[np.int64], targets: NDArray[np.int64], goes_back: NDArray[np.bool_]
+) -> tuple[NDArray[np.int64], NDArray[np.int64], Places]:
+    """Give each arc's tail, its head, and the number of the border that it crosses."""
+    return (
+        np.concatenate([sources, targets[goes_back]]),
+        np.concatenate([targets, sources[goes_back]]),
+        np.concatenate([np.arange(len(sources)), np.flatnonzero(goes_back)]),
     )
-    return Network(matrix, scale, weighted)
 
 
 def _costs(board: Map) -> Floats:

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, TypedDict
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from ludometry.cli.options import Encoding
 from ludometry.core.notices import notify
-from ludometry.core.words import counted, fold, tidy
+from ludometry.core.words import counted, fold, quoted, tidy
+from ludometry.errors import InputError
 
 if TYPE_CHECKING:
-    from ludometry.maps import Map
+    from ludometry.maps import Map, Movement
 
 MapName = Annotated[str, Argument(metavar="MAP", help="A map file, or a name from `map list`.")]
 
@@ -47,44 +48,65 @@ class Reading:
         )
 
 
-class PathKeywords(TypedDict):
-    two_way: bool
-    weighted: bool
+def _names(flag: str, metavar: str, help: str) -> Any:
+    return Option(flag, metavar=metavar, help=f"{help} May be repeated.")
 
 
 @dataclass(frozen=True)
-class Movement:
-    """How pieces move."""
+class Moving:
+    """The options that make a `Movement`."""
 
+    unit: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Move as this unit, such as army or fleet."),
+    ] = None
     two_way: Annotated[bool, Option("--two-way", help="Cross one-way borders both ways.")] = False
     weighted: Annotated[bool, Option("--weighted", help="Use the borders' costs.")] = False
     terrains: Annotated[
-        list[str] | None,
-        Option("--terrain", metavar="NAME", help="Move only on this terrain. May be repeated."),
+        list[str] | None, _names("--terrain", "NAME", "Move only on this terrain.")
     ] = None
     routes: Annotated[
-        list[str] | None,
-        Option("--route", metavar="TYPE", help="Move only by this route type. May be repeated."),
+        list[str] | None, _names("--route", "TYPE", "Move only by this route type.")
+    ] = None
+    entering: Annotated[
+        list[str] | None, _names("--enter", "TERRAIN=COST", "What it costs to enter a terrain.")
+    ] = None
+    through: Annotated[bool, Option("--through", help="Enter impassable regions too.")] = False
+    closed: Annotated[
+        list[str] | None, _names("--close-canal", "NAME", "Close a canal, or all.")
+    ] = None
+    canal_holders: Annotated[
+        list[str] | None, _names("--canals-of", "FACTION", "Use only canals whose banks these own.")
     ] = None
 
     @property
-    def keywords(self) -> PathKeywords:
-        """The arguments for a library function that measures paths."""
-        return {"two_way": self.two_way, "weighted": self.weighted}
+    def movement(self) -> "Movement":
+        from ludometry.maps import Movement
 
-    def usable_part(self, board: "Map") -> "Map":
-        from ludometry.maps import restricted
-
-        return restricted(board, terrains=self.terrains or (), routes=self.routes or ())
+        given = {name: value for name, value in vars(self).items() if value}
+        given["entering"] = dict(map(_entry_cost, self.entering or ()))
+        return Movement(**given)
 
 
-def load_map(name: str, reading: Reading, movement: Movement | None = None) -> "Map":
-    """Read a map, warn of errors in its file, and keep the part that pieces can use."""
+def _entry_cost(text: str) -> tuple[str, float]:
+    from ludometry.files.tables import parse_number
+
+    terrain, _, number = text.rpartition("=")
+    cost = parse_number(number)
+    if cost is None or not tidy(terrain):
+        raise InputError(
+            f"give a terrain and its cost, as forest=2, not {quoted(text)}.", field="entering"
+        )
+    return tidy(terrain), cost
+
+
+def load_map(name: str, reading: Reading) -> "Map":
+    """Read a map, and warn of errors in its file."""
     board = reading.read(name)
     if errors := [finding for finding in board.file_findings if finding.severity == "error"]:
         faults = counted(len(errors), "fault")
         notify(f"{name} has {faults} that `map check` will list. {errors[0].message}")
-    return movement.usable_part(board) if movement else board
+    return board
 
 
 def names_in(board: "Map", texts: Sequence[str] | None) -> list[str]:

@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option
 
 from ludometry.cli.bundles import Without, bundled
 from ludometry.cli.maps import questions, trace
-from ludometry.cli.maps.options import MapName, Movement, Reading, load_map
+from ludometry.cli.maps.options import MapName, Moving, Reading, load_map
 from ludometry.cli.maps.timing import analysis_deadline, analyze_all, before_drawing
 from ludometry.cli.options import Budget, Json, PictureFile, writes
 from ludometry.cli.output import (
@@ -46,9 +46,7 @@ def list_maps(as_json: Json = False) -> None:
     from ludometry.maps.formats import BUILT_IN, read_map
 
     boards = {name: read_map(name) for name in BUILT_IN}
-    rows = [
-        (name, each.name, len(each.regions), len(each.borders)) for name, each in boards.items()
-    ]
+    rows = [(name, each.name, len(each.regions), len(each.pairs)) for name, each in boards.items()]
     columns = ("name", "title", "regions", "borders")
     if as_json:
         print_json({"maps": [dict(zip(columns, row, strict=True)) for row in rows]})
@@ -69,7 +67,7 @@ def analyze(
         float, Option(metavar="MOVES", help="Count the regions within this distance.")
     ] = 2,
     *,
-    movement: Movement,
+    moving: Moving,
     reading: Reading,
     budget: Budget = None,
     as_json: Json = False,
@@ -80,7 +78,7 @@ def analyze(
     """
     from ludometry import maps
 
-    board = load_map(name, reading, movement)
+    board = load_map(name, reading)
     pictures = (_PICTURES_IN_A_REPORT if report else 0) + (_PICTURES_EXPORTED if export else 0)
     deadline = analysis_deadline(budget)
     if report:
@@ -88,7 +86,7 @@ def analyze(
 
         prepare_report(board)
     deadline = before_drawing(deadline, [board], pictures)
-    found = maps.analyze(board, **movement.keywords, reach=reach, budget=deadline.remaining)
+    found = maps.analyze(board, movement=moving.movement, reach=reach, budget=deadline.remaining)
     if report:
         write_out(report, report_page(found, deadline))
     if export:
@@ -160,7 +158,7 @@ def compare(
         Literal["closeness", "betweenness"], Option(help="What the picture shows.")
     ] = "closeness",
     *,
-    movement: Annotated[Movement, Without("terrains", "routes")],
+    moving: Moving,
     reading: Annotated[Reading, Without("regions")],
     budget: Budget = None,
     as_json: Json = False,
@@ -175,7 +173,7 @@ def compare(
     boards = [load_map(name, reading) for name in names]
     pictures = (_PICTURES_COMPARED if report else 0) + (1 if picture else 0)
     deadline = before_drawing(analysis_deadline(budget), boards, pictures)
-    found = Comparison(analyze_all(boards, movement, deadline))
+    found = Comparison(analyze_all(boards, moving.movement, deadline))
     if report:
         from ludometry.maps.measures.report import comparison_page
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option, Typer
 
 from ludometry.cli.bundles import Without, bundled
-from ludometry.cli.maps.options import MapName, Movement, Reading, load_map, names_in
+from ludometry.cli.maps.options import MapName, Moving, Reading, load_map, names_in
 from ludometry.cli.maps.timing import analysis_deadline, analyze_all, before_drawing
 from ludometry.cli.options import Budget, Json, PictureFile, Seed, writes
 from ludometry.cli.output import print_blocks, remark, save_picture, show
@@ -42,7 +42,7 @@ def starts(
     apart: Annotated[float, Option(help="The least distance between starts, in a search.")] = 2,
     picture: PictureFile = None,
     *,
-    movement: Movement,
+    moving: Moving,
     reading: Reading,
     seed: Seed = 0,
     budget: Budget = None,
@@ -55,18 +55,18 @@ def starts(
     from ludometry import maps
     from ludometry.maps.fairness.starts import faction_starts
 
-    board = load_map(name, reading, movement)
+    board = load_map(name, reading)
     seconds = _search_time(budget, board, picture)
     alternatives: list[maps.Starts] = []
     if given:
-        found = maps.judge_starts(board, names_in(board, given), **movement.keywords)
+        found = maps.judge_starts(board, names_in(board, given), movement=moving.movement)
     elif factions or players is None:
         found, *alternatives = faction_starts(
-            board, names_in(board, factions), **movement.keywords, budget=seconds
+            board, names_in(board, factions), movement=moving.movement, budget=seconds
         )
     else:
         found = maps.fairest_starts(
-            board, players, apart=apart, **movement.keywords, seed=seed, budget=seconds
+            board, players, apart=apart, movement=moving.movement, seed=seed, budget=seconds
         )
     if players is not None and players != len(found.starts):
         raise InputError(
@@ -90,7 +90,7 @@ def paths(
     moves: Annotated[float, Option(help="Go no farther than this.", show_default=False)] = math.inf,
     picture: PictureFile = None,
     *,
-    movement: Movement,
+    moving: Moving,
     reading: Reading,
     as_json: Json = False,
 ) -> None:
@@ -100,8 +100,8 @@ def paths(
     """
     from ludometry.maps import paths_from
 
-    board = load_map(name, reading, movement)
-    found = paths_from(board, origin, moves=moves, **movement.keywords)
+    board = load_map(name, reading)
+    found = paths_from(board, origin, moves=moves, movement=moving.movement)
     if picture:
         from ludometry.maps.drawing.overlays import paths_picture
 
@@ -119,7 +119,7 @@ def front(
     attackers: Annotated[str, Argument(help="Those from which the attack comes.")],
     picture: PictureFile = None,
     *,
-    movement: Annotated[Movement, Without("weighted")],
+    moving: Annotated[Moving, Without("weighted", "entering")],
     reading: Reading,
     budget: Budget = None,
     as_json: Json = False,
@@ -130,12 +130,12 @@ def front(
     """
     from ludometry.maps import narrowest_front
 
-    board = load_map(name, reading, movement)
+    board = load_map(name, reading)
     found = narrowest_front(
         board,
         names_in(board, [home]),
         names_in(board, [attackers]),
-        two_way=movement.two_way,
+        movement=moving.movement,
         budget=_search_time(budget, board, picture),
     )
     if picture:
@@ -164,7 +164,7 @@ def whatif(
     ] = None,
     picture: PictureFile = None,
     *,
-    movement: Annotated[Movement, Without("terrains", "routes")],
+    moving: Moving,
     reading: Reading,
     budget: Budget = None,
     as_json: Json = False,
@@ -198,7 +198,7 @@ def whatif(
     for each in boards:
         chokepoints(each)  # These cannot be cut short, so they go first, and are remembered.
     deadline = before_drawing(deadline, boards, pictures=1 if picture else 0)
-    before, after = analyze_all(boards, movement, deadline)
+    before, after = analyze_all(boards, moving.movement, deadline)
     if output:
         maps.write_map(changed, output)
         remark(f"Wrote {output}.")
@@ -229,6 +229,7 @@ def find(
     ] = "subgraph",
     picture: PictureFile = None,
     *,
+    moving: Annotated[Moving, Without("two_way", "weighted", "entering")],
     reading: Annotated[Reading, Without("regions")],
     budget: Budget = None,
     as_json: Json = False,
@@ -240,7 +241,13 @@ def find(
     from ludometry.maps import find_pattern
 
     sought, board = load_map(pattern, reading), load_map(name, reading)
-    found = find_pattern(sought, board, mode=mode, budget=_search_time(budget, board, picture))
+    found = find_pattern(
+        sought,
+        board,
+        mode=mode,
+        movement=moving.movement,
+        budget=_search_time(budget, board, picture),
+    )
     if picture:
         from ludometry.maps.drawing.overlays import match_picture
 

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ludometry.cli.maps.options import Movement
 from ludometry.core.budget import Deadline
 
 if TYPE_CHECKING:
-    from ludometry.maps import Analysis, Map
+    from ludometry.maps import Analysis, Map, Movement
 
 # What drawing a map once takes, roughly, on a laptop.
 _SECONDS_A_PICTURE = 0.4
@@ -36,7 +35,7 @@ def analysis_deadline(budget: float | None) -> Deadline:
 
 
 def analyze_all(
-    boards: Sequence["Map"], movement: Movement, deadline: Deadline
+    boards: Sequence["Map"], movement: "Movement", deadline: Deadline
 ) -> tuple["Analysis", ...]:
     """Give each map an equal part of the time left. The smallest go first, and pass on the rest."""
     from ludometry.maps import analyze
@@ -45,5 +44,5 @@ def analyze_all(
     found: dict[int, Analysis] = {}
     for at in by_size:
         seconds = deadline.remaining / (len(boards) - len(found))
-        found[at] = analyze(boards[at], **movement.keywords, budget=seconds)
+        found[at] = analyze(boards[at], movement=movement, budget=seconds)
     return tuple(found[at] for at in range(len(boards)))

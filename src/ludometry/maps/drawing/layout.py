@@ -68,7 +68,7 @@ def _completed(board: Map) -> Floats:
 
 def _laid_out(board: Map) -> Floats:
     """Lay each piece out alone, and set the pieces in rows. The largest sets the rows' width."""
-    network = network_of(board, two_way=True)
+    network = network_of(board).undirected()
     points = np.zeros((network.size, 2))
     x = y = row_height = row_width = 0.0
     placed = 0

@@ -18,6 +18,7 @@ from ludometry.core.words import counted, did_you_mean, fold, listed, plain_numb
 from ludometry.errors import ImpossibleError, InputError, blaming
 from ludometry.maps.fairness.starts_search import StartSearch
 from ludometry.maps.model import Map
+from ludometry.maps.movement import Movement, movement_of
 from ludometry.maps.network import Floats, Network, Places, network_of
 
 MOST_PLAYERS = 24
@@ -83,11 +84,18 @@ class Starts(Result):
 
 
 def judge_starts(
-    board: Map, starts: Iterable[str], *, two_way: bool = False, weighted: bool = False
+    board: Map,
+    starts: Iterable[str],
+    *,
+    movement: Movement | None = None,
+    two_way: bool = False,
+    weighted: bool = False,
 ) -> Starts:
     """Share the map out among these starts. Distances run from a start to a region."""
+    movement = movement_of(movement, two_way, weighted)
+    board = movement.usable(board)
     places = _start_places(board, starts)
-    return _judged(board, network_of(board, two_way=two_way, weighted=weighted), places)
+    return _judged(board, network_of(board, movement), places)
 
 
 def _start_places(board: Map, starts: Iterable[str]) -> list[int]:
@@ -140,15 +148,18 @@ def faction_starts(
     board: Map,
     factions: Collection[str] = (),
     *,
+    movement: Movement | None = None,
     two_way: bool = False,
     weighted: bool = False,
     budget: float | None = None,
 ) -> list[Starts]:
     """Judge the starts marked on the map, in each way that factions may choose, fairest first."""
     deadline = Deadline(budget)
+    movement = movement_of(movement, two_way, weighted)
+    board = movement.usable(board)
     choices = _start_choices(board, factions)
     ways = math.prod(map(len, choices))
-    network = network_of(board, two_way=two_way, weighted=weighted)
+    network = network_of(board, movement)
     judged = []
     for starts in islice(product(*choices), _MOST_CHOICES):
         judged.append(_judged(board, network, _start_places(board, starts)))
@@ -188,6 +199,7 @@ def fairest_starts(
     players: int,
     *,
     apart: float = 2,
+    movement: Movement | None = None,
     two_way: bool = False,
     weighted: bool = False,
     seed: int = 0,
@@ -201,9 +213,11 @@ def fairest_starts(
     Fraction(0, 1)
     """
     check_range(players, 2, MOST_PLAYERS, "the number of players", "players")
+    movement = movement_of(movement, two_way, weighted)
+    board = movement.usable(board)
     check_range(apart, 0, 1e15, "the distance between starts", "apart")
     deadline = Deadline(budget)
-    network = network_of(board, two_way=two_way, weighted=weighted)
+    network = network_of(board, movement)
     linked = np.flatnonzero(np.diff(network.neighbours.indptr))
     if len(linked) < players:
         raise ImpossibleError(

@@ -17,6 +17,7 @@ from ludometry.maps.measures.centrality import Centrality, farthest_pairs, measu
 from ludometry.maps.measures.highlights import Digest, continent_table, digest_of, sentences
 from ludometry.maps.measures.summary import set_aside, summary_of
 from ludometry.maps.model import Map
+from ludometry.maps.movement import Movement, movement_of
 from ludometry.maps.network import Floats, NamePair, Network, Pair, network_of
 
 _MOST_ROWS = 60
@@ -55,15 +56,15 @@ class Analysis(Result):
 
     A region that reaches few others has a low mean distance without being central. So the findings
     leave out `other_pieces`, all but the largest, and that one's `dead_ends`: the regions from
-    which one-way borders lead to at most half as many others as from the best placed.
+    which one-way borders lead to at most half as many others as from the best placed. `map` is
+    the part that the movement uses. Its `impassable` regions are listed, but are on no path.
 
     `cut_short` names what the budget left unfinished: "farthest_pairs", which then lacks some,
     and "reach", which is then left out.
     """
 
     map: Map
-    two_way: bool
-    weighted: bool
+    movement: Movement
     regions: tuple[Figures, ...]
     borders: int
     one_way: int
@@ -76,10 +77,22 @@ class Analysis(Result):
     dead_ends: tuple[str, ...] = ()
     cut_short: tuple[str, ...] = ()
 
+    @property
+    def two_way(self) -> bool:
+        return self.movement.two_way
+
+    @property
+    def weighted(self) -> bool:
+        return self.movement.weighted
+
+    @cached_property
+    def impassable(self) -> tuple[str, ...]:
+        return tuple(region.name for region in self.map.regions if region.impassable)
+
     @cached_property
     def main_regions(self) -> tuple[Figures, ...]:
         """The regions whose mean distances can be compared: the main piece, less its dead ends."""
-        aside = set(self.dead_ends).union(*self.other_pieces)
+        aside = set(self.dead_ends).union(self.impassable, *self.other_pieces)
         return tuple(region for region in self.regions if region.name not in aside)
 
     @property
@@ -124,6 +137,9 @@ class Analysis(Result):
             "components": self.components,
             "diameter": self.diameter,
             "farthest_pairs": [list(pair) for pair in self.farthest_pairs],
+            "total_value": self.map.total_value,
+            "impassable": list(self.impassable),
+            "model": self.movement.in_words(self.map),
             "terrain_shares": self.terrain_shares,
             "histogram": {str(degree): names for degree, names in self.histogram.items()},
             "exact": self.is_exact,
@@ -136,8 +152,8 @@ class Analysis(Result):
         return f"<Analysis of {self.map!r}>"
 
     def by_closeness(self) -> list[Figures]:
-        """Put the main regions first, then the dead ends, and then each other piece."""
-        groups = enumerate([self.dead_ends, *self.other_pieces], start=1)
+        """Put the main regions first, then the dead ends, each other piece and the impassable."""
+        groups = enumerate([self.dead_ends, *self.other_pieces, self.impassable], start=1)
         group_of = {name: number for number, names in groups for name in names}
 
         def remoteness(each: Figures) -> tuple[int, float, float]:
@@ -175,8 +191,11 @@ class Analysis(Result):
         aside = set_aside(self)
         columns["Set aside"] = [aside.get(each.name, "") for each in shown]
         if detailed:
-            columns["Continent"] = [self.map.region(each.name).continent or "" for each in shown]
-            columns["Terrain"] = [self.map.region(each.name).terrain or "" for each in shown]
+            regions = [self.map.region(each.name) for each in shown]
+            columns["Continent"] = [", ".join(each.continents) for each in regions]
+            columns["Terrain"] = [each.terrain or "" for each in regions]
+            columns["Value"] = ["" if each.value is None else f"{each.value:g}" for each in regions]
+            columns["Owner"] = [each.owner or "" for each in regions]
         columns = {title: cells for title, cells in columns.items() if any(cells)}
         return Table(list(columns), list(zip(*columns.values(), strict=True)))
 
@@ -199,30 +218,32 @@ class Analysis(Result):
 def analyze(
     board: Map,
     *,
+    movement: Movement | None = None,
     two_way: bool = False,
     weighted: bool = False,
     reach: float = 2,
     budget: float | None = None,
 ) -> Analysis:
-    """Measure a map. Paths follow one-way borders and each border costs 1, unless told otherwise.
+    """Measure a map. `two_way` and `weighted` are short for those fields of a `movement`.
 
     `mean_distance` is the mean length of the shortest paths to the other regions. `betweenness`
     is Freeman's: over all pairs of other regions, the share of their shortest paths that pass
-    through this one, with half for each direction. Normalised, it is divided by (n-1)(n-2)/2.
-    Of equally cheap paths, only those with the fewest borders of cost 0 count as shortest.
-    Brandes' algorithm takes time in proportion to regions times borders; past the budget
-    (30 seconds) the figures are estimated from a sample.
+    through this one, with half for each direction. Normalised, it is divided by (n-1)(n-2)/2,
+    for n passable regions. Of equally cheap paths, only those with the fewest borders of cost 0
+    count as shortest. Brandes' algorithm takes time in proportion to regions times borders; past
+    the budget (30 seconds) the figures are estimated from a sample.
 
     >>> from ludometry.maps import read_map
     >>> analyze(read_map("petersen")).diameter
     2
     """
     deadline = Deadline(DEFAULT_SECONDS if budget is None else budget)
-    network = network_of(board, two_way=two_way, weighted=weighted)
+    movement = movement_of(movement, two_way, weighted)
+    board = movement.usable(board)
+    network = network_of(board, movement)
     check_range(reach, 0, math.inf, "the reach", "reach")
     main_piece, *other_pieces = network.pieces()
-    borders = int(network.neighbours.nnz) // 2
-    one_way = len(network_of(board).one_way_pairs)
+    drawn = network_of(board)
     found = measure(network, _SHARE_FOR_PATHS * deadline.remaining)
     pairs, has_all_pairs = farthest_pairs(network, found.longest, deadline)
     wants_reach = network.size <= MOST_DIGESTED
@@ -230,11 +251,10 @@ def analyze(
     finished = {"farthest_pairs": has_all_pairs, "reach": reaches is not None or not wants_reach}
     return Analysis(
         map=board,
-        two_way=two_way,
-        weighted=weighted,
+        movement=movement,
         regions=_figures(board, network, found, reaches),
-        borders=borders,
-        one_way=one_way,
+        borders=int(drawn.neighbours.nnz) // 2,
+        one_way=len(drawn.one_way_pairs),
         components=1 + len(other_pieces),
         diameter=plain_number(float(found.longest.max())),
         farthest_pairs=_pair_names(board, network, pairs),
@@ -261,10 +281,10 @@ def _figures(
     board: Map, network: Network, found: Centrality, reaches: list[int] | None
 ) -> tuple[Figures, ...]:
     unknown = [None] * network.size
-    pairs_of_others = max(1, math.comb(network.size - 1, 2))
+    pairs_of_others = max(1, math.comb(network.size - len(network.impassable) - 1, 2))
     mean_distances = _numbers(found.mean_distance)
     betweenness = found.betweenness.tolist()
-    degrees = np.diff(network.neighbours.indptr).tolist()
+    degrees = np.diff(network_of(board).neighbours.indptr).tolist()
     distance_errors = _numbers(found.margins[0]) if found.margins else unknown
     betweenness_errors = _numbers(found.margins[1]) if found.margins else unknown
     return tuple(

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ludometry.core.budget import Deadline
 from ludometry.core.view import Table
 from ludometry.core.words import counted, listed
 from ludometry.maps.measures import insights, structure
 from ludometry.maps.measures.summary import off_the_main_piece
+from ludometry.maps.movement import Movement
 from ludometry.maps.network import NamePair, network_of
 
 if TYPE_CHECKING:
@@ -39,22 +42,24 @@ class Digest:
 def digest_of(analysis: "Analysis", deadline: Deadline | None = None) -> Digest:
     board = analysis.map
     regions, main = analysis.regions, analysis.main_regions
-    network = network_of(board, two_way=analysis.two_way)
-    by_degree = sorted(regions, key=lambda each: each.degree)
+    drawn = network_of(board)
+    network = network_of(board, Movement(two_way=analysis.two_way))
+    ways_in = np.diff(network.neighbours.indptr).tolist()
+    by_degree = sorted(zip(ways_in, board.names, strict=True), key=lambda each: each[0])
     cut_regions, bridges = structure.chokepoints(board)
-    planar = structure.is_planar(network, deadline)
+    planar = structure.is_planar(drawn, deadline)
     return Digest(
         kinds=insights.kinds_of_place(regions, main),
         outliers=insights.outliers(main),
         contrasts=insights.contrasts(board, network, main),
         easy_to_surround=[
-            each.name for each in by_degree if 0 < each.degree <= insights.EASY_TO_SURROUND
+            name for degree, name in by_degree if 0 < degree <= insights.EASY_TO_SURROUND
         ],
         cut_regions=list(cut_regions),
         bridges=list(bridges),
         continents=structure.continents(board, network),
         planar=planar,
-        planar_without=[] if planar else structure.crossing_borders(board, network),
+        planar_without=[] if planar else structure.crossing_borders(board, drawn),
     )
 
 

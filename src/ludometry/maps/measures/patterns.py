@@ -18,8 +18,10 @@ from ludometry.core.limits import check_limit
 from ludometry.core.notices import progress
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import listed
+from ludometry.maps.editing import keeping
 from ludometry.maps.measures.structure import is_planar
 from ludometry.maps.model import Map
+from ludometry.maps.movement import Movement
 from ludometry.maps.network import network_of
 
 Mode = Literal["subgraph", "induced", "minor"]
@@ -71,15 +73,24 @@ class Match(Result):
 
 
 def find_pattern(
-    pattern: Map, board: Map, *, mode: Mode = "subgraph", budget: float | None = None
+    pattern: Map,
+    board: Map,
+    *,
+    mode: Mode = "subgraph",
+    movement: Movement | None = None,
+    budget: float | None = None,
 ) -> Match:
     """Look for a pattern. In a minor, a connected group of regions may stand for one.
 
     Subgraphs are searched exhaustively. Minors are sought by merging regions at random, and ruled
-    out only by counting or by planarity.
+    out only by counting or by planarity. With a `movement`, only the passable regions that it uses
+    are searched.
     """
     check_limit(len(pattern.regions), _LARGEST_PATTERN, "regions in the pattern", "pattern")
     deadline = Deadline(budget)
+    if movement:
+        board = movement.usable(board)
+        board = keeping(board, {region.name for region in board.regions if not region.impassable})
     small, large = dict(enumerate(pattern.adjacent)), dict(enumerate(board.adjacent))
 
     def no_match(reason: str, *, proven: bool) -> Match:

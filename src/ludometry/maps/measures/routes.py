@@ -16,6 +16,7 @@ from ludometry.core.words import counted, listed, loosely, plain_number
 from ludometry.errors import InputError, blaming
 from ludometry.maps.measures.flows import War
 from ludometry.maps.model import Map
+from ludometry.maps.movement import Movement, movement_of, standing_place, standing_places
 from ludometry.maps.network import NamePair, network_of
 
 
@@ -27,13 +28,19 @@ class Paths(Result):
     origin: str
     distances: dict[str, float]
     previous: dict[str, str]
+    model: str = ""
 
     def to_dict(self) -> dict[str, Any]:
         reached = [
             {"name": name, "distance": d, "previous": self.previous[name]}
             for name, d in self.distances.items()
         ]
-        return {"origin": self.origin, "reach": len(reached), "regions": reached}
+        return {
+            "origin": self.origin,
+            "reach": len(reached),
+            "regions": reached,
+            "model": self.model,
+        }
 
     def view(self) -> list[Block]:
         rings: dict[float, list[str]] = {}
@@ -49,6 +56,7 @@ class Paths(Result):
         return [
             f"{self.origin} reaches {counted(count, 'region')}{mean}.",
             Table(("Distance", "Regions", "Names"), rows),
+            self.model,
         ]
 
     def to_svg(self) -> str:
@@ -62,14 +70,17 @@ def paths_from(
     origin: str,
     *,
     moves: float = math.inf,
+    movement: Movement | None = None,
     two_way: bool = False,
     weighted: bool = False,
 ) -> Paths:
     """Find a shortest path to each region that lies within `moves`."""
     check_range(moves, 0, math.inf, "the number of moves", "moves")
-    network = network_of(board, two_way=two_way, weighted=weighted)
+    movement = movement_of(movement, two_way, weighted)
+    whole, board = board, movement.usable(board)
+    network = network_of(board, movement)
     with blaming("origin"):
-        start = board.place(origin)
+        start = standing_place(whole, board, origin)
     lengths, before = csgraph.dijkstra(
         network.matrix, indices=start, return_predecessors=True, limit=network.search_limit(moves)
     )
@@ -81,6 +92,7 @@ def paths_from(
         origin=names[start],
         distances={names[at]: plain_number(float(lengths[at] / network.scale)) for at in reached},
         previous={names[at]: names[before[at]] for at in reached},
+        model=movement.in_words(board),
     )
 
 
@@ -97,6 +109,7 @@ class Front(Result):
     regions: tuple[str, ...]
     borders: tuple[NamePair, ...]
     proven_optimal: bool = True
+    model: str = ""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -105,15 +118,17 @@ class Front(Result):
             "regions": list(self.regions),
             "borders": list(self.borders),
             "proven_optimal": self.proven_optimal,
+            "model": self.model,
         }
 
     def view(self) -> list[Block]:
         if not self.borders:
-            return ["There is no way from the attackers' area to the home area."]
+            return ["There is no way from the attackers' area to the home area.", self.model]
         borders = listed((f"{one} – {other}" for one, other in self.borders), most=20)
         blocks: list[Block] = [
             f"Hold {counted(len(self.regions), 'region')}: {listed(self.regions, most=20)}.\n"
-            f"Or close {counted(len(self.borders), 'border')}: {borders}."
+            f"Or close {counted(len(self.borders), 'border')}: {borders}.",
+            self.model,
         ]
         if not self.proven_optimal:
             text = "The budget ran out. This front holds, but there may be a narrower one."
@@ -126,14 +141,11 @@ class Front(Result):
         return front_picture(self).svg()
 
 
-def _area(board: Map, names: str | Iterable[str]) -> set[int]:
-    members: dict[str, set[int]] = {}
-    for place, region in enumerate(board.regions):
-        if region.continent:
-            members.setdefault(loosely(region.continent), set()).add(place)
+def _area(whole: Map, board: Map, names: str | Iterable[str]) -> set[int]:
+    members = {loosely(continent): own for continent, own in board.members.items()}
     places: set[int] = set()
     for name in [names] if isinstance(names, str) else names:
-        places |= members.get(loosely(name)) or {board.place(name)}
+        places.update(members.get(loosely(name)) or standing_places(whole, board, name))
     if not places:
         raise InputError("an area needs at least one region or continent.")
     return places
@@ -144,6 +156,7 @@ def narrowest_front(
     home: str | Iterable[str],
     attackers: str | Iterable[str],
     *,
+    movement: Movement | None = None,
     two_way: bool = False,
     budget: float | None = None,
 ) -> Front:
@@ -154,14 +167,16 @@ def narrowest_front(
     rim of one of the areas.
     """
     deadline = Deadline(budget)
+    movement = movement_of(movement, two_way)
+    whole, board = board, movement.usable(board)
     with blaming("home"):
-        ours = _area(board, home)
+        ours = _area(whole, board, home)
     with blaming("attackers"):
-        theirs = _area(board, attackers)
+        theirs = _area(whole, board, attackers)
     names = board.names
     if both := ours & theirs:
         raise InputError(f"{names[min(both)]} is in both areas. Give it to one.", field="attackers")
-    war = War(network_of(board, two_way=two_way), ours, theirs)
+    war = War(network_of(board, movement), ours, theirs)
     to_close = war.borders_to_close(deadline.part(1 / 2))
     to_hold = war.regions_to_hold(deadline)
     closed = war.rim_borders() if to_close is None else to_close
@@ -174,4 +189,5 @@ def narrowest_front(
         regions=tuple(names[place] for place in np.flatnonzero(held)),
         borders=tuple((names[source], names[target]) for source, target in crossings),
         proven_optimal=to_close is not None and to_hold is not None,
+        model=movement.in_words(board),
     )

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import networkx as nx
-import numpy as np
 
 from ludometry.core.budget import Deadline
 from ludometry.core.notices import progress
 from ludometry.maps.model import Map
+from ludometry.maps.movement import Movement
 from ludometry.maps.network import NamePair, Network, network_of, once_per_map
 
 _MOST_BORDERS_TRIED = 150
@@ -38,7 +38,7 @@ class Continent:
 def chokepoints(board: Map) -> tuple[list[str], list[NamePair]]:
     """List the regions, and the borders, whose loss would cut the map. Directions are ignored."""
     cuts, bridges, roots_with_a_branch = set(), [], set()
-    for parent, child, depth, highest in _branches(network_of(board)):
+    for parent, child, depth, highest in _branches(network_of(board, Movement())):
         if highest > depth:
             bridges.append((min(parent, child), max(parent, child)))
         if depth == 0 and parent not in roots_with_a_branch:
@@ -83,16 +83,13 @@ def _branches(network: Network) -> Iterator[tuple[int, int, int, int]]:
 
 
 def continents(board: Map, network: Network) -> list[Continent]:
-    members: dict[str, list[int]] = {}
-    for place, region in enumerate(board.regions):
-        if region.continent is not None:
-            members.setdefault(region.continent, []).append(place)
-    continent_of = np.full(network.size, -1)
-    for number, own in enumerate(members.values()):
-        continent_of[own] = number
-    sources, targets = network.arcs()
-    exposed = set(targets[continent_of[sources] != continent_of[targets]].tolist())
-    burdens = {name: len(own) + len(exposed.intersection(own)) for name, own in members.items()}
+    members = {
+        name: passable
+        for name, own in board.members.items()
+        if (passable := [place for place in own if place not in network.impassable])
+    }
+    entries = {name: _entries(network, own) for name, own in members.items()}
+    burdens = {name: len(own) + len(entries[name]) for name, own in members.items()}
     bonuses = {
         name: bonus
         for name, bonus in board.continents.items()
@@ -103,11 +100,19 @@ def continents(board: Map, network: Network) -> list[Continent]:
         Continent(
             name=name,
             regions=len(own),
-            entries=tuple(board.names[place] for place in own if place in exposed),
+            entries=tuple(board.names[place] for place in entries[name]),
             bonus=bonuses.get(name),
             fitting_bonus=rate * burdens[name] if name in bonuses else None,
         )
         for name, own in members.items()
+    ]
+
+
+def _entries(network: Network, own: list[int]) -> list[int]:
+    starts, attackers = network.links_in.indptr, network.links_in.indices
+    inside = set(own)
+    return [
+        at for at in own if not inside.issuperset(attackers[starts[at] : starts[at + 1]].tolist())
     ]
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ludometry.core.notices import Notice
 from ludometry.core.words import counted, listed
 from ludometry.maps.measures.centrality import MOST_PAIRS
+from ludometry.maps.movement import Movement
 
 if TYPE_CHECKING:
     from ludometry.maps.measures.analysis import Analysis
@@ -24,7 +25,7 @@ _UNFINISHED = {
 
 
 def summary_of(analysis: Analysis) -> list[str | Notice]:
-    lines: list[str | Notice] = [_size(analysis), *scope(analysis)]
+    lines: list[str | Notice] = [_size(analysis), *_model(analysis), *scope(analysis)]
     if analysis.farthest_pairs:
         lines.append(_diameter(analysis))
     if counts_free_borders(analysis):
@@ -32,6 +33,13 @@ def summary_of(analysis: Analysis) -> list[str | Notice]:
     if shortfalls := _shortfalls(analysis):
         lines.append(Notice(f"The budget ran out, so {'; '.join(shortfalls)}.", "budget_ran_out"))
     return lines
+
+
+def _model(analysis: Analysis) -> Iterator[str]:
+    """Name the model wherever it leaves something out, or was chosen."""
+    board = analysis.map
+    if analysis.movement != Movement() or board.units or board.canals:
+        yield analysis.movement.in_words(board)
 
 
 def _shortfalls(analysis: Analysis) -> list[str]:
@@ -47,12 +55,13 @@ def counts_free_borders(analysis: Analysis) -> bool:
 
 
 def off_the_main_piece(analysis: Analysis) -> set[str]:
-    return {name for piece in analysis.other_pieces for name in piece}
+    return set(analysis.impassable).union(*analysis.other_pieces)
 
 
 def set_aside(analysis: Analysis) -> dict[str, str]:
     """Say, for each region that the findings leave out, why they do."""
     reasons = dict.fromkeys(analysis.dead_ends, "dead end")
+    reasons.update(dict.fromkeys(analysis.impassable, "impassable"))
     for number, piece in enumerate(analysis.other_pieces, start=2):
         reasons.update(dict.fromkeys(piece, f"piece {number}"))
     return reasons
@@ -60,8 +69,10 @@ def set_aside(analysis: Analysis) -> dict[str, str]:
 
 def scope(analysis: Analysis) -> Iterator[str]:
     """Name the regions that the findings leave out."""
+    if analysis.impassable:
+        yield f"Impassable, and so on no path: {listed(analysis.impassable, most=6)}."
     if pieces := analysis.other_pieces:
-        main_size = len(analysis.regions) - sum(map(len, pieces))
+        main_size = len(analysis.regions) - len(off_the_main_piece(analysis))
         named = [listed(piece, most=4) for piece in pieces[:_MOST_PIECES_NAMED]]
         if unnamed := len(pieces) - len(named):
             named.append(f"and {counted(unnamed, 'more piece')}")
@@ -83,6 +94,8 @@ def _size(analysis: Analysis) -> str:
     text = f"{analysis.map.name} has {regions} and {borders}{one_way}."
     if len(shares := analysis.terrain_shares) > 1:
         text += f" It is {listed(f'{share:.2%} {kind}' for kind, share in shares.items())}."
+    if any(region.value for region in analysis.map.regions):
+        text += f" Its values add up to {analysis.map.total_value:,g}."
     return text
 
 

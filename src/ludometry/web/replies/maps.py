@@ -143,6 +143,9 @@ class Analysis(Noticed):
     components: int
     diameter: Number
     farthest_pairs: list[Names]
+    total_value: Number
+    impassable: list[str]
+    model: str = Field(description="How pieces move, in a sentence.")
     terrain_shares: dict[str, float]
     histogram: dict[str, list[str]] = Field(description="The regions, by number of neighbours.")
     exact: bool

@@ -22,6 +22,7 @@ from ludometry.maps.drawing.layout import has_places, positions
 from ludometry.maps.formats import BUILT_IN, WRITERS, built_in, native
 from ludometry.maps.measures.highlights import sentences
 from ludometry.maps.model import Finding
+from ludometry.maps.movement import movement_of
 from ludometry.web.replies import maps as replies
 from ludometry.web.server.context import source_of, with_notices
 from ludometry.web.server.downloads import download, giving_files
@@ -34,10 +35,32 @@ _SECONDS = 4
 _SVG = re.compile(rb".{0,2000}?<svg", re.DOTALL)
 
 
-class Question(BaseModel):
-    map: Annotated[dict[str, Any], Field(description="A map in our format.")]
+Names = Annotated[list[str], Field(max_length=_MOST_REGIONS)]
+
+
+class Moves(BaseModel):
+    """How pieces move. docs/maps.md describes each field."""
+
     two_way: bool = False
     weighted: bool = False
+    unit: str | None = None
+    terrains: Names = []
+    routes: Names = []
+    entering: Annotated[dict[str, float], Field(max_length=_MOST_REGIONS)] = {}
+    blocked: Names = []
+    through: bool = False
+    closed: Names = []
+    canal_holders: Names = []
+
+
+class Question(BaseModel):
+    map: Annotated[dict[str, Any], Field(description="A map in our format.")]
+    movement: Moves = Moves()
+    two_way: Annotated[bool, Field(description="Short for this field of `movement`.")] = False
+    weighted: Annotated[bool, Field(description="Short for this field of `movement`.")] = False
+
+    def moves(self) -> maps.Movement:
+        return movement_of(maps.Movement(**self.movement.model_dump()), self.two_way, self.weighted)
 
     def board(self) -> maps.Map:
         if isinstance(regions := self.map.get("regions"), dict | list):
@@ -50,7 +73,7 @@ class Question(BaseModel):
 
     def analysis(self) -> maps.Analysis:
         board = self.board()
-        return maps.analyze(board, two_way=self.two_way, weighted=self.weighted, budget=_SECONDS)
+        return maps.analyze(board, movement=self.moves(), budget=_SECONDS)
 
 
 class StartsQuestion(Question):
@@ -150,12 +173,11 @@ def _analyze(asked: Question) -> replies.Analysis:
 def starts(asked: StartsQuestion) -> replies.Starts:
     """Share a map out among the given starts, or find those whose shares are the most equal."""
     board = asked.board()
-    moving: dict[str, Any] = {"two_way": asked.two_way, "weighted": asked.weighted}
     if asked.starts:
-        found = maps.judge_starts(board, asked.starts, **moving)
+        found = maps.judge_starts(board, asked.starts, movement=asked.moves())
     else:
         found = maps.fairest_starts(
-            board, asked.players, apart=asked.apart, budget=_SECONDS, **moving
+            board, asked.players, apart=asked.apart, budget=_SECONDS, movement=asked.moves()
         )
     return replies.Starts(**found.to_dict(), summary=str(found.view()[0]))
 

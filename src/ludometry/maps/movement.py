@@ -1,0 +1,282 @@
+"""How pieces move: one value, which every question about a map takes."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import product
+from statistics import fmean
+
+from ludometry.core.words import fold, listed, quoted
+from ludometry.errors import InputError, blaming
+from ludometry.maps.editing import among, keeping, restricted
+from ludometry.maps.model import Border, Map, Point, Region, Unit
+
+ALL_CANALS = "all"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Movement:
+    """By default a move crosses any one border in its direction, into any passable region.
+
+    A move costs 1, or its border's cost if `weighted`, times the cost of `entering` the terrain.
+    `terrains` and `routes` keep moves to those terrains and route types, and a `unit` of the map
+    brings its own of all three. `blocked` names further impassable regions, and `through` lifts
+    the map's own. Canals are open, but for the `closed` ones ("all" closes each) and, if
+    `canal_holders` names factions, those with a bank that none of them owns.
+
+    >>> from ludometry.maps import paths_from, read_map
+    >>> round_siam = Movement(blocked=["Siam"])
+    >>> len(paths_from(read_map("risk"), "Indonesia", movement=round_siam).distances)
+    3
+    """
+
+    two_way: bool = False
+    weighted: bool = False
+    unit: str | None = None
+    terrains: Sequence[str] = ()
+    routes: Sequence[str] = ()
+    entering: Mapping[str, float] = field(default_factory=dict)
+    blocked: Sequence[str] = ()
+    through: bool = False
+    closed: Sequence[str] = ()
+    canal_holders: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        for name in ("terrains", "routes", "blocked", "closed", "canal_holders"):
+            given = getattr(self, name)
+            object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
+        _check_entering(self.entering, "entering")
+
+    def usable(self, board: Map) -> Map:
+        """Give the part of a map that these moves use, with all that stops them impassable.
+
+        A unit's part leaves impassable regions out. If the unit keeps to coasts, each coast is a
+        region in it.
+        """
+        with blaming("entering"):
+            among(self.entering, _terrains(board), "terrain")
+        board = self._with_blocks(self._without_closed_canals(board))
+        board = restricted(board, terrains=self.terrains, routes=self.routes)
+        if self.unit:
+            board = _for_unit(board, *self._named_unit(board))
+        if all(region.impassable for region in board.regions):
+            raise InputError("every region is impassable, so nothing can move.", field="blocked")
+        return board
+
+    def entry_costs(self, board: Map) -> list[float] | None:
+        """Give what it costs to enter each region, or None if that is always 1."""
+        costs = {**(self._named_unit(board)[1].entering if self.unit else {}), **self.entering}
+        by_terrain = {fold(terrain): cost for terrain, cost in costs.items() if cost != 1}
+        if not by_terrain:
+            return None
+        return [by_terrain.get(fold(terrain), 1) for terrain in _terrains(board)]
+
+    def in_words(self, board: Map) -> str:
+        """Name the model of movement, on the map that it was given or on the usable part."""
+        what = f"a move of the {self._named_unit(board)[0]}" if self.unit else "a move"
+        return f"In this model {what} crosses one border{''.join(self._clauses(board))}."
+
+    def _clauses(self, board: Map) -> Iterator[str]:
+        if self.two_way:
+            yield ", in either direction"
+        if self.terrains:
+            yield f", within {listed(self.terrains, last='or')}"
+        if self.routes:
+            yield f", by {listed(self.routes, last='or')}"
+        if self.weighted:
+            yield ", at that border's cost"
+        if self.entry_costs(board):
+            yield ", times the cost of entering the terrain"
+        if board.units and not self.unit:
+            yield f", as if there were no difference between {listed(board.units)}"
+        if self.through:
+            yield "; the map's impassable regions can be entered"
+        if self.closed:
+            yield f"; closed canals: {listed(self.closed)}"
+        if self.canal_holders:
+            yield f"; a canal is open if {listed(self.canal_holders, last='or')} holds its banks"
+        elif board.canals and not self.closed:
+            yield "; all canals are open"
+
+    def _named_unit(self, board: Map) -> tuple[str, Unit]:
+        units = units_of(board)
+        for name, unit in units.items():
+            if fold(name) == fold(self.unit or ""):
+                _check_entering(unit.entering, "unit")
+                return name, unit
+        have = listed(units) or "none, and no water to tell an army from a fleet"
+        raise InputError(
+            f"the map has no unit {quoted(self.unit or '')}. It has: {have}.",
+            code="unknown_name",
+            field="unit",
+        )
+
+    def _with_blocks(self, board: Map) -> Map:
+        if not (self.blocked or self.through):
+            return board
+        with blaming("blocked"):
+            blocked = {board.region(name).name for name in self.blocked}
+        regions = (
+            replace(each, impassable=each.name in blocked or (each.impassable and not self.through))
+            for each in board.regions
+        )
+        return replace(board, regions=tuple(regions))
+
+    def _without_closed_canals(self, board: Map) -> Map:
+        if not (self.closed or self.canal_holders):
+            return board
+        with blaming("closed"):
+            closed = among(
+                self.closed, [*board.canals, ALL_CANALS] if board.canals else [], "canal"
+            )
+        with blaming("canal_holders"):
+            holders = among(self.canal_holders, board.factions, "faction")
+        held = {each.name for each in board.regions if fold(each.owner or "") in holders}
+        passable = {
+            frozenset(canal.ends)
+            for name, canal in board.canals.items()
+            if closed.isdisjoint([fold(name), ALL_CANALS])
+            and (not holders or held.issuperset(canal.banks))
+        }
+        # Of two canals between the same seas, one is enough.
+        shut = {frozenset(canal.ends) for canal in board.canals.values()} - passable
+        borders = (each for each in board.borders if {each.source, each.target} not in shut)
+        return replace(board, borders=tuple(borders))
+
+
+def movement_of(movement: Movement | None, two_way: bool, weighted: bool = False) -> Movement:
+    """Join a movement and the two arguments that are short for one."""
+    movement = movement or Movement()
+    return replace(
+        movement, two_way=movement.two_way or two_way, weighted=movement.weighted or weighted
+    )
+
+
+def units_of(board: Map) -> Mapping[str, Unit]:
+    """Give the map's units. One that has water and declares none has an army and a fleet."""
+    terrains = dict.fromkeys(_terrains(board))
+    if board.units or "water" not in terrains:
+        return board.units
+    dry = tuple(terrain for terrain in terrains if terrain != "water")
+    return ({"army": Unit(terrains=dry)} if dry else {}) | {"fleet": Unit(terrains=("water",))}
+
+
+def standing_places(whole: Map, usable: Map, name: str) -> list[int]:
+    """Find where a piece in a named region stands in the usable part: there, or on its coasts."""
+    coasts = {fold(coast): coast for region in whole.regions for coast in coasts_of(region)}
+    if fold(name) in coasts and coasts[fold(name)] in usable.places:
+        return [usable.places[coasts[fold(name)]]]
+    region = whole.region(name)
+    places = [
+        usable.places[each] for each in (region.name, *coasts_of(region)) if each in usable.places
+    ]
+    if not places:
+        raise InputError(f"{region.name} cannot be entered by these moves. Choose another region.")
+    if usable.regions[places[0]].impassable:
+        raise InputError(f"{region.name} is impassable. Choose another region.")
+    return places
+
+
+def standing_place(whole: Map, usable: Map, name: str) -> int:
+    place, *others = standing_places(whole, usable, name)
+    if others:
+        choices = listed((usable.names[each] for each in (place, *others)), last="or")
+        raise InputError(f"say which coast: {choices}.", code="ambiguous_name")
+    return place
+
+
+def _terrains(board: Map) -> Iterator[str]:
+    return (region.terrain or "land" for region in board.regions)
+
+
+def _check_entering(costs: Mapping[str, float], field: str) -> None:
+    for terrain, cost in costs.items():
+        if not 0 < cost < math.inf:
+            raise InputError(
+                f"entering {quoted(terrain)} must cost more than 0, not {cost:g}.", field=field
+            )
+
+
+def _allows(allowed: Iterable[str], name: str) -> bool:
+    return not allowed or fold(name) in map(fold, allowed)
+
+
+def _for_unit(board: Map, name: str, unit: Unit) -> Map:
+    terrains = {terrain for terrain in set(_terrains(board)) if _allows(unit.terrains, terrain)}
+    kinds = {border.kind for border in board.borders}
+    routes = {kind for kind in kinds if _allows(unit.routes, kind or "plain")}
+    entered = {
+        region.name
+        for region, terrain in zip(board.regions, _terrains(board), strict=True)
+        if terrain in terrains and not region.impassable
+    }
+    if not entered:
+        raise InputError(f"there is no region that the {name} can enter.", field="unit")
+    borders = tuple(border for border in board.borders if border.kind in routes)
+    board = replace(board, name=f"{board.name} ({name})", borders=borders, units={name: unit})
+    board = keeping(board, entered)
+    return _with_coasts_apart(board) if unit.keeps_to_coasts else board
+
+
+def _with_coasts_apart(board: Map) -> Map:
+    """Make each coast a region. The first has the value, so that it counts once."""
+    split = {region.name: region for region in board.regions if region.coasts}
+    if not split:
+        return board
+
+    def shores(name: str, towards: str) -> list[str]:
+        """Give the coasts that face a region, or all if none says so."""
+        if name not in split:
+            return [name]
+        faced = {towards, *coasts_of(board.region(towards))}
+        coasts = split[name].coasts
+        facing = [coast for coast in coasts if faced.intersection(coast.neighbours)]
+        return [coast.of(name) for coast in facing or coasts]
+
+    lists = {
+        coast.of(name): set(coast.neighbours)
+        for name, region in split.items()
+        for coast in region.coasts
+    }
+
+    def crossings(border: Border) -> list[Border]:
+        ends = list(
+            product(shores(border.source, border.target), shores(border.target, border.source))
+        )
+        named = [(a, b) for a, b in ends if b in lists.get(a, ()) or a in lists.get(b, ())]
+        return [replace(border, source=source, target=target) for source, target in named or ends]
+
+    return replace(
+        board,
+        regions=tuple(shore for region in board.regions for shore in _shores(board, region)),
+        borders=tuple(each for border in board.borders for each in crossings(border)),
+        canals={},
+    )
+
+
+def coasts_of(region: Region) -> list[str]:
+    return [coast.of(region.name) for coast in region.coasts]
+
+
+def _shores(board: Map, region: Region) -> Iterator[Region]:
+    if not region.coasts:
+        yield region
+    for number, coast in enumerate(region.coasts):
+        yield replace(
+            region,
+            name=coast.of(region.name),
+            position=_towards(board, region, coast.neighbours),
+            shape=() if number else region.shape,
+            value=None if number else region.value,
+            coasts=(),
+        )
+
+
+def _towards(board: Map, region: Region, neighbours: Iterable[str]) -> Point | None:
+    """Move a third of the way to these neighbours, so that coasts are drawn apart."""
+    near = [board.region(name).position for name in neighbours if name in board.places]
+    points = [point for point in near if point]
+    if not (region.position and points):
+        return region.position
+    (x, y), (xs, ys) = region.position, zip(*points, strict=True)
+    return x + (fmean(xs) - x) / 3, y + (fmean(ys) - y) / 3
