@@ -59,6 +59,7 @@ Code = Literal[
     "no_such_map",
     "needs_tracing",
     "no_starts",
+    "no_values",
     "starts_too_close",
     "list_cut_short",
     "several_sheets",

@@ -95,7 +95,7 @@ def test_editing_a_map_changes_its_figures_and_survives_a_reload(page):
     press(page, "Rename")
     expect(page.locator("[data-name='<b>Thai']")).to_be_visible()
     press(page, "Find the fairest")
-    expect(page.locator("#shares")).to_contain_text("No starts are fairer")
+    expect(page.locator("#shares")).to_contain_text("No starts have more equal shares")
     page.reload()
     expect(page.locator("#shares tbody tr")).to_have_count(4)
     saved = read_map(downloaded(page, "Download"))

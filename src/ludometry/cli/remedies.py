@@ -33,6 +33,7 @@ _REMEDIES: dict[Code, str] = {
     "no_such_map": "`map list` shows the built-in ones.",
     "needs_tracing": "Use `map trace` on it.",
     "no_starts": "Give --players K to find some, or name them with --start.",
+    "no_values": "A table with a column 'value' can add them, with --regions.",
     "starts_too_close": "The options are --apart and --players.",
     "list_cut_short": "--json has all.",
     "mail_connection": "The options are --host, --port and --security.",

@@ -1,7 +1,8 @@
 """Board-game maps as graphs: what is central, what blocks, what is broken, what is fair."""
 
 from ludometry.maps.editing import edited, restricted
-from ludometry.maps.fairness.starts import Starts, fairest_starts, judge_starts
+from ludometry.maps.fairness.shares import Starts
+from ludometry.maps.fairness.starts import fairest_starts, judge_starts
 from ludometry.maps.formats import read_map, write_map
 from ludometry.maps.formats.graphs.objects import from_networkx, to_networkx
 from ludometry.maps.measures.analysis import Analysis, analyze

@@ -102,6 +102,10 @@ class Network:
         """Give a row of distances for each source, infinite where there is no way."""
         return np.asarray(csgraph.dijkstra(self.matrix, indices=list(sources)) / self.scale)
 
+    def distances_from_nearest(self, sources: Sequence[int]) -> Floats:
+        nearest = csgraph.dijkstra(self.matrix, indices=list(sources), min_only=True)
+        return np.asarray(nearest / self.scale)
+
     def reversed(self) -> Network:
         return replace(self, matrix=self.matrix.T.tocsr())
 

@@ -122,6 +122,15 @@ def names_in(board: "Map", texts: Sequence[str] | None) -> list[str]:
     return [name for name in names if name]
 
 
+def starts_in(board: "Map", texts: Sequence[str] | None) -> list[list[str]]:
+    """Split texts into starts, and each of those at its plus signs into homes."""
+    known = set(map(fold, board.names))
+    return [
+        [name] if fold(name) in known else [tidy(home) for home in name.split("+") if tidy(home)]
+        for name in names_in(board, texts)
+    ]
+
+
 def _parts_in_first_name(parts: list[str], known: set[str]) -> int:
     for count in range(len(parts), 1, -1):
         if fold(",".join(parts[:count])) in known:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option, Typer
 
 from ludometry.cli.bundles import Without, bundled
-from ludometry.cli.maps.options import MapName, Moving, Reading, load_map, names_in
+from ludometry.cli.maps.options import MapName, Moving, Reading, load_map, names_in, starts_in
 from ludometry.cli.maps.timing import analysis_deadline, analyze_all, before_drawing
 from ludometry.cli.options import Budget, Json, PictureFile, Seed, writes
 from ludometry.cli.output import print_blocks, remark, save_picture, show
@@ -30,16 +30,23 @@ def _search_time(budget: float | None, board: "Map", picture: Path | None) -> fl
 def starts(
     name: MapName,
     players: Annotated[
-        int | None, Option("--players", "-n", help="Find the fairest starts for this many.")
+        int | None, Option("--players", "-n", help="Find the most equal starts for this many.")
     ] = None,
     given: Annotated[
-        list[str] | None, Option("--start", "--starts", metavar="A,B", help="Judge these starts.")
+        list[str] | None,
+        Option(
+            "--start",
+            "--starts",
+            metavar="A,B",
+            help="Judge these starts. A+B is one start with two homes.",
+        ),
     ] = None,
     factions: Annotated[
         list[str] | None,
         Option("--faction", "--factions", metavar="A,B", help="Judge these factions' starts."),
     ] = None,
     apart: Annotated[float, Option(help="The least distance between starts, in a search.")] = 2,
+    by: Annotated[Literal["regions", "value"], Option(help="What a share counts.")] = "regions",
     picture: PictureFile = None,
     *,
     moving: Moving,
@@ -48,7 +55,7 @@ def starts(
     budget: Budget = None,
     as_json: Json = False,
 ) -> None:
-    """Find the fairest starts, or judge given ones. With no options, judge the map's own.
+    """Find starts with equal shares, or judge given ones. With no options, judge the map's own.
 
     Example: ludometry map starts risk --players 4 --picture starts.svg
     """
@@ -59,14 +66,14 @@ def starts(
     seconds = _search_time(budget, board, picture)
     alternatives: list[maps.Starts] = []
     if given:
-        found = maps.judge_starts(board, names_in(board, given), movement=moving.movement)
+        found = maps.judge_starts(board, starts_in(board, given), by=by, movement=moving.movement)
     elif factions or players is None:
         found, *alternatives = faction_starts(
-            board, names_in(board, factions), movement=moving.movement, budget=seconds
+            board, names_in(board, factions), by=by, movement=moving.movement, budget=seconds
         )
     else:
         found = maps.fairest_starts(
-            board, players, apart=apart, movement=moving.movement, seed=seed, budget=seconds
+            board, players, apart=apart, by=by, movement=moving.movement, seed=seed, budget=seconds
         )
     if players is not None and players != len(found.starts):
         raise InputError(
@@ -79,7 +86,7 @@ def starts(
     show(found, as_json, alternatives=[other.to_dict() for other in alternatives])
     if not as_json:
         for other in alternatives:
-            print_blocks(["\nWith another choice of start:", *other.view()])
+            print_blocks(["\nWith another choice of start:", *other.view()[:2]])
 
 
 @app.command()

@@ -21,7 +21,7 @@ from ludometry.maps.drawing.boards import FOOT, colour_key, legend, map_axes
 from ludometry.maps.drawing.canvas import MOST_DETAILED, Canvas
 
 if TYPE_CHECKING:
-    from ludometry.maps.fairness.starts import Starts
+    from ludometry.maps.fairness.shares import Starts
     from ludometry.maps.measures.patterns import Match
     from ludometry.maps.measures.routes import Front, Paths
     from ludometry.maps.model import Map
@@ -50,7 +50,12 @@ def _marked(
             xs, ys, s=size, marker="*", c="white", edgecolors=INK, linewidths=0.7, zorder=5
         )
         finish(figure, axes, canvas)
-        canvas.label(axes, dict.fromkeys([*starred, *range(canvas.size)]), texts, starred=starred)
+        canvas.label(
+            axes,
+            dict.fromkeys([*starred, *(texts or ()), *range(canvas.size)]),
+            texts,
+            starred=starred,
+        )
 
     return Picture(draw, canvas.width, canvas.height + FOOT)
 
@@ -80,15 +85,34 @@ def starts_picture(starts: Starts) -> Picture:
         if canvas.size <= MOST_DETAILED:
             for place, holders in shared:
                 _pie(axes, canvas, place, [palette[holder] for holder in holders])
-        keys = {
-            f"{name}: {float(share):.2f}": palette[name]
-            for name, share in zip(palette, starts.shares, strict=True)
-        }
+        keys = dict(zip(_share_keys(starts), palette.values(), strict=True))
         if shared:
             keys["Shared"] = FAINT
         legend(axes, keys)
 
-    return _marked(starts.map, colours, finish, stars=starts.starts)
+    homes = [name for own in starts.homes for name in own]
+    return _marked(starts.map, colours, finish, stars=homes, texts=_prizes(starts.map, homes))
+
+
+def _share_keys(starts: Starts) -> list[str]:
+    keys = [
+        f"{name}: {float(share):.2f}"
+        for name, share in zip(starts.labels, starts.shares, strict=True)
+    ]
+    if not starts.neutral_shares:
+        return keys
+    unit = "regions" if starts.by == "regions" else "in value"
+    neutral = zip(keys, starts.neutral_shares, strict=True)
+    return [f"{key} {unit}, neutral value {float(share):.2f}" for key, share in neutral]
+
+
+def _prizes(board: Map, homes: Sequence[str]) -> dict[int, str]:
+    """Label the neutral regions that have a value with it."""
+    return {
+        place: f"{region.name} +{region.value:g}"
+        for place, region in enumerate(board.regions)
+        if region.value and region.value > 0 and region.name not in homes
+    }
 
 
 def paths_picture(paths: Paths) -> Picture:

@@ -1,11 +1,11 @@
-"""The search for the fairest starts, in NumPy so that no map waits for a compile.
+"""The search for the most equal shares, in NumPy so that no map waits for a compile.
 
 candidate  a region that may be a start, known by its row in the distances
 set        one candidate for each player; `sets` has a set, or the beginning of one, in each row
 gap        the distance between two candidates, in the shorter direction
 allowed    whether two candidates lie far enough apart to be in one set
 rank       a distance's position among all the distinct ones; `far` is the rank of "no way"
-holding    a start's regions, in units so small that a region shared in any way is whole
+holding    the weight of a start's regions, in units so small that any split of a region is whole
 spread     a set's largest holding less its smallest
 
 Every set is tried, in batches. If there are too many, climbs from random sets come first.
@@ -27,9 +27,20 @@ _CELLS_TRIED_IN_FULL = 2_500_000_000
 _EXTENSIONS_AT_ONCE = 200_000
 _SHARE_SPENT_CLIMBING = 0.7
 _LAST_TRIES = 20
+_MOST_WEIGHT = 10**9
 
 
-def holdings(distances: NDArray[np.generic], far: float) -> NDArray[np.int64]:
+def whole_weights(weights: Floats) -> tuple[NDArray[np.int64], bool]:
+    """Scale weights to whole numbers whose holdings cannot overflow, and say if none is rounded."""
+    scale = 10.0 ** math.floor(math.log10(_MOST_WEIGHT / np.abs(weights).sum()))
+    whole = np.round(weights * scale).astype(np.int64)
+    are_exact = np.allclose(whole, weights * scale, rtol=1e-12, atol=0)
+    return whole // np.gcd.reduce(whole), bool(are_exact)
+
+
+def holdings(
+    distances: NDArray[np.generic], far: float, weights: NDArray[np.int64] | None = None
+) -> NDArray[np.int64]:
     """From distances[start, region, set], give each start's regions in units of 1 / lcm(1..K)."""
     players = len(distances)
     unit = math.lcm(*range(1, players + 1))
@@ -41,15 +52,27 @@ def holdings(distances: NDArray[np.generic], far: float) -> NDArray[np.int64]:
     total_type = np.uint32 if players < 11 else np.int64
     is_reached = nearest < far
     worth = part_by_count[holder_counts] * is_reached  # Masks, as `holds` does below.
+    if weights is not None:
+        return np.asarray((holds * (worth * weights[:, None])).sum(axis=1), np.int64)
     return np.asarray((holds * worth).sum(axis=1, dtype=total_type), np.int64)
 
 
 class StartSearch:
     """Picks rows of `distances`, which run from each candidate start to every region."""
 
-    def __init__(self, distances: Floats, candidates: Sets, players: int, apart: float) -> None:
+    def __init__(
+        self,
+        distances: Floats,
+        weights: NDArray[np.int64],
+        candidates: Sets,
+        players: int,
+        apart: float,
+    ) -> None:
         between = distances[:, candidates]
         self._gaps = np.minimum(between, between.T)
+        if not weights.all():
+            distances, weights = distances[:, weights != 0], weights[weights != 0]
+        self._weights = None if (weights == 1).all() else weights
         # Only the order of distances matters, and small integers compare the fastest.
         values = np.unique(distances)
         self._far = int(np.isfinite(values).sum())
@@ -116,7 +139,7 @@ class StartSearch:
     def _judge(self, sets: Sets) -> NDArray[np.int64]:
         """Note the best of these sets, and give all their holdings."""
         ranks = np.stack([self._ranks.take(column, axis=1) for column in sets.T])
-        held = holdings(ranks, self._far)
+        held = holdings(ranks, self._far, self._weights)
         spreads = held.max(axis=0) - held.min(axis=0)
         least = spreads.min()
         if least <= self._best_spread:

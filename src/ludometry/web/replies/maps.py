@@ -165,4 +165,9 @@ class Starts(Reply):
     min_distance: Number | None
     proven_optimal: bool
     holders: dict[str, list[str]] = Field(description="For each region, the nearest starts.")
+    by: Literal["regions", "value"]
+    homes: list[list[str]]
+    factions: list[str | None]
+    neutral_shares: list[float] = Field(description="Of the value outside all homes, if any.")
+    model: str
     summary: str

@@ -19,6 +19,8 @@ from ludometry.errors import InputError
 from ludometry.files.images import is_picture
 from ludometry.files.source import Source
 from ludometry.maps.drawing.layout import has_places, positions
+from ludometry.maps.fairness.shares import Measure
+from ludometry.maps.fairness.starts import faction_starts
 from ludometry.maps.formats import BUILT_IN, WRITERS, built_in, native
 from ludometry.maps.measures.highlights import sentences
 from ludometry.maps.model import Finding
@@ -78,6 +80,11 @@ class Question(BaseModel):
 
 class StartsQuestion(Question):
     starts: Annotated[list[str], Field(max_length=50, description="Judge these, if given.")] = []
+    factions: Annotated[
+        list[str] | None,
+        Field(max_length=50, description="Judge the map's own homes: these factions', or all."),
+    ] = None
+    by: Measure = "regions"
     players: int = 4
     apart: float = 2
 
@@ -174,10 +181,19 @@ def starts(asked: StartsQuestion) -> replies.Starts:
     """Share a map out among the given starts, or find those whose shares are the most equal."""
     board = asked.board()
     if asked.starts:
-        found = maps.judge_starts(board, asked.starts, movement=asked.moves())
+        found = maps.judge_starts(board, asked.starts, by=asked.by, movement=asked.moves())
+    elif asked.factions is not None:
+        found, *_ = faction_starts(
+            board, asked.factions, by=asked.by, movement=asked.moves(), budget=_SECONDS
+        )
     else:
         found = maps.fairest_starts(
-            board, asked.players, apart=asked.apart, budget=_SECONDS, movement=asked.moves()
+            board,
+            asked.players,
+            apart=asked.apart,
+            by=asked.by,
+            budget=_SECONDS,
+            movement=asked.moves(),
         )
     return replies.Starts(**found.to_dict(), summary=str(found.view()[0]))
 
