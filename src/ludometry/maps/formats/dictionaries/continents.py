@@ -1,0 +1,64 @@
+"""A dictionary's continents: above its regions, in their records, or in a list of their own."""
+
+from collections import Counter
+
+from ludometry.core import limits
+from ludometry.core.words import fold, quoted
+from ludometry.files.outline import Node
+from ludometry.files.tables import parse_number
+from ludometry.maps.formats.dictionaries.fields import (
+    BONUSES,
+    CONTINENTS,
+    IDS,
+    MEMBERS,
+    fields_of,
+    first_in,
+    is_text,
+    text_in,
+)
+from ludometry.maps.formats.dictionaries.search import Entry, Level, entries_of
+from ludometry.maps.formats.draft import Draft
+
+IN_RECORDS = ("continent", "continent id", "continent name", "super region", "group", "region")
+
+
+def read_continents(draft: Draft, level: Level) -> list[list[str]]:
+    """Note the bonuses, and give each entry's continents, the smallest first."""
+    found: list[list[str]] = [[] for _ in level.entries]
+    names: dict[str, str] = {}
+    holder = first_in(level.around, CONTINENTS)
+    listed = entries_of(holder) if holder else []
+    limits.check_limit(len(listed), limits.CONTINENTS, "continents")
+    for number, continent in enumerate(listed, 1):
+        name = continent.name
+        name = f"{name} ({number})" if name in draft.continents else name
+        names[fold(continent.key)] = names[fold(text_in(continent.fields, IDS))] = name
+        plain = "".join(node.text() for node in continent.lists if is_text(node))
+        draft.continents[name] = parse_number(text_in(continent.fields, BONUSES) or plain)
+        for member in _members(continent):
+            if (place := level.places.get(fold(member.text()))) is not None:
+                found[place].append(name)
+            else:
+                message = f"{name} holds {quoted(member.text())}, which is not a region."
+                draft.report("unknown_neighbour", "error", message, member.line, member.text())
+    for entry, continents in zip(level.entries, found, strict=True):
+        if given := text_in(entry.fields, IN_RECORDS):
+            continents.append(names.get(fold(given), given))
+        elif entry.group and entry.group.name:
+            continents.append(entry.group.name)
+            if entry.group.name not in draft.continents:
+                bonus = text_in(fields_of(entry.group.node), BONUSES)
+                draft.continents[entry.group.name] = parse_number(bonus)
+    sizes = Counter(name for continents in found for name in set(continents))
+    return [sorted(dict.fromkeys(each), key=sizes.__getitem__) for each in found]
+
+
+def _members(continent: Entry) -> list[Node]:
+    lists = [first_in(continent.fields, MEMBERS)] if continent.fields else continent.lists
+    return [
+        item
+        for node in lists
+        if node and not node.is_mapping and not is_text(node)
+        for item in node.items()
+        if is_text(item)
+    ]
