@@ -58,6 +58,7 @@ Code = Literal[
     # Maps.
     "no_such_map",
     "needs_tracing",
+    "nothing_blocks",
     "no_starts",
     "no_values",
     "starts_too_close",

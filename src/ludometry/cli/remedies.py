@@ -31,6 +31,7 @@ _REMEDIES: dict[Code, str] = {
     "too_many_guesses": "The options are --attempts and --refilled-after.",
     "uncertain_words": "--fix OLD=NEW corrects a word.",
     "no_such_map": "`map list` shows the built-in ones.",
+    "nothing_blocks": "Name any with --block.",
     "needs_tracing": "Use `map trace` on it.",
     "no_starts": "Give --players K to find some, or name them with --start.",
     "no_values": "A table with a column 'value' can add them, with --regions.",

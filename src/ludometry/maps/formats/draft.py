@@ -1,7 +1,7 @@
 """A map as a file gives it, faults and all, on its way to a sound `Map`. All readers fill one."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import compress, filterfalse, repeat
@@ -46,6 +46,8 @@ class Draft:
         self.continents: dict[str, float | None] = {}
         self.regions: dict[str, Region] = {}
         self.units: dict[str, Unit] = {}
+        self.blockable: dict[str, list[Iterable[str]]] = {}
+        """For each thing that the user may say blocks, the regions that it covers, in parts."""
         self.original: Source | None = None
         self._canals: dict[str, Canal] = {}
         self._canal_lines: dict[str, int] = {}

@@ -1,0 +1,52 @@
+"""Making impassable what the user names: a region, a terrain, or what a reader offers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+
+from ludometry.core.notices import notify
+from ludometry.core.words import did_you_mean, listed, loosely, quoted
+from ludometry.maps.formats.draft import Draft
+
+_MOST_LISTED = 20
+
+
+def block_regions(draft: Draft, names: Sequence[str]) -> None:
+    if draft.blockable and not names:
+        notify(
+            f"{draft.source.name}: nothing blocks, so every cell can be entered. "
+            f"What could block: {listed(map(quoted, _offered(draft)), last='or')}.",
+            "nothing_blocks",
+        )
+    for wanted in dict.fromkeys(map(loosely, names)):
+        meant = _meant(draft, wanted)
+        if not meant:
+            notify(f"{draft.source.name}: {quoted(wanted)} covers the centre of no cell.")
+        for name in meant:
+            draft.regions[name] = replace(draft.regions[name], impassable=True)
+    if names and all(region.impassable for region in draft.regions.values()):
+        message = f"blocking {listed(map(quoted, names))} leaves no region to enter."
+        raise draft.source.error(message, code="invalid", field="block")
+
+
+def _offered(draft: Draft) -> list[str]:
+    terrains = (region.terrain for region in draft.regions.values() if region.terrain)
+    return list(dict.fromkeys(chain(draft.blockable, terrains)))
+
+
+def _meant(draft: Draft, wanted: str) -> set[str]:
+    spellings = (wanted, f"tile {wanted}")
+    offers = [offer for offer in _offered(draft) if loosely(offer) in spellings]
+    if offers:
+        found = {name for name, region in draft.regions.items() if region.terrain in offers}
+        return found.union(*(part for offer in offers for part in draft.blockable.get(offer, ())))
+    if found := {name for name in draft.regions if loosely(name) == wanted}:
+        return found
+    offered = _offered(draft)
+    others = f", or {listed(map(quoted, offered), most=_MOST_LISTED, last='or')}" if offered else ""
+    raise draft.source.error(
+        f"there is no {quoted(wanted)} to block."
+        f"{did_you_mean(wanted, [*offered, *draft.regions])} Name a region{others}.",
+        code="unknown_name",
+        field="block",
+    )

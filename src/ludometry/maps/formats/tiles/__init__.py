@@ -1,0 +1,1 @@
+"""Maps whose regions are the cells of a grid."""

@@ -1,0 +1,110 @@
+"""What a Tiled map's tilesets say of each tile: its class, terrain and properties."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+from ludometry.core import limits
+from ludometry.core.notices import notify
+from ludometry.core.words import listed, tidy
+from ludometry.files.json_text import read_json
+from ludometry.files.source import Source, open_source
+from ludometry.files.xml import Element, read_xml
+from ludometry.maps.formats.tiles.parts import class_of, from_json, labels, whole
+
+_MOST_TILESETS = 1000
+
+
+class Tilesets:
+    """A tile is known by its global id: its tileset's `firstgid` plus its id there."""
+
+    def __init__(self, source: Source, root: Element) -> None:
+        self._names: dict[int, str] = {}
+        self._labels: dict[int, list[str]] = defaultdict(list)
+        self.terrains: dict[int, str] = {}
+        entries = root.named("tileset")
+        limits.check_limit(len(entries), _MOST_TILESETS, "tilesets")
+        missing, size = [], 0
+        for entry in entries:
+            first = whole(source, entry, "firstgid", 1)
+            path = PurePosixPath(tidy(entry.get("source")).replace("\\", "/"))
+            self._names[first] = tidy(entry.get("name")) or path.stem
+            if not path.name:
+                self._add(source, entry, first)
+            elif file := _within_folder(source, path):
+                size += len(file.data)
+                limits.check_limit(size, limits.FILE_BYTES, "bytes in tilesets")
+                self._add(file, _root_of(file), first)
+            else:
+                missing.append(str(path))
+        self._firsts = sorted(self._names)
+        if missing:
+            notify(
+                f"{source.name}: the map's folder does not hold {listed(missing)}, "
+                "so those tiles are known only by their numbers."
+            )
+
+    def labels(self, tile: int) -> list[str]:
+        """Give what a tile is called, apart from its numbers."""
+        return self._labels.get(tile, [])
+
+    def local_name(self, tile: int) -> str | None:
+        """Name a tile by its tileset and the id that Tiled shows for it, as `desert:29`."""
+        if before := bisect_right(self._firsts, tile):
+            first = self._firsts[before - 1]
+            return f"{self._names[first]}:{tile - first}"
+        return None
+
+    def _add(self, source: Source, tileset: Element, first: int) -> None:
+        for local, terrain in _painted_terrains(source, tileset):
+            self.terrains[first + local] = terrain.lower()
+            self._labels[first + local].append(terrain.lower())
+        for tile in tileset.named("tile"):
+            key = first + whole(source, tile, "id")
+            self._labels[key] += labels(tile)
+            if tile.named("objectgroup"):
+                self._labels[key].append("collision shape")
+            if kind := class_of(tile):
+                self.terrains[key] = kind.lower()
+
+
+def _within_folder(source: Source, path: PurePosixPath) -> Source | None:
+    for other in source.sent_with:
+        if PurePosixPath(other.name).name.lower() == path.name.lower():
+            return other
+    if source.path:
+        folder = source.path.resolve().parent
+        for file in (folder / path, folder / path.name):
+            with suppress(OSError, RuntimeError):  # A name that is too long, or a loop of links.
+                if file.resolve().is_relative_to(folder) and file.is_file():
+                    return open_source(file)
+    return None
+
+
+def _root_of(file: Source) -> Element:
+    if file.text.lstrip().startswith("{"):
+        return from_json("tileset", read_json(file))
+    return read_xml(file)
+
+
+def _painted_terrains(source: Source, tileset: Element) -> Iterator[tuple[int, str]]:
+    """Yield tiles' ids with the terrain that most of their corners and edges have."""
+    old_names = [each.get("name") for each in tileset.within("terrain")]
+    for tile in tileset.named("tile"):
+        if name := _commonest(tile.get("terrain"), old_names, 0):
+            yield whole(source, tile, "id"), name
+    for wang_set in tileset.within("wangset"):
+        names = [each.get("name") for each in wang_set.named("wangcolor")]
+        for tile in wang_set.named("wangtile"):
+            if name := _commonest(tile.get("wangid"), names, 1):
+                yield whole(source, tile, "tileid"), name
+
+
+def _commonest(numbers: str, names: Sequence[str], first: int) -> str:
+    places = [
+        int(each) - first for each in numbers.split(",") if each.isdecimal() and len(each) < 9
+    ]
+    counts = Counter(names[place] for place in places if 0 <= place < len(names))
+    return tidy(counts.most_common(1)[0][0]) if counts else ""
