@@ -117,6 +117,40 @@ MAPS = {
         <nodes><node id="g"><nodes><node id="a"><position x="1" y="2"/></node></nodes></node>
         <node id="b" pid="g"><parents><parent for="a"/></parents></node></nodes>
         <edges><edge source="a" target="b" type="mutual" weight="2"/></edges></graph></gexf>""",
+    "dictionary": """{"name": "D", "continents": [{"id": 1, "name": "All", "bonus": 2,
+        "territories": ["a"]}], "territories": {"a": {"name": "A", "pos": [1, 2], "value": 1,
+        "exits": {"north": "b", "sea": [{"to": "c", "cost": 2}]}},
+        "b": {"continent": 1, "adjacent": {"a": 1, "c": {"cost": 2}}},
+        "c": {"links": [["a", 2]]}}}""",
+    "dictionary, nested": "W:\n  bonus: 2\n  cities:\n    A: [B]\nE:\n  cities:\n    B: [A]\n",
+    "listed pairs": '{"cities": ["A", "B"], "roads": [["A", "B", 2], {"from": "B", "to": "A"}]}',
+    "warzone": """{"commands": [{"command": "setTerritoryName", "id": 1, "name": "A"},
+        {"command": "addTerritoryConnection", "id1": 1, "id2": 2, "wrap": "Normal"},
+        {"command": "addBonus", "name": "All", "armies": 2},
+        {"command": "addTerritoryToBonus", "id": 1, "bonusName": "All"}]}""",
+    "lux": """<luxboard><height>9</height><continent><bonus>2</bonus>
+        <country><id>1</id><polygon>0,0 4,0 4,3</polygon><adjoining>2</adjoining></country>
+        <country><id>2</id><armylocation>5,5</armylocation><adjoining>1</adjoining></country>
+        </continent></luxboard>""",
+    "mermaid": """flowchart LR\n subgraph s [S]\n a([A]) -- 2 --> b & c{"C #35;"}\n end
+        b <-.->|x| c:::k ~~~ a; style a fill:red\n d@{ label: "D" } === a %% e""",
+    "draw.io": """<mxfile><diagram><mxGraphModel><root><mxCell id="1"/>
+        <mxCell id="g" value="G" vertex="1" parent="1"><mxGeometry x="1" width="9"/></mxCell>
+        <mxCell id="a" value="A" vertex="1" parent="g" style="html=1"/>
+        <object id="b" label="%n%" n="B" placeholders="1"><mxCell vertex="1" parent="1"/></object>
+        <mxCell id="e" edge="1" source="a" target="b" style="endArrow=none"/>
+        <mxCell id="f" value="2" vertex="1" parent="e"/></root>
+        </mxGraphModel></diagram></mxfile>""",
+    "wesnoth": "border_size=1\n\nXu,Xu,Xu,Xu\nXu, 1 Kh, Gg^Vh, Xu\nXu,Ww,Xu,Xu\nXu,Xu,Xu,Xu\n",
+    "tiled": """<map orientation="hexagonal" width="2" height="1" tilewidth="4" tileheight="4">
+        <tileset firstgid="1"><tile id="0" type="mud" terrain="0,,0,0"/></tileset>
+        <layer name="a"><data encoding="csv">1,2</data></layer><group><layer name="b">
+        <data encoding="base64" compression="zlib">eJxjZGBgYAJiAAAYAAQ=</data></layer>
+        </group></map>""",
+    "tiled, endless": """{"infinite": true, "tilewidth": 4, "tileheight": 4,
+        "tilesets": [{"firstgid": 1, "tiles": {"0": {"properties": {"solid": true}}}}],
+        "layers": [{"type": "tilelayer", "name": "a", "chunks":
+        [{"x": -1, "y": 0, "width": 2, "height": 1, "data": [1, 2]}]}]}""",
     "matrix": ",A,B,C\nA,0,1,x\nB,2,0,1\nC,0,,0\n",
     "spaced": "1 2 bus\n2 3 taxi\n3 1 bus\n",
     "neighbours": "A: B, C\nB: C\n",
@@ -186,6 +220,11 @@ def use_rules(file):
     assert read_rules(rules.to_dict()) == Rules.from_stored(rules.to_dict()) == rules
 
 
+WALLED = """<map width="3" height="1" tilewidth="4" tileheight="4"><objectgroup name="walls">
+<object x="0" y="0" width="4" height="4" rotation="5"><ellipse/></object>
+<object x="4" y="0"><polygon points="0,0 4,0 4,4 0,4"/></object></objectgroup></map>"""
+
+
 def traced(**files):
     return maps.trace_map(source(board_picture()), **files)
 
@@ -196,6 +235,7 @@ READERS = {
         f"roster, {form}": (assassins.read_roster, saved_forms(SHEET)[form], 150)
         for form in ("title", "utf-16", "xlsx")
     },
+    "tiled, objects": (lambda file: maps.read_map(file, block=["walls"]), WALLED, 150),
     "words": (lambda file: hacking.solve(hacking.read_words(file)), "1. HARD, HERD\nHERO", 150),
     "rules": (use_rules, RULES, 300),
     "pairs": (use_pairs, "One,Other\nA,B\nB,C\n", 100),

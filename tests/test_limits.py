@@ -1,5 +1,6 @@
 """Input past a limit is refused with that limit, under a cap on memory and processor time."""
 
+import base64
 import os
 import struct
 import subprocess
@@ -28,6 +29,14 @@ def lines(pattern, count):
     return "".join(pattern.format(at, at % 1500, at // 1500 + 1500) for at in range(count)).encode()
 
 
+def tiled(side, tiles):
+    data = base64.b64encode(zlib.compress(tiles)).decode()
+    return (
+        f'<map width="{side}" height="{side}" tilewidth="1" tileheight="1"><layer>'
+        f'<data encoding="base64" compression="zlib">{data}</data></layer></map>'
+    ).encode()
+
+
 CASES = {
     "players": ("assassins assign", lambda: lines("P{0}\n", 100_001), "100,000"),
     "many more players": ("assassins assign", lambda: b"ab\n" * 30_000_000, "100,000"),
@@ -40,6 +49,14 @@ CASES = {
     "a product of subgraphs": (
         "map check",
         lambda: b"graph {{" + lines("a{0} ", 2000) + b"} -- {" + lines("b{0} ", 2000) + b"}}",
+        "2,000,000",
+    ),
+    "cells": ("map check", lambda: tiled(10**9, b""), "200,000"),
+    "packed tiles": ("map check", lambda: tiled(2, bytes(10**7)), "16 bytes"),
+    "hexes": ("map check", lambda: (b"Gg," * 999 + b"Gg\n") * 1000, "200,000"),
+    "a product of nodes": (
+        "map check",
+        lambda: b"graph LR\n" + lines("a{0} & ", 2001) + b"a --- " + lines("b{0} & ", 2001) + b"b",
         "2,000,000",
     ),
     "elements": ("map check", lambda: b"<graphml>" + b"<a/>" * 24_000_000, "limit"),

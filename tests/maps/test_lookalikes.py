@@ -56,16 +56,16 @@ OTHER_FILES = [
     ("figures", "n,t,sum,best,score\n5,2,7,1,3\n6,5,9,2,4"),
     ("METIS", "4 4\n2 3\n1 3\n1 2 4\n3"),
     ("tickets", "From,To,Points\nA,B,4\nB,C,9"),
-    ("Mermaid", "flowchart LR\n  A --> B\n  B --> C"),
+    ("Mermaid", "stateDiagram-v2\n  A --> B\n  B --> C"),
     ("Diplomacy", "LAND AAA ABUTS BBB\nLAND BBB ABUTS AAA"),
-    ("Wesnoth", "Gg, Gg, Gg\nGg, 1 Kh, Gg^Vh\nGg, Gg, Gg"),
+    ("Wesnoth", "[scenario]\nmap_file=field.map\n[/scenario]"),
     ("GML", "graph [\n node [\n  id 1\n ]\n]"),
     ("Pajek", "*Vertices 2\n1 A\n2 B\n*Edges\n1 2"),
     ("DIMACS", "p edge 3 2\ne 1 2\ne 2 3"),
-    ("YAML", "A: [B]\nB: [A, C]"),
-    ("YAML", "A:\n  - B\nB:\n  - A\n  - C"),
-    ("dictionary", '{"A": ["B"], "B": ["A"]}'),
-    ("Tiled", '<map version="1.10"><layer/></map>'),
+    ("YAML", "fruit: [fig]\nnuts: [pecan, hazel]"),
+    ("YAML", "fruit:\n  - fig\nnuts:\n  - pecan"),
+    ("dictionary", '{"fruit": ["fig"], "nuts": ["pecan"]}'),
+    ("Tiled", '<tileset name="t"><tile/></tileset>'),
 ]
 
 

@@ -35,6 +35,14 @@ class Reading:
             "--cost-column", metavar="NAME", help="An edge list's column of costs, or its number."
         ),
     ] = None
+    block: Annotated[
+        list[str] | None,
+        Option(
+            "--block",
+            metavar="NAME",
+            help="Make a region, terrain, or Tiled layer or tile impassable. May be repeated.",
+        ),
+    ] = None
 
     def read(self, name: str) -> "Map":
         from ludometry.maps import read_map
@@ -45,6 +53,7 @@ class Reading:
             encoding=self.encoding,
             sheet=self.sheet,
             cost_column=self.cost_column,
+            block=self.block or (),
         )
 
 

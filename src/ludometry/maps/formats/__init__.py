@@ -2,7 +2,7 @@
 
 import gc
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
@@ -14,14 +14,17 @@ from ludometry.files.source import PathLike, Source, open_source
 from ludometry.files.spreadsheets import is_spreadsheet
 from ludometry.files.writing import check_suffix, write_file
 from ludometry.files.xml import read_xml
-from ludometry.maps.formats import native, unread
+from ludometry.maps.formats import dictionaries, native, unread
+from ludometry.maps.formats.blocking import block_regions
+from ludometry.maps.formats.diagrams import drawio, mermaid
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.games import conquest, domination, triplea
+from ludometry.maps.formats.games import conquest, domination, lux, triplea, warzone
 from ludometry.maps.formats.games.sections import has_section
 from ludometry.maps.formats.graphs import dot, geojson, gexf, graphml, node_link
 from ludometry.maps.formats.lists import edges
 from ludometry.maps.formats.lists.places import add_places
 from ludometry.maps.formats.lists.reading import read_list, refuse_cost_column
+from ludometry.maps.formats.tiles import tiled, wesnoth
 from ludometry.maps.model import Map
 
 BUILT_IN = (
@@ -47,11 +50,14 @@ def read_map(
     encoding: str | None = None,
     sheet: str | None = None,
     cost_column: str | None = None,
+    block: Sequence[str] = (),
 ) -> Map:
     """Read a map file in any known format, or a built-in board by its name.
 
     `regions` is a table that adds positions, continents, values and so on to it. `sheet` picks
     one of a workbook's sheets, and `cost_column` an edge list's costs, by name or by number from 1.
+    `block` makes impassable the regions or terrains that it names, or a Tiled map's layers, tiles,
+    classes or properties.
 
     >>> read_map("petersen")
     <Map 'Petersen graph' of 10 regions>
@@ -60,6 +66,7 @@ def read_map(
         draft = _draft(_open(file, encoding, sheet), cost_column)
         if regions is not None:
             add_places(draft, open_source(regions, encoding=encoding))
+        block_regions(draft, [block] if isinstance(block, str) else block)
         return draft.finish()
 
 
@@ -107,18 +114,23 @@ def _draft(source: Source, cost_column: str | None) -> Draft:
         raise source.error("this is no workbook, so it has no sheets.", field="sheet")
     reader = _reader_of(source.text[:_TELLING])
     if reader is None:
-        return read_list(source, cost_column)
+        may_be_yaml = cost_column is None and dictionaries.looks_like_yaml(source.text)
+        return (may_be_yaml and dictionaries.read(source)) or read_list(source, cost_column)
     refuse_cost_column(source, cost_column)
     return reader(source)
 
 
 def _reader_of(text: str) -> Callable[[Source], Draft] | None:
+    if mermaid.matches(text):
+        return mermaid.read
     if re.match(r"\s*<([?!]|[\w:]+(\s|>\s*<))", text):
         return _from_xml
     if native.matches(text):
         return native.read
-    if re.match(r'\s*(\{\s*["}]|\[\s*[\[{"])', text):
+    if re.match(r"""\s*(\{\s*(["'}]|\w+\s*:)|\[\s*[\[{"])""", text):
         return _from_json
+    if wesnoth.matches(text):
+        return wesnoth.read
     has_sections = "[" in text
     if has_sections and domination.matches(text) and not has_section(text, "territories"):
         return domination.read
@@ -134,6 +146,11 @@ def _needs_tracing(source: Source, what: str) -> InputError:
 def _from_xml(source: Source) -> Draft:
     root = read_xml(source)
     readers = {"game": triplea.read, "graphml": graphml.read, "gexf": gexf.read}
+    readers |= {"luxboard": lux.read, "mxfile": drawio.read, "mxGraphModel": drawio.read}
+    if tiled.is_tmx(root):
+        return tiled.read(source, root)
+    if drawio.is_in_picture(root):
+        return drawio.read(source, root)
     if root.tag == "svg":
         raise _needs_tracing(source, "a picture with no borders in it")
     if root.tag not in readers:
@@ -142,9 +159,18 @@ def _from_xml(source: Source) -> Draft:
 
 
 def _from_json(source: Source) -> Draft:
-    data = read_json(source)
+    try:
+        data = read_json(source)
+    except InputError as fault:
+        return dictionaries.read_despite(source, fault)
     if isinstance(data, dict) and data.get("type") in ("FeatureCollection", "Feature"):
         return geojson.read(source, data)
+    if tiled.is_tiled(data):
+        return tiled.read_json(source, data)
+    if commands := warzone.commands_in(data):
+        return warzone.read(source, commands)
+    if not node_link.lists_edges(data) and (draft := dictionaries.read(source)):
+        return draft
     if node_link.is_node_link(data):
         return node_link.read_node_link(source, data)
     raise unread.other_json(source, data)

@@ -8,10 +8,7 @@ from ludometry.files.source import Source
 from ludometry.files.xml import Element
 
 _ROOTS = {
-    "map": "a Tiled map",
-    "mxfile": "a draw.io diagram",
-    "mxGraphModel": "a draw.io diagram",
-    "luxboard": "a Lux board",
+    "tileset": "a Tiled tileset, which belongs beside its map",
     "html": "a web page",
     "kml": "KML",
     "osm": "an OpenStreetMap extract",
@@ -21,7 +18,8 @@ _ROOTS = {
 def other_xml(source: Source, root: Element) -> InputError:
     seeming = f" It seems to be {_ROOTS[root.tag]}." if root.tag in _ROOTS else ""
     return source.error(
-        f"XML that starts with {quoted(root.tag)} is not TripleA, GraphML or GEXF.{seeming}",
+        f"XML that starts with {quoted(root.tag)} is not TripleA, GraphML, GEXF, Tiled, Lux "
+        f"or draw.io.{seeming}",
         root.line,
     )
 
@@ -29,7 +27,10 @@ def other_xml(source: Source, root: Element) -> InputError:
 def other_json(source: Source, data: Any) -> InputError:
     kind = _kind_of_json(data)
     seeming = f" It seems to be {kind}." if kind else ""
-    return source.error(f"this JSON is not GeoJSON, node-link JSON or a ludometry map.{seeming}")
+    return source.error(
+        "this JSON is not GeoJSON, node-link JSON, a Tiled map or a ludometry map, nor a "
+        f'dictionary of neighbours such as {{"Peru": ["Brazil"], "Brazil": ["Peru"]}}.{seeming}'
+    )
 
 
 def _kind_of_json(data: Any) -> str | None:
@@ -37,10 +38,10 @@ def _kind_of_json(data: Any) -> str | None:
         return "a list of records or pairs, which can be read as CSV"
     if data.get("type") == "Topology":
         return "TopoJSON, which can be read as GeoJSON"
-    if "tilesets" in data:
-        return "a Tiled map"
+    if "tilecount" in data:
+        return "a Tiled tileset, which belongs beside its map"
     if "territories" in map(str.lower, data):
-        return "a game's list of territories, such as Warzone's"
+        return "a list of territories without their neighbours"
     values = list(data.values())[:100]
     if values and all(isinstance(value, list) for value in values):
         holds_numbers = any(isinstance(each, float) for value in values for each in value)

@@ -19,6 +19,14 @@ def is_node_link(data: Any) -> bool:
     return isinstance(data, dict) and ("nodes" in data or "elements" in data)
 
 
+def lists_edges(data: Any) -> bool:
+    """Nodes that have no edges beside them may list their own neighbours."""
+    return is_node_link(data) and (
+        any(name in data for name in (*_EDGE_LISTS, "elements"))
+        or isinstance(data.get("adjacency"), list)
+    )
+
+
 def read_node_link(source: Source, data: Entry) -> Draft:
     diagram = Diagram(Draft(source))
     nodes, edges = _lists(diagram, data)

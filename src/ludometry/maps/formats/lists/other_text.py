@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from ludometry.errors import Code, InputError
+from ludometry.files.outline import read_outline
 from ludometry.files.source import Source
 from ludometry.files.spreadsheets import is_spreadsheet
 from ludometry.files.tables import HEADER_WITHIN, Row
@@ -18,11 +19,11 @@ CODE = "source code or settings"
 ADDRESS = re.compile(r"[^@ ]@[\w-]+\.\w")
 
 _FORMATS = {
-    "a Mermaid diagram": r"(graph|flowchart) +(TD|TB|BT|LR|RL)\b|flowchart$|stateDiagram",
+    "a Mermaid diagram other than a flowchart": r"(state|class|sequence|er)Diagram",
     "a PlantUML diagram": r"@startuml",
     "a Diplomacy map": r"(?i:LAND|COAST|WATER|PORT|SHUT) +\S+ +ABUTS |UN(OWNED|PLAYED) +[A-Z]{3}"
     r"|(MAP|USES?) +\S+\.map$",
-    "a Wesnoth map": r"border_size=|(?=.*,.*,)(.*, *)?(\w{1,4}\^[A-Z_]\S{0,3}|\d K[a-z]{1,3}) *,",
+    "a Wesnoth scenario": r"map_(data|file) *=",
     "a graph in GML": r"graph *\[|(node|edge) *\[$",
     "a graph in Pajek's format": r"(?i:\*vertices) +\d",
     "a graph in the DIMACS format": r"p +(edge|col|sp|max|min|tw) +\d+ +\d+$",
@@ -88,7 +89,9 @@ def refuse_other_text(source: Source) -> None:
     if share(lambda line: _STATEMENT.search(line) and not ARROW.search(line)) > 0.25:
         raise not_a_map(source, CODE)
     if share(_COLLECTION.match) > 0.5 or _opens_blocks(raw):
-        raise not_read(source, "a dictionary in YAML or a program's notation")
+        read_outline(source)  # If it is broken YAML, that is the thing to say.
+        advice = "In a dictionary of neighbours, the entries name each other, as: Peru: [Brazil]"
+        raise not_a_map(source, "some other YAML", advice=advice)
     if share(_MARKDOWN.search) > 0.15:
         raise not_a_map(source, "a Markdown document")
     sentences = list(filter(_is_prose, lines))
