@@ -51,15 +51,19 @@ class Archive:
         with self.zip.open(member) as stream:  # This reads no further than the declared size.
             return stream.read(member.file_size)
 
-    def candidates(self) -> list[str]:
-        """List the files that may be meant: the tables, or else text files, or else a lone file."""
-        files = [
+    def files(self) -> list[str]:
+        """List the files, but for empty ones and those that a system hides."""
+        return [
             member.filename
             for path, member in self.members.items()
             if member.file_size
             and not path.startswith("__macosx/")
             and not PurePosixPath(path).name.startswith((".", "~$"))
         ]
+
+    def candidates(self) -> list[str]:
+        """List the files that may be meant: the tables, or else text files, or else a lone file."""
+        files = self.files()
         tables = [path for path in files if path.lower().endswith(_TABLES)]
         texts = [path for path in files if path.lower().endswith(".txt")]
         return files if len(files) == 1 else tables or texts

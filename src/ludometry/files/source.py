@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -58,15 +58,15 @@ class Source:
     def stem(self) -> str:
         return Path(self.name).stem
 
-    def companions(self, name: str) -> "Iterator[Source]":
-        """Find files of this name in this file's folder, then in the one above, or sent with it.
+    def companions(self, name: str, *, above: bool = True) -> "Iterator[Source]":
+        """Find files of this name in this file's folder, then in the one `above`, or sent with it.
 
         A link that leads out of its folder is not followed.
         """
-        yield from (other for other in self.sent_with if other.name.lower() == name)
+        yield from (other for other in self.sent_with if other.name.lower() == name.lower())
         if self.path is None:
             return
-        for folder in self.path.resolve().parents[:2]:
+        for folder in self.path.resolve().parents[: 2 if above else 1]:
             file = folder / name
             if file.is_file() and file.resolve().is_relative_to(folder) and file.stat().st_size:
                 yield open_source(file, encoding=self.encoding)
@@ -92,17 +92,22 @@ def open_source(
 
     `sheet` chooses among a workbook's sheets or a zip's tables, by name or by number from 1.
     """
-    source = file if isinstance(file, Source) else _read(file, encoding)
-    if sheet:
-        source = replace(source, sheet=sheet)
+    source = open_packed(file, encoding=encoding, sheet=sheet)
     return _unzipped(source) if source.data.startswith(ZIP_START) else source
+
+
+def open_packed(file: PathLike | Source, *, encoding: str | None, sheet: str | None) -> Source:
+    """Read a file as `open_source` does, but leave a zip as it is."""
+    source = file if isinstance(file, Source) else _read(file, encoding)
+    return replace(source, sheet=sheet) if sheet else source
 
 
 def place_of_sheet(source: Source, names: Sequence[str]) -> int:
     """Find the one that `source.sheet` names. A name, such as 2026, goes before a number."""
     wanted = fold(source.sheet or "")
     numbers = [str(number) for number in range(1, len(names) + 1)]
-    for spellings in (names, [PurePosixPath(name).name for name in names], numbers):
+    paths = list(map(PurePosixPath, names))
+    for spellings in (names, [at.name for at in paths], numbers, [at.stem for at in paths]):
         if wanted in (folded := list(map(fold, spellings))):
             return folded.index(wanted)
     raise source.error(
@@ -113,14 +118,11 @@ def place_of_sheet(source: Source, names: Sequence[str]) -> int:
     )
 
 
-def _unzipped(source: Source) -> Source:
+@contextmanager
+def unpacking(source: Source) -> Iterator[Archive]:
+    """Lend a zip's content, and put whatever goes wrong with it in words."""
     try:
-        archive = Archive(source.name, source.data)
-        if archive.is_document():
-            return source
-        files = archive.candidates()
-        path = _meant(source, files)
-        data = archive.read(path)
+        yield Archive(source.name, source.data)
     except InputError:
         raise
     except Exception as error:  # zipfile raises many kinds.
@@ -128,6 +130,15 @@ def _unzipped(source: Source) -> Source:
             "this zip or workbook is damaged, has a password or is packed in a rare way. "
             "Unpack it, or save it again."
         ) from error
+
+
+def _unzipped(source: Source) -> Source:
+    with unpacking(source) as archive:
+        if archive.is_document():
+            return source
+        files = archive.candidates()
+        path = _meant(source, files)
+        data = archive.read(path)
     sheet = source.sheet if len(files) == 1 else None
     return replace(source, name=f"{source.name}/{tidy(path)[-120:]}", data=data, sheet=sheet)
 

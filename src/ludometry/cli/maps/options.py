@@ -27,7 +27,7 @@ class Reading:
     ] = None
     encoding: Encoding = None
     sheet: Annotated[
-        str | None, Option("--sheet", metavar="NAME", help="The sheet of a workbook to read.")
+        str | None, Option("--sheet", metavar="NAME", help="A workbook's sheet, or a map in a zip.")
     ] = None
     cost_column: Annotated[
         str | None,

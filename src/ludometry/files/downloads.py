@@ -1,0 +1,87 @@
+"""A map as it is downloaded: a zip that holds it among pictures, notes and other files."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from ludometry.core.words import listed, quoted, tidy
+from ludometry.files.archives import ZIP_START, Archive
+from ludometry.files.source import Source, open_source, place_of_sheet, unpacking
+
+_OF_GAMES = (".map", ".luxb", ".tmx")
+_OF_GRAPHS = (".graphml", ".gexf", ".dot", ".gv", ".geojson", ".drawio", ".mmd")
+_OF_ANYTHING = (".yaml", ".yml", ".json", ".xml")
+_READ_BESIDE = (".map", ".tsx")
+_READ_ANYWHERE = ("centers.txt", "polygons.txt")
+_NOTES = re.compile(r"(?i)read.?me|licen[cs]e|credits|change|notes")
+_TRIPLEA = re.compile(rb"<game[\s>]")
+
+
+def unzipped_map(source: Source) -> Source:
+    """Give the map in a zip, with the files that go with it. `source.sheet` picks among several.
+
+    Nothing is put on disk, so no entry's name can lead anywhere.
+    """
+    if not source.data.startswith(ZIP_START):
+        return source
+    with unpacking(source) as archive:
+        if paths := [] if archive.is_document() else _maps_in(archive):
+            path = _meant(source, paths)
+            return replace(
+                source,
+                name=f"{source.name}/{tidy(path)[-120:]}",
+                data=archive.read(path),
+                path=None,
+                sheet=None,
+                sent_with=(*source.sent_with, *_companions(archive, path, source.encoding)),
+            )
+    return open_source(source)
+
+
+def _parts(path: str) -> PurePosixPath:
+    return PurePosixPath(path.replace("\\", "/"))
+
+
+def _maps_in(archive: Archive) -> list[str]:
+    """List the likeliest kind of file, or none where a table or a list is meant."""
+
+    def ending(*endings: str) -> list[str]:
+        return sorted(path for path in archive.files() if path.lower().endswith(endings))
+
+    if ending(*_OF_GAMES, *_OF_GRAPHS, *_OF_ANYTHING):
+        archive.check_size()
+    games = [path for path in ending(".xml") if _TRIPLEA.search(archive.read(path))]
+    if of_games := games or ending(*_OF_GAMES):
+        return of_games
+    has_list = any(not _NOTES.match(_parts(path).name) for path in archive.candidates())
+    if len(archive.files()) > 1 and not has_list:
+        return ending(*_OF_GRAPHS) or ending(*_OF_ANYTHING)
+    return []
+
+
+def _meant(source: Source, paths: list[str]) -> str:
+    if source.sheet:
+        return paths[place_of_sheet(source, paths)]
+    if len(paths) == 1:
+        return paths[0]
+    names = [_parts(path).name for path in paths]
+    shown = names if len(set(names)) == len(names) else paths
+    raise source.error(
+        f"which map in this zip is meant? It has {listed(map(quoted, shown), most=20)}.",
+        code="several_sheets",
+        field="sheet",
+    )
+
+
+def _companions(archive: Archive, path: str, encoding: str | None) -> Iterator[Source]:
+    """Give the files that a reader may ask for, those in the map's folder or above it first."""
+    folder = _parts(path).parent
+    nearest = {at: steps for steps, at in enumerate((folder, *folder.parents))}
+    for other in sorted(archive.files(), key=lambda at: nearest.get(_parts(at).parent, len(path))):
+        at = _parts(other)
+        is_beside = at.parent == folder and at.suffix.lower() in _READ_BESIDE
+        if (is_beside or at.name.lower() in _READ_ANYWHERE) and (
+            data := archive.read(other)
+        ).strip():
+            yield Source(at.name, data, encoding=encoding)
