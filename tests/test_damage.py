@@ -99,6 +99,14 @@ MAPS = {
         'name="B"/>\n'
         '<connection t1="A" t2="B"/></map></game>'
     ),
+    "triplea, in full": """<game><variable name="V"><element name="A"/></variable>
+        <map><territory name="A"/><territory name="B"/><connection t1="A" t2="B"/></map>
+        <attachment foreach="$V$^$V$" attachTo="@V@"><option name="production" value="2"/>
+        <option name="canalName" value="C"/><option name="landTerritories" value="$V$:B"/>
+        </attachment><territoryOwner territory="A" owner="Red"/></game>""",
+    "diplomacy": """RED (RED:R) A -B\nOWNS A\nBLUE B\nUNOWNED C\nAll = a\nCOAST A/NC ABUTS C
+        COAST a ABUTS B C\nPORT B ABUTS a C D\nWATER C ABUTS A/NC B\nSHUT D\nDROP D
+        AMEND B ABUTS -C\nb -> Bay = e\nRED -> PINK\nDUMMY\nUNPLAYED ALL EXCEPT PINK""",
     "dot": (
         'digraph G { node [pos="1,2"]; subgraph cluster_x { a -> {b c} [weight=2] } b:n -> "a" }'
     ),

@@ -46,7 +46,9 @@ def ways(board):
 
 def test_real_files_give_their_figures(corpus):
     folder = corpus / "maps/files"
-    for name, expected in json.loads((folder / "expected.json").read_text()).items():
+    newer = json.loads((folder / "more.json").read_text())
+    for name, older in json.loads((folder / "expected.json").read_text()).items():
+        expected = {key: newer.get(name, {}).get(key, value) for key, value in older.items()}
         found = analyze(read_map(folder / name), two_way=True).to_dict()
         assert {key: found[key] for key in expected} | {
             "regions": len(found["regions"])

@@ -57,7 +57,6 @@ OTHER_FILES = [
     ("METIS", "4 4\n2 3\n1 3\n1 2 4\n3"),
     ("tickets", "From,To,Points\nA,B,4\nB,C,9"),
     ("Mermaid", "stateDiagram-v2\n  A --> B\n  B --> C"),
-    ("Diplomacy", "LAND AAA ABUTS BBB\nLAND BBB ABUTS AAA"),
     ("Wesnoth", "[scenario]\nmap_file=field.map\n[/scenario]"),
     ("GML", "graph [\n node [\n  id 1\n ]\n]"),
     ("Pajek", "*Vertices 2\n1 A\n2 B\n*Edges\n1 2"),

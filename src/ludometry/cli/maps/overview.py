@@ -43,7 +43,8 @@ def list_maps(as_json: Json = False) -> None:
 
     Example: ludometry map list
     """
-    from ludometry.maps.formats import BUILT_IN, read_map
+    from ludometry.maps.formats import read_map
+    from ludometry.maps.formats.boards import BUILT_IN
 
     boards = {name: read_map(name) for name in BUILT_IN}
     rows = [(name, each.name, len(each.regions), len(each.pairs)) for name, each in boards.items()]

@@ -4,22 +4,25 @@ import gc
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from importlib import resources
 from pathlib import Path
 
 from ludometry.core.words import did_you_mean
 from ludometry.errors import InputError
+from ludometry.files.downloads import unzipped_map
 from ludometry.files.json_text import read_json
-from ludometry.files.source import PathLike, Source, open_source
+from ludometry.files.source import PathLike, Source, open_packed, open_source
 from ludometry.files.spreadsheets import is_spreadsheet
 from ludometry.files.writing import check_suffix, write_file
 from ludometry.files.xml import read_xml
 from ludometry.maps.formats import dictionaries, native, unread
 from ludometry.maps.formats.blocking import block_regions
+from ludometry.maps.formats.boards import BUILT_IN, built_in
 from ludometry.maps.formats.diagrams import drawio, mermaid
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.games import conquest, domination, lux, triplea, warzone
+from ludometry.maps.formats.games import conquest, domination, lux, warzone
+from ludometry.maps.formats.games.diplomacy import directives, provinces
 from ludometry.maps.formats.games.sections import has_section
+from ludometry.maps.formats.games.triplea import reading as triplea
 from ludometry.maps.formats.graphs import dot, geojson, gexf, graphml, node_link
 from ludometry.maps.formats.lists import edges
 from ludometry.maps.formats.lists.places import add_places
@@ -27,10 +30,6 @@ from ludometry.maps.formats.lists.reading import read_list, refuse_cost_column
 from ludometry.maps.formats.tiles import tiled, wesnoth
 from ludometry.maps.model import Map
 
-BUILT_IN = (
-    *("cthulhu-wars-3p", "cthulhu-wars-4p-53", "cthulhu-wars-4p-35", "cthulhu-wars-5p"),
-    *("risk", "petersen"),
-)
 _TELLING = 5_000_000  # So many characters are enough to tell a format.
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM.{4}\0{4}|RIFF.{4}WEBP", re.DOTALL)
 WRITERS: dict[str, Callable[[Map], str]] = {
@@ -55,9 +54,9 @@ def read_map(
     """Read a map file in any known format, or a built-in board by its name.
 
     `regions` is a table that adds positions, continents, values and so on to it. `sheet` picks
-    one of a workbook's sheets, and `cost_column` an edge list's costs, by name or by number from 1.
-    `block` makes impassable the regions or terrains that it names, or a Tiled map's layers, tiles,
-    classes or properties.
+    one of a workbook's sheets or a zip's maps, and `cost_column` an edge list's costs, by name or
+    by number from 1. `block` makes impassable the regions or terrains that it names, or a Tiled
+    map's layers, tiles, classes or properties.
 
     >>> read_map("petersen")
     <Map 'Petersen graph' of 10 regions>
@@ -87,12 +86,6 @@ def write_map(board: Map, file: PathLike) -> None:
     write_file(file, WRITERS[check_suffix(Path(file), *WRITERS)](board))
 
 
-def built_in(name: str) -> Source:
-    return Source(
-        name, (resources.files("ludometry.maps") / "boards" / f"{name}.yaml").read_bytes()
-    )
-
-
 def _open(file: PathLike | Source, encoding: str | None, sheet: str | None) -> Source:
     if isinstance(file, str) and file != "-" and len(file) < 200 and not Path(file).is_file():
         if file.lower() in BUILT_IN:
@@ -102,7 +95,7 @@ def _open(file: PathLike | Source, encoding: str | None, sheet: str | None) -> S
             raise InputError(
                 f"there is no file or built-in map called {file}.{hint}", code="no_such_map"
             )
-    return open_source(file, encoding=encoding, sheet=sheet)
+    return unzipped_map(open_packed(file, encoding=encoding, sheet=sheet))
 
 
 def _draft(source: Source, cost_column: str | None) -> Draft:
@@ -136,6 +129,8 @@ def _reader_of(text: str) -> Callable[[Source], Draft] | None:
         return domination.read
     if has_sections and conquest.matches(text):
         return conquest.read
+    if directives.matches(text):
+        return provinces.read
     return dot.read if dot.matches(text) else None
 
 

@@ -21,7 +21,8 @@ from ludometry.files.source import Source
 from ludometry.maps.drawing.layout import has_places, positions
 from ludometry.maps.fairness.shares import Measure
 from ludometry.maps.fairness.starts import faction_starts
-from ludometry.maps.formats import BUILT_IN, WRITERS, built_in, native
+from ludometry.maps.formats import WRITERS, native
+from ludometry.maps.formats.boards import BUILT_IN, built_in
 from ludometry.maps.measures.highlights import sentences
 from ludometry.maps.model import Finding
 from ludometry.maps.movement import movement_of

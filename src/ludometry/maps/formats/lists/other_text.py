@@ -21,8 +21,6 @@ ADDRESS = re.compile(r"[^@ ]@[\w-]+\.\w")
 _FORMATS = {
     "a Mermaid diagram other than a flowchart": r"(state|class|sequence|er)Diagram",
     "a PlantUML diagram": r"@startuml",
-    "a Diplomacy map": r"(?i:LAND|COAST|WATER|PORT|SHUT) +\S+ +ABUTS |UN(OWNED|PLAYED) +[A-Z]{3}"
-    r"|(MAP|USES?) +\S+\.map$",
     "a Wesnoth scenario": r"map_(data|file) *=",
     "a graph in GML": r"graph *\[|(node|edge) *\[$",
     "a graph in Pajek's format": r"(?i:\*vertices) +\d",

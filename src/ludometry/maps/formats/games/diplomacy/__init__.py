@@ -1,0 +1,1 @@
+"""Diplomacy's .map files, as DPjudge and the `diplomacy` package have them."""

@@ -1,0 +1,275 @@
+"""The lines of a Diplomacy .map file, each of which adds to or changes what came before.
+
+code     a place's abbreviation in capitals: SPA for a province, SPA/NC for one of its coasts
+abut     a neighbour as the file spells it, since its letter case says which units may go there
+centre   a supply centre, by its code
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from ludometry.core import limits
+from ludometry.core.words import did_you_mean, quoted, tidy
+from ludometry.errors import InputError
+from ludometry.files.archives import too_large
+from ludometry.files.source import Source
+
+_Value = TypeVar("_Value")
+_PLACE_KINDS = ("LAND", "COAST", "WATER", "PORT", "SHUT", "AMEND")
+_NOBODY = ("UNOWNED", "NEUTRAL")
+_OF_PLAY_ONLY = (
+    *("A", "F", "UNITS", "BEGIN", "VICTORY", "RULE", "RULES", "FLOW", "ROTATE", "TEXTONLY"),
+    *("RESERVES", "MILITIA", "NEWHOMES", "LEAGUE", "CONTROLS", "FLAG", "FLAGS", "DYNAMIC"),
+    *("VARIANT", "DIRECTIVE", "DIRECTIVES", "END"),
+)
+_NOT_CENTRES = tuple("*+&@")  # Marks of places to build in, which supply nothing.
+_MOST_FILES = 50
+_MOST_SWEEPS = 20_000_000  # Entries looked through, by the lines that must look through all.
+
+_PLACE_LINE = re.compile(rf"(?im)^[ \t]*({'|'.join(_PLACE_KINDS)})[ \t]+\S+[ \t]+ABUTS\b")
+_INCLUDE = re.compile(r"(?m)^[ \t]*(?:MAP|USES?)[ \t]+(\S+)")
+_TELLING_LINE = re.compile(r"(?m)^[ \t]*(UNPLAYED|UNOWNED|BEGIN|DROP|VICTORY|RULES?|\S+ +\(\w+)\b")
+
+
+def matches(text: str) -> bool:
+    if ("ABUTS" in text or "abuts" in text) and _PLACE_LINE.search(text):
+        return True
+    start = text[:10_000]
+    included = _INCLUDE.search(start)
+    return bool(included and (included[1].endswith(".map") or _TELLING_LINE.search(start)))
+
+
+def province_of(code: str) -> str:
+    return code.upper().partition("/")[0]
+
+
+class Line(NamedTuple):
+    source: Source
+    number: int
+
+    def error(self, message: str) -> InputError:
+        return self.source.error(message, self.number)
+
+
+@dataclass
+class Place:
+    kind: str
+    line: Line
+    abuts: dict[str, Line] = field(default_factory=dict)
+
+
+@dataclass
+class Power:
+    """It begins with its homes, unless the file says what it `owns`."""
+
+    name: str
+    homes: list[str] = field(default_factory=list)
+    owns: list[str] | None = None
+    is_dummy: bool = False
+
+
+class Variant:
+    """What a file comes to, with the files that it includes."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.places: dict[str, Place] = {}
+        self.names: dict[str, str] = {}
+        self.powers: dict[str, Power] = {}
+        self.centres: dict[str, Line] = {}
+        self._power: Power | None = None
+        self._files = [source]
+        self._open: list[bytes] = []
+        self._abuts = self._swept = 0
+        self._load(source)
+
+    def _load(self, source: Source) -> None:
+        self._open.append(source.data)
+        for number, text in enumerate(source.lines(), 1):
+            if words := text.partition("#")[0].split():
+                self._follow(words, Line(source, number))
+        self._open.pop()
+        self._power = None
+
+    def _follow(self, words: list[str], line: Line) -> None:
+        first, rest = words[0].upper(), words[1:]
+        if any("=" in word for word in words) and first not in ("RULE", "RULES", "DIRECTIVE"):
+            self._name_place(" ".join(words), line)
+        elif first in ("MAP", "USE", "USES"):
+            for name in rest:
+                self._include(name if "." in name else f"{name}.map", line)
+        elif first in _PLACE_KINDS:
+            self._set_place(first, rest, line)
+        elif first == "DROP":
+            for code in rest:
+                self._replace(code.upper(), None)
+        elif first in ("UNPLAYED", "DUMMY", "DUMMIES"):
+            self._set_aside(first, rest, line)
+        elif first in _NOBODY or (first == "CENTERS" and not self._power):
+            self._power = None
+            self._list_centres(rest, line)
+        elif first in ("OWNS", "CENTERS", "HOME", "HOMES", "INHABITS"):
+            self._set_centres(first, rest, line)
+        elif first not in _OF_PLAY_ONLY:
+            self._declare_power(words, line)
+
+    def _include(self, name: str, line: Line) -> None:
+        if re.search(r"[/\\:]", name) or len(name.encode()) > 200:
+            raise line.error(
+                f"{quoted(name)} is not read. Put the file beside this one, and give only its name."
+            )
+        found = next(self.source.companions(name, above=False), None)
+        if found is None:
+            raise line.error(f"this builds on {quoted(name)}. Put that file beside this one.")
+        if found.data in self._open:
+            raise line.error(f"{quoted(name)} would include itself. Remove this line.")
+        self._files.append(found)
+        limits.check_limit(len(self._files) - 1, _MOST_FILES, "included files")
+        if sum(len(file.data) for file in self._files) > limits.FILE_BYTES:
+            raise too_large(f"{self.source.name}, with what it includes,")
+        self._power = None
+        self._load(found)
+
+    def _name_place(self, text: str, line: Line) -> None:
+        """Follow `[old code ->] Full Name = code aliases...`."""
+        before, _, after = text.partition("=")
+        old, _, name = before.rpartition("->")
+        if not tidy(name) or not after.split():
+            raise line.error("a place needs a name and an abbreviation, as: Gascony = gas")
+        code = after.split()[0].upper()
+        if old.strip():
+            self._replace(old.strip().upper(), code)
+        self.names[code] = tidy(name)
+
+    def _set_place(self, kind: str, words: Sequence[str], line: Line) -> None:
+        if not words or (len(words) > 1 and words[1].upper() != "ABUTS"):
+            raise line.error(f"a place needs its neighbours, as: {kind} GAS ABUTS BRE PAR")
+        code = words[0].upper()
+        if kind == "AMEND" and code not in self.places:
+            raise line.error(f"there is no place {quoted(code)} yet, so it cannot be amended.")
+        if code in self.places and words[0].isupper() and "/" not in code:
+            self._drop_coasts(code)  # Only a province in lower case has separate coasts.
+        place = self.places.setdefault(code, Place(kind, line))
+        if kind != "AMEND":
+            place = self.places[code] = Place(kind, line, {} if words[1:] else place.abuts)
+        for abut in filter(None, (word.strip("*~,") for word in words[2:])):
+            if abut.startswith("-"):
+                self._count_sweep(len(place.abuts))
+                place.abuts = _replaced(place.abuts, abut[1:].upper(), None)
+            else:
+                place.abuts[abut] = line
+        self._abuts += len(words)
+        limits.check_limit(len(self.places), limits.REGIONS, "regions")
+        limits.check_limit(self._abuts // 2, limits.BORDERS, "borders")
+
+    def _drop_coasts(self, province: str) -> None:
+        self._count_sweep(len(self.places))
+        for code in [code for code in self.places if code.startswith(f"{province}/")]:
+            self._replace(code, None)
+
+    def _replace(self, old: str, new: str | None) -> None:
+        """Give a place and its coasts another code wherever they are named, or drop them."""
+        self._count_sweep(self._abuts + len(self.names) + len(self.centres) + len(self.powers))
+        self.places = _replaced(self.places, old, new)
+        self.names = _replaced(self.names, old, new)
+        self.centres = _replaced(self.centres, old, new)
+        for place in self.places.values():
+            place.abuts = _replaced(place.abuts, old, new)
+        for power in self.powers.values():
+            for centres in (power.homes, power.owns or []):
+                self._count_sweep(len(centres))
+                centres[:] = _replaced(dict.fromkeys(centres), old, new)
+
+    def _count_sweep(self, entries: int) -> None:
+        self._swept += entries
+        if self._swept > _MOST_SWEEPS:
+            raise self.source.error(
+                "too much is dropped, renamed or redefined. Write the map out as it ends up.",
+                code="past_limit",
+            )
+
+    def _declare_power(self, words: list[str], line: Line) -> None:
+        """Follow `[old name ->] NAME [(ADJECTIVE:A)] homes...`."""
+        if len(words) > 2 and words[1] == "->":
+            renamed = self.powers.pop(self._known_power(words[0], line))
+            words = words[2:]
+            renamed.name = _title(words[0])
+            self.powers[_key(words[0])] = renamed
+        self._power = self.powers.setdefault(_key(words[0]), Power(_title(words[0])))
+        homes = [word for word in words[1:] if not word.startswith("(")]
+        self._power.homes = self._list_centres(homes, line, self._power.homes)
+
+    def _list_centres(
+        self, words: Sequence[str], line: Line, held: Sequence[str] = ()
+    ) -> list[str]:
+        """Add to those held. A minus takes one from a power, or else makes it no centre at all."""
+        self._count_sweep(len(held))
+        centres = dict.fromkeys(held)
+        for word in words:
+            code = province_of(word.strip("-~,").partition("(")[0])
+            if word.startswith("-"):
+                (centres if self._power else self.centres).pop(code, None)
+            elif code and not code.startswith(_NOT_CENTRES):
+                centres[code] = None
+                self.centres.setdefault(code, line)
+        return list(centres)
+
+    def _set_centres(self, directive: str, words: Sequence[str], line: Line) -> None:
+        power = self._power
+        if power is None:
+            raise line.error(f"{directive} must follow the line that names its power.")
+        if directive in ("OWNS", "CENTERS"):
+            kept = power.owns if directive == "OWNS" else None
+            power.owns = self._list_centres(words, line, kept or ())
+        else:
+            power.homes = self._list_centres(words, line)
+
+    def _set_aside(self, directive: str, words: Sequence[str], line: Line) -> None:
+        """Leave powers without a player. Their centres stay, as neutral ones."""
+        for key in self._powers_meant(words, line):
+            if directive == "UNPLAYED":
+                del self.powers[key]
+            else:
+                self.powers[key].is_dummy = True
+        if words or directive == "UNPLAYED":
+            self._power = None
+
+    def _powers_meant(self, words: Sequence[str], line: Line) -> set[str]:
+        names = " ".join(words).upper().replace(",", " ").split()
+        if not names:
+            if self._power is None:
+                raise line.error("this must name a power, or follow the line that does.")
+            return {_key(self._power.name)}
+        if names[0] != "ALL":
+            return {self._known_power(name, line) for name in names}
+        self._count_sweep(len(self.powers))
+        return self.powers.keys() - {self._known_power(name, line) for name in names[2:]}
+
+    def _known_power(self, name: str, line: Line) -> str:
+        if _key(name) not in self.powers:
+            hint = did_you_mean(name, (power.name for power in self.powers.values()))
+            raise line.error(f"there is no power {quoted(name)}.{hint}")
+        return _key(name)
+
+
+def _key(power: str) -> str:
+    return re.sub(r"[\W_]", "", power.casefold())
+
+
+def _title(power: str) -> str:
+    return tidy((power.title() if power.isupper() else power).replace("+", " "))
+
+
+def _replaced(by_code: dict[str, _Value], old: str, new: str | None) -> dict[str, _Value]:
+    """Change or drop the keys that are a code or its coasts. Each keeps its letter case."""
+    changed = {}
+    for code, value in by_code.items():
+        if old not in (code.upper(), province_of(code)):
+            changed[code] = value
+        elif new:
+            spelt = new + code[len(old) :].upper()
+            case = str.lower if code.islower() else str.upper if code.isupper() else str.title
+            changed[case(spelt)] = value
+    return changed
