@@ -10,6 +10,7 @@ import typer
 from ludometry.cli import app
 from ludometry.files.source import Source
 from ludometry.maps import Border, Map, Region
+from ludometry.maps.model import Canal, Coast, Unit
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -81,6 +82,39 @@ RICH_MAP = Map(
     (Border("No", "007", 2.5, "ferry", True), Border("null", "a: b, c"), Border("<b>", "=1+1")),
     {"~": 2, "Empty": None},
     wraps=True,
+)
+FULL_MAP = Map(
+    "Every key",
+    (
+        Region(
+            "Cape",
+            position=(0, 0.5),
+            continent="West",
+            also_in=("Ports",),
+            terrain="coast",
+            start="Red",
+            shape=(((0, 0), (1, 0), (0, 1.5)),),
+            value=2.5,
+            owner="Red",
+            coasts=(Coast("north", ("Bay", "Horn (east)")), Coast("south", ("Gulf",))),
+        ),
+        Region("Horn", (2, 0), "West", value=0, coasts=(Coast("east", ("Cape (north)",)),)),
+        Region("Bay", (1, -2), terrain="water"),
+        Region("Gulf", (-1, 2), terrain="water"),
+        Region("Peak", (3, 2), impassable=True),
+    ),
+    (
+        *(Border("Cape", other) for other in ("Horn", "Bay", "Gulf")),
+        *(Border("Bay", "Gulf", 2, "ferry"),) * 2,
+        Border("Peak", "Horn", one_way=True),
+    ),
+    {"West": 2, "Ports": None},
+    wraps=True,
+    units={
+        "army": Unit(),
+        "fleet": Unit(("water", "coast"), ("plain", "ferry"), {"coast": 1.5}, keeps_to_coasts=True),
+    },
+    canals={"Cut": Canal(("Bay", "Gulf"), ("Cape", "Horn"))},
 )
 
 

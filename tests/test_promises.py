@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 
 import pytest
 from clocks import Clock
-from support import DATA, RICH_MAP, ROOT, commands
+from support import DATA, FULL_MAP, RICH_MAP, ROOT, commands
 from umpiring import first_pair
 
 from ludometry import LudometryError
@@ -154,6 +154,11 @@ def test_maps_of_format_1_open_whole():
         9,
         Border("Hills", "Mines", 3, "airship", True),
     )
+
+
+def test_a_map_of_format_2_opens_whole():
+    board = read_map(DATA / "map-2.yaml")
+    assert (board, board.file_findings) == (FULL_MAP, ())
 
 
 def is_offered(name):

@@ -10,7 +10,7 @@ import yaml
 
 from ludometry.core.notices import progress
 from ludometry.core.versions import steps_between
-from ludometry.core.words import did_you_mean, keyword, listed, quoted
+from ludometry.core.words import did_you_mean, fold, keyword, listed, quoted
 from ludometry.errors import InputError
 from ludometry.files.outline import Node, read_outline
 from ludometry.files.source import Source
@@ -68,9 +68,9 @@ def read(source: Source) -> Draft:
         if not done % 5000:
             progress("Reading the regions", done / len(regions))
         _read_region(draft, name, details)
-    for name, details in top["units"].entries() if "units" in top else ():
+    for name, details in _named(top, "units"):
         draft.units[name.text()] = _unit(draft, details)
-    for name, details in top["canals"].entries() if "canals" in top else ():
+    for name, details in _named(top, "canals"):
         fields = _fields(details, "ends", "banks")
         canal = Canal(_texts(fields, "ends"), _texts(fields, "banks"))
         draft.add_canal(name.text(), canal, name.line)
@@ -127,6 +127,19 @@ def _fields(node: Node, *allowed: str) -> dict[str, Node]:
     return fields
 
 
+def _named(fields: dict[str, Node], key: str) -> list[tuple[Node, Node]]:
+    """List the entries under a key, each of which needs a name of its own."""
+    entries = fields[key].entries() if key in fields else []
+    seen = set()
+    for name, _ in entries:
+        if not name.text():
+            raise name.error(f"an entry under {quoted(key)} has no name.")
+        if fold(name.text()) in seen:
+            raise name.error(f"{quoted(name.text())} is given twice under {quoted(key)}. Keep one.")
+        seen.add(fold(name.text()))
+    return entries
+
+
 def _text(fields: dict[str, Node], name: str) -> str | None:
     return fields[name].text() or None if name in fields else None
 
@@ -146,16 +159,23 @@ def _flag(draft: Draft, fields: dict[str, Node], name: str) -> bool:
 
 def _unit(draft: Draft, details: Node) -> Unit:
     fields = _fields(details, "terrains", "routes", "entering", "keeps to coasts")
-    costs = fields["entering"].entries() if "entering" in fields else []
     return Unit(
         terrains=tuple(terrain.lower() for terrain in _texts(fields, "terrains")),
         routes=_texts(fields, "routes"),
         entering={
-            terrain.text().lower(): draft.number(cost.text(), "a cost", cost.line)
-            for terrain, cost in costs
+            terrain.text().lower(): _entry_cost(draft, terrain, cost)
+            for terrain, cost in _named(fields, "entering")
         },
         keeps_to_coasts=_flag(draft, fields, "keeps to coasts"),
     )
+
+
+def _entry_cost(draft: Draft, terrain: Node, given: Node) -> float:
+    what = f"the cost of entering {quoted(terrain.text())}"
+    cost = draft.number(given.text(), what, given.line)
+    if cost <= 0:
+        raise given.error(f"{what} must be more than 0, not {cost:g}.")
+    return cost
 
 
 def _continents(fields: dict[str, Node]) -> tuple[str, ...]:
@@ -178,12 +198,9 @@ def _read_region(draft: Draft, name: Node, details: Node) -> None:
         if "shape" in fields
         else ()
     )
-    continents, terrain, value = (
-        _continents(fields),
-        _text(fields, "terrain"),
-        _text(fields, "value"),
-    )
-    coasts = fields["coasts"].entries() if "coasts" in fields else []
+    continents = _continents(fields)
+    terrain, value = _text(fields, "terrain"), _text(fields, "value")
+    coasts = _named(fields, "coasts")
     region = Region(
         name.text(),
         position=position,
