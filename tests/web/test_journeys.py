@@ -7,9 +7,9 @@ import pytest
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 from serving import SECRET, UMPIRE
-from support import ROOT
+from support import DATA, ROOT, source
 
-from ludometry.maps import read_map
+from ludometry.maps import edited, read_map
 
 
 def press(page, name):
@@ -102,6 +102,24 @@ def test_editing_a_map_changes_its_figures_and_survives_a_reload(page):
     assert (len(saved.borders), "<b>Thai" in saved.names) == (84, True)
     assert sum(bool(region.start) for region in saved.regions) == 4
     assert fits(page)
+
+
+def test_coasts_and_canals_follow_a_region_that_is_renamed_or_removed(page):
+    page.goto("/maps")
+    page.locator("input[type=file]").first.set_input_files(DATA / "map-2.yaml")
+    page.locator("[name=region]").select_option("Cape")
+    page.locator("[name=name]").fill("Ness")
+    press(page, "Rename")
+    expect(page.locator("[data-name='Ness']")).to_be_visible()
+    text = (DATA / "map-2.yaml").read_text().replace("Cape", "Ness")
+    renamed = read_map(downloaded(page, "Download"))
+    assert renamed == read_map(source(text))
+    for name in ("Horn", "Bay"):
+        page.locator("[name=region]").select_option(name)
+        page.locator("#remove").click()
+        expect(page.locator(f"[data-name='{name}']")).to_have_count(0)
+        renamed = edited(renamed, remove_regions=[name])
+        assert read_map(downloaded(page, "Download")) == renamed
 
 
 def test_the_report_sorts_shows_figures_on_hover_and_exports(page):

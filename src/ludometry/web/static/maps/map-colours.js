@@ -33,7 +33,8 @@ function byCategory(names, categoryOf, otherwise) {
 /** Give a function from a region to its colour, and the nodes of a key. */
 export function colouring(choice, map, figures, starts) {
   if (choice === "continent") {
-    return byCategory([...new Set(map.regions.map((region) => region.continent).filter(Boolean))], (region) => region.continent, "none");
+    const firstOf = (region) => [region.continent].flat()[0];
+    return byCategory([...new Set(map.regions.map(firstOf).filter(Boolean))], firstOf, "none");
   }
   if (choice !== "starts") return byMeasure(figures, choice);
   const holder = ({ name }) => (starts?.holders[name]?.length === 1 ? starts.holders[name][0] : null);

@@ -33,18 +33,38 @@ export function withRegion(map, at) {
   return { ...map, regions: [...map.regions, { name: `New ${number}`, at }] };
 }
 
+const mapValues = (object, change) => Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
+
+/** Give coasts and canals a region's new name, or with none, leave the region out of them. */
+function withMentionsChanged(map, old, name) {
+  const coasts = Object.keys(map.regions.find((region) => region.name === old)?.coasts ?? {});
+  const changes = new Map(["", ...coasts.map((coast) => ` (${coast})`)].map((ending) => [old + ending, name ? [name + ending] : []]));
+  const changed = (names) => names.flatMap((each) => changes.get(each) ?? [each]);
+  const canals = Object.entries(map.rest.canals ?? {})
+    .filter(([, canal]) => name || !canal.ends?.includes(old))
+    .map(([title, canal]) => [title, mapValues(canal, changed)]);
+  return {
+    ...map,
+    rest: map.rest.canals ? { ...map.rest, canals: Object.fromEntries(canals) } : map.rest,
+    regions: map.regions.map((region) => (region.coasts ? { ...region, coasts: mapValues(region.coasts, changed) } : region)),
+  };
+}
+
 export function withoutRegion(map, name) {
   const borders = map.borders.filter((border) => border.from !== name && border.to !== name);
-  return { ...map, borders, regions: map.regions.filter((region) => region.name !== name) };
+  const { rest, regions } = withMentionsChanged(map, name, null);
+  return { ...map, rest, borders, regions: regions.filter((region) => region.name !== name) };
 }
 
 export function renamed(map, old, name) {
   if (!name) throw new Error("A region needs a name.");
   if (name !== old && map.regions.some((region) => region.name === name)) throw new Error("Another region has that name.");
   const swap = (each) => (each === old ? name : each);
+  const { rest, regions } = withMentionsChanged(map, old, name);
   return {
     ...map,
-    regions: map.regions.map((region) => ({ ...region, name: swap(region.name) })),
+    rest,
+    regions: regions.map((region) => ({ ...region, name: swap(region.name) })),
     borders: map.borders.map((border) => ({ ...border, from: swap(border.from), to: swap(border.to) })),
   };
 }
