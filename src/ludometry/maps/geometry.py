@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache, reduce
+from itertools import chain, combinations, compress
 from statistics import median
 from typing import TYPE_CHECKING
 
+import numpy as np
 import shapely
 from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
 if TYPE_CHECKING:
     from ludometry.maps.model import Point, Region, Ring
-    from ludometry.maps.network import Pair
+    from ludometry.maps.network import Floats, Pair
 
 
 def area_of(region: Region) -> BaseGeometry:
@@ -25,6 +27,20 @@ def area_of(region: Region) -> BaseGeometry:
         if len(set(ring)) > 2
     ]
     return reduce(shapely.symmetric_difference, rings) if rings else shapely.Polygon()
+
+
+def areas_of(regions: Sequence[Region]) -> list[BaseGeometry]:
+    """Give each region's `area_of`. Those that are one sound ring are made all at once."""
+    plain = [
+        at for at, each in enumerate(regions) if len(each.shape) == 1 and len(each.shape[0]) > 3
+    ]
+    made: dict[int, BaseGeometry] = {}
+    if plain:
+        rings = [regions[at].shape[0] for at in plain]
+        owners = np.repeat(np.arange(len(rings)), list(map(len, rings)))
+        polygons = shapely.polygons(shapely.linearrings(list(chain(*rings)), indices=owners))
+        made = dict(compress(zip(plain, polygons, strict=True), shapely.is_valid(polygons)))
+    return [made[at] if at in made else area_of(each) for at, each in enumerate(regions)]
 
 
 def polygons_of(area: BaseGeometry) -> list[shapely.Polygon]:
@@ -62,26 +78,63 @@ def usual_gap(areas: Sequence[BaseGeometry], neighbours: Sequence[Pair]) -> floa
     return float(median(gaps or [0]))
 
 
+def usual_width(areas: Sequence[BaseGeometry]) -> float:
+    """Give the side of a square of the median size."""
+    sizes = shapely.area(np.array(areas, object))
+    return math.sqrt(np.median(sizes[sizes > 0])) if sizes.any() else 0.0
+
+
 def touching(
     areas: Sequence[BaseGeometry], gap: float = 0.0, *, known: Collection[Pair] = ()
 ) -> list[Pair]:
-    """List the pairs, but for `known` ones, that run side by side within `gap`.
+    """List the pairs, but for `known` ones, that run side by side within `gap`."""
+    contacts = Contacts(areas, gap)
+    return contacts.side_by_side([pair for pair in contacts.pairs if pair not in known])
 
-    Meeting at a corner does not count. Rounding in the coordinates is always allowed for.
-    """
-    sizes = [area.area for area in areas if not area.is_empty]
-    if not sizes:
-        return []
-    gap = max(gap, 1e-4 * math.sqrt(median(sizes)))
-    near = shapely.STRtree(areas).query(areas, "dwithin", gap).T.tolist()
-    grown = cache(lambda place: areas[place].buffer(gap, quad_segs=2))
-    return sorted(
-        (one, other)
-        for one, other in near
-        if one < other
-        and (one, other) not in known
-        and grown(one).intersection(grown(other)).area > 14 * gap * gap
-    )
+
+class Contacts:
+    """Where areas come within `gap` of each other. Rounding in the coordinates is allowed for."""
+
+    def __init__(self, areas: Sequence[BaseGeometry], gap: float = 0.0) -> None:
+        self._areas = np.array(areas, object)
+        self.gap = gap = max(gap, 1e-4 * usual_width(areas))
+        self._boxes = shapely.bounds(self._areas).reshape(-1, 4) + np.array([-gap, -gap, gap, gap])
+        self._grown = cache(lambda place: areas[place].buffer(gap, quad_segs=2))
+        near = shapely.STRtree(self._areas).query(shapely.box(*self._boxes.T))
+        near = near[:, near[0] < near[1]]
+        near = near[:, shapely.dwithin(*self._areas[near], gap)]
+        self.pairs: list[Pair] = sorted(zip(*near.tolist(), strict=True))
+
+    def side_by_side(self, pairs: Sequence[Pair]) -> list[Pair]:
+        """Keep the pairs that share a stretch of outline. Meeting at a corner does not count."""
+        least = 14 * self.gap**2
+        boxes = self._boxes[np.array(pairs, int).reshape(-1, 2)]
+        overlaps = (boxes[:, :, 2:].min(axis=1) - boxes[:, :, :2].max(axis=1)).prod(axis=1)
+        return [
+            (one, other)
+            for one, other in compress(pairs, overlaps > least)
+            if self._grown(one).intersection(self._grown(other)).area > least
+        ]
+
+    def fours(self) -> Iterator[tuple[int, ...]]:
+        """Yield every four areas of which each is near the other three."""
+        later: list[set[int]] = [set() for _ in self._areas]
+        for one, other in self.pairs:
+            later[one].add(other)
+        for first, second in self.pairs:
+            shared = later[first] & later[second]
+            for third in shared:
+                for fourth in shared & later[third]:
+                    yield first, second, third, fourth
+
+    def diagonals(self, four: Sequence[int]) -> list[Pair]:
+        """Give the two pairs that face each other, if these four meet at a point; or else none."""
+        pairs = list(combinations(four, 2))
+        sides = self.side_by_side(pairs)
+        facing = [pair for pair in pairs if pair not in sides]
+        if sorted(chain(*facing)) != sorted(four):
+            return []
+        return [] if shapely.intersection_all(list(map(self._grown, four))).is_empty else facing
 
 
 def touching_round(areas: Sequence[BaseGeometry], period: float) -> list[Pair]:
@@ -101,3 +154,16 @@ def touching_round(areas: Sequence[BaseGeometry], period: float) -> list[Pair]:
             return []
     ends = [(places[one], places[other]) for one, other in across]
     return sorted({(min(pair), max(pair)) for pair in ends if pair[0] != pair[1]})
+
+
+def crossings(line: Floats, lines: Floats) -> int:
+    """Count the lines that cut through this one. A line is its two ends; touching is no cut."""
+
+    def side(start: Floats, end: Floats, point: Floats) -> Floats:
+        along, across = (end - start).T, (point - start).T
+        return np.asarray(np.sign(along[0] * across[1] - along[1] * across[0]))
+
+    start, end = line
+    astride = lines[side(start, end, lines[:, 0]) * side(start, end, lines[:, 1]) < 0]
+    firsts, lasts = astride[:, 0], astride[:, 1]
+    return int((side(firsts, lasts, start) * side(firsts, lasts, end) < 0).sum())

@@ -4,7 +4,6 @@ them, unless the features list their neighbours."""
 import math
 from collections import defaultdict
 from itertools import pairwise
-from statistics import median
 from typing import Any
 
 import shapely
@@ -16,7 +15,7 @@ from ludometry.maps.formats.attributes import NAMES, Attributes, texts_of
 from ludometry.maps.formats.draft import Draft
 from ludometry.maps.formats.graphs.diagram import Diagram, Node
 from ludometry.maps.formats.graphs.features import Feature, read_features
-from ludometry.maps.geometry import area_of, touching, touching_round
+from ludometry.maps.geometry import areas_of, touching, touching_round, usual_width
 from ludometry.maps.model import Border
 from ludometry.maps.network import Pair
 
@@ -125,7 +124,7 @@ def _lookup(regions: list[Feature], names: list[str]) -> dict[str, str]:
 def _add_touching_borders(diagram: Diagram) -> None:
     draft = diagram.draft
     names = list(draft.regions)
-    areas = [area_of(region) for region in draft.regions.values()]
+    areas = areas_of(list(draft.regions.values()))
     pairs = touching(areas)
     west, north, east, south = shapely.total_bounds(areas)
     if -360 <= west < 0 < east <= 360 and max(-north, south) <= 90.001:  # These may be degrees.
@@ -147,7 +146,7 @@ def _add_touching_borders(diagram: Diagram) -> None:
 def _slivers(areas: list[BaseGeometry], pairs: list[Pair]) -> list[Pair]:
     if len(areas) > _MOST_CHECKED_FOR_SLIVERS:
         return []
-    gap = _SLIVER * math.sqrt(median(area.area for area in areas))
+    gap = _SLIVER * usual_width(areas)
     near = touching(areas, gap, known=set(pairs))
     return [(one, other) for one, other in near if not areas[one].intersects(areas[other])]
 
