@@ -10,9 +10,12 @@ from ludometry.core.words import counted, did_you_mean, quoted
 from ludometry.errors import InputError
 from ludometry.maps.measures.checks.connections import loose_pieces, one_way_borders, one_way_traps
 from ludometry.maps.measures.checks.continents import continent_faults
+from ludometry.maps.measures.checks.lengths import long_borders
+from ludometry.maps.measures.checks.movement import canal_faults, unit_faults
 from ludometry.maps.measures.checks.shapes import shape_faults
 from ludometry.maps.measures.checks.spelling import misspellings
 from ludometry.maps.model import Finding, Map
+from ludometry.maps.movement import Movement
 from ludometry.maps.network import network_of
 
 KINDS = (
@@ -21,6 +24,8 @@ KINDS = (
     "self_border",
     "isolated_region",
     "unreachable",
+    "canal_ends",
+    "canal_without_border",
     "repeated_border",
     "unequal_costs",
     "one_way_border",
@@ -32,6 +37,11 @@ KINDS = (
     "empty_continent",
     "unknown_continent",
     "touching_without_border",
+    "four_corners",
+    "long_border",
+    "walled_in",
+    "unknown_terrain",
+    "unknown_route",
 )
 _MOST_SHOWN = 200
 
@@ -81,15 +91,18 @@ def check(board: Map, *, ignore: Collection[str] = ()) -> Check:
                 code="unknown_name",
                 field="ignore",
             )
-    network = network_of(board)
+    drawn, moves = network_of(board), network_of(board, Movement())
     findings = [
         *board.file_findings,
-        *one_way_borders(board, network),
-        *loose_pieces(board, network),
-        *one_way_traps(board, network),
+        *one_way_borders(board, moves),
+        *loose_pieces(board, drawn, moves),
+        *one_way_traps(board, moves),
         *continent_faults(board),
-        *misspellings(board, network),
+        *misspellings(board, drawn),
         *shape_faults(board),
+        *long_borders(board, drawn),
+        *canal_faults(board),
+        *unit_faults(board),
     ]
     kept = [finding for finding in dict.fromkeys(findings) if finding.kind not in ignore]
     return Check(board.name, tuple(sorted(kept, key=lambda each: (each.severity, each.line or 0))))

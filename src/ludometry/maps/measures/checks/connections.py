@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ludometry.core.words import listed
 from ludometry.maps.measures.checks.findings import about
-from ludometry.maps.model import Finding, Map
+from ludometry.maps.model import Finding, Map, Region
 from ludometry.maps.network import Network
 
 
@@ -21,18 +21,32 @@ def one_way_borders(board: Map, network: Network) -> Iterator[Finding]:
         )
 
 
-def loose_pieces(board: Map, network: Network) -> Iterator[Finding]:
-    pieces = network.pieces()
-    if len(pieces) == 1:
+def loose_pieces(board: Map, drawn: Network, moves: Network) -> Iterator[Finding]:
+    """Find passable regions that are cut off, by a lack of borders or by impassable regions."""
+    pieces = moves.pieces()
+    if len(pieces) <= 1:
         return
+    drawn_in = {place: at for at, piece in enumerate(drawn.pieces()) for place in piece}
     has_mainland = len(pieces[0]) > 1
     for piece in pieces[1:] if has_mainland else pieces:
         names = [board.names[place] for place in piece]
-        if len(names) == 1:
+        if len(piece) == 1 and not board.adjacent[piece[0]]:
             yield about(board, "isolated_region", "error", f"{names[0]} has no borders.", *names)
-        else:
-            message = f"{listed(names)} are cut off from the rest of the map."
+        elif drawn_in[piece[0]] != drawn_in[pieces[0][0]]:
+            message = f"{listed(names)} {_is(names)} cut off from the rest of the map."
             yield about(board, "unreachable", "error", message, *names)
+        elif piece is not pieces[0] and any(_matters(board.regions[place]) for place in piece):
+            message = f"{listed(names)} {_is(names)} walled in by impassable regions."
+            yield about(board, "walled_in", "warning", message, *names)
+
+
+def _is(names: list[str]) -> str:
+    return "is" if len(names) == 1 else "are"
+
+
+def _matters(region: Region) -> bool:
+    """Scenery is walled in on purpose. A start, or something to be won, seldom is."""
+    return bool(region.start or region.value or region.continents)
 
 
 def one_way_traps(board: Map, network: Network) -> Iterator[Finding]:
