@@ -56,9 +56,9 @@ def test_sound_maps_have_no_findings(board):
     assert found(board) == []
 
 
-def test_published_maps_have_no_long_borders_or_corners(corpus):
+def test_published_maps_raise_no_false_alarms(corpus):
     files = corpus / "maps" / "files"
-    patterns = "conquest/*.map", "domination/*.map", "triplea/*/*.xml"
+    patterns = "conquest/*.map", "domination/*.map", "triplea/*/*.xml", "diplomacy/*.map"
     boards = [read_map(file) for pattern in patterns for file in files.glob(pattern)]
     scotland = [
         files / f"edgelist/scotland_yard_{part}.txt" for part in ("connections", "stations")
@@ -67,6 +67,7 @@ def test_published_maps_have_no_long_borders_or_corners(corpus):
     kinds = {finding.kind for board in boards for finding in check(board).findings}
     assert len(boards) > 20
     assert kinds.isdisjoint({"long_border", "four_corners", "canal_without_border"})
+    assert kinds.isdisjoint({"walled_in", "unknown_terrain", "unknown_route"})
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,6 @@ _STANDARD_PROVINCES = 75
 
 def read(source: Source) -> Draft:
     draft = Draft(source)
-    draft.units = {"army": _ARMY, "fleet": _FLEET}
     _Provinces(Variant(source), draft).fill()
     _borrow_standard_positions(draft)
     return draft
@@ -35,6 +34,7 @@ class _Provinces:
         self.variant = variant
         self.draft = draft
         self.names: dict[str, str] = {}
+        self.routes = {"plain"}
         self.coasts: dict[str, dict[str, Place]] = {}
         self.places: dict[str, Place] = {}
         for code, place in variant.places.items():
@@ -66,6 +66,14 @@ class _Provinces:
             self._add_exits(code)
             self._add_coasts(code)
         self._report_unknown_centres()
+        self.draft.units = {"army": self._fitted(_ARMY), "fleet": self._fitted(_FLEET)}
+
+    def _fitted(self, unit: Unit) -> Unit:
+        """Name only the terrains and route types of this board. To name none would allow all."""
+        present = set(map(self._terrain, self.names))
+        terrains = tuple(each for each in unit.terrains if each in present)
+        routes = tuple(each for each in unit.routes if each in self.routes)
+        return replace(unit, terrains=terrains or unit.terrains, routes=routes)
 
     def _number(self, line: Line) -> int | None:
         """A line of an included file is no line of this one."""
@@ -94,6 +102,7 @@ class _Provinces:
         for other, line in reversed(lines.items()):
             if other in self.names:
                 kind = self._route((code, other), other in by_land, other in by_sea)
+                self.routes.add(kind or "plain")
                 border = Border(self.names[code], self.names[other], kind=kind, one_way=True)
                 self.draft.add_border(border, self._number(line))
             elif other not in self.places:
