@@ -13,7 +13,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from PIL import Image, ImageDraw
-from support import DATA, RICH_MAP, saved_forms, source
+from support import DATA, FULL_MAP, RICH_MAP, saved_forms, source
 from umpiring import first_pair, holder_of, record_of
 
 from ludometry import InputError, assassins, hacking, maps
@@ -90,6 +90,7 @@ def collection(*features):
 
 MAPS = {
     **{kind: write(RICH_MAP) for kind, write in WRITERS.items()},
+    **{f"{kind}, in full": WRITERS[kind](FULL_MAP) for kind in ("yaml", "graphml")},
     "conquest": "[Map]\nwrap=yes\n[Continents]\nAll=2\n[Territories]\nA,1,2,All,B\nB,3,4,All,A\n",
     "domination": (
         "[continents]\nAll 2 red\n[countries]\n1 A 1 1 2\n2 B 1 3 4\n[borders]\n1 2\n2 1\n"
@@ -203,6 +204,13 @@ def use_map(file):
     assert maps.read_map(source(WRITERS["yaml"](board))).names == board.names
 
 
+def use_regions(file):
+    maps.check(maps.read_map(source("A,B\nB,C"), regions=file))
+
+
+REGIONS = {"A": {"x": 1, "y": 2, "value": 0, "continent": ["W"], "also_in": {"S": 2}}, "B": [3, 4]}
+
+
 def use_pairs(file):
     roster = assassins.Roster.from_names("ABC")
     line_up(roster, pairs=read_pairs(file, roster))
@@ -244,6 +252,8 @@ READERS = {
         for form in ("title", "utf-16", "xlsx")
     },
     "tiled, objects": (lambda file: maps.read_map(file, block=["walls"]), WALLED, 150),
+    "regions": (use_regions, json.dumps(REGIONS), 150),
+    "regions, points": (use_regions, '{"A": [0.1, 0.2], "B": [0.3, 0]}', 100),
     "words": (lambda file: hacking.solve(hacking.read_words(file)), "1. HARD, HERD\nHERO", 150),
     "rules": (use_rules, RULES, 300),
     "pairs": (use_pairs, "One,Other\nA,B\nB,C\n", 100),

@@ -27,10 +27,11 @@ def shape_faults(board: Map) -> Iterator[Finding]:
         return
     areas = areas_of(board.regions)
     contacts = Contacts(areas, 1.2 * usual_gap(areas, board.pairs))
+    shut = {place for place, region in enumerate(board.regions) if region.impassable}
     unlinked = [
         (one, other)
         for one, other in contacts.pairs
-        if other not in board.adjacent[one] and _are_passable(board, (one, other))
+        if other not in board.adjacent[one] and shut.isdisjoint((one, other))
     ]
     for one, other in contacts.side_by_side(unlinked):
         names = board.names[one], board.names[other]
@@ -38,15 +39,13 @@ def shape_faults(board: Map) -> Iterator[Finding]:
         yield about(board, "touching_without_border", "warning", message, *names)
     if contacts.gap < (point := _POINT * usual_width(areas)):
         contacts = Contacts(areas, point)
-    for corner in _odd_corners(board, areas, contacts):
+    for corner in _odd_corners(board, areas, contacts, shut):
         yield _about_corner(board, corner)
 
 
-def _are_passable(board: Map, places: Sequence[int]) -> bool:
-    return not any(board.regions[place].impassable for place in places)
-
-
-def _odd_corners(board: Map, areas: Sequence[BaseGeometry], contacts: Contacts) -> Iterator[Corner]:
+def _odd_corners(
+    board: Map, areas: Sequence[BaseGeometry], contacts: Contacts, shut: set[int]
+) -> Iterator[Corner]:
     """Find the points where four regions meet, but for those of the sort that is the map's habit.
 
     A corner's sort is the number of borders among its regions: 4, and one for each diagonal.
@@ -54,7 +53,7 @@ def _odd_corners(board: Map, areas: Sequence[BaseGeometry], contacts: Contacts) 
     by_sort = defaultdict(list)
     for four in islice(contacts.fours(), _MOST_FOURS_EACH * len(areas)):
         borders = sum(other in board.adjacent[one] for one, other in combinations(four, 2))
-        if borders >= 4 and _are_passable(board, four):
+        if borders >= 4 and shut.isdisjoint(four):
             by_sort[borders].append(four)
     has_habit = False
     for fours in sorted(by_sort.values(), key=len, reverse=True):
