@@ -206,3 +206,9 @@ def test_short_names_in_rows_are_not_taken_for_wesnoth():
 def test_refusals(text, message):
     with pytest.raises(InputError, match=message):
         read_map(source(text))
+
+
+def test_a_large_grid_is_drawn_with_only_every_fifth_name():
+    picture = read_map(source(tmx("", 'orientation="hexagonal" width="11" height="10"'))).to_svg()
+    named = {(x, y) for x in range(11) for y in range(10) if f"x{x}y{y}" in picture}
+    assert named == {(x, y) for x in (0, 5, 10) for y in (0, 5)}

@@ -14,6 +14,7 @@ coarse    too many regions for detail, so the map is drawn as pixels and without
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -54,6 +55,8 @@ MOST_DETAILED = 1500
 MOST_LABELS = 400
 _MOST_COARSE_LABELS = 15
 _MOST_GHOST_LABELS = 9
+_MOST_CELLS_NAMED = 100
+_CELL_NAME = re.compile(r"x(-?\d{1,12})y(-?\d{1,12})")
 _MOST_CROSSINGS = 30
 _MOST_TRACKS = 3 * MOST_DETAILED
 _MOST_COSTS = 600
@@ -379,7 +382,10 @@ class Canvas:
         texts = texts or {}
         names = self.board.names
         radius = 0.0 if self.has_shapes else self.radius
-        chosen = list(order)[: _MOST_COARSE_LABELS if self._coarse else MOST_LABELS]
+        if landmarks := self._landmarks():
+            order = (at for at in order if at in landmarks or at in texts or at in starred)
+        most = _MOST_COARSE_LABELS if self._coarse and not landmarks else MOST_LABELS
+        chosen = list(order)[:most]
         labels = []
         for place in chosen:
             x, y = self.points[place]
@@ -390,8 +396,23 @@ class Canvas:
             labels.append(Label(names[place], x, y, radius))
         reach = 1 if self.has_shapes else 3
         left_out = place_labels(axes, labels, size=self.font_size, reach=reach, avoid=self._costs)
-        note = self._footnote(all_named=not left_out and len(chosen) == self.size)
+        all_named = bool(landmarks) or (not left_out and len(chosen) == self.size)
+        note = self._footnote(all_named=all_named)
+        if landmarks:
+            note = f"Cells are named by column and row. {note}"
         axes.text(0, 0, note, transform=axes.transAxes, va="top", color=MUTED, size=8)
+
+    def _landmarks(self) -> set[int]:
+        """On a large grid, pick cells at even steps. Their names give away all the others."""
+        if not self.has_shapes or self.size <= _MOST_CELLS_NAMED:
+            return set()
+        cells = list(filter(None, map(_CELL_NAME.fullmatch, self.board.names)))
+        if len(cells) < self.size:
+            return set()
+        step = 5 * math.ceil(math.sqrt(self.size) / 40)
+        return {
+            at for at, cell in enumerate(cells) if all(int(n) % step == 0 for n in cell.groups())
+        }
 
     def _footnote(self, *, all_named: bool) -> str:
         notes = []
