@@ -9,10 +9,10 @@ from ludometry.core.words import listed, quoted, tidy
 from ludometry.files.archives import ZIP_START, Archive
 from ludometry.files.source import Source, open_source, place_of_sheet, unpacking
 
-_OF_GAMES = (".map", ".luxb", ".tmx")
+_OF_GAMES = (".map", ".luxb", ".tmx", ".tmj")
 _OF_GRAPHS = (".graphml", ".gexf", ".dot", ".gv", ".geojson", ".drawio", ".mmd")
 _OF_ANYTHING = (".yaml", ".yml", ".json", ".xml")
-_READ_BESIDE = (".map", ".tsx")
+_READ_BESIDE = (".map", ".tsx", ".tsj")
 _READ_ANYWHERE = ("centers.txt", "polygons.txt")
 _NOTES = re.compile(r"(?i)read.?me|licen[cs]e|credits|change|notes")
 _TRIPLEA = re.compile(rb"<game[\s>]")

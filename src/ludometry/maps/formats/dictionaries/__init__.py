@@ -38,7 +38,7 @@ _READ = {
 }
 
 
-def looks_like_yaml(text: str) -> bool:
+def may_match(text: str) -> bool:
     """Spot a key that holds a list or a mapping, which a plain list of neighbours never has."""
     return bool(_NESTING.search(text[:100_000]))
 
