@@ -245,6 +245,13 @@ def traced(**files):
     return maps.trace_map(source(board_picture()), **files)
 
 
+ROADS = maps.read_map(source("Peru,Japan\nJapan,Siam\nSiam,North Africa\n"))
+
+
+def use_tickets(file):
+    return str(maps.analyze(ROADS, tickets=maps.read_tickets(file, ROADS)))
+
+
 READERS = {
     **{kind: (use_map, text, 150) for kind, text in MAPS.items()},
     **{
@@ -256,6 +263,8 @@ READERS = {
     "regions, points": (use_regions, '{"A": [0.1, 0.2], "B": [0.3, 0]}', 100),
     "words": (lambda file: hacking.solve(hacking.read_words(file)), "1. HARD, HERD\nHERO", 150),
     "rules": (use_rules, RULES, 300),
+    "tickets": (use_tickets, "From,To,Points\nPeru,Siam,9\nJapan,North Africa,7.5\n", 100),
+    "tickets, written out": (use_tickets, "Peru - Siam (9)\nJapan to North Africa: 7\n", 100),
     "pairs": (use_pairs, "One,Other\nA,B\nB,C\n", 100),
     "proof": (assassins.verify_draw, (DATA / "proof-1.json").read_bytes(), 60),
     "svg": (maps.trace_map, SVG, 15),

@@ -43,14 +43,14 @@ graphs = st.builds(
     st.booleans(),
     st.sampled_from([None, (0.5, 1, 1.5, 2), (0, 0.5, 1), (0, 0, 2.0**55), (0,)]),
 )
-def test_the_compiled_kernel_agrees_with_networkx(size, neighbours, seed, directed, costs):
+def test_the_compiled_kernel_agrees_with_the_plain_way(size, neighbours, seed, directed, costs):
     graph = nx.gnp_random_graph(size, neighbours / size, seed, directed)
     dice = random.Random(seed)
     for edge in graph.edges.values():
         edge["weight"] = dice.choice(costs or [1])
     network = network_of(map_of(graph), Movement(weighted=bool(costs)))
     fast, plain = measure_compiled(network, 600), measure_plainly(network)
-    for name in ("mean_distance", "betweenness", "longest"):
+    for name in ("mean_distance", "betweenness", "traffic", "longest"):
         np.testing.assert_allclose(getattr(fast, name), getattr(plain, name), atol=1e-9)
 
 
@@ -66,6 +66,9 @@ def test_past_the_budget_figures_are_sampled_and_carry_their_error():
             for a, b in pairs
         ]
         assert least < np.mean(inside) < 0.995
+    borders = zip(sample.traffic, exact.traffic, strict=True)
+    inside = [abs(a.betweenness - b.betweenness) <= a.betweenness_error for a, b in borders]
+    assert 0.85 < np.mean(inside) < 0.995
 
 
 def test_the_articles_observations():

@@ -116,6 +116,9 @@ def test_every_reply_has_the_type_and_the_keys_that_are_described(server):
     call("post /api/maps/read", files={"files": (ROOT / "examples/board.svg").read_bytes()})
     for asked in (risk, {"map": rich["map"]}):
         call("post /api/maps/analyze", json=asked)
+    for tickets in ("Peru,Siam,7", [["Peru", "Siam", 7]]):
+        found = call("post /api/maps/analyze", json=risk | {"tickets": tickets})
+        assert (found["tickets"][0]["length"], found["sentences"][0][0]) == (6, "Contested routes")
     call("post /api/maps/starts", json=risk | {"players": 2})
     for kind in ("yaml", "json", "csv", "graphml", "gexf", "html"):
         call("post /api/maps/export", json={"map": rich["map"], "format": kind})

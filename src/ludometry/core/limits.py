@@ -10,6 +10,8 @@ ATTEMPTS = 100
 REGIONS = 200_000
 BORDERS = 2_000_000
 CONTINENTS = 2_000
+TICKETS = 10_000
+POINTS = 1_000_000_000
 FILE_BYTES = 100_000_000
 SHEET_CELLS = 20_000_000
 # These keep a file that is within FILE_BYTES from filling the memory once it is parsed.

@@ -90,6 +90,11 @@ def plain_number(number: float) -> float:
     return int(number) if float(number).is_integer() else number
 
 
+def plus_or_minus(value: float, error: float | None) -> str:
+    """Show a figure, with its margin of error if it has one."""
+    return f"{value:.2f} ± {error:.2f}" if error else f"{value:.2f}"
+
+
 def percent(share: float, digits: int = 1) -> str:
     """Show a share, never rounded up to certainty or down to nothing.
 

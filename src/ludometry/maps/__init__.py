@@ -5,6 +5,7 @@ from ludometry.maps.fairness.shares import Starts
 from ludometry.maps.fairness.starts import fairest_starts, judge_starts
 from ludometry.maps.formats import read_map, write_map
 from ludometry.maps.formats.graphs.objects import from_networkx, to_networkx
+from ludometry.maps.formats.tickets import read_tickets
 from ludometry.maps.measures.analysis import Analysis, analyze
 from ludometry.maps.measures.checks import Check, check
 from ludometry.maps.measures.patterns import find_pattern
@@ -32,6 +33,7 @@ __all__ = [
     "narrowest_front",
     "paths_from",
     "read_map",
+    "read_tickets",
     "restricted",
     "to_networkx",
     "trace_map",

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import chain, compress, filterfalse, repeat
 from operator import attrgetter, eq
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from ludometry.core import limits
 from ludometry.core.view import Block, Result
@@ -106,6 +106,24 @@ class Canal:
 
     ends: tuple[str, ...]
     banks: tuple[str, ...] = ()
+
+
+class Ticket(NamedTuple):
+    """A task: to join two regions, for some points."""
+
+    start: str
+    end: str
+    points: float | None = None
+
+    def on(self, board: "Map") -> "Ticket":
+        """Check the ticket against a map, and spell its regions as that does."""
+        start, end = board.region(self.start).name, board.region(self.end).name
+        if start == end:
+            raise InputError(f"a ticket leads from {quoted(start)} to itself. Change one end.")
+        if self.points is None:
+            return Ticket(start, end)
+        limits.check_range(self.points, 0, limits.POINTS, f"the points for {start} – {end}")
+        return Ticket(start, end, plain_number(self.points))
 
 
 @dataclass(frozen=True)
@@ -225,16 +243,26 @@ class Map(Result):
             code="unknown_name",
         )
 
+    @cached_property
+    def _spellings(self) -> tuple[dict[str, int], dict[str, int]]:
+        """The places by folded name and by loose name. Of names alike, the first counts."""
+        last_first = list(reversed(self.places.items()))
+        return (
+            {fold(name): place for name, place in last_first},
+            {loosely(name): place for name, place in last_first},
+        )
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.places or loosely(name) in self._spellings[1]
+
     def place(self, name: str) -> int:
         """Find a region by its name, in any letter case, and with spaces or underscores."""
         if name in self.places:
             return self.places[name]
-        for spelling in (fold, loosely):
-            wanted = spelling(name)
-            for place, known in enumerate(self.names):
-                if spelling(known) == wanted:
-                    return place
-        raise self._unknown(name)
+        if name not in self:
+            raise self._unknown(name)
+        folded, loose = self._spellings
+        return folded.get(fold(name), loose[loosely(name)])
 
     def region(self, name: str) -> Region:
         return self.regions[self.place(name)]

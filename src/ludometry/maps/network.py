@@ -188,6 +188,22 @@ def network_of(board: Map, movement: Movement | None = None) -> Network:
     return Network(matrix, scale, weighted, frozenset(np.flatnonzero(impassable).tolist()))
 
 
+def pair_rows(pairs: Places, ones: NDArray[np.integer], others: NDArray[np.integer]) -> Places:
+    """Find the rows of a network's `pairs` that hold these neighbours, either way round."""
+    width = np.int64(pairs.max(initial=0)) + 1
+    wanted = np.minimum(ones, others) * width + np.maximum(ones, others)
+    return np.asarray(np.searchsorted(pairs[:, 0] * width + pairs[:, 1], wanted))
+
+
+def tracks(board: Map) -> Places:
+    """Count the parallel routes of each pair as drawn, in the direction that has more."""
+    sources, targets, one_way = _border_columns(board)
+    tails, heads, _ = _arcs(sources, targets, ~one_way)
+    pairs = _as_drawn(board).pairs()
+    directed_rows = 2 * pair_rows(pairs, tails, heads) + (tails > heads)
+    return np.asarray(np.bincount(directed_rows, minlength=pairs.size).reshape(-1, 2).max(axis=1))
+
+
 @once_per_map
 def _as_drawn(board: Map) -> Network:
     sources, targets, one_way = _border_columns(board)

@@ -27,8 +27,7 @@ app = command_group("What is central, blocking, broken or fair on a board-game m
 app.add_typer(questions.app)
 app.add_typer(trace.app)
 
-_PICTURES_IN_A_REPORT = 4
-_PICTURES_EXPORTED = 8
+_PICTURES_IN_A_REPORT = 5
 _PICTURES_COMPARED = 2
 
 Report = Annotated[
@@ -64,6 +63,11 @@ def analyze(
     export: Annotated[
         Path | None, Option(metavar="FOLDER", help="Write SVG, PNG and CSV files here.")
     ] = None,
+    tickets: Annotated[
+        str | None,
+        Option(metavar="FILE", help="A table of two regions and points: find contested routes."),
+    ] = None,
+    picture: PictureFile = None,
     reach: Annotated[
         float, Option(metavar="MOVES", help="Count the regions within this distance.")
     ] = 2,
@@ -75,26 +79,37 @@ def analyze(
 ) -> None:
     """Measure a map: what is central, what is in the way, and what stands out.
 
+    The picture shows the traffic on each border, or with tickets, the contested routes.
+
     Example: ludometry map analyze cthulhu-wars-3p --report report.html
     """
     from ludometry import maps
 
     board = load_map(name, reading)
-    pictures = (_PICTURES_IN_A_REPORT if report else 0) + (_PICTURES_EXPORTED if export else 0)
+    deck = None if tickets is None else maps.read_tickets(tickets, board, encoding=reading.encoding)
+    panels = _PICTURES_IN_A_REPORT + (1 if deck else 0)
+    # An export draws each panel twice, as SVG and as PNG.
+    pictures = (panels if report else 0) + (2 * panels if export else 0) + (1 if picture else 0)
     deadline = analysis_deadline(budget)
     if report:
         from ludometry.maps.measures.report import prepare_report, report_page
 
         prepare_report(board)
     deadline = before_drawing(deadline, [board], pictures)
-    found = maps.analyze(board, movement=moving.movement, reach=reach, budget=deadline.remaining)
+    found = maps.analyze(
+        board, movement=moving.movement, tickets=deck, reach=reach, budget=deadline.remaining
+    )
     if report:
         write_out(report, report_page(found, deadline))
+    if picture:
+        from ludometry.maps.drawing.traffic import traffic_picture
+
+        save_picture(traffic_picture(found.traffic), picture)
     if export:
         from ludometry.maps.measures.report import export_files
 
         export_files(found, export)
-        remark(f"Wrote pictures and regions.csv to {export}.")
+        remark(f"Wrote pictures and CSV tables to {export}.")
     show(found, as_json)
 
 

@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -12,17 +13,22 @@ from ludometry.core.budget import Deadline
 from ludometry.core.limits import check_range
 from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Heading, Result, Table
-from ludometry.core.words import listed, plain_number
+from ludometry.core.words import listed, plain_number, plus_or_minus
 from ludometry.maps.measures.centrality import Centrality, farthest_pairs, measure
 from ludometry.maps.measures.highlights import Digest, continent_table, digest_of, sentences
 from ludometry.maps.measures.summary import set_aside, summary_of
-from ludometry.maps.model import Map
+from ludometry.maps.measures.traffic.borders import Remark, Traffic, busiest_borders, traffic_of
+from ludometry.maps.measures.traffic.tickets import Deck, follow_tickets
+from ludometry.maps.measures.traffic.wording import contested_table, ticket_remarks, ticket_table
+from ludometry.maps.model import Map, Ticket
 from ludometry.maps.movement import Movement, movement_of
 from ludometry.maps.network import Floats, NamePair, Network, Pair, network_of
 
 _MOST_ROWS = 60
 MOST_DIGESTED = 5000
+_MOST_TICKET_ROWS = 10
 _SHARE_FOR_PATHS = 0.9
+_SHARE_FOR_TICKETS = 0.5
 DEFAULT_SECONDS = 30.0
 
 
@@ -60,7 +66,7 @@ class Analysis(Result):
     the part that the movement uses. Its `impassable` regions are listed, but are on no path.
 
     `cut_short` names what the budget left unfinished: "farthest_pairs", which then lacks some,
-    and "reach", which is then left out.
+    "reach", which is then left out, and "tickets", of which the `deck` then has only the first.
     """
 
     map: Map
@@ -73,9 +79,11 @@ class Analysis(Result):
     farthest_pairs: tuple[NamePair, ...]
     reach_moves: float
     searched: int
+    traffic: Traffic = field(compare=False)
     other_pieces: tuple[tuple[str, ...], ...] = ()
     dead_ends: tuple[str, ...] = ()
     cut_short: tuple[str, ...] = ()
+    deck: Deck | None = None
 
     @property
     def two_way(self) -> bool:
@@ -140,6 +148,8 @@ class Analysis(Result):
             "total_value": self.map.total_value,
             "impassable": list(self.impassable),
             "model": self.movement.in_words(self.map),
+            "traffic": self.traffic.to_dicts(),
+            "tickets": [each.to_dict() for each in self.deck.tickets] if self.deck else [],
             "terrain_shares": self.terrain_shares,
             "histogram": {str(degree): names for degree, names in self.histogram.items()},
             "exact": self.is_exact,
@@ -171,9 +181,7 @@ class Analysis(Result):
 
     def region_table(self, most: int, *, detailed: bool = False) -> Table:
         def figure(value: float | None, error: float | None) -> str:
-            if value is None:
-                return ""
-            return f"{value:.2f} ± {error:.2f}" if error else f"{value:.2f}"
+            return "" if value is None else plus_or_minus(value, error)
 
         shown = self.by_closeness()[:most]
         columns = {
@@ -200,19 +208,39 @@ class Analysis(Result):
         return Table(list(columns), list(zip(*columns.values(), strict=True)))
 
     def view(self) -> list[Block]:
-        blocks: list[Block] = [*self.summary()]
+        blocks: list[Block] = [*self._ticket_view(), *self.summary()]
         if len(self.regions) <= MOST_DIGESTED:
-            blocks.append("\n".join(f"{topic}: {text}" for topic, text in sentences(self)))
+            blocks.append(_paragraph(sentences(self)))
             if self.digest.continents:
                 blocks.append(continent_table(self.digest))
+        elif busiest := _paragraph(busiest_borders(self.traffic)):
+            blocks.append(busiest)
         cut = len(self.regions) > _MOST_ROWS
         title = f"The {_MOST_ROWS} most central regions" if cut else "Regions, most central first"
         return [*blocks, self.histogram_table(), Heading(title), self.region_table(_MOST_ROWS)]
 
+    def _ticket_view(self) -> list[Block]:
+        if not self.deck:
+            return []
+        odd = [each for each in self.deck.tickets if each.verdict not in (None, "in line")]
+        tables = [
+            contested_table(self.traffic, _MOST_TICKET_ROWS),
+            ticket_table(odd, _MOST_TICKET_ROWS),
+        ]
+        remarks = _paragraph(ticket_remarks(self.deck, self.traffic))
+        return [remarks, *(table for table in tables if table.rows)]
+
     def to_svg(self) -> str:
         from ludometry.maps.drawing.boards import measure_picture
+        from ludometry.maps.drawing.traffic import contested_picture
 
+        if self.deck:
+            return contested_picture(self.traffic).svg()
         return measure_picture([self], "mean_distance").svg()
+
+
+def _paragraph(remarks: Iterable[Remark]) -> str:
+    return "\n".join(f"{topic}: {text}" for topic, text in remarks)
 
 
 def analyze(
@@ -221,6 +249,7 @@ def analyze(
     movement: Movement | None = None,
     two_way: bool = False,
     weighted: bool = False,
+    tickets: Iterable[Ticket] | None = None,
     reach: float = 2,
     budget: float | None = None,
 ) -> Analysis:
@@ -233,22 +262,34 @@ def analyze(
     count as shortest. Brandes' algorithm takes time in proportion to regions times borders; past
     the budget (30 seconds) the figures are estimated from a sample.
 
+    A border's betweenness, in `traffic`, also counts the paths that start or end at it. `tickets`
+    are (from, to, points), as `read_tickets` gives them.
+
     >>> from ludometry.maps import read_map
     >>> analyze(read_map("petersen")).diameter
     2
     """
     deadline = Deadline(DEFAULT_SECONDS if budget is None else budget)
     movement = movement_of(movement, two_way, weighted)
-    board = movement.usable(board)
+    whole, board = board, movement.usable(board)
     network = network_of(board, movement)
     check_range(reach, 0, math.inf, "the reach", "reach")
     main_piece, *other_pieces = network.pieces()
     drawn = network_of(board)
+    deck = wanted = None
+    if tickets is not None:
+        part = deadline.part(_SHARE_FOR_TICKETS)
+        deck, wanted = follow_tickets(whole, board, movement, tickets, part)
     found = measure(network, _SHARE_FOR_PATHS * deadline.remaining)
     pairs, has_all_pairs = farthest_pairs(network, found.longest, deadline)
     wants_reach = network.size <= MOST_DIGESTED
     reaches = network.reach(reach, deadline) if wants_reach else None
-    finished = {"farthest_pairs": has_all_pairs, "reach": reaches is not None or not wants_reach}
+    finished = {
+        "farthest_pairs": has_all_pairs,
+        "reach": reaches is not None or not wants_reach,
+        "tickets": not deck or len(deck.tickets) == deck.size,
+    }
+    margins = found.margins[2] if found.margins else None
     return Analysis(
         map=board,
         movement=movement,
@@ -260,6 +301,10 @@ def analyze(
         farthest_pairs=_pair_names(board, network, pairs),
         reach_moves=reach,
         searched=found.searched,
+        traffic=traffic_of(
+            board, network, betweenness=found.traffic, betweenness_error=margins, tickets=wanted
+        ),
+        deck=deck,
         other_pieces=tuple(_names(board, piece) for piece in other_pieces),
         dead_ends=_names(board, _dead_ends(network, found, main_piece)),
         cut_short=tuple(part for part, is_whole in finished.items() if not is_whole),

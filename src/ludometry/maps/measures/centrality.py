@@ -1,11 +1,12 @@
-"""Closeness, betweenness and the farthest pairs.
+"""Closeness, the betweenness of regions and of borders, and the farthest pairs.
 
-Small maps go to NetworkX, and so never wait for a compile. On the others a kernel searches
+Small maps run as plain Python, and so never wait for a compile. On the others a kernel searches
 backwards from each region, so that every search adds to every region's figures.
 
 source    a region from which one search runs
 batch     sources that are searched as one job; batches are the units of a sample
 credit    a region's share of the shortest paths that end at the sources
+traffic   a border's share of them
 distance  the sum of its distances to the sources, in the network's scaled costs
 reached   how many of the sources it has a way to
 """
@@ -13,7 +14,6 @@ reached   how many of the sources it has a way to
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csgraph
@@ -22,7 +22,8 @@ from scipy.special import stdtrit
 from ludometry.core.budget import Deadline
 from ludometry.core.notices import progress
 from ludometry.errors import InputError
-from ludometry.maps.network import Floats, Network, Pair
+from ludometry.maps.measures.traffic.shares import priced, shares_from
+from ludometry.maps.network import Floats, Network, Pair, pair_rows
 
 MOST_PAIRS = 100_000
 _STEPS_WITHOUT_COMPILING = 4_000_000
@@ -40,15 +41,17 @@ class Centrality:
 
     `reached` counts the searched regions to which each has a way.
     `longest[v]` is the longest shortest path that ends at v, or 0 if v was not searched. If fewer
-    than all regions were `searched`, `margins` has the half-widths of both 95% intervals.
+    than all regions were `searched`, `margins` has the half-widths of the 95% intervals of the mean
+    distance, the betweenness and the traffic, which is in the order of the network's `pairs`.
     """
 
     mean_distance: Floats
     betweenness: Floats
+    traffic: Floats
     reached: Floats
     longest: Floats
     searched: int
-    margins: tuple[Floats, Floats] | None = None
+    margins: tuple[Floats, Floats, Floats] | None = None
 
 
 def measure(network: Network, seconds: float) -> Centrality:
@@ -59,84 +62,98 @@ def measure(network: Network, seconds: float) -> Centrality:
 
 
 def measure_plainly(network: Network) -> Centrality:
-    weight = "weight" if network.weighted else None
-    between = nx.betweenness_centrality(_priced(network), normalized=False, weight=weight)
-    distances = network.distances(range(network.size))
+    graph, everywhere = priced(network), range(network.size)
+    passing = [0.0] * network.size
+    crossing = dict.fromkeys(graph.edges, 0.0)
+    for source in everywhere:
+        for near, far, share in shares_from(graph, source, everywhere):
+            crossing[near, far] += share
+            if near != source:
+                passing[near] += share
+    traffic = [
+        crossing.get((one, other), 0) + crossing.get((other, one), 0)
+        for one, other in network.pairs().tolist()
+    ]
+    distances = network.distances(everywhere)
     reached = np.isfinite(distances)
     distances[~reached] = 0
     others = reached.sum(axis=1) - 1
     with np.errstate(invalid="ignore"):
         means = distances.sum(axis=1) / others
-    halves = np.array([between[place] / 2 for place in range(network.size)])
     return Centrality(
         mean_distance=means,
-        betweenness=halves,
+        betweenness=np.array(passing) / 2,
+        traffic=np.array(traffic) / 2,
         reached=others,
         longest=distances.max(axis=0),
         searched=network.size,
     )
 
 
-def _priced(network: Network) -> nx.DiGraph:
-    """Give free borders a price so small that it only breaks ties."""
-    graph = network.digraph()
-    if network.has_free_borders:
-        for _, _, arc in graph.edges(data=True):
-            arc["weight"] = int(arc["weight"]) * network.size or 1
-    return graph
-
-
 class _Sample:
-    """Each region's totals over the batches so far, and what their variances need."""
+    """Each region's and border's totals over the batches so far, and what their variances need."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, borders: int) -> None:
         self.size = size
         self.batches = 0
         self.searched = 0
-        self.totals = np.zeros((size, 3))  # Credit, distance and reached.
-        self._squares = np.zeros((size, 3))
+        self.totals = np.zeros((3, size))  # Credit, distance and reached.
+        self._squares = np.zeros((3, size))
         self._distance_by_reached = np.zeros(size)
+        self.traffic = np.zeros(borders)
+        self._traffic_squares = np.zeros(borders)
 
-    def add(self, sums: Floats, sources: int) -> None:
+    def add(self, sums: Floats, traffic: Floats, sources: int) -> None:
         self.batches += 1
         self.searched += sources
         self.totals += sums
         self._squares += sums * sums
-        _, distance, reached = sums.T
+        _, distance, reached = sums
         self._distance_by_reached += distance * reached
+        self.traffic += traffic
+        self._traffic_squares += traffic * traffic
 
     def reached(self) -> Floats:
-        _, _, reached = self.totals.T
+        _, _, reached = self.totals
         return np.asarray(reached)
 
     def mean_distance(self) -> Floats:
-        _, distance, reached = self.totals.T
+        _, distance, reached = self.totals
         return np.asarray(distance / reached)
 
     def betweenness(self) -> Floats:
-        """Scale the credit up to all sources, with half for each direction."""
-        credit, _, _ = self.totals.T
-        return np.asarray(credit * self.size / self.searched / 2)
+        credit, _, _ = self.totals
+        return self.scaled_up(credit)
 
-    def margins(self) -> tuple[Floats, Floats]:
+    def scaled_up(self, shares: Floats) -> Floats:
+        """Scale shares of paths up to all sources, with half for each direction."""
+        return np.asarray(shares * self.size / self.searched / 2)
+
+    def margins(self) -> tuple[Floats, Floats, Floats]:
         """Take the batches as drawn without replacement; a mean distance is a ratio of totals."""
-        credit, _, reached = self.totals.T
-        credit_squares, distance_squares, reached_squares = self._squares.T
+        credit, _, reached = self.totals
+        credit_squares, distance_squares, reached_squares = self._squares
         means = self.mean_distance()
         distance_scatter = (
             distance_squares - 2 * means * self._distance_by_reached + means**2 * reached_squares
         )
-        credit_scatter = credit_squares - credit**2 / self.batches
-        # A region's credit comes mostly from a few sources near it. A sample that misses them
-        # looks too steady, so each region also takes on the variance of a typical one.
-        credit_scatter += np.median(credit_scatter)
         share = self.searched / self.size
         freedom = self.batches - 1
         width = stdtrit(freedom, 0.975) * np.sqrt((1 - share) * self.batches / freedom)
         return (
             width * np.sqrt(np.maximum(distance_scatter, 0)) / reached,
-            width * np.sqrt(np.maximum(credit_scatter, 0)) / share / 2,
+            width * self.scaled_up(self._spread(credit, credit_squares)),
+            width * self.scaled_up(self._spread(self.traffic, self._traffic_squares)),
         )
+
+    def _spread(self, shares: Floats, squares: Floats) -> Floats:
+        """Give the root of the scatter of shares of paths.
+
+        A region's or border's share comes mostly from a few sources near it. A sample that misses
+        them looks too steady, so each also takes on the variance of a typical one.
+        """
+        scatter = np.maximum(squares - shares**2 / self.batches, 0)
+        return np.sqrt(scatter + np.median(scatter)) if len(scatter) else scatter
 
 
 def measure_compiled(network: Network, seconds: float) -> Centrality:
@@ -153,11 +170,12 @@ def measure_compiled(network: Network, seconds: float) -> Centrality:
     with np.errstate(invalid="ignore", divide="ignore"):
         means = sample.mean_distance()
         if sample.searched < network.size:
-            of_distance, of_betweenness = sample.margins()
-            margins = of_distance[by_place] / network.scale, of_betweenness[by_place]
+            of_distance, of_betweenness, of_traffic = sample.margins()
+            margins = of_distance[by_place] / network.scale, of_betweenness[by_place], of_traffic
     return Centrality(
         mean_distance=means[by_place] / network.scale,
         betweenness=sample.betweenness()[by_place],
+        traffic=sample.scaled_up(sample.traffic),
         reached=sample.reached()[by_place],
         longest=longest[by_place] / network.scale,
         searched=sample.searched,
@@ -176,6 +194,9 @@ def _search(
     matrix = network.reversed().matrix[order][:, order].tocsr()
     matrix.sort_indices()
     starts = matrix.indptr.astype(np.uint32)
+    tails = np.repeat(np.arange(size, dtype=np.uint32), np.diff(starts))
+    pairs = network.pairs()
+    border_of = pair_rows(pairs, order[tails], order[matrix.indices])
     heads = np.pad(matrix.indices.astype(np.uint32), (0, PADDING))
     costs = matrix.data.astype(np.float64) if network.weighted else np.zeros(0)
     sources = np.random.default_rng(0).permutation(size).astype(np.uint32)
@@ -189,15 +210,17 @@ def _search(
                 return
             yield first
 
-    def search_batch(first: int) -> tuple[Floats, Floats]:
-        return sweep.fast(starts, heads, costs, sources[first : first + batch_size])
+    def search_batch(first: int) -> tuple[Floats, Floats, Floats]:
+        batch = sources[first : first + batch_size]
+        sums, by_arc, farthest = sweep.fast(starts, tails, heads, costs, batch)
+        return sums, np.bincount(border_of, by_arc, len(pairs)).astype(float), farthest
 
-    sample = _Sample(size)
+    sample = _Sample(size, len(pairs))
     longest = np.zeros(size)
-    for sums, farthest in in_parallel(search_batch, batch_starts()):
+    for sums, traffic, farthest in in_parallel(search_batch, batch_starts()):
         batch = sources[sample.searched : sample.searched + len(farthest)]
         longest[batch] = farthest
-        sample.add(sums, len(batch))
+        sample.add(sums, traffic, len(batch))
         progress("Measuring paths", max(sample.searched / size, deadline.spent))
     return sample, longest
 

@@ -11,14 +11,12 @@ from ludometry.core.view import Table
 from ludometry.core.words import counted, listed
 from ludometry.maps.measures import insights, structure
 from ludometry.maps.measures.summary import off_the_main_piece
+from ludometry.maps.measures.traffic.borders import Remark, busiest_borders
 from ludometry.maps.movement import Movement
 from ludometry.maps.network import NamePair, network_of
 
 if TYPE_CHECKING:
     from ludometry.maps.measures.analysis import Analysis, Figures
-
-Remark = tuple[str, str]
-"""A topic, and what is said about it."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +70,7 @@ def sentences(analysis: "Analysis", digest: Digest | None = None) -> list[Remark
     found = _without(digest or analysis.digest, off_the_main_piece(analysis))
     return [
         *_extremes(analysis),
+        *busiest_borders(analysis.traffic),
         *_notable_places(found),
         *_chokepoints(found),
         *_bonuses(found),

@@ -5,19 +5,24 @@ back are two flat loops. Those have no branches to mispredict, and unsigned indi
 checks for negative ones.
 
 starts, heads  the arcs out of region r lead to heads[starts[r] : starts[r + 1]]
+tails          the region out of which each arc leads
 order          the regions that a search has reached, nearest first; order[0] is its source
 moves          each region's distance when every arc costs 1, or _FAR if it is not reached yet
 distance       the same when arcs have costs, or infinity
-tight          the arcs on shortest paths as (near, far) rows, in the order of their near ends
-level          the arcs out of the regions at one distance: near ends in row 0, far ends in row 1
+tight          the arcs on shortest paths as (arc, head) rows, in the order of their tails
+level          the arcs out of the regions at one distance in row 0, and their heads in row 1
 ranked         costs that keep the cheapest paths cheapest, and put a small price on free arcs
 keys, heap     a binary heap of distances, and the region that each belongs to
 paths          how many shortest paths lead from the source to each region
 credit         Brandes' dependency of the source on each region, divided by its paths
+traffic        the sum, over the sources, of their dependencies on each arc
 
 To add to a list without a branch, a loop always writes the next slot, and moves on only if the
 entry belongs there. So `order` and `tight` each have a spare slot.
 """
+
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,8 +32,9 @@ from ludometry.maps.network import Floats
 
 Places = NDArray[np.uint32]
 PADDING = 8
-_CREDIT, _DISTANCE, _REACHED = range(3)  # The columns of a sweep's sums.
+_CREDIT, _DISTANCE, _REACHED = range(3)  # The rows of a sweep's sums.
 _FAR = 0x7FFFFFFF
+_MOST_SKIPPED = 8  # For each region reached, in a pass through all of them.
 
 
 @helper
@@ -61,7 +67,7 @@ def _breadth_first(
             level_size += end - arc
             while arc < end:  # What is copied past the end is overwritten or never read.
                 for step in range(PADDING):
-                    level[0, at + np.uint64(step)] = region
+                    level[0, at + np.uint64(step)] = arc + np.uint64(step)
                     level[1, at + np.uint64(step)] = heads[arc + np.uint64(step)]
                 arc += np.uint64(PADDING)
                 at += np.uint64(PADDING)
@@ -139,7 +145,7 @@ def _cheapest_first(
     for region in order[:reached]:
         for arc in range(starts[region], starts[region + 1]):
             is_tight = distance[region] + costs[arc] == distance[heads[arc]]
-            tight[found, 0], tight[found, 1] = region, heads[arc]
+            tight[found, 0], tight[found, 1] = arc, heads[arc]
             found += is_tight
     return reached, found
 
@@ -175,28 +181,62 @@ def _rank_costs(
 
 
 @helper
-def _share_credit(source: int, tight: Places, found: int, paths: Floats, credit: Floats) -> None:
+def _share_credit(
+    source: int,
+    tails: Places,
+    tight: Places,
+    found: int,
+    paths: Floats,
+    credit: Floats,
+    traffic: Floats,
+) -> None:
     """Count the paths outwards along the tight arcs, and then pass credit back along them."""
     paths[source] = 1
     for at in range(found):
-        near, far = tight[np.uint64(at), 0], tight[np.uint64(at), 1]
-        paths[far] += paths[near]
+        arc, far = tight[np.uint64(at), 0], tight[np.uint64(at), 1]
+        paths[far] += paths[tails[arc]]
     for at in range(found - 1, -1, -1):
-        near, far = tight[np.uint64(at), 0], tight[np.uint64(at), 1]
-        credit[near] += credit[far] + 1 / paths[far]
+        arc, far = tight[np.uint64(at), 0], tight[np.uint64(at), 1]
+        near = tails[arc]
+        per_path = credit[far] + 1 / paths[far]
+        credit[near] += per_path
+        traffic[arc] += per_path * paths[near]
     credit[source] = 0
 
 
-def _sweep(starts: Places, heads: Places, costs: Floats, sources: Places) -> tuple[Floats, Floats]:
+@helper
+def _collect(
+    regions: Iterable[int],
+    lengths: NDArray[Any],
+    far: float,
+    paths: Floats,
+    credit: Floats,
+    sums: Floats,
+) -> None:
+    """Add a search's figures to the sums, and clear up for the next."""
+    for region in regions:
+        is_reached = lengths[region] != far
+        sums[_CREDIT, region] += credit[region] * paths[region]
+        sums[_DISTANCE, region] += lengths[region] * is_reached
+        sums[_REACHED, region] += is_reached
+        paths[region] = 0
+        credit[region] = 0
+        lengths[region] = far
+
+
+def _sweep(
+    starts: Places, tails: Places, heads: Places, costs: Floats, sources: Places
+) -> tuple[Floats, Floats, Floats]:
     """Search from each source; `costs` is empty if all are 1, and `heads` ends in `PADDING` spares.
 
     Gives, summed over the sources for each region, its credit, its distance and whether it was
-    reached; and each source's greatest distance.
+    reached; each arc's traffic; and each source's greatest distance.
     """
     size = len(starts) - 1
     weighted = len(costs) > 0
     has_free_arcs = not costs.all()
-    sums = np.zeros((size, 3))
+    sums = np.zeros((3, size))
+    traffic = np.zeros(len(tails))
     longest = np.zeros(len(sources))
     order = np.zeros(size + 1, np.uint32)
     tight = np.zeros((len(heads) + 1, 2), np.uint32)
@@ -223,21 +263,17 @@ def _sweep(starts: Places, heads: Places, costs: Floats, sources: Places) -> tup
         else:
             moves[source] = 0
             reached, found = _breadth_first(starts, heads, order, moves, tight, level)
-        _share_credit(source, tight, found, paths, credit)
-        sums[source, _REACHED] -= 1  # A source does not count as reaching itself.
-        for region in order[:reached]:
-            length = distance[region] if weighted else moves[region]
-            sums[region, _CREDIT] += credit[region] * paths[region]
-            sums[region, _DISTANCE] += length
-            sums[region, _REACHED] += 1
-            # Clear up for the next source, while this region is in the cache.
-            paths[region] = 0
-            credit[region] = 0
-            moves[region] = _FAR
-            if weighted:
-                distance[region] = np.inf
-        longest[number] = length
-    return sums, longest
+        _share_credit(source, tails, tight, found, paths, credit, traffic)
+        sums[_REACHED, source] -= 1  # A source does not count as reaching itself.
+        farthest = order[reached - 1]
+        longest[number] = distance[farthest] if weighted else moves[farthest]
+        if weighted:
+            _collect(order[:reached], distance, np.inf, paths, credit, sums)
+        elif _MOST_SKIPPED * reached < size:
+            _collect(order[:reached], moves, _FAR, paths, credit, sums)
+        else:  # Going straight through memory is faster, though it meets regions not reached.
+            _collect(range(size), moves, _FAR, paths, credit, sums)
+    return sums, traffic, longest
 
 
 sweep = Kernel(_sweep)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,10 +16,13 @@ from ludometry.drawing.picture import Picture
 from ludometry.files.writing import as_csv, make_folder, write_file
 from ludometry.maps.drawing.boards import measure_picture
 from ludometry.maps.drawing.charts import bubble_picture, histogram_picture
+from ludometry.maps.drawing.traffic import betweenness_picture, contested_picture
 from ludometry.maps.measures.checks import Check, check
 from ludometry.maps.measures.highlights import continent_table, digest_of, sentences
 from ludometry.maps.measures.insights import dividing_lines, kinds_of_place, outliers
 from ludometry.maps.measures.structure import chokepoints
+from ludometry.maps.measures.traffic.borders import busiest_table
+from ludometry.maps.measures.traffic.wording import contested_table, ticket_remarks, ticket_table
 from ludometry.maps.model import Map
 from ludometry.maps.network import once_per_map
 
@@ -28,6 +31,8 @@ if TYPE_CHECKING:
     from ludometry.maps.measures.comparison import Comparison
 
 _MOST_ROWS = 5000
+_BUSIEST_ROWS = 10
+_TICKET_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,23 @@ class Panel:
     below: tuple[Block, ...] = ()
 
 
+def _ticket_panels(analysis: Analysis) -> dict[str, Panel]:
+    if not analysis.deck:
+        return {}
+    traffic = analysis.traffic
+    tables = (
+        contested_table(traffic, _TICKET_ROWS),
+        ticket_table(analysis.deck.tickets, _TICKET_ROWS),
+    )
+    panel = Panel(
+        "Contested routes",
+        "Where more tickets' shortest paths meet than there are tracks.",
+        contested_picture(traffic),
+        tuple(table for table in tables if table.rows),
+    )
+    return {"contested": panel}
+
+
 def _panels(analysis: Analysis) -> dict[str, Panel]:
     main = analysis.main_regions
     kinds = [
@@ -45,6 +67,7 @@ def _panels(analysis: Analysis) -> dict[str, Panel]:
         for kind, names in kinds_of_place(analysis.regions, main).items()
     ]
     return {
+        **_ticket_panels(analysis),
         "closeness": Panel(
             "What is central",
             "How far it is, on average, from each region to all the others.",
@@ -54,6 +77,12 @@ def _panels(analysis: Analysis) -> dict[str, Panel]:
             "What is in the way",
             "How many of the shortest routes between other regions pass through each.",
             measure_picture([analysis], "betweenness"),
+        ),
+        "traffic": Panel(
+            "Traffic",
+            "How many of all the shortest routes cross each border.",
+            betweenness_picture(analysis.traffic),
+            (busiest_table(analysis.traffic, _BUSIEST_ROWS),),
         ),
         "bubbles": Panel(
             "Four kinds of place",
@@ -87,6 +116,12 @@ def regions_csv(analysis: Analysis) -> str:
     return as_csv([list(rows[0]), *(list(row.values()) for row in rows)])
 
 
+def _pairs_csv(columns: Collection[str], entries: Iterable[dict[str, Any]]) -> str:
+    """Write entries that each have two `regions`."""
+    rows = ([*entry["regions"], *(entry[name] for name in columns)] for entry in entries)
+    return as_csv([["from", "to", *columns], *rows])
+
+
 def _drawn(panels: Mapping[str, Panel]) -> Iterator[tuple[str, Panel]]:
     """Hand over the panels to be drawn, and report the progress."""
     for done, entry in enumerate(panels.items()):
@@ -115,6 +150,7 @@ def report_page(analysis: Analysis, deadline: Deadline | None = None) -> str:
         "maps/drawing/templates/report.html",
         analysis=analysis,
         sentences=sentences(analysis, digest),
+        tickets=ticket_remarks(analysis.deck, analysis.traffic) if analysis.deck else [],
         faults=_faults(analysis.map),
         panels=_drawn(_panels(analysis)),
         continents=continent_table(digest),
@@ -146,6 +182,12 @@ def comparison_page(comparison: Comparison) -> str:
 def export_files(analysis: Analysis, folder: Path) -> None:
     make_folder(folder)
     write_file(folder / "regions.csv", regions_csv(analysis))
+    traffic = analysis.traffic
+    write_file(folder / "borders.csv", _pairs_csv(traffic.columns, traffic.to_dicts()))
+    if analysis.deck:
+        columns = "points", "length", "fitting_points", "verdict"
+        tickets = (ticket.to_dict() for ticket in analysis.deck.tickets)
+        write_file(folder / "tickets.csv", _pairs_csv(columns, tickets))
     for name, panel in _drawn(_panels(analysis)):
         panel.picture.save(folder / f"{name}.svg")
         panel.picture.save(folder / f"{name}.png")

@@ -21,6 +21,7 @@ _MOST_PIECES_NAMED = 5
 _UNFINISHED = {
     "farthest_pairs": "some of the farthest pairs may be missing",
     "reach": "the regions in reach are not counted",
+    "tickets": "not all tickets are followed",
 }
 
 

@@ -104,6 +104,24 @@ class Figures(Reply):
     betweenness_error: float | None = None
 
 
+class BorderFigures(Reply):
+    """The error appears only if the figures are sampled, and `tickets` only if some were given."""
+
+    regions: Names
+    betweenness: float
+    tracks: int
+    betweenness_error: float | None = None
+    tickets: float | None = Field(None, description="How many cross here, with ties split.")
+
+
+class TicketFigures(Reply):
+    regions: Names
+    points: Number | None
+    length: Number | None
+    fitting_points: Number | None
+    verdict: Literal["too much", "too little", "in line", "no path"] | None
+
+
 class Outlier(Reply):
     region: str
     betweenness: float
@@ -143,6 +161,8 @@ class Analysis(Noticed):
     components: int
     diameter: Number
     farthest_pairs: list[Names]
+    traffic: list[BorderFigures]
+    tickets: list[TicketFigures]
     total_value: Number
     impassable: list[str]
     model: str = Field(description="How pieces move, in a sentence.")

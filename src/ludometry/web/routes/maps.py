@@ -24,7 +24,8 @@ from ludometry.maps.fairness.starts import faction_starts
 from ludometry.maps.formats import WRITERS, native
 from ludometry.maps.formats.boards import BUILT_IN, built_in
 from ludometry.maps.measures.highlights import sentences
-from ludometry.maps.model import Finding
+from ludometry.maps.measures.traffic.wording import ticket_remarks
+from ludometry.maps.model import Finding, Ticket
 from ludometry.maps.movement import movement_of
 from ludometry.web.replies import maps as replies
 from ludometry.web.server.context import source_of, with_notices
@@ -56,7 +57,7 @@ class Moves(BaseModel):
     canal_holders: Names = []
 
 
-class Question(BaseModel):
+class AboutAMap(BaseModel):
     map: Annotated[dict[str, Any], Field(description="A map in our format.")]
     movement: Moves = Moves()
     two_way: Annotated[bool, Field(description="Short for this field of `movement`.")] = False
@@ -74,12 +75,27 @@ class Question(BaseModel):
             raise InputError("the map is nested too deeply.", field="map") from None
         return _bounded(native.read(Source("the map", text)).finish())
 
+
+class Question(AboutAMap):
+    tickets: Annotated[
+        list[tuple[str, str, float | None] | tuple[str, str]] | str,
+        Field(description="Each ticket's two regions and points, or the text of such a table."),
+    ] = []
+
     def analysis(self) -> maps.Analysis:
         board = self.board()
-        return maps.analyze(board, movement=self.moves(), budget=_SECONDS)
+        return maps.analyze(
+            board, movement=self.moves(), tickets=self._deck(board), budget=_SECONDS
+        )
+
+    def _deck(self, board: maps.Map) -> Sequence[Ticket] | None:
+        if not isinstance(self.tickets, str):
+            return [Ticket(*ticket) for ticket in self.tickets] or None
+        text = self.tickets.encode(errors="replace")
+        return maps.read_tickets(Source("the tickets", text), board) if text.strip() else None
 
 
-class StartsQuestion(Question):
+class StartsQuestion(AboutAMap):
     starts: Annotated[list[str], Field(max_length=50, description="Judge these, if given.")] = []
     factions: Annotated[
         list[str] | None,
@@ -168,9 +184,10 @@ def analyze(asked: Question) -> replies.Analysis:
 def _analyze(asked: Question) -> replies.Analysis:
     found = asked.analysis()
     size = " ".join(map(str, found.summary()))
+    tickets = ticket_remarks(found.deck, found.traffic) if found.deck else []
     return replies.Analysis(
         **found.to_dict(),
-        sentences=[("Size", size), *sentences(found)],
+        sentences=[*tickets, ("Size", size), *sentences(found)],
         findings=_findings(maps.check(found.map).findings),
         positions=positions(found.map).tolist(),
         is_laid_out=not has_places(found.map),

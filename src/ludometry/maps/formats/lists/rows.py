@@ -28,7 +28,7 @@ Layout = Literal["cells", "arrows", "neighbours"]
 COMMENT = re.compile(r"#( (?!\d+$)|#|$|[A-Za-z]\S* \S+ \S)|//|%( |%|$)")
 _RULE = re.compile(r"[-=:|+ ]*[-=]{2}[-=:|+ ]*$")
 _NO_ROW = re.compile(f"{COMMENT.pattern}|{_RULE.pattern}")
-_BULLET = re.compile(r"^([-*•]|\d+[.)]) ")
+BULLET = re.compile(r"^([-*•]|\d+[.)]) ")
 _HYPHENATED = re.compile(r"\w+-\w+")
 _SAMPLE = 500
 
@@ -59,7 +59,7 @@ def read_rows(source: Source, is_header: Callable[[Row], bool]) -> tuple[Layout,
     def mostly(test: Callable[[Row], object]) -> bool:
         return 2 * sum(bool(test(row)) for row in telling) > len(telling)
 
-    lines = _lines(source, bulleted=mostly(lambda row: _BULLET.match(row.cells[0])))
+    lines = _lines(source, bulleted=mostly(lambda row: BULLET.match(row.cells[0])))
     if mostly(_has_arrow):
         return "arrows", list(arrow_rows(list(lines)))
     if mostly(lambda row: re.match(r"[^:]+:( |$|[^\W\d])", row.cells[0])):
@@ -74,7 +74,7 @@ def read_rows(source: Source, is_header: Callable[[Row], bool]) -> tuple[Layout,
 def _lines(source: Source, *, bulleted: bool) -> Iterator[tuple[int, str]]:
     for line, raw in enumerate(lines_of(source), 1):
         text = tidy(raw.rstrip("\n,;"))
-        if bulleted and (bullet := _BULLET.match(text)):
+        if bulleted and (bullet := BULLET.match(text)):
             text = text[bullet.end() :]
         if text and not _NO_ROW.match(text):
             yield line, text
@@ -82,7 +82,7 @@ def _lines(source: Source, *, bulleted: bool) -> Iterator[tuple[int, str]]:
 
 def _has_arrow(row: Row) -> bool:
     """A dash may also be part of a name, before a colon or in a table's cell."""
-    first = _BULLET.sub("", row.cells[0])
+    first = BULLET.sub("", row.cells[0])
     arrow = ARROW.search(first.partition(": ")[0])
     return arrow is not None and not any(map(ARROW.search, row.cells[1:]))
 

@@ -1,0 +1,165 @@
+"""A deck of tickets on a map: each one's length, what it should pay, and the borders it wants."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+from typing import Any, Literal
+
+import numpy as np
+
+from ludometry.core import limits
+from ludometry.core.budget import Deadline
+from ludometry.core.notices import progress
+from ludometry.core.words import plain_number
+from ludometry.errors import InputError, blaming
+from ludometry.maps.measures.traffic.shares import priced, shares_from
+from ludometry.maps.model import Map, Ticket
+from ludometry.maps.movement import Movement, coasts_of
+from ludometry.maps.network import Floats, NamePair, Network, network_of, pair_rows
+
+Verdict = Literal["too much", "too little", "in line", "no path"]
+_FEWEST_FOR_A_RATE = 5
+_FEWEST_FOLLOWED = 100
+_ROUNDING = 1e-12
+
+
+@dataclass(frozen=True)
+class TicketFigures:
+    """`length` is None if there is no path. `fitting_points` is that length at the deck's rate."""
+
+    regions: NamePair
+    points: float | None
+    length: float | None
+    fitting_points: float | None = None
+    verdict: Verdict | None = None
+
+    @property
+    def name(self) -> str:
+        return " – ".join(self.regions)
+
+    @property
+    def surplus(self) -> float:
+        """The points beyond the fitting ones, or 0 if either is unknown."""
+        if self.points is None or self.fitting_points is None:
+            return 0
+        return self.points - self.fitting_points
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"regions": list(self.regions)}
+
+
+@dataclass(frozen=True)
+class Deck:
+    """The tickets that were followed, of the `size` given, and the points for a unit of length.
+
+    The `rate` is the deck's median if it `has_own_rate`, and else 1.
+    """
+
+    tickets: tuple[TicketFigures, ...]
+    size: int
+    uses_costs: bool
+    uses_costs_unasked: bool
+    rate: float
+    has_own_rate: bool
+
+    def judged(self, verdict: Verdict) -> list[TicketFigures]:
+        """List the tickets with this verdict, those farthest from their fitting points first."""
+        chosen = (ticket for ticket in self.tickets if ticket.verdict == verdict)
+        return sorted(chosen, key=lambda ticket: -abs(ticket.surplus))
+
+
+def follow_tickets(
+    whole: Map, usable: Map, movement: Movement, tickets: Iterable[Ticket], deadline: Deadline
+) -> tuple[Deck, Floats]:
+    """Also give, for each of the network's pairs, how many tickets' shortest paths cross it.
+
+    A ticket with several shortest paths is split equally among them. The borders' costs count
+    whenever the map has any, since that is what a ticket pays for.
+    """
+    with blaming("tickets"):
+        deck = _checked(whole, tickets)
+    has_costs = any(border.cost != 1 for border in usable.borders)
+    network = network_of(usable, replace(movement, weighted=has_costs))
+    backwards, pairs = network.reversed(), network.pairs()
+    crossing = np.zeros(len(pairs))
+    followed = []
+    for done, (start, end, points) in enumerate(deck):
+        if done >= _FEWEST_FOLLOWED and deadline.passed:
+            break
+        progress("Following the tickets", done / len(deck))
+        starts, ends = _places(whole, usable, start), _places(whole, usable, end)
+        length, arcs = _journey(network, backwards, starts, ends)
+        if arcs:
+            tails, heads, shares = map(np.array, zip(*arcs, strict=True))
+            np.add.at(crossing, pair_rows(pairs, tails, heads), shares)
+        followed.append(TicketFigures((start, end), points, length))
+    rates = [each.points / each.length for each in followed if each.points and each.length]
+    has_own_rate = len(rates) >= _FEWEST_FOR_A_RATE
+    rate = plain_number(median(rates)) if has_own_rate else 1
+    found = Deck(
+        tickets=_with_verdicts(followed, rate),
+        size=len(deck),
+        uses_costs=network.weighted,
+        uses_costs_unasked=has_costs and not movement.weighted,
+        rate=rate,
+        has_own_rate=has_own_rate,
+    )
+    return found, crossing
+
+
+def _checked(board: Map, tickets: Iterable[Ticket]) -> list[Ticket]:
+    """Give the tickets with their regions spelt as on the map."""
+    if isinstance(tickets, str):
+        raise InputError("tickets are (from, to, points). Read a file of them with read_tickets.")
+    deck = [Ticket(*ticket).on(board) for ticket in tickets]
+    if not deck:
+        raise InputError("there are no tickets.")
+    limits.check_limit(len(deck), limits.TICKETS, "tickets")
+    return deck
+
+
+def _places(whole: Map, usable: Map, name: str) -> list[int]:
+    """Find a region, or its coasts, in the usable part. It may not be there at all."""
+    names = (name, *coasts_of(whole.region(name)))
+    return [usable.places[each] for each in names if each in usable.places]
+
+
+def _journey(
+    network: Network, backwards: Network, starts: Sequence[int], ends: Sequence[int]
+) -> tuple[float | None, list[tuple[int, int, float]]]:
+    """Give the length from the nearest of the starts to an end, and each arc's share of the paths.
+
+    SciPy finds the corridor of regions on shortest paths, so that Python walks only those.
+    """
+    if not (starts and ends):
+        return None, []
+    outwards = network.distances(starts)
+    row, column = divmod(int(outwards[:, ends].argmin()), len(ends))
+    start, end = starts[row], ends[column]
+    length = float(outwards[row, end])
+    if math.isinf(length):
+        return None, []
+    by_way_of = outwards[row] + backwards.distances([end])[0]
+    corridor = np.flatnonzero(by_way_of <= length * (1 + _ROUNDING)).tolist()
+    graph = priced(replace(network, matrix=network.matrix[corridor][:, corridor]))
+    shares = shares_from(graph, corridor.index(start), [corridor.index(end)])
+    return plain_number(length), [(corridor[a], corridor[b], share) for a, b, share in shares]
+
+
+def _with_verdicts(tickets: Sequence[TicketFigures], rate: float) -> tuple[TicketFigures, ...]:
+    """Whole points may be half a point off, as by rounding; finer ones, a hundredth part."""
+    are_whole = all(float(each.points or 0).is_integer() for each in tickets)
+
+    def judged(ticket: TicketFigures) -> TicketFigures:
+        if ticket.length is None:
+            return replace(ticket, verdict="no path")
+        fitting = plain_number(rate * ticket.length)
+        ticket = replace(ticket, fitting_points=fitting)
+        if ticket.points is None:
+            return ticket
+        if abs(ticket.surplus) <= (0.5 if are_whole else fitting / 100):
+            return replace(ticket, verdict="in line")
+        return replace(ticket, verdict="too much" if ticket.surplus > 0 else "too little")
+
+    return tuple(map(judged, tickets))
