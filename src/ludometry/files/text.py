@@ -63,6 +63,11 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     return re.sub(r"(?m)^```\w*$", "", text) if text.startswith("```") else text
 
 
+def encoding_of(data: bytes, encoding: str | None = None) -> str:
+    """Give the encoding in which `decode` reads a file."""
+    return encoding or _evident_encoding(data) or _guess_encoding(data[:_SAMPLE])
+
+
 def _evident_encoding(data: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if data.startswith(mark):

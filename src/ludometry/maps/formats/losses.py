@@ -27,11 +27,25 @@ PARTS: dict[str, Callable[[Map], bool]] = {
     "canals": lambda board: bool(board.canals),
 }
 """All that a map may hold beside its names and borders, with the test of whether it does."""
+_FINER_PARTS: dict[str, Callable[[Map], bool]] = {
+    "terrains other than water": lambda board: any(
+        region.terrain not in (None, "land", "water") for region in board.regions
+    ),
+    "overlapping bonuses": _any_region_has("also_in"),
+    "one-way borders": lambda board: any(border.one_way for border in board.borders),
+    "costs": lambda board: any(border.cost != 1 for border in board.borders),
+    "route types": lambda board: any(border.kind for border in board.borders),
+    "double routes": lambda board: (
+        sum(not border.one_way for border in board.borders) > len(board.pairs)
+    ),
+}
+"""What only the games' own files lack."""
+GAMES_LACK = ("coasts", "units", "costs", "route types", "double routes")
 GRAPHS_LACK = ("empty continents", "coasts", "units", "canals")
 
 
 def say_lost(board: Map, format_name: str, lacking: Iterable[str]) -> None:
-    """Announce which of the `PARTS` that a format lacks this map has."""
-    if lost := [part for part in lacking if PARTS[part](board)]:
-        parts = listed(lost, most=len(PARTS), last="or")
+    """Announce which of the parts that a format lacks this map has."""
+    if lost := [part for part in lacking if (PARTS | _FINER_PARTS)[part](board)]:
+        parts = listed(lost, most=len(lost), last="or")
         notify(f"{format_name} does not keep the map's {parts}. Save it as YAML to keep all.")

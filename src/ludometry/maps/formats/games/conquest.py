@@ -1,10 +1,22 @@
 """Conquest's .map files: a territory's line gives its place, continent and neighbours."""
 
+import re
+
+from ludometry.core.notices import notify
 from ludometry.core.words import tidy
 from ludometry.files.source import Source
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.games.sections import has_section, read_sections
-from ludometry.maps.model import Region
+from ludometry.maps.formats.games.risk_like import LACKING, as_file, risk_like
+from ludometry.maps.formats.games.sections import (
+    has_section,
+    lines_before,
+    other_sections,
+    read_sections,
+)
+from ludometry.maps.formats.losses import say_lost
+from ludometry.maps.model import Map, Region
+
+_SECTIONS = ("continents", "territories")
 
 
 def matches(text: str) -> bool:
@@ -13,6 +25,7 @@ def matches(text: str) -> bool:
 
 def read(source: Source) -> Draft:
     draft = Draft(source)
+    draft.original = source
     sections = read_sections(source)
     draft.wraps = any(
         text.lower().replace(" ", "") == "wrap=yes" for _, text in sections.get("map", ())
@@ -31,3 +44,39 @@ def read(source: Source) -> Draft:
         for neighbour in filter(None, neighbours):
             draft.add_exit(name, neighbour, line)
     return draft
+
+
+def write(board: Map, original: Source | None, stem: str) -> bytes:
+    """Keep the header of the `original`. Without one, name a picture after the file's `stem`."""
+    say_lost(board, "Conquest", LACKING)
+    lawful = risk_like(board, "Conquest", _spelt)
+    lines = [*_header(original, stem, board.wraps), "[Continents]"]
+    lines += [f"{name}={bonus}" for name, bonus in lawful.bonuses.items()]
+    lines += ["", "[Territories]"]
+    for each in lawful.countries:
+        neighbours = (lawful.countries[place].name for place in each.exits)
+        lines.append(",".join([each.name, str(each.x), str(each.y), each.continent, *neighbours]))
+    lines += other_sections(original, *_SECTIONS) if original else []
+    return as_file(lines, original, "cp1252")
+
+
+def _spelt(name: str) -> str:
+    return tidy(re.sub(r"[,=]", " ", name)).lstrip(";[ ") or "Unnamed"
+
+
+def _header(original: Source | None, stem: str, wraps: bool) -> list[str]:
+    wrap = f"wrap={'yes' if wraps else 'no'}"
+    if original is None:
+        notify(f"To play this map, Conquest needs its picture, {stem}.bmp.")
+        return ["[Map]", "author=", f"image={stem}.bmp", wrap, "scroll=none", "warn=yes", ""]
+    lines = lines_before(original, *_SECTIONS)
+    for at, line in enumerate(lines):
+        setting = line.lower().replace(" ", "")
+        if setting.startswith("wrap="):
+            lines[at] = line if (setting == "wrap=yes") == wraps else wrap
+            return lines
+    if not wraps:
+        return lines
+    return (
+        [*lines, wrap, ""] if has_section("\n".join(lines), "map") else [*lines, "[Map]", wrap, ""]
+    )

@@ -1,15 +1,27 @@
 """Domination's .map files: numbered countries, and borders by number."""
 
 import re
+from collections.abc import Sequence
+from itertools import cycle, zip_longest
 
-from ludometry.core.words import quoted, tidy
+from ludometry.core.notices import notify
+from ludometry.core.words import listed, quoted, tidy
 from ludometry.files.source import Source
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.games.sections import has_section, read_sections
-from ludometry.maps.model import Region
+from ludometry.maps.formats.games.risk_like import LACKING, as_file, risk_like
+from ludometry.maps.formats.games.sections import (
+    has_section,
+    lines_before,
+    other_sections,
+    read_sections,
+)
+from ludometry.maps.formats.losses import say_lost
+from ludometry.maps.model import Map, Region
 
-_CONTINENT = re.compile(r"(.+?) (-?\d+)(?: \S+)?")
+_CONTINENT = re.compile(r"(.+?) (-?\d+)(?: (\S+))?")
 _COUNTRY = re.compile(r"(\d+) (.+?) (\d+)(?: (-?\d+) (-?\d+))?")
+_SECTIONS = ("continents", "countries", "borders")
+_COLOURS = ("yellow", "green", "blue", "orange", "pink", "red", "cyan", "magenta")
 
 
 def matches(text: str) -> bool:
@@ -18,6 +30,7 @@ def matches(text: str) -> bool:
 
 def read(source: Source) -> Draft:
     draft = Draft(source)
+    draft.original = source
     sections = read_sections(source)
     draft.name = next(
         (tidy(text[5:]) for _, text in sections[""] if text.startswith("name ")), draft.name
@@ -48,3 +61,54 @@ def read(source: Source) -> Draft:
         for other in others:
             draft.add_exit(first, other, line)
     return draft
+
+
+def write(board: Map, original: Source | None, stem: str) -> bytes:
+    """Keep the header and colours of the `original`. Without one, name files after the `stem`."""
+    say_lost(board, "Domination", (*LACKING, "wrapping"))
+    lawful = risk_like(board, "Domination", _spelt)
+    colours = _colours(original) if original else {}
+    lines = [*_header(original, stem, tidy(board.name)), "[continents]"]
+    for (name, bonus), spare in zip(lawful.bonuses.items(), cycle(_COLOURS)):
+        lines.append(f"{name} {bonus} {colours.get(name) or spare}")
+    numbers = {name: number for number, name in enumerate(lawful.bonuses, 1)}
+    lines += ["", "[countries]"]
+    for number, each in enumerate(lawful.countries, 1):
+        lines.append(f"{number} {each.name} {numbers[each.continent]} {each.x} {each.y}")
+    lines += ["", "[borders]"]
+    for place, each in enumerate(lawful.countries):
+        lines.append(" ".join(str(at + 1) for at in (place, *each.exits)))
+    if original:
+        lines += other_sections(original, *_SECTIONS)
+        _tell_of_new_numbers(original, board.names)
+    return as_file(lines, original, "utf-8-sig")
+
+
+def _spelt(name: str) -> str:
+    """The game shows an underscore as a space."""
+    return "_".join(name.split()).lstrip(";[") or "Unnamed"
+
+
+def _colours(original: Source) -> dict[str, str | None]:
+    lines = read_sections(original).get("continents", ())
+    found = filter(None, (_CONTINENT.fullmatch(tidy(text)) for _, text in lines))
+    return {_spelt(each[1]): each[3] for each in found}
+
+
+def _header(original: Source | None, stem: str, title: str) -> list[str]:
+    if original is None:
+        files = {"pic": f"{stem}_pic.png", "map": f"{stem}_map.gif", "crd": f"{stem}.cards"}
+        notify(f"To play this map, Domination needs {listed(files.values())}.")
+        return [f"name {title}", "", "[files]", *map(" ".join, files.items()), ""]
+    lines = lines_before(original, *_SECTIONS)
+    return [f"name {title}" if line.startswith("name ") else line for line in lines]
+
+
+def _tell_of_new_numbers(original: Source, names: Sequence[str]) -> None:
+    for number, (old, new) in enumerate(zip_longest(read(original).regions, names), 1):
+        if old != new:
+            notify(
+                f"The countries differ from number {number} on. Domination's map picture and "
+                "cards go by those numbers, so change them to match."
+            )
+            return
