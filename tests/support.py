@@ -2,6 +2,7 @@
 
 import csv
 import io
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -19,6 +20,14 @@ AWKWARD_NAMES = ["{Zoë}", "[bold]", "<b>", "=1+1", "$x_1$", 'O"Neil & Co', "_А
 
 def source(content, name="input.txt"):
     return Source(name, content if isinstance(content, bytes) else content.encode())
+
+
+def zipped(files):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return out.getvalue()
 
 
 def workbook(*sheets):

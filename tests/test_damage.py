@@ -13,7 +13,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from PIL import Image, ImageDraw
-from support import DATA, FULL_MAP, RICH_MAP, saved_forms, source
+from support import DATA, FULL_MAP, RICH_MAP, saved_forms, source, zipped
 from umpiring import first_pair, holder_of, record_of
 
 from ludometry import InputError, assassins, hacking, maps
@@ -22,6 +22,7 @@ from ludometry.assassins.game.rulebook.reading import check_sense, read_rules
 from ludometry.assassins.game.rulebook.rules import Rules
 from ludometry.assassins.game.rulebook.wording import in_plain_words
 from ludometry.maps.formats import WRITERS
+from ludometry.maps.formats.games.writing import dot_map, game_xml
 
 ROUNDS = int(os.environ.get("LUDOMETRY_FUZZ", "1"))
 SHEET = [["Name", "Email", "House"], ["Zoë", "z@example.org", "Red"], ["Al, Jr.", "", "Blue"]]
@@ -202,6 +203,10 @@ def use_map(file):
     maps.check(board)
     json.dumps(maps.analyze(board, weighted=True).to_dict(), allow_nan=False)
     assert maps.read_map(source(WRITERS["yaml"](board))).names == board.names
+    if board.original:
+        grown = maps.edited(board, add_regions=["New"], remove_regions=board.names[1:2])
+        data = game_xml(grown) if b"<game" in file.data else dot_map(grown, "new")
+        assert len(maps.read_map(source(data)).regions) == len(grown.regions)
 
 
 def use_regions(file):
@@ -265,6 +270,7 @@ READERS = {
     "rules": (use_rules, RULES, 300),
     "tickets": (use_tickets, "From,To,Points\nPeru,Siam,9\nJapan,North Africa,7.5\n", 100),
     "tickets, written out": (use_tickets, "Peru - Siam (9)\nJapan to North Africa: 7\n", 100),
+    "map in a zip": (maps.read_map, zipped({"a.map": MAPS["conquest"], "centers.txt": "A"}), 100),
     "pairs": (use_pairs, "One,Other\nA,B\nB,C\n", 100),
     "proof": (assassins.verify_draw, (DATA / "proof-1.json").read_bytes(), 60),
     "svg": (maps.trace_map, SVG, 15),

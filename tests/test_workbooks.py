@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 import xlwt
 from hearing import heard
-from support import source, workbook
+from support import source, workbook, zipped
 
 from ludometry import InputError
 from ludometry.files.source import open_source
@@ -22,14 +22,6 @@ NEW = [
     ["Bob", None, 2.5],
     ["Gone", "Blue", 0],
 ]
-
-
-def zipped(files):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return out.getvalue()
 
 
 def saved(book):

@@ -1,8 +1,5 @@
-import io
-import zipfile
-
 import pytest
-from support import source
+from support import source, zipped
 
 from ludometry import InputError
 from ludometry.maps import read_map
@@ -12,12 +9,8 @@ GAME = """<game><info name="{}"/><map><territory name="A"/><territory name="B"/>
 CONQUEST = "[Continents]\nAll=2\n[Territories]\nA,1,2,All,B\nB,3,4,All,A\n"
 
 
-def zipped(files):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return source(out.getvalue(), "download.zip")
+def download(files):
+    return source(zipped(files), "download.zip")
 
 
 def test_a_game_is_found_with_the_nearest_centres():
@@ -30,17 +23,17 @@ def test_a_game_is_found_with_the_nearest_centres():
         "x/units.csv": "a,b\n",
         "__MACOSX/x/map/games/._one.xml": "<game>",
     }
-    first = read_map(zipped(files)).region("A")
+    first = read_map(download(files)).region("A")
     assert (first.position, len(first.shape)) == ((1, 2), 1)
 
 
 def test_several_games_are_named_and_one_can_be_picked():
-    download = zipped({f"games/{name}.xml": GAME.format(name) for name in ("one", "two")})
+    several = download({f"games/{name}.xml": GAME.format(name) for name in ("one", "two")})
     with pytest.raises(InputError, match=r"which map .* 'one\.xml' and 'two\.xml'") as refusal:
-        read_map(download)
+        read_map(several)
     assert refusal.value.field == "sheet"
     for choice in ("two", "two.xml", "games/two.xml", "2"):
-        assert read_map(download, sheet=choice).name == "two"
+        assert read_map(several, sheet=choice).name == "two"
 
 
 @pytest.mark.parametrize(
@@ -53,22 +46,25 @@ def test_several_games_are_named_and_one_can_be_picked():
     ],
 )
 def test_other_maps_open_from_among_other_files(files):
-    assert read_map(zipped(files)).names == ("A", "B")
+    assert read_map(download(files)).names == ("A", "B")
 
 
 def test_an_include_is_found_only_in_its_own_folder():
     base, variant = "LAND A ABUTS B\nLAND B ABUTS A", "MAP base.map"
-    assert read_map(zipped({"m/base.map": base, "m/v.map": variant}), sheet="v").names == ("A", "B")
+    assert read_map(download({"m/base.map": base, "m/v.map": variant}), sheet="v").names == (
+        "A",
+        "B",
+    )
     with pytest.raises(InputError, match="builds on"):
-        read_map(zipped({"base.map": base, "m/v.map": variant}), sheet="v")
+        read_map(download({"base.map": base, "m/v.map": variant}), sheet="v")
 
 
 def test_the_limit_holds_once_unpacked(monkeypatch):
     monkeypatch.setattr("ludometry.files.archives.FILE_BYTES", 1000)
     with pytest.raises(InputError, match="once unpacked"):
-        read_map(zipped({"a.xml": GAME, "centers.txt": " " * 600, "polygons.txt": " " * 600}))
+        read_map(download({"a.xml": GAME, "centers.txt": " " * 600, "polygons.txt": " " * 600}))
 
 
 def test_a_damaged_zip_is_refused():
     with pytest.raises(InputError, match="damaged"):
-        read_map(source(zipped({"a.xml": GAME}).data[:-30]))
+        read_map(source(download({"a.xml": GAME}).data[:-30]))

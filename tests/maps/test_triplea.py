@@ -1,10 +1,15 @@
+import difflib
 import json
+import random
+from dataclasses import replace
 
 import pytest
 from support import source
 
 from ludometry import InputError
-from ludometry.maps import analyze, read_map
+from ludometry.core.notices import gathering_notices
+from ludometry.maps import analyze, edited, read_map, write_map
+from ludometry.maps.formats.games.triplea.patching import patched
 from ludometry.maps.model import Canal
 
 GAME = """<?xml version="1.0" encoding="ISO-8859-1"?>
@@ -123,3 +128,127 @@ def test_real_games_give_the_known_figures(corpus, name):
     found |= {"regions": len(board.regions), "total_value": board.total_value}
     found["impassable"] = sum(region.impassable for region in board.regions)
     assert {key: found[key] for key in known} == known
+
+
+def written(board):
+    with gathering_notices() as notices:
+        data = patched(board, board.original)
+    return data, " ".join(map(str, notices))
+
+
+def difference(data, text=GAME):
+    lines = difflib.ndiff(text.splitlines(), data.decode("latin-1").splitlines())
+    return [line[0] + line[1:].strip() for line in lines if line[0] in "+-"]
+
+
+def changed(board, name, **changes):
+    regions = (replace(each, **changes) if each.name == name else each for each in board.regions)
+    return replace(board, regions=tuple(regions))
+
+
+def facts(board):
+    regions = {
+        replace(each, value=each.value or 0, position=None, shape=()) for each in board.regions
+    }
+    return regions, {frozenset((each.source, each.target)) for each in board.borders}, board.canals
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " "])
+@pytest.mark.parametrize("encoding", ["ISO-8859-1", "utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+def test_encoding_and_line_ends_are_kept(encoding, line_end):
+    def saved(text):
+        declared = text.replace("ISO-8859-1", encoding.removesuffix("-sig"))
+        return declared.replace("\n", line_end).encode(encoding)
+
+    board = read_map(source(saved(GAME)))
+    assert written(board) == (saved(GAME), "")
+    moved = changed(board, "Zürich", terrain="water", owner="Blue")
+    wanted = GAME.replace('name="Zürich"', 'name="Zürich" water="true"')
+    assert written(moved)[0] == saved(wanted.replace('owner="Red"', 'owner="Blue"'))
+
+
+def test_only_the_changed_connections_are_touched():
+    board = edited(game(), add_borders=[("Zürich", "Gulf")], remove_borders=[("Fort", "Moor")])
+    assert difference(written(board)[0]) == [
+        '-<connection t1="Fort" t2="Moor"/>',
+        '-<connection t1="Moor" t2="Fort"/>',
+        '+<connection t1="Zürich" t2="Gulf"/>',
+    ]
+
+
+def test_a_removed_territory_is_named_nowhere():
+    board = edited(game(), remove_regions=["Fort"])
+    data, said = written(board)
+    assert b"Fort" not in data
+    assert b"<!-- a > b -->" in data
+    assert facts(read_map(source(data))) == facts(board)
+    assert "1 placement of units" in said
+    assert "Check line 53 " in said
+
+
+def test_a_mention_that_cannot_be_mended_is_pointed_out():
+    assert "removed territory: see line 6 " in written(edited(game(), remove_regions=["Alps"]))[1]
+
+
+def test_a_new_territory_keeps_its_name_in_any_encoding():
+    name = 'Łódź & "<Co>"'
+    board = edited(game(), add_regions=[name], add_borders=[(name, "Alps")])
+    data, said = written(board)
+    assert facts(read_map(source(data))) == facts(board)
+    assert "polygons.txt" in said
+
+
+def test_one_territory_of_a_foreach_gets_an_attachment_of_its_own():
+    data, _ = written(changed(game(), "Moor", value=9))
+    assert difference(data)[1:3] == [
+        '+<option name="victoryCity" value="1"/>',
+        '+<option name="production" value="9"/>',
+    ]
+    assert [region.value for region in read_map(source(data)).regions][2:4] == [9, 5]
+
+
+def test_what_the_game_cannot_take_is_refused(tmp_path):
+    with pytest.raises(InputError, match="'Green', who is no player"):
+        written(changed(game(), "Moor", owner="Green"))
+    with pytest.raises(InputError, match="only a map that was read from a TripleA game"):
+        write_map(read_map("risk"), tmp_path / "risk.xml")
+
+
+def shaken(board, dice):
+    players = [None, *{region.owner for region in board.regions if region.owner}]
+    board = edited(board, add_regions=["New"], add_borders=[("New", dice.choice(board.names))])
+    for name in dice.sample(board.names, 3):
+        changes = {
+            "value": dice.randrange(4),
+            "impassable": dice.random() < 0.5,
+            "terrain": dice.choice([None, "water"]),
+            "owner": dice.choice(sorted(players, key=str)),
+            "start": dice.choice(sorted(players, key=str)),
+        }
+        board = changed(board, name, **dict(dice.sample(list(changes.items()), 3)))
+    return replace(board, canals={**board.canals, "Dug": Canal(board.names[:2], ("New",))})
+
+
+BARE = """<game><map><territory name="A"/><territory name="B"/></map><player name="Red"/>
+<attachmentList/></game>"""
+
+
+@pytest.mark.parametrize("text", [GAME, BARE], ids=["full", "bare"])
+def test_any_change_is_read_back(text):
+    for seed in range(40):
+        board = shaken(game(text), random.Random(seed))
+        assert facts(read_map(source(written(board)[0]))) == facts(board), seed
+
+
+@pytest.mark.parametrize("name", REAL[2:5])
+def test_real_games_are_written_back(corpus, name):
+    board, dice = read_map(corpus / f"maps/files/triplea/{name}.xml"), random.Random(1)
+    assert written(board) == (board.original.data, "")
+    board = shaken(edited(board, remove_regions=dice.sample(board.names, 5)), dice)
+    assert facts(read_map(source(written(board)[0]))) == facts(board)
+
+
+def test_whatif_writes_into_the_game(cli, write, tmp_path):
+    write(GAME.encode("latin-1"), "game.xml")
+    cli(f"map whatif {tmp_path}/game.xml --add-border Alps,Bay -o {tmp_path}/new.xml")
+    assert difference((tmp_path / "new.xml").read_bytes()) == ['+<connection t1="Alps" t2="Bay"/>']

@@ -146,9 +146,14 @@ def convert(
     output: Annotated[
         Path,
         Argument(
-            callback=writes(), help="A name that ends in .yaml, .json, .csv, .graphml or .gexf."
+            callback=writes(),
+            help="A name that ends in .yaml, .json, .csv, .graphml, .gexf, .map or .xml.",
         ),
     ],
+    game: Annotated[
+        Literal["conquest", "domination"] | None,
+        Option("--format", case_sensitive=False, help="The game that a .map file is for."),
+    ] = None,
     *,
     reading: Reading,
     as_json: Json = False,
@@ -160,7 +165,7 @@ def convert(
     from ludometry.maps import write_map
 
     board = load_map(name, reading)
-    write_map(board, output)
+    write_map(board, output, format=game)
     report_written(output, as_json, regions=len(board.regions))
 
 

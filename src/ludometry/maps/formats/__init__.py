@@ -13,6 +13,7 @@ from ludometry.files.writing import check_suffix, write_file
 from ludometry.maps.formats import native
 from ludometry.maps.formats.blocking import block_regions
 from ludometry.maps.formats.boards import BUILT_IN, built_in
+from ludometry.maps.formats.games.writing import dot_map, game_xml
 from ludometry.maps.formats.graphs import gexf, graphml
 from ludometry.maps.formats.lists import edges
 from ludometry.maps.formats.lists.places import add_places
@@ -68,9 +69,20 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def write_map(board: Map, file: PathLike) -> None:
-    """Save a map in the format that the name ends with: .yaml, .json, .csv, .graphml or .gexf."""
-    write_file(file, WRITERS[check_suffix(Path(file), *WRITERS)](board))
+def write_map(board: Map, file: PathLike, *, format: str | None = None) -> None:
+    """Save a map in the format that the name ends with: .yaml, .json, .csv, .graphml or .gexf.
+
+    A .map file is for the game that the map came from, or else Conquest, unless `format` is
+    "conquest" or "domination". A map from TripleA goes back into a copy of its game as .xml.
+    """
+    path = Path(file)
+    ending = check_suffix(path, *WRITERS, "map", "xml")
+    if ending == "map":
+        write_file(path, dot_map(board, path.stem, format))
+    elif format:
+        raise InputError("only a name that ends in .map has a choice of formats.", field="format")
+    else:
+        write_file(path, game_xml(board) if ending == "xml" else WRITERS[ending](board))
 
 
 def _open(file: PathLike | Source, encoding: str | None, sheet: str | None) -> Source:

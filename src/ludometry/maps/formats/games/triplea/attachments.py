@@ -50,13 +50,17 @@ class Attachment:
         return next((option.value for option in reversed(self.spelt(spellings))), "")
 
 
-def all_attachments(root: Element) -> list[Element]:
-    return [*root.within("attatchment"), *root.within("attachment")]
+def _all_attachments(parent: Element) -> Iterator[Element]:
+    for child in parent.children:
+        if child.tag in ("attachment", "attatchment"):
+            yield child
+        else:
+            yield from _all_attachments(child)
 
 
 def territory_attachments(source: Source, root: Element) -> Iterator[Attachment]:
     variables = _Variables(source, root)
-    for element in all_attachments(root):
+    for element in _all_attachments(root):
         options = element.named("option")
         is_read = any(option.get("name").lower() in _READ for option in options)
         if element.get("type", "territory" if is_read else "") != "territory":

@@ -1,0 +1,301 @@
+"""A changed map, written into the TripleA game that it was read from.
+
+The game is read again and compared with the map by the territories' names, so it does not matter
+how the map was changed. A renamed territory is one removed and one added.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from ludometry.core.notices import gathering_notices, notify
+from ludometry.core.words import counted, fold, listed, quoted
+from ludometry.errors import InputError
+from ludometry.files.source import Source
+from ludometry.files.xml import Element, read_xml
+from ludometry.maps.formats.games.triplea import reading
+from ludometry.maps.formats.games.triplea.attachments import (
+    BANKS,
+    CANAL,
+    CAPITAL,
+    IMPASSABLE,
+    PRODUCTION,
+    Attachment,
+    territory_attachments,
+)
+from ludometry.maps.formats.games.triplea.markup import Markup, tag
+from ludometry.maps.formats.losses import GAMES_LACK, say_lost
+from ludometry.maps.model import Canal, Map, Region
+
+_Changes = Mapping[tuple[str, ...], str | None]  # By an option's spellings. None removes it.
+_JAVA_CLASS = "games.strategy.triplea.attachments.TerritoryAttachment"
+_MODEL = Element("attachment", {"name": "territoryAttachment", "javaClass": _JAVA_CLASS}, 0)
+_LISTS = ("territories", "unitplacementrestrictions", "unitplacementonlyallowedin")
+_LACKING = ("continents", "terrains other than water", "wrapping", "one-way borders", *GAMES_LACK)
+
+
+def patched(board: Map, original: Source) -> bytes:
+    """Give the original game with only those territories and connections touched that differ."""
+    with gathering_notices():  # They were given when it was first read.
+        root = read_xml(original)
+        if root.tag != "game":
+            raise original.error("this is no TripleA game, so the map cannot be put into it.")
+        before = reading.read(original, root).finish()
+    say_lost(board, "TripleA's XML", _LACKING)
+    _tell_of_pictures(before, board)
+    return _Patch(original, root, before, board).written()
+
+
+def _tell_of_pictures(before: Map, after: Map) -> None:
+    def is_redrawn(region: Region) -> bool:
+        if region.name not in before.places:
+            return True
+        old = before.region(region.name)
+        return old.position not in (None, region.position) or old.shape not in ((), region.shape)
+
+    if redrawn := [region.name for region in after.regions if is_redrawn(region)]:
+        notify(
+            "TripleA draws from centers.txt and polygons.txt, which are not changed. "
+            f"Put {listed(redrawn)} right in them before you play."
+        )
+
+
+def _pairs(board: Map) -> dict[frozenset[str], tuple[str, str]]:
+    ends = [(border.source, border.target) for border in board.borders]
+    return {frozenset(map(fold, pair)): pair for pair in ends}
+
+
+def _lines(elements: Sequence[Element]) -> str:
+    lines = sorted({element.line for element in elements})
+    return f"{'line' if len(lines) == 1 else 'lines'} {listed(lines)} of the original"
+
+
+class _Patch:
+    def __init__(self, source: Source, root: Element, before: Map, after: Map) -> None:
+        self.root, self.before, self.after = root, before, after
+        self.markup = Markup(source, root)
+        self.territories: dict[str, list[Element]] = {}
+        for each in self._in_map("territory"):
+            self.territories.setdefault(fold(each.get("name")), []).append(each)
+        self.attachments: dict[str, list[Attachment]] = {}
+        for attachment in territory_attachments(source, root):
+            self.attachments.setdefault(fold(attachment.territory), []).append(attachment)
+        self.gone = {fold(name) for name in before.names} - {fold(name) for name in after.names}
+        self.players = {fold(each.get("name")): each.get("name") for each in root.within("player")}
+        self.new_attachments: list[str] = []
+        self.rewritten: set[int] = set()
+
+    def _in_map(self, kind: str) -> list[Element]:
+        return [each for board in self.root.within("map") for each in board.within(kind)]
+
+    def written(self) -> bytes:
+        self._write_territories()
+        self._write_connections()
+        self._write_canals()
+        self._write_owners()
+        self._add_within(self.root, ["attachmentList"], self.new_attachments)
+        if self.gone:
+            self._remove_territories()
+            self._remove_mentions()
+        return self.markup.finish()
+
+    def _spelt(self, name: str) -> str:
+        """TripleA matches names exactly, stray spaces and all."""
+        known = self.territories.get(fold(name))
+        return known[0].get("name") if known else name
+
+    def _old(self, region: Region) -> Region:
+        is_new = fold(region.name) not in self.territories
+        return Region(region.name) if is_new else self.before.region(region.name)
+
+    def _player(self, name: str, region: Region) -> str:
+        if fold(name) not in self.players:
+            raise InputError(
+                f"{region.name} cannot belong to {quoted(name)}, who is no player of this game. "
+                f"It has: {listed(self.players.values(), most=12) or 'none'}.",
+                code="unknown_name",
+            )
+        return self.players[fold(name)]
+
+    def _add_within(self, parent: Element, path: Sequence[str], lines: list[str]) -> None:
+        """Add lines to the element at the end of a path of tags, making what is not there."""
+        if not path:
+            self.markup.append(parent, lines)
+        elif found := parent.named(path[0]) or parent.named(path[0].replace("ttach", "ttatch")):
+            self._add_within(found[0], path[1:], lines)
+        elif lines:
+            for kind in reversed(path):
+                lines = self.markup.wrapped(tag(kind), lines)
+            self.markup.append(parent, lines)
+
+    def _write_territories(self) -> None:
+        added = []
+        for region in self.after.regions:
+            water = {"water": "true"} if region.terrain == "water" else {}
+            changes = self._changed_options(self._old(region), region)
+            is_new = fold(region.name) not in self.territories
+            if is_new:
+                added.append(tag("territory", name=region.name, **water))
+            elif bool(water) != (self._old(region).terrain == "water"):
+                for element in self.territories[fold(region.name)]:
+                    self.markup.set(element, "water", water.get("water"))
+            is_new_land = not water and (is_new or self._old(region).terrain == "water")
+            if changes or is_new_land:  # TripleA expects an attachment on all land.
+                self._set_options(region.name, changes)
+        self.markup.insert_after(self._in_map("territory")[-1], added)
+
+    def _changed_options(self, old: Region, new: Region) -> _Changes:
+        changes: dict[tuple[str, ...], str | None] = {}
+        if (new.value or 0) != (old.value or 0):
+            changes[PRODUCTION] = str(production := round(new.value or 0))
+            if production != (new.value or 0):
+                notify(f"Production is a whole number, so that of {new.name} is {production}.")
+        if new.impassable != old.impassable:
+            changes[IMPASSABLE] = "true" if new.impassable else None
+        if new.start != old.start:
+            changes[CAPITAL] = new.start and self._player(new.start, new)
+        return changes
+
+    def _set_options(self, name: str, changes: _Changes) -> None:
+        own = [each for each in self.attachments.get(fold(name), ()) if not each.spelt(CANAL)]
+        if own and not own[-1].is_repeated:
+            self._change(own[-1], changes)
+        elif changes or not own:  # A later attachment takes the place of a repeated one.
+            options = own[-1].options if own else ()
+            changed = {spelling.lower() for spellings in changes for spelling in spellings}
+            kept = [
+                tag("option", **each.element.attributes | {"value": each.value})
+                for each in options
+                if each.name.lower() not in changed
+            ]
+            self._attach(name, kept + _options(changes))
+
+    def _change(self, attachment: Attachment, changes: _Changes) -> None:
+        for spellings, value in changes.items():
+            present = [option.element for option in attachment.spelt(spellings)]
+            self.rewritten.update(map(id, present))
+            if value is None:
+                for element in present:
+                    self.markup.remove(element)
+            elif present:
+                self.markup.set(present[-1], "value", value)
+            else:
+                self.markup.append(attachment.element, _options({spellings: value}))
+
+    def _attach(self, territory: str, options: list[str], canal: str = "") -> None:
+        """Add an attachment, spelt like the game's others, since old engines spell differently."""
+        known = (each for group in self.attachments.values() for each in group)
+        model = next((each.element for each in known if not each.spelt(CANAL)), _MODEL)
+        name, java_class = (model.get(key, _MODEL.get(key)) for key in ("name", "javaClass"))
+        if canal:
+            name = name.replace("territory", "canal") + canal
+            java_class = java_class.replace("Territory", "Canal")
+        target = {"attatchTo" if model.get("attatchTo") else "attachTo": self._spelt(territory)}
+        start = tag(model.tag, name=name, **target, javaClass=java_class, type="territory")
+        self.new_attachments += self.markup.wrapped(start, options or _options({PRODUCTION: "0"}))
+
+    def _write_connections(self) -> None:
+        old, new = _pairs(self.before), _pairs(self.after)
+        connections = self._in_map("connection")
+        for each in connections:
+            ends = frozenset((fold(each.get("t1")), fold(each.get("t2"))))
+            if (ends in old and ends not in new) or ends & self.gone:
+                self.markup.remove(each)
+        added = [
+            tag("connection", t1=self._spelt(one), t2=self._spelt(other))
+            for ends, (one, other) in new.items()
+            if ends not in old
+        ]
+        self.markup.insert_after((connections or self._in_map("territory"))[-1], added)
+
+    def _write_canals(self) -> None:
+        ends: dict[str, list[Attachment]] = {}
+        for attachments in self.attachments.values():
+            for each in attachments:
+                ends.setdefault(fold(each.value(CANAL)), []).append(each)
+        for name in {**self.before.canals, **self.after.canals}:
+            old, new = self.before.canals.get(name), self.after.canals.get(name)
+            if old != new:
+                self._write_canal(name, old, new, ends.get(fold(name), []))
+
+    def _write_canal(
+        self, name: str, old: Canal | None, new: Canal | None, ends: Sequence[Attachment]
+    ) -> None:
+        if repeated := [end.element for end in ends if end.is_repeated]:
+            notify(f"The canal {name} comes from a foreach. Change it on {_lines(repeated)}.")
+            return
+        if new and not new.banks:
+            notify(f"TripleA needs land beside a canal. {name} has none, so it is left out.")
+            new = None
+        banks = ":".join(map(self._spelt, new.banks if new else ()))
+        if old and new and old.ends == new.ends:
+            for end in ends:
+                self._change(end, {BANKS: banks})
+            return
+        for end in ends:
+            self.markup.remove(end.element)
+        for territory in new.ends if new else ():
+            self._attach(territory, _options({CANAL: name, BANKS: banks}), canal=name)
+
+    def _write_owners(self) -> None:
+        owners = {fold(each.get("territory")): each for each in self.root.within("territoryOwner")}
+        added = []
+        for region in self.after.regions:
+            if region.owner == self._old(region).owner:
+                continue
+            owner = region.owner and self._player(region.owner, region)
+            element = owners.get(fold(region.name))
+            if element and owner:
+                self.markup.set(element, "owner", owner)
+            elif element:
+                self.markup.remove(element)
+            elif owner:
+                added.append(tag("territoryOwner", territory=self._spelt(region.name), owner=owner))
+        self._add_within(self.root, ["initialize", "ownerInitialize"], added)
+
+    def _remove_territories(self) -> None:
+        """Remove them with all that is theirs alone: attachments, owners and units."""
+        for name in self.gone:
+            attached = [
+                each.element for each in self.attachments.get(name, ()) if not each.is_repeated
+            ]
+            for element in (*self.territories[name], *attached):
+                self.markup.remove(element)
+        placed = [
+            each
+            for each in self.markup.remaining(self.root)
+            if fold(each.get("territory")) in self.gone
+        ]
+        for element in placed:
+            self.markup.remove(element)
+        if units := [each for each in placed if each.tag == "unitPlacement"]:
+            notify(
+                f"{counted(len(units), 'placement')} of units went with the removed territories."
+            )
+        for region in self.before.regions:
+            if region.start and fold(region.name) in self.gone:
+                notify(f"{region.name} was the capital of {region.start}, who may need another.")
+
+    def _remove_mentions(self) -> None:
+        """Shorten lists of territories. What cannot be mended so is left to the game's maker."""
+        shortened, dangling = [], []
+        for element in self.markup.remaining(self.root):
+            text = element.get({"option": "value", "element": "name"}.get(element.tag, ""))
+            kept = [name for name in text.split(":") if fold(name) not in self.gone]
+            if ":".join(kept) == text or id(element) in self.rewritten:
+                continue
+            is_list = element.get("name").lower().endswith(_LISTS)
+            if is_list and any(fold(name) in self.territories for name in kept):
+                self.markup.set(element, "value", ":".join(kept))
+                shortened.append(element)
+            elif is_list or fold(text) not in self.players:
+                dangling.append(element)
+        if shortened:
+            notify(f"Rules lost a removed territory from their lists. Check {_lines(shortened)}.")
+        if dangling:
+            notify(
+                "TripleA may not start this game until you mend what still names a removed "
+                f"territory: see {_lines(dangling)}."
+            )
+
+
+def _options(changes: _Changes) -> list[str]:
+    return [tag("option", name=names[0], value=value) for names, value in changes.items() if value]

@@ -1,0 +1,46 @@
+"""A map, back into its game."""
+
+from ludometry.core.notices import gathering_notices
+from ludometry.core.words import listed, quoted, tidy
+from ludometry.errors import InputError
+from ludometry.files.source import Source
+from ludometry.maps.formats.games import conquest, domination
+from ludometry.maps.formats.games.sections import has_section
+from ludometry.maps.formats.games.triplea.patching import patched
+from ludometry.maps.model import Map
+
+_DOT_MAP = {"conquest": conquest.write, "domination": domination.write}
+
+
+def _game_of(original: Source | None) -> str | None:
+    if original is None:
+        return None
+    with gathering_notices():  # They were given when it was first read.
+        text = original.text
+    if text.lstrip().startswith("<"):
+        return "triplea"
+    is_domination = domination.matches(text) and not has_section(text, "territories")
+    return "domination" if is_domination else "conquest" if conquest.matches(text) else None
+
+
+def dot_map(board: Map, stem: str, game: str | None = None) -> bytes:
+    """Write a .map file for this game, or else the one that the map came from, or Conquest."""
+    came_from = _game_of(board.original)
+    game = game.lower() if game else came_from if came_from in _DOT_MAP else "conquest"
+    if game not in _DOT_MAP:
+        raise InputError(
+            f"a .map file is for {listed(_DOT_MAP, last='or')}, not {quoted(game or '')}.",
+            code="unknown_name",
+            field="format",
+        )
+    return _DOT_MAP[game](board, board.original if game == came_from else None, tidy(stem))
+
+
+def game_xml(board: Map) -> bytes:
+    """Write a changed copy of the TripleA game that the map came from."""
+    if board.original is None or _game_of(board.original) != "triplea":
+        raise InputError(
+            "only a map that was read from a TripleA game can be written as .xml, since the "
+            "rest of the game is copied from it. End the name with .yaml or .graphml."
+        )
+    return patched(board, board.original)
