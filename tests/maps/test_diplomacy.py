@@ -127,6 +127,7 @@ def test_unknown_places_are_reported_with_their_lines():
         ("USE base.map\n" * 51, "too many included files"),
         ("USE base.map\nAMEND XYZ ABUTS HIL", "line 2: there is no place 'XYZ'"),
         ("USE base.map\nUNPLAYED SOUT", "Did you mean 'South'"),
+        ("USE base.map\nWATR SEA ABUTS BAY", "line 2: a place's line starts with LAND"),
         ("USE base.map\nLAND XYZ HIL", "line 2: a place needs its neighbours"),
     ],
 )

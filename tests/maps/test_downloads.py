@@ -1,5 +1,5 @@
 import pytest
-from support import source, zipped
+from support import source, workbook, zipped
 
 from ludometry import InputError
 from ludometry.maps import read_map
@@ -63,6 +63,10 @@ def test_the_limit_holds_once_unpacked(monkeypatch):
     monkeypatch.setattr("ludometry.files.archives.FILE_BYTES", 1000)
     with pytest.raises(InputError, match="once unpacked"):
         read_map(download({"a.xml": GAME, "centers.txt": " " * 600, "polygons.txt": " " * 600}))
+
+
+def test_a_workbook_is_not_taken_for_a_download():
+    assert read_map(source(workbook([["from", "to"], ["A", "B"]]))).names == ("A", "B")
 
 
 def test_a_damaged_zip_is_refused():

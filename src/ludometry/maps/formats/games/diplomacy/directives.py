@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from ludometry.core import limits
-from ludometry.core.words import did_you_mean, quoted, tidy
+from ludometry.core.words import did_you_mean, listed, quoted, tidy
 from ludometry.errors import InputError
 from ludometry.files.archives import too_large
 from ludometry.files.source import Source
@@ -112,6 +112,9 @@ class Variant:
             self._list_centres(rest, line)
         elif first in ("OWNS", "CENTERS", "HOME", "HOMES", "INHABITS"):
             self._set_centres(first, rest, line)
+        elif "ABUTS" in map(str.upper, words):
+            kinds = listed(_PLACE_KINDS, last="or")
+            raise line.error(f"a place's line starts with {kinds}, not {quoted(words[0])}.")
         elif first not in _OF_PLAY_ONLY:
             self._declare_power(words, line)
 
