@@ -118,6 +118,11 @@ def test_a_table_of_regions_gives_details(table):
     assert (board.regions, said) == ((DETAILED, Region("B")), "")
 
 
+def test_a_table_adds_a_further_continent_to_the_one_that_a_region_has():
+    board, _ = with_table("name,also_in\nA,Ports\nB,Ports", "graph { A [continent=West]; A -- B }")
+    assert [region.continents for region in board.regions] == [("West", "Ports"), ("Ports",)]
+
+
 def test_a_zero_or_a_no_in_a_table_counts_and_an_empty_cell_does_not():
     board = "graph { node [value=4, impassable=yes]; A -- B }"
     changed, _ = with_table("name,value,impassable\nA,0,no\nB,,", board)

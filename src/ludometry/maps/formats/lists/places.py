@@ -109,6 +109,9 @@ def add_places(draft: Draft, source: Source) -> None:
         }
         if cells.get("impassable"):  # A "no" opens a region that the map shuts.
             given["impassable"] = region.impassable
+        if region.continent and not cells.get("continent"):  # Only further ones are given.
+            first, *rest = dict.fromkeys((*draft.regions[name].continents, *region.continents))
+            given |= {"continent": first, "also_in": tuple(rest)}
         given["name"] = name
         draft.regions[name] = replace(draft.regions[name], **given)
 
