@@ -29,7 +29,6 @@ _LINKS_TO_INSETS = 4  # With so many side by side, the map has other long border
 _SOME_EVIDENCE = 0.85
 _STRONG_EVIDENCE = 1.8
 _WRAPPING_DRIFT = 0.33  # Of the other of the two.
-_SCATTERED = 6  # Where borders are this many times the regions' spacing, positions mean nothing.
 _MOST_EXAMINED = 100
 _NEAREST = 12
 _LETTERS_COMPARED = 80
@@ -40,7 +39,7 @@ def long_borders(board: Map, network: Network) -> Iterator[Finding]:
         return
     plan = _Plan(board, network)
     ratios = plan.ratios()
-    if not ratios or plan.is_scattered():
+    if not ratios:
         return
     suspects = [
         pair
@@ -107,11 +106,6 @@ class _Plan:
     @cached_property
     def _tree(self) -> KDTree:
         return KDTree(self._points[self._placed], balanced_tree=False)
-
-    def is_scattered(self) -> bool:
-        sample = self._tree.data[:: len(self._placed) // 200 + 1]
-        spacing = np.median(self._tree.query(sample, k=[2])[0])
-        return bool(np.median(self._lengths) > _SCATTERED * spacing)
 
     def wraps(self, pair: Pair) -> bool:
         """Say whether it runs from edge to edge. Few files declare that their map wraps."""
