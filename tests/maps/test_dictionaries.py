@@ -29,6 +29,11 @@ from ludometry.maps import read_map
         "regions:\n  A: {adjacent: [B]}\n  B: {adjacent: [A, C]}\n  C: {adjacent: [B]}",
         '[{"id": 7, "name": "A", "borders": [8]}, {"id": 8, "name": "B", "borders": [7, 9]},'
         ' {"id": 9, "name": "C", "borders": ["B"]}]',
+        "// My map\nexport const map = {\n A: ['B'],\n // More\n B: ['A', 'C'],\n C: ['B'],\n};",
+        "BOARD = {'A': {'B'}, 'B': {'A', 'C'}, 'C': {'B'}}",
+        "- {name: A, east: B, west: ~}\n- {name: B, east: C, west: A}\n- {name: C, west: B}",
+        "A: {country: X, adjacentCities: [B]}\nB: {country: X, adjacentCities: [A, C]}\n"
+        "C: {country: X, adjacentCities: [B]}",
         "- {name: A, links: [1]}\n- {name: B, links: [0, 2]}\n- {name: C, links: [1]}",
         '{"cities": ["A", "B", "C"], "connections": [["A", "B"], {"from": "C", "to": "B"}]}',
         '{"territories": [{"id": 1, "name": "A"}, {"id": 2, "name": "B"}, {"id": 3, "name": "C"}],'
@@ -49,6 +54,9 @@ def test_every_way_to_list_neighbours_gives_the_same_map(text):
         ('{"A": [["B", 3]], "B": [{"to": "A", "distance": 3}]}', "A-B 3"),
         ('{"A": {"B": {"weight": 3, "type": "sea"}}, "B": {"A": [3, "sea"]}}', "A-B 3 sea"),
         ("A: {bus: [B], taxi: [B]}\nB: {bus: [A], taxi: [A]}", "A-B bus, A-B taxi"),
+        ("A: {x: 1, y: 1, voisins: [B]}\nB: {x: 2, y: 1, voisins: [A]}", "A-B"),
+        ("1: {links: [2], borderWidth: 2}\n2: {links: [1], borderWidth: 1}", "1-2"),
+        ("places: [A, B]\nadjacencies: [{fromId: A, toId: B, cost: 2}]", "A-B 2"),
         ("A: [B, C]\nB: [A, C]\nC: [B]", "A-B, A>C, B-C"),
         ("A: [B, C]\nB: [C, D]", "A-B, A-C, B-C, B-D"),
         ("directed: true\ngraph: {A: [B], B: [C], C: []}", "A>B, B>C"),
@@ -66,6 +74,8 @@ def test_costs_types_and_directions(text, expected):
         "West: {bonus: 2, countries: {A: [B]}}\nEast: {bonus: 3, countries: {B: [A]}}",
         "continents:\n- {name: West, bonus: 2, territories: [{name: A, adjacent: [B]}]}\n"
         "- {name: East, bonus: 3, territories: [{name: B, adjacent: [A]}]}",
+        '{"regions": [{"name": "West", "bonusTroops": 2, "cities": [{"name": "A", "adj": "B"}]},'
+        '{"name": "East", "bonusTroops": 3, "territories": [{"name": "B", "adj": "A"}]}]}',
         "continents: {West: 2, East: 3}\nterritories:\n"
         "  A: {continent: West, borders: [B]}\n  B: {continent: East, borders: [A]}",
         "continents: {West: {bonus: 2, members: [A]}, East: {bonus: 3, members: [B]}}\n"

@@ -16,13 +16,16 @@ from ludometry.files.tables import parse_number
 from ludometry.maps.formats.attributes import VALUES, region_from
 from ludometry.maps.formats.dictionaries.continents import IN_RECORDS, read_continents
 from ludometry.maps.formats.dictionaries.fields import (
+    COMPASS,
     IDS,
+    KINDS,
     NAMES,
-    NEIGHBOURS,
+    POSITIONS,
     Fields,
     fields_of,
     first_in,
     is_text,
+    speaks_of_neighbours,
     text_in,
 )
 from ludometry.maps.formats.dictionaries.search import Entry, Level, find_regions
@@ -31,23 +34,31 @@ from ludometry.maps.model import Border, Region
 
 _SURROGATES = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 _NESTING = re.compile(r"(?m)^[^\n:,]++:[ \t]*+(?:[\[{]|(?:#.*+)?\n\s*?(?: \S|- ))|^- [^\n:,]++: ")
-_POSITIONS = ("position", "pos", "at", "coords", "coordinates", "center", "centre", "location")
+_COMMENT = re.compile(r"(?m)^[ \t]*+//.*+")
+_ASSIGNMENT = re.compile(r"(\s*+)[\w.]++(?: [\w.]++){0,3}+ ?= ?(?=[\[{])")
 _READ = {
-    *(*IDS, *NAMES, *NEIGHBOURS, *IN_RECORDS, *_POSITIONS, *VALUES, "owner", "impassable", "type"),
+    *(*IDS, *NAMES, *KINDS, *IN_RECORDS, *POSITIONS, *VALUES, "owner", "impassable", "type"),
     *("x", "y", "lon", "lng", "longitude", "lat", "latitude", "terrain", "water", "faction"),
 }
 
 
 def may_match(text: str) -> bool:
     """Spot a key that holds a list or a mapping, which a plain list of neighbours never has."""
-    return bool(_NESTING.search(text[:100_000]))
+    return bool(_NESTING.search(text[:100_000]) or _ASSIGNMENT.match(text))
+
+
+def _as_yaml(text: str) -> str:
+    """Take off what JSON and programs have beyond YAML, as `const map = …;`, and keep the lines."""
+    text = _COMMENT.sub("", _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), text))
+    if found := _ASSIGNMENT.match(text):
+        return found[1] + text[found.end() :].rstrip().removesuffix(";")
+    return text
 
 
 def read(source: Source) -> Draft | None:
     """Give nothing if this is no YAML, or no level of it is a dictionary of neighbours."""
-    text = _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), source.text)
     try:
-        root = read_outline(source, text)
+        root = read_outline(source, _as_yaml(source.text))
     except InputError:
         return None
     level = find_regions(root)
@@ -64,10 +75,18 @@ def read(source: Source) -> Draft | None:
         keys[entry.key] = draft.add_region(region, entry.line, distinct=is_new)
         names.append(keys[entry.key])
     _add_borders(draft, level, names)
-    unread = dict.fromkeys(key for entry in level.entries for key in entry.fields)
-    if unread := {key: None for key in unread if key not in _READ}:
-        notify(f"{source.name}: these fields are not read: {listed(map(quoted, unread))}.")
+    _remark_on_fields(source, level)
     return draft
+
+
+def _remark_on_fields(source: Source, level: Level) -> None:
+    guessed = [key for key in level.headings if not (speaks_of_neighbours(key) or key in COMPASS)]
+    if guessed:
+        notify(f"{source.name}: neighbours are read from {listed(map(quoted, guessed))}.")
+    read = {*_READ, *level.headings}
+    given = dict.fromkeys(key for entry in level.entries for key in entry.fields)
+    if unread := [key for key in given if key not in read]:
+        notify(f"{source.name}: these fields are not read: {listed(map(quoted, unread))}.")
 
 
 def read_despite(source: Source, fault: InputError) -> Draft:
@@ -83,6 +102,7 @@ def _region(draft: Draft, entry: Entry, continents: list[str]) -> Region:
     fields = entry.fields
     texts = {key: node.text() for key, node in fields.items() if is_text(node) and key in _READ}
     texts = {"terrain": texts.get("type", "")} | _position(fields) | texts
+    texts = {key: text for key, text in texts.items() if text != "None"}
     return replace(
         region_from(draft, entry.key, texts | {"label": entry.name, "continent": ""}, entry.line),
         continent=continents[0] if continents else None,
@@ -92,7 +112,7 @@ def _region(draft: Draft, entry: Entry, continents: list[str]) -> Region:
 
 def _position(fields: Fields) -> dict[str, str]:
     """Give as fields of their own the coordinates in `[3, 4]` or `{x: 3, y: 4}`."""
-    node = first_in(fields, _POSITIONS)
+    node = first_in(fields, POSITIONS)
     if node is None:
         return {}
     parts = fields_of(node) if node.is_mapping else dict(zip("xy", node.items(), strict=False))
@@ -117,7 +137,7 @@ def _add_borders(draft: Draft, level: Level, names: list[str]) -> None:
     if _lists_exits(draft, level, borders):
         draft.add_borders([replace(border, one_way=True) for border in borders], lines)
         return
-    if not any(entry.fields for entry in level.entries) and not level.has_pairs:
+    if not level.headings and not level.has_pairs:
         for border, line in zip(borders, lines, strict=True):
             draft.mention(border.target, line)
     draft.add_borders(borders, lines, either_side=not level.has_pairs)

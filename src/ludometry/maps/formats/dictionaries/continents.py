@@ -7,10 +7,10 @@ from ludometry.core.words import fold, quoted
 from ludometry.files.outline import Node
 from ludometry.files.tables import parse_number
 from ludometry.maps.formats.dictionaries.fields import (
-    BONUSES,
     CONTINENTS,
     IDS,
     MEMBERS,
+    bonus_in,
     fields_of,
     first_in,
     is_text,
@@ -19,22 +19,25 @@ from ludometry.maps.formats.dictionaries.fields import (
 from ludometry.maps.formats.dictionaries.search import Entry, Level, entries_of
 from ludometry.maps.formats.draft import Draft
 
-IN_RECORDS = ("continent", "continent id", "continent name", "super region", "group", "region")
+IN_RECORDS = tuple(
+    f"{word}{ending}"
+    for word in ("continent", "home continent", "super region", "group", "sector", "region")
+    for ending in ("", " id", " name")
+)
 
 
 def read_continents(draft: Draft, level: Level) -> list[list[str]]:
     """Note the bonuses, and give each entry's continents, the smallest first."""
     found: list[list[str]] = [[] for _ in level.entries]
     names: dict[str, str] = {}
-    holder = first_in(level.around, CONTINENTS)
-    listed = entries_of(holder) if holder else []
+    listed = _listed(level)
     limits.check_limit(len(listed), limits.CONTINENTS, "continents")
     for number, continent in enumerate(listed, 1):
         name = continent.name
         name = f"{name} ({number})" if name in draft.continents else name
         names[fold(continent.key)] = names[fold(text_in(continent.fields, IDS))] = name
         plain = "".join(node.text() for node in continent.lists if is_text(node))
-        draft.continents[name] = parse_number(text_in(continent.fields, BONUSES) or plain)
+        draft.continents[name] = parse_number(bonus_in(continent.fields) or plain)
         for member in _members(continent):
             if (place := level.places.get(fold(member.text()))) is not None:
                 found[place].append(name)
@@ -47,10 +50,20 @@ def read_continents(draft: Draft, level: Level) -> list[list[str]]:
         elif entry.group and entry.group.name:
             continents.append(entry.group.name)
             if entry.group.name not in draft.continents:
-                bonus = text_in(fields_of(entry.group.node), BONUSES)
+                bonus = bonus_in(fields_of(entry.group.node))
                 draft.continents[entry.group.name] = parse_number(bonus)
     sizes = Counter(name for continents in found for name in set(continents))
     return [sorted(dict.fromkeys(each), key=sizes.__getitem__) for each in found]
+
+
+def _listed(level: Level) -> list[Entry]:
+    """Find the list of continents. One that is called `regions` may be that of our regions."""
+    keys = {entry.key for entry in level.entries}
+    for key in filter(level.around.__contains__, CONTINENTS):
+        listed = entries_of(level.around[key])
+        if key not in ("regions", "sectors") or not all(each.key in keys for each in listed):
+            return listed
+    return []
 
 
 def _members(continent: Entry) -> list[Node]:

@@ -8,6 +8,7 @@ from ludometry.files.outline import Node
 from ludometry.files.tables import parse_number
 from ludometry.maps.formats.attributes import COSTS
 from ludometry.maps.formats.dictionaries.fields import (
+    COMPASS,
     TARGETS,
     children_of,
     fields_of,
@@ -15,11 +16,7 @@ from ludometry.maps.formats.dictionaries.fields import (
     text_in,
 )
 
-_COMPASS = {
-    *("north", "south", "east", "west", "up", "down", "left", "right", "in", "out"),
-    *("northeast", "northwest", "southeast", "southwest", "ne", "nw", "se", "sw"),
-    *("n", "s", "e", "w"),
-}
+_NOBODY = ("none", "false", "undefined")
 
 
 class Exit(NamedTuple):
@@ -46,7 +43,7 @@ def exits_in(node: Node, known: Container[str]) -> Iterator[Exit]:
 def _listed(item: Node, known: Container[str]) -> Iterator[Exit]:
     """Read `B`, `[B, 3]`, `{to: B, cost: 3}` or `{B: 3}`."""
     if is_text(item):
-        if name := item.text():
+        if (name := item.text()) and (name.lower() not in _NOBODY or fold(name) in known):
             yield Exit(name, item.line)
     elif not item.is_mapping:
         if texts := [part.text() for part in item.items() if is_text(part)]:
@@ -67,7 +64,7 @@ def _keyed(key: str, value: Node, known: Container[str]) -> Iterator[Exit]:
             yield from (each._replace(kind=key) for each in exits_in(value, known))
         else:
             yield with_details(key, value.line, [e.text() for e in value.items() if is_text(e)])
-    elif not is_region and (fold(key) in _COMPASS or fold(value.text()) in known):
+    elif not is_region and (fold(key) in COMPASS or fold(value.text()) in known):
         yield from _listed(value, known)
     elif value.text().lower() != "false":
         yield with_details(key, value.line, [value.text()])

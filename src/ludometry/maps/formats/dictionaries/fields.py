@@ -1,5 +1,6 @@
 """The words that dictionaries of neighbours use, and the small values that they hold."""
 
+import re
 from functools import lru_cache
 
 from ludometry.core.words import keyword
@@ -12,21 +13,39 @@ REGIONS = (
     *("stations", "states", "spaces", "areas", "zones", "systems", "tiles", "hexes", "cells"),
     *("nodes", "vertices", "regions"),
 )
-_NEAR = ("neighbours", "neighbors", "neighbour", "neighbor", "adjacent", "adjacents", "adj")
-_NEAR_ONES = ("neighbouring", "neighboring", "bordering", "connected", "linked", *_NEAR)
 NEIGHBOURS = (
-    *_NEAR,
-    *("adjacency", "adjacencies", "adjacency list", "adjoining", "borders", "connections"),
-    *("connected", "connects", "links", "exits", "edges", "routes", "paths", "roads", "abuts"),
-    *("connects to", "leads to", "links to", "borders with", "border ids", "connection ids"),
-    *(f"{word} {what}" for word in _NEAR_ONES for what in ("to", "ids", "names", *REGIONS)),
+    *("neighbours", "neighbors", "adjacent", "adj", "adjacency", "adjacencies", "adjacency list"),
+    *("borders", "connections", "links", "exits", "edges", "routes", "paths", "roads"),
 )
-CONTINENTS = ("continents", "bonuses", "super regions", "groups")
+_OF_NEIGHBOURS = re.compile(r"\b(neighbo|adj|border|connect|link|exit|abut|leads to)")
+COMPASS = {
+    *("north", "south", "east", "west", "up", "down", "left", "right", "top", "bottom"),
+    *("northeast", "northwest", "southeast", "southwest", "ne", "nw", "se", "sw"),
+    *("n", "s", "e", "w", "in", "out"),
+}
+POSITIONS = (
+    *("position", "pos", "at", "coords", "coordinates", "center", "centre", "location"),
+    *("army position", "label position"),
+)
+CONTINENTS = ("continents", "bonuses", "super regions", "groups", "sectors", "regions")
 MEMBERS = (*REGIONS, "territory ids", "country ids", "region ids", "members")
-IDS = ("id", "key", "code", "territory id", "country id", "slug", "abbr", "cca3", "alpha3code")
-NAMES = ("name", "label", "title", "display name", "territory", "country", "city", "room")
-TARGETS = ("to", "target", "destination", "neighbour", "neighbor", "node", *IDS, *NAMES)
-BONUSES = ("bonus", "value", "armies", "bonus armies", "army bonus", "reward", "reinforcements")
+IDS = (
+    "id",
+    "key",
+    "code",
+    "territory id",
+    "country id",
+    "identifier",
+    "index",
+    "slug",
+    "abbr",
+    "cca3",
+)
+NAMES = ("name", "label", "title", "display name")
+KINDS = ("territory", "city", "room", "station", "province", "country")
+"""These name a record that has no better name. Otherwise `country` may be where a city lies."""
+TARGETS = ("to", "target", "destination", "neighbour", "neighbor", "node", *IDS, *NAMES, *KINDS)
+_BONUSES = ("bonus", "value", "armies", "troops", "reward", "reinforcements", "control value")
 
 _keyword = lru_cache(4096)(keyword)
 
@@ -51,6 +70,15 @@ def first_in(fields: Fields, names: tuple[str, ...]) -> Node | None:
 def text_in(fields: Fields, names: tuple[str, ...]) -> str:
     texts = (fields[name].text() for name in names if name in fields and is_text(fields[name]))
     return next(filter(None, texts), "")
+
+
+def bonus_in(fields: Fields) -> str:
+    return text_in(fields, (*(key for key in fields if "bonus" in key.split()), *_BONUSES))
+
+
+def speaks_of_neighbours(key: str) -> bool:
+    """Take such keys as `adjacentTerritories`, `connected_to` and `sea neighbours`."""
+    return key in NEIGHBOURS or bool(_OF_NEIGHBOURS.search(key))
 
 
 def children_of(node: Node) -> list[tuple[Node | None, Node]]:

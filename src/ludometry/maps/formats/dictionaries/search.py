@@ -3,6 +3,7 @@
 Each level is tried in turn. The right one is that whose neighbours are its own entries.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,25 +11,31 @@ from functools import cached_property
 from ludometry.core import limits
 from ludometry.core.words import fold
 from ludometry.files.outline import Node
+from ludometry.files.tables import parse_number
 from ludometry.maps.formats.dictionaries.exits import Exit, detailed, exits_in, with_details
 from ludometry.maps.formats.dictionaries.fields import (
+    COMPASS,
     CONTINENTS,
     IDS,
+    KINDS,
     NAMES,
     NEIGHBOURS,
+    POSITIONS,
     REGIONS,
     Fields,
     children_of,
     fields_of,
     first_in,
     is_text,
+    speaks_of_neighbours,
     text_in,
 )
 
 _DEEPEST = 4
-_HOLDERS = (*NEIGHBOURS, *REGIONS, "map", "board", "graph", "world", "data", *CONTINENTS)
-_NEIGHBOURS = frozenset(NEIGHBOURS)
-_ENDS = (("from", "to"), ("source", "target"), ("a", "b"), ("city1", "city2"), ("start", "end"))
+_WHOLES = ("map", "board", "graph", "world", "data")
+_HOLDERS = tuple(dict.fromkeys((*NEIGHBOURS, *REGIONS, *_WHOLES, *CONTINENTS)))
+_SAMPLE = 200
+_ENDS = (("from", "source", "start", "a", "city1"), ("to", "target", "end", "b", "city2"))
 
 
 @dataclass(frozen=True)
@@ -48,11 +55,12 @@ class Entry:
     fields: Fields
     group: Group | None = None
     lists: list[Node] = field(default_factory=list)
+    """What stands under its key, if it has one."""
     exits: list[Exit] = field(default_factory=list)
 
     @property
     def name(self) -> str:
-        return text_in(self.fields, NAMES) or self.key
+        return text_in(self.fields, (*NAMES, *KINDS) if self.key.isdecimal() else NAMES) or self.key
 
 
 @dataclass
@@ -63,6 +71,8 @@ class Level:
     around: Fields
     has_pairs: bool = False
     """Whether the borders stand in a list of their own, each once."""
+    headings: list[str] = field(default_factory=list)
+    """The fields in which records list their neighbours."""
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -73,7 +83,7 @@ class Level:
                 places.setdefault(fold(call(entry)), place)
         places.pop("", None)
         if not any(key.isdecimal() for key in places):
-            places |= {str(place): place for place, e in enumerate(self.entries) if e.fields}
+            places |= {str(at): at for at, entry in enumerate(self.entries) if not entry.lists}
         return places
 
     @cached_property
@@ -130,7 +140,7 @@ def entries_of(holder: Node, group: Group | None = None) -> list[Entry]:
     for key, node in children_of(holder):
         fields = fields_of(node)
         plain = node.text() if is_text(node) else ""
-        name = key.text() if key else text_in(fields, (*IDS, *NAMES)) or plain
+        name = key.text() if key else text_in(fields, (*IDS, *NAMES, *KINDS)) or plain
         if name:
             entries.append(Entry(name, (key or node).line, fields, group, [node] if key else []))
     return entries
@@ -140,19 +150,55 @@ def _level(holders: list[tuple[Group | None, Node]], around: Fields) -> Level:
     entries = [entry for group, holder in holders for entry in entries_of(holder, group)]
     limits.check_limit(len(entries), limits.REGIONS, "regions")
     level = Level(entries, around)
-    are_records = any(not _NEIGHBOURS.isdisjoint(entry.fields) for entry in entries)
-    if not are_records and _add_pairs(level):
-        return level
-    for entry in entries:
-        if are_records:
-            entry.lists = [node for key, node in entry.fields.items() if key in _NEIGHBOURS]
-        else:
+    level.headings = _headings(level)
+    if level.headings:
+        _add_from_records(level)
+    elif not _add_pairs(level):
+        for entry in entries:
             entry.fields = {}
-    if not are_records:
+        level = Level(entries, around)
         _add_details(level)
-    for entry in entries:
-        entry.exits = [each for node in entry.lists for each in exits_in(node, level.places)]
+        for entry in entries:
+            entry.exits = [each for node in entry.lists for each in exits_in(node, level.places)]
     return level
+
+
+def _headings(level: Level) -> list[str]:
+    """Find the fields that list neighbours: by their names, or else by what they hold."""
+    columns: dict[str, list[tuple[int, Node]]] = defaultdict(list)
+    for place, entry in enumerate(level.entries):
+        for key, node in entry.fields.items():
+            if key not in level.places or key in COMPASS:
+                columns[key].append((place, node))
+    named = [key for key in columns if speaks_of_neighbours(key)]
+    if found := [key for key in named if key in NEIGHBOURS or _refers(level, columns[key])]:
+        return found
+    others = [key for key in columns if key not in (*IDS, *NAMES, *POSITIONS, "continent")]
+    return [key for key in others if _refers(level, columns[key], by_number=key in COMPASS)]
+
+
+def _refers(level: Level, column: list[tuple[int, Node]], *, by_number: bool = False) -> bool:
+    """Say whether a field mostly names other entries. A lone number may well be no id."""
+    hits = [
+        level.places.get(fold(each.target), place) != place
+        for place, node in column[:_SAMPLE]
+        if by_number or not is_text(node) or parse_number(node.text()) is None
+        for each in exits_in(node, level.places)
+    ]
+    return 2 * sum(hits) > len(hits)
+
+
+def _add_from_records(level: Level) -> None:
+    """Where several fields hold lists, as `bus` and `taxi`, each is a type of route."""
+    headings = set(level.headings)
+    for entry in level.entries:
+        for key, node in entry.fields.items():
+            if key in headings:
+                is_type = len(headings) > 1 and not is_text(node) and key not in NEIGHBOURS
+                entry.exits += [
+                    each._replace(kind=each.kind or key) if is_type else each
+                    for each in exits_in(node, level.places)
+                ]
 
 
 def _add_details(level: Level) -> None:
@@ -165,21 +211,28 @@ def _add_details(level: Level) -> None:
                 entry.fields = found.fields
 
 
+def _ends_of(border: Node) -> list[str]:
+    """Give the ends in `{from: A, to: B}`, or all that is in `[A, B, 3]`."""
+    if not border.is_mapping:
+        return [part.text() for _, part in children_of(border) if is_text(part)]
+    by_first_word = {key.partition(" ")[0]: node for key, node in fields_of(border).items()}
+    return [text_in(by_first_word, words) for words in _ENDS]
+
+
 def _add_pairs(level: Level) -> bool:
     """Give the entries the borders that a list beside them holds, and say if there are any."""
     borders = first_in(level.around, NEIGHBOURS)
     if borders is None or borders.is_mapping or is_text(borders):
         return False
     for item in borders.items():
-        fields = fields_of(item)
-        ends = [[text_in(fields, (end,)) for end in names] for names in _ENDS]
-        if not item.is_mapping and not is_text(item):
-            ends = [[part.text() for part in item.items() if is_text(part)]]
-        for one, other, *more in (each for each in ends if len(each) > 1 and all(each)):
-            near = with_details(other, item.line, more) if more else detailed(other, item)
-            if fold(one) not in level.places:  # Turned round, so that the slip is reported.
-                one, near = other, near._replace(target=one)
-            if fold(one) in level.places:
-                level.entries[level.places[fold(one)]].exits.append(near)
-                level.has_pairs = True
+        texts = _ends_of(item)
+        if len(texts) < 2 or not all(texts[:2]):
+            continue
+        one, other, *more = texts
+        near = with_details(other, item.line, more) if more else detailed(other, item)
+        if fold(one) not in level.places:  # Turned round, so that the slip is reported.
+            one, near = other, near._replace(target=one)
+        if fold(one) in level.places:
+            level.entries[level.places[fold(one)]].exits.append(near)
+            level.has_pairs = True
     return level.has_pairs
