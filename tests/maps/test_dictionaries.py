@@ -101,6 +101,11 @@ def test_further_fields_are_kept_or_named():
     assert "not read: 'flag'" in said
 
 
+def test_a_listed_border_with_an_unknown_end_is_reported():
+    board = read_map(source("cities: [A, B]\nroads:\n- [A, B]\n- [X, B]\n- [B, Y]"))
+    assert sorted(finding.line for finding in board.file_findings) == [4, 5]
+
+
 def test_faults_in_json_have_their_lines():
     board = read_map(source('{"A": ["B"],\n"B": ["A",\n"Bee"],\n"A": []}'))
     found = {(finding.kind, finding.line) for finding in board.file_findings}

@@ -134,6 +134,9 @@ def _add_borders(draft: Draft, level: Level, names: list[str]) -> None:
             if border.cost or not is_matrix_row:
                 borders.append(border)
                 lines.append(line)
+    for name, each in level.strays:
+        place = level.places.get(fold(each.target))
+        draft.add_border(Border(name, each.target if place is None else names[place]), each.line)
     if _lists_exits(draft, level, borders):
         draft.add_borders([replace(border, one_way=True) for border in borders], lines)
         return

@@ -71,6 +71,8 @@ class Level:
     around: Fields
     has_pairs: bool = False
     """Whether the borders stand in a list of their own, each once."""
+    strays: list[tuple[str, Exit]] = field(default_factory=list)
+    """Borders of that list which begin at no region."""
     headings: list[str] = field(default_factory=list)
     """The fields in which records list their neighbours."""
 
@@ -124,14 +126,23 @@ def _levels(
     for key in filter(present.__contains__, _HOLDERS):
         inner = [(group, fields[key]) for group, fields in opened if key in fields]
         yield from _levels(inner, around, depth + 1)
-    groups: list[tuple[Group | None, Node]] = [
-        (Group(text_in(fields_of(node), NAMES) or (key.text() if key else ""), node), node)
-        for _, holder in holders
+    below = [
+        (group, key, node)
+        for group, holder in holders
         for key, node in children_of(holder)
         if not is_text(node)
     ]
-    if 0 < len(groups) <= limits.CONTINENTS:
-        yield from _levels(groups if len(groups) > 1 else [(None, groups[0][1])], around, depth + 1)
+    if 0 < len(below) <= limits.CONTINENTS:
+        are_several = len(below) > 1
+        inner = [
+            (group or (_group(key, node) if are_several else None), node)
+            for group, key, node in below
+        ]
+        yield from _levels(inner, around, depth + 1)
+
+
+def _group(key: Node | None, node: Node) -> Group:
+    return Group(text_in(fields_of(node), NAMES) or (key.text() if key else ""), node)
 
 
 def entries_of(holder: Node, group: Group | None = None) -> list[Entry]:
@@ -230,9 +241,9 @@ def _add_pairs(level: Level) -> bool:
             continue
         one, other, *more = texts
         near = with_details(other, item.line, more) if more else detailed(other, item)
-        if fold(one) not in level.places:  # Turned round, so that the slip is reported.
-            one, near = other, near._replace(target=one)
         if fold(one) in level.places:
             level.entries[level.places[fold(one)]].exits.append(near)
             level.has_pairs = True
+        else:
+            level.strays.append((one, near))
     return level.has_pairs
