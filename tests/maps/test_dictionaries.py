@@ -26,6 +26,7 @@ from ludometry.maps import read_map
         "rooms:\n  A: {exits: {door: B}}\n  B: {exits: {door: A, hatch: C}}\n  C: {exits: [B]}",
         '{"version": 2, "mine": {"A": ["B"], "B": ["A", "C"], "C": ["B"]}}',
         '{"nodes": {"A": {"adj": ["B"]}, "B": {"adj": ["A", "C"]}, "C": {"adj": ["B"]}}}',
+        "regions:\n  A: [B]\n  B: [A, C]\n  C: [B]",
         "regions:\n  A: {adjacent: [B]}\n  B: {adjacent: [A, C]}\n  C: {adjacent: [B]}",
         '[{"id": 7, "name": "A", "borders": [8]}, {"id": 8, "name": "B", "borders": [7, 9]},'
         ' {"id": 9, "name": "C", "borders": ["B"]}]',

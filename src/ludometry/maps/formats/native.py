@@ -27,11 +27,7 @@ Format 2 only adds keys to format 1.
 _SAME_BORDERS_SINCE = 1
 _NAME = re.compile(r"""ludometry[-_ ]map["']?[ \t]*:""")
 _BEFORE_NAME = re.compile(r"""(?m)(^|[{,])\s?[ \t]*["']?\Z""")
-# A file that does not name our format, and has these, is someone's own dictionary of neighbours.
-_OTHERS_KEYS = re.compile(
-    r"\nregions:[ \t]*+\n\s*+- \{?\w+:|[ {](adjacent|adjacency|connections|exits|links|id|x):"
-    r"| borders: *\["
-)
+_OWN_KEYS = re.compile(r"\n(borders|units|canals|wraps):|[ {](at|start|shape|coasts):")
 _TOP_KEYS = (
     *("ludometry map", "name", "wraps", "continents"),
     *("units", "canals", "regions", "borders"),
@@ -47,8 +43,12 @@ def matches(text: str) -> bool:
     text = f"\n{text.lower()}\n"
     starts = (found.start() for found in _NAME.finditer(text))
     is_named = any(_BEFORE_NAME.search(text, max(0, start - 99), start) for start in starts)
-    has_regions = re.search(r"\nregions:[ \t]*\n", text)
-    return is_named or bool(has_regions and not _OTHERS_KEYS.search(text))
+    return is_named or (has_regions(text) and bool(_OWN_KEYS.search(text)))
+
+
+def has_regions(text: str) -> bool:
+    """With no name and none of our own keys, this may also be someone's dictionary."""
+    return bool(re.search(r"(?mi)^regions:[ \t]*$", text))
 
 
 def read(source: Source) -> Draft:

@@ -32,8 +32,7 @@ def read_draft(source: Source, cost_column: str | None) -> Draft:
         raise source.error("this is no workbook, so it has no sheets.", field="sheet")
     reader = _reader_of(source.text[:_TELLING])
     if reader is None:
-        may_be_one = cost_column is None and dictionaries.may_match(source.text)
-        return (may_be_one and dictionaries.read(source)) or read_list(source, cost_column)
+        return _from_plain_text(source, cost_column)
     refuse_cost_column(source, cost_column)
     return reader(source)
 
@@ -57,6 +56,15 @@ def _reader_of(text: str) -> Callable[[Source], Draft] | None:
     if directives.matches(text):
         return provinces.read
     return dot.read if dot.matches(text) else None
+
+
+def _from_plain_text(source: Source, cost_column: str | None) -> Draft:
+    if dictionaries.may_match(source.text) and (draft := dictionaries.read(source)):
+        refuse_cost_column(source, cost_column)
+        return draft
+    if native.has_regions(source.text[:_TELLING]):
+        return native.read(source)
+    return read_list(source, cost_column)
 
 
 def _needs_tracing(source: Source, what: str) -> InputError:

@@ -125,7 +125,8 @@ def _levels(
     present = {key for _, fields in opened for key in fields}
     for key in filter(present.__contains__, _HOLDERS):
         inner = [(group, fields[key]) for group, fields in opened if key in fields]
-        yield from _levels(inner, around, depth + 1)
+        beside = {name: node for name, node in around.items() if name != key or key in CONTINENTS}
+        yield from _levels(inner, beside, depth + 1)
     below = [
         (group, key, node)
         for group, holder in holders
