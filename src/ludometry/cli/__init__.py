@@ -3,6 +3,8 @@
 Commands import the library inside their bodies, so that --help and `hack solve` start quickly.
 """
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -18,6 +20,8 @@ from ludometry.cli.maps import overview
 from ludometry.cli.output import command_group, complain, delivering_output, telling_the_user
 from ludometry.errors import LudometryError
 from ludometry.files.sparing import sparing_inputs
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 app = command_group("The mathematics of games, as tools. Start with: ludometry demo")
 app.add_typer(designs.app, name="assassins")
@@ -42,7 +46,18 @@ def _options(
     pass
 
 
+def _collect_seldom() -> None:
+    """Imports and large results make many objects and few cycles.
+
+    Searching them as often as Python does, and again at exit, costs a large map most of a second.
+    """
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
+    if arguments is None:  # The process is ours, and not a caller's.
+        _collect_seldom()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Old consoles cannot show every name.
             stream.reconfigure(errors="backslashreplace")

@@ -17,7 +17,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csgraph
-from scipy.special import stdtrit
 
 from ludometry.core.budget import Deadline
 from ludometry.core.notices import progress
@@ -131,6 +130,8 @@ class _Sample:
 
     def margins(self) -> tuple[Floats, Floats, Floats]:
         """Take the batches as drawn without replacement; a mean distance is a ratio of totals."""
+        from scipy.special import stdtrit
+
         credit, _, reached = self.totals
         credit_squares, distance_squares, reached_squares = self._squares
         means = self.mean_distance()
