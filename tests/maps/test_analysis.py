@@ -1,5 +1,7 @@
 import json
 import random
+import subprocess
+import sys
 from fractions import Fraction
 from itertools import pairwise, permutations
 
@@ -146,6 +148,12 @@ def test_a_map_in_pieces_says_so(cli, write):
 
 def test_a_mistyped_built_in_name_gets_a_suggestion(cli):
     assert "Did you mean 'petersen'" in cli.refusal("map analyze peterson")
+
+
+def test_reading_and_measuring_load_no_library_that_only_other_questions_need():
+    code = "import sys; from ludometry.maps import analyze, read_map; print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert {"networkx", "matplotlib", "PIL", "scipy.spatial"}.isdisjoint(done.stdout.split())
 
 
 ROAD = "".join(f"R{at},R{at + 1}\n" for at in range(6))

@@ -3,8 +3,9 @@
 Names are loaded when first used, so that recording a kill does not wait for Numba.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from ludometry.core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from ludometry.assassins.designs.design import Design, circulant
@@ -50,12 +51,4 @@ _HOMES = {
 }
 
 if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        for module, names in _HOMES.items():
-            if name in names:
-                return getattr(import_module(f"{__name__}.{module}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-    def __dir__() -> list[str]:
-        return __all__
+    __getattr__, __dir__ = lazy_names(__name__, _HOMES)

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property, wraps
 from typing import TYPE_CHECKING, TypeVar
 
-import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
@@ -19,6 +18,8 @@ from ludometry.core.notices import notify, progress
 from ludometry.errors import InputError
 
 if TYPE_CHECKING:
+    import networkx as nx
+
     from ludometry.maps.model import Map
     from ludometry.maps.movement import Movement
 
@@ -145,6 +146,8 @@ class Network:
         return counts if len(counts) == self.size else None
 
     def digraph(self) -> nx.DiGraph:
+        import networkx as nx
+
         return nx.from_scipy_sparse_array(self.matrix, create_using=nx.DiGraph)
 
 

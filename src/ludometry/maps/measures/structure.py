@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-import networkx as nx
-
 from ludometry.core.budget import Deadline
 from ludometry.core.notices import progress
 from ludometry.maps.model import Map
@@ -122,6 +120,8 @@ def is_planar(network: Network, deadline: Deadline | None = None) -> bool | None
     NetworkX's test cannot be stopped. So ever larger parts of the map are tested, and the time of
     each says whether the next would fit.
     """
+    import networkx as nx
+
     borders = network.neighbours.nnz // 2
     if borders > 3 * network.size:  # More than Euler's formula allows.
         return False
@@ -145,6 +145,8 @@ def is_planar(network: Network, deadline: Deadline | None = None) -> bool | None
 
 def crossing_borders(board: Map, network: Network) -> list[NamePair]:
     """List the borders of which any one alone keeps a small map from being planar."""
+    import networkx as nx
+
     if network.neighbours.nnz // 2 > _MOST_BORDERS_TRIED:
         return []
     pairs = network.pairs().tolist()

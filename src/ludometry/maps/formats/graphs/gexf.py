@@ -3,8 +3,6 @@
 import io
 from collections.abc import Iterator
 
-import networkx as nx
-
 from ludometry.core import limits
 from ludometry.core.words import listed
 from ludometry.files.source import Source
@@ -109,6 +107,8 @@ def _add_edges(diagram: Diagram, graph: Element) -> None:
 
 
 def write(board: Map) -> str:
+    import networkx as nx
+
     graph = with_edge_ids(board, "GEXF")
     out = io.BytesIO()
     for values in graph.nodes.values():

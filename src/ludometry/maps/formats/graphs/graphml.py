@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from itertools import combinations
 from math import comb
 
-import networkx as nx
-
 from ludometry.core import limits
 from ludometry.core.words import counted, quoted
 from ludometry.files.source import Source
@@ -152,6 +150,8 @@ def _drawn_label(element: Element) -> str:
 
 
 def write(board: Map) -> str:
+    import networkx as nx
+
     out = io.BytesIO()
     nx.write_graphml_xml(with_edge_ids(board, "GraphML"), out, named_key_ids=True)
     return out.getvalue().decode()

@@ -1,10 +1,10 @@
 """To and from NetworkX's graphs."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterator
-from typing import Any
-
-import networkx as nx
+from typing import TYPE_CHECKING, Any
 
 from ludometry.files.source import Source
 from ludometry.maps.document import ring_text
@@ -12,6 +12,9 @@ from ludometry.maps.formats.draft import Draft
 from ludometry.maps.formats.graphs.diagram import Diagram, Node
 from ludometry.maps.formats.losses import GRAPHS_LACK, say_lost
 from ludometry.maps.model import Map, Region
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 def to_networkx(board: Map) -> nx.Graph:
@@ -26,6 +29,8 @@ def to_networkx(board: Map) -> nx.Graph:
 
 
 def _graph(board: Map) -> nx.Graph:
+    import networkx as nx
+
     directed = any(border.one_way for border in board.borders)
     edges = list(_edges(board, directed))
     distinct = {edge[:2] if directed else frozenset(edge[:2]) for edge in edges}

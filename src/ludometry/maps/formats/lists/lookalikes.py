@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from operator import itemgetter
 
-import networkx as nx
-
 from ludometry.core.words import fold, keyword
 from ludometry.files.source import Source
 from ludometry.files.spreadsheets import is_spreadsheet
@@ -129,6 +127,8 @@ def _loose_pairs(table: Table, pairs: Sequence[tuple[str, str]], *, are_lists: b
         return "a grid of tiles or of figures"
     if 3 * len(at_both_ends) > len(names) or all(len(n) == 1 and n.isalpha() for n in names):
         return None
+    import networkx as nx
+
     graph = nx.Graph((fold(one), fold(other)) for one, other in pairs)
     pieces = nx.number_connected_components(graph)
     if len(pairs) >= 8 and 2 * pieces > len(pairs):

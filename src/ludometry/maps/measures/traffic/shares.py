@@ -1,10 +1,14 @@
 """Brandes' sharing of shortest paths among arcs, in plain Python, for small maps and tickets."""
 
-from collections.abc import Container, Iterator
+from __future__ import annotations
 
-import networkx as nx
+from collections.abc import Container, Iterator
+from typing import TYPE_CHECKING
 
 from ludometry.maps.network import Network
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 def priced(network: Network) -> nx.DiGraph:
@@ -27,6 +31,8 @@ def shares_from(
     >>> sorted(shares_from(square, 0, ends=[1, 3]))
     [(0, 1, 1.5), (0, 2, 0.5), (1, 3, 0.5), (2, 3, 0.5)]
     """
+    import networkx as nx
+
     if graph.graph["weighted"]:
         before, nearest_first = nx.dijkstra_predecessor_and_distance(graph, source)
     else:
