@@ -1,9 +1,14 @@
-"""Large maps: closeness and betweenness, fronts, and how well commands keep their budgets."""
+"""Large maps: closeness, betweenness and traffic, fronts, and how well commands keep their budgets."""
 
 import contextlib
 import io
+import json
+import os
+import subprocess
+import sys
 import tempfile
 import time
+from pathlib import Path
 from unittest.mock import patch
 
 import networkx as nx
@@ -14,7 +19,16 @@ from benchmarks.harness import Line, growth, speed_up, timed
 from ludometry.cli import main
 from ludometry.cli.maps.options import Reading
 from ludometry.files.source import Source
-from ludometry.maps import Border, Map, Region, analyze, fairest_starts, narrowest_front, read_map
+from ludometry.maps import (
+    Border,
+    Map,
+    Region,
+    analyze,
+    fairest_starts,
+    narrowest_front,
+    read_map,
+    write_map,
+)
 from ludometry.maps.formats import WRITERS
 from ludometry.maps.measures.centrality import measure_compiled
 from ludometry.maps.network import network_of
@@ -48,32 +62,53 @@ def delaunay(size):
     return Map("Delaunay", regions, tuple(Border(str(a), str(b)) for a, b in edges)), edges
 
 
+def whole_command(board):
+    """Time `map analyze FILE --json` from outside. The first run fills the caches."""
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "map.csv")
+        write_map(board, file)
+        command = [sys.executable, "-m", "ludometry", "map", "analyze", file, "--json"]
+        seconds, done = timed(
+            lambda: subprocess.run(command, env=environment, capture_output=True, check=True), 3
+        )
+    return seconds, json.loads(done.stdout)
+
+
+def covered(estimates, truths, name):
+    """Give the share of a figure's intervals that hold the truth."""
+    pairs = zip(estimates, truths, strict=True)
+    return np.mean(
+        [abs(getattr(a, name) - getattr(b, name)) <= getattr(a, f"{name}_error") for a, b in pairs]
+    )
+
+
 def centrality():
     import igraph
 
-    smaller, (board, edges) = delaunay(1300)[0], delaunay(13_000)
-    analyze(smaller)
+    (smaller, fewer_edges), (board, edges) = delaunay(1300), delaunay(13_000)
+    traffic = [border.betweenness for border in analyze(smaller).traffic]
+    assert np.allclose(traffic, igraph.Graph(fewer_edges).edge_betweenness())
     ours, found = timed(lambda: analyze(board, budget=600), 2)
     graph = igraph.Graph(edges)
     peer, (between, closeness) = timed(lambda: (graph.betweenness(), graph.closeness()))
     assert np.allclose([region.betweenness for region in found.regions], between)
     assert np.allclose([1 / region.mean_distance for region in found.regions], closeness)
-    yield speed_up("Exact closeness and betweenness, 13,000 regions", ours, peer, "igraph", 4)
+    what = "Exact closeness, betweenness and traffic, 13,000 regions"
+    yield speed_up(what, ours, peer, "igraph, without traffic", 4)
     usual, _ = timed(lambda: measure_compiled(network_of(smaller), 600), 3)
     yield growth("The same, against 1,300 regions", usual, ours)
+    seconds, printed = whole_command(board)
+    by_number = sorted(printed["regions"], key=lambda region: int(region["name"]))
+    assert np.allclose([region["betweenness"] for region in by_number], between)
+    what = "The whole of `map analyze FILE --json`, 13,000 regions"
+    yield speed_up(what, seconds, peer, "igraph's two measures alone", 6)
     sample = analyze(board, budget=ours / 5)
-    covered = [
-        np.mean(
-            [
-                abs(getattr(a, name) - getattr(b, name)) <= getattr(a, f"{name}_error")
-                for a, b in zip(sample.regions, found.regions, strict=True)
-            ]
-        )
-        for name in ("mean_distance", "betweenness")
-    ]
     yield Line(
         f"95% intervals that hold the truth, from {sample.searched:,} sources",
-        f"closeness {covered[0]:.0%}, betweenness {covered[1]:.0%}",
+        f"closeness {covered(sample.regions, found.regions, 'mean_distance'):.0%}, "
+        f"betweenness {covered(sample.regions, found.regions, 'betweenness'):.0%}, "
+        f"traffic {covered(sample.traffic, found.traffic, 'betweenness'):.0%}",
         "the exact figures",
     )
 
