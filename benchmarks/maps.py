@@ -1,4 +1,4 @@
-"""Large maps: closeness, betweenness and traffic, fronts, and how well commands keep their budgets."""
+"""Large maps: closeness, betweenness, traffic, fronts, and how well commands keep budgets."""
 
 import contextlib
 import io

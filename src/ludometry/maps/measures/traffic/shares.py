@@ -27,6 +27,7 @@ def shares_from(
 
     Give (from, to, travellers) for each arc that lies on a shortest path out of the source.
 
+    >>> import networkx as nx
     >>> square = nx.DiGraph([(0, 1), (0, 2), (1, 3), (2, 3)], weighted=False)
     >>> sorted(shares_from(square, 0, ends=[1, 3]))
     [(0, 1, 1.5), (0, 2, 0.5), (1, 3, 0.5), (2, 3, 0.5)]
