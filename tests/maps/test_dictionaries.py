@@ -35,6 +35,8 @@ from ludometry.maps import read_map
         "- {name: A, east: B, west: ~}\n- {name: B, east: C, west: A}\n- {name: C, west: B}",
         "A: {country: X, adjacentCities: [B]}\nB: {country: X, adjacentCities: [A, C]}\n"
         "C: {country: X, adjacentCities: [B]}",
+        '// Mine\n{"1": {"name": "A", "adj": [2.0]}, "2": {"name": "B", "adj": [1.0, 3.0]},'
+        ' "3": {"name": "C", "adj": [2.0]}}',
         "- {name: A, links: [1]}\n- {name: B, links: [0, 2]}\n- {name: C, links: [1]}",
         '{"cities": ["A", "B", "C"], "connections": [["A", "B"], {"from": "C", "to": "B"}]}',
         '{"territories": [{"id": 1, "name": "A"}, {"id": 2, "name": "B"}, {"id": 3, "name": "C"}],'
@@ -42,8 +44,11 @@ from ludometry.maps import read_map
     ],
 )
 def test_every_way_to_list_neighbours_gives_the_same_map(text):
-    board = quietly(text)
+    board, said = heard(text)
     assert (board.names, routes(board)) == (("A", "B", "C"), "A-B, B-C")
+    assert board.file_findings == ()
+    assert "one side" not in said
+    assert "not read" not in said
 
 
 @pytest.mark.parametrize(
@@ -119,6 +124,10 @@ def test_faults_in_json_have_their_lines():
         ('{"A": ["B"],\n"B": ["A"', "line 2: the JSON is damaged"),
         ("A: [B]\nB: [A\nC: [A]", "line 3: .*brackets"),
         ("A: {links: [B]}\nB: {links: [{to: A, cost: far}]}", "line 2: a cost must be a number"),
+        (
+            "continents: {W: {bonus: big}}\nadj: {A: [B], B: [A]}",
+            "line 1: a bonus must be a number",
+        ),
         ('{"Asia": ["China"], "Europe": ["Spain"]}', "nor a dictionary of neighbours"),
         ('{"A": {"name": "A", "x": 1}, "B": {"name": "B", "x": 2}}', "dictionary of records"),
     ],

@@ -122,6 +122,13 @@ def test_tileds_json_gives_the_same_map_as_its_xml():
     assert [region.terrain for region in one.regions[3:]] == [None, "rock", "mud"]
 
 
+def test_older_json_keeps_the_properties_of_tiles_apart():
+    data = {"width": 3, "height": 2, "tilewidth": 8, "tileheight": 8}
+    data["tilesets"] = [{"firstgid": 1, "tileproperties": {"2": {"solid": True}}}]
+    data["layers"] = [{"type": "tilelayer", "data": TILES}]
+    assert blocked(json.dumps(data), "solid") == "x2y1"
+
+
 def test_an_endless_map_has_the_cells_that_hold_tiles():
     chunks = """<data encoding="csv"><chunk x="-2" y="0" width="2" height="2">0,1,0,0</chunk>
     <chunk x="0" y="0" width="2" height="2">1,0,1,0</chunk></data>"""

@@ -44,7 +44,7 @@ def _reader_of(text: str) -> Callable[[Source], Draft] | None:
         return _from_xml
     if native.matches(text):
         return native.read
-    if re.match(r"""\s*(\{\s*(["'}]|\w+\s*:)|\[\s*[\[{"])""", text):
+    if re.match(r"""\s*+(//.*+\s*+)*+(\{\s*(["'}]|\w+\s*:)|\[\s*[\[{"])""", text):
         return _from_json
     if wesnoth.matches(text):
         return wesnoth.read

@@ -8,7 +8,7 @@ import re
 from dataclasses import replace
 
 from ludometry.core.notices import notify
-from ludometry.core.words import fold, listed, quoted
+from ludometry.core.words import listed, quoted
 from ludometry.errors import InputError
 from ludometry.files.outline import read_outline
 from ludometry.files.source import Source
@@ -24,6 +24,7 @@ from ludometry.maps.formats.dictionaries.fields import (
     Fields,
     fields_of,
     first_in,
+    id_of,
     is_text,
     speaks_of_neighbours,
     text_in,
@@ -34,6 +35,7 @@ from ludometry.maps.model import Border, Region
 
 _SURROGATES = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 _NESTING = re.compile(r"(?m)^[^\n:,]++:[ \t]*+(?:[\[{]|(?:#.*+)?\n\s*?(?: \S|- ))|^- [^\n:,]++: ")
+_LONGEST_BY_HAND = 5_000_000  # A longer file was written by a program, so it is simply damaged.
 _COMMENT = re.compile(r"(?m)^[ \t]*+//.*+")
 _ASSIGNMENT = re.compile(r"(\s*+)[\w.]++(?: [\w.]++){0,3}+ ?= ?(?=[\[{])")
 _READ = {
@@ -91,7 +93,7 @@ def _remark_on_fields(source: Source, level: Level) -> None:
 
 def read_despite(source: Source, fault: InputError) -> Draft:
     """Read what is nearly JSON, as with a comma too many or single quotes, or raise its fault."""
-    draft = read(source)
+    draft = read(source) if len(source.data) < _LONGEST_BY_HAND else None
     if draft is None:
         raise fault
     notify(f"{source.name} is not strictly JSON, so it was read as YAML.")
@@ -125,7 +127,7 @@ def _add_borders(draft: Draft, level: Level, names: list[str]) -> None:
     for name, entry in zip(names, level.entries, strict=True):
         near = []
         for each in entry.exits:
-            place = level.places.get(fold(each.target))
+            place = level.places.get(id_of(each.target))
             cost = draft.number(each.cost, "a cost", each.line) if each.cost else 1.0
             target = each.target if place is None else names[place]
             near.append((Border(name, target, cost, each.kind or None), each.line))
@@ -135,7 +137,7 @@ def _add_borders(draft: Draft, level: Level, names: list[str]) -> None:
                 borders.append(border)
                 lines.append(line)
     for name, each in level.strays:
-        place = level.places.get(fold(each.target))
+        place = level.places.get(id_of(each.target))
         draft.add_border(Border(name, each.target if place is None else names[place]), each.line)
     if _lists_exits(draft, level, borders):
         draft.add_borders([replace(border, one_way=True) for border in borders], lines)

@@ -3,16 +3,18 @@
 from collections import Counter
 
 from ludometry.core import limits
-from ludometry.core.words import fold, quoted
+from ludometry.core.words import quoted
 from ludometry.files.outline import Node
 from ludometry.files.tables import parse_number
 from ludometry.maps.formats.dictionaries.fields import (
     CONTINENTS,
     IDS,
     MEMBERS,
+    Fields,
     bonus_in,
     fields_of,
     first_in,
+    id_of,
     is_text,
     text_in,
 )
@@ -35,25 +37,31 @@ def read_continents(draft: Draft, level: Level) -> list[list[str]]:
     for number, continent in enumerate(listed, 1):
         name = continent.name
         name = f"{name} ({number})" if name in draft.continents else name
-        names[fold(continent.key)] = names[fold(text_in(continent.fields, IDS))] = name
+        names[id_of(continent.key)] = names[id_of(text_in(continent.fields, IDS))] = name
         plain = "".join(node.text() for node in continent.lists if is_text(node))
-        draft.continents[name] = parse_number(bonus_in(continent.fields) or plain)
+        bonus = _bonus(draft, continent.fields, continent.line)
+        draft.continents[name] = parse_number(plain) if bonus is None else bonus
         for member in _members(continent):
-            if (place := level.places.get(fold(member.text()))) is not None:
+            if (place := level.places.get(id_of(member.text()))) is not None:
                 found[place].append(name)
             else:
                 message = f"{name} holds {quoted(member.text())}, which is not a region."
                 draft.report("unknown_neighbour", "error", message, member.line, member.text())
     for entry, continents in zip(level.entries, found, strict=True):
         if given := text_in(entry.fields, IN_RECORDS):
-            continents.append(names.get(fold(given), given))
+            continents.append(names.get(id_of(given), given))
         elif entry.group and entry.group.name:
             continents.append(entry.group.name)
             if entry.group.name not in draft.continents:
-                bonus = bonus_in(fields_of(entry.group.node))
-                draft.continents[entry.group.name] = parse_number(bonus)
+                node = entry.group.node
+                draft.continents[entry.group.name] = _bonus(draft, fields_of(node), node.line)
     sizes = Counter(name for continents in found for name in set(continents))
     return [sorted(dict.fromkeys(each), key=sizes.__getitem__) for each in found]
+
+
+def _bonus(draft: Draft, fields: Fields, line: int) -> float | None:
+    text = bonus_in(fields)
+    return draft.number(text, "a bonus", line) if text else None
 
 
 def _listed(level: Level) -> list[Entry]:

@@ -3,7 +3,6 @@
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from ludometry.core.words import fold
 from ludometry.files.outline import Node
 from ludometry.files.tables import parse_number
 from ludometry.maps.formats.attributes import COSTS
@@ -12,6 +11,7 @@ from ludometry.maps.formats.dictionaries.fields import (
     TARGETS,
     children_of,
     fields_of,
+    id_of,
     is_text,
     text_in,
 )
@@ -33,7 +33,7 @@ def exits_in(node: Node, known: Container[str]) -> Iterator[Exit]:
     if node.is_mapping:
         for key, value in children_of(node):
             yield from _keyed(key.text() if key else "", value, known)
-    elif is_text(node) and fold(node.text()) in known:
+    elif is_text(node) and id_of(node.text()) in known:
         yield Exit(node.text(), node.line)
     else:
         for item in node.items():
@@ -43,7 +43,7 @@ def exits_in(node: Node, known: Container[str]) -> Iterator[Exit]:
 def _listed(item: Node, known: Container[str]) -> Iterator[Exit]:
     """Read `B`, `[B, 3]`, `{to: B, cost: 3}` or `{B: 3}`."""
     if is_text(item):
-        if (name := item.text()) and (name.lower() not in _NOBODY or fold(name) in known):
+        if (name := item.text()) and (name.lower() not in _NOBODY or id_of(name) in known):
             yield Exit(name, item.line)
     elif not item.is_mapping:
         if texts := [part.text() for part in item.items() if is_text(part)]:
@@ -56,7 +56,7 @@ def _listed(item: Node, known: Container[str]) -> Iterator[Exit]:
 
 def _keyed(key: str, value: Node, known: Container[str]) -> Iterator[Exit]:
     """Read `B: 3`, `B: {cost: 3}`, `north: B` or `sea: [B, C]`."""
-    is_region = fold(key) in known
+    is_region = id_of(key) in known
     if value.is_mapping:
         yield detailed(key if is_region else text_in(fields_of(value), TARGETS) or key, value)
     elif not is_text(value):
@@ -64,7 +64,7 @@ def _keyed(key: str, value: Node, known: Container[str]) -> Iterator[Exit]:
             yield from (each._replace(kind=key) for each in exits_in(value, known))
         else:
             yield with_details(key, value.line, [e.text() for e in value.items() if is_text(e)])
-    elif not is_region and (fold(key) in COMPASS or fold(value.text()) in known):
+    elif not is_region and (id_of(key) in COMPASS or id_of(value.text()) in known):
         yield from _listed(value, known)
     elif value.text().lower() != "false":
         yield with_details(key, value.line, [value.text()])

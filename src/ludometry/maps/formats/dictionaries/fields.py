@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ludometry.core.words import keyword
+from ludometry.core.words import fold, keyword
 from ludometry.files.outline import Node
 
 Fields = dict[str, Node]
@@ -45,9 +45,16 @@ NAMES = ("name", "label", "title", "display name")
 KINDS = ("territory", "city", "room", "station", "province", "country")
 """These name a record that has no better name. Otherwise `country` may be where a city lies."""
 TARGETS = ("to", "target", "destination", "neighbour", "neighbor", "node", *IDS, *NAMES, *KINDS)
-_BONUSES = ("bonus", "value", "armies", "troops", "reward", "reinforcements", "control value")
+_OF_BONUS = re.compile(r"\w+ bonus|bonus (armies|troops|units|value|points)")
+_BONUSES = ("value", "armies", "troops", "reward", "reinforcements", "control value")
 
 _keyword = lru_cache(4096)(keyword)
+
+
+def id_of(text: str) -> str:
+    """Give the form in which two spellings of an id or name are equal. Tables turn 7 into 7.0."""
+    whole = text.removesuffix(".0")
+    return whole if whole.isdecimal() else fold(text)
 
 
 def is_text(node: Node) -> bool:
@@ -73,7 +80,8 @@ def text_in(fields: Fields, names: tuple[str, ...]) -> str:
 
 
 def bonus_in(fields: Fields) -> str:
-    return text_in(fields, (*(key for key in fields if "bonus" in key.split()), *_BONUSES))
+    called = (key for key in fields if key == "bonus" or _OF_BONUS.fullmatch(key))
+    return text_in(fields, (*called, *_BONUSES))
 
 
 def speaks_of_neighbours(key: str) -> bool:

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ludometry.core import limits
-from ludometry.core.words import fold
 from ludometry.files.outline import Node
 from ludometry.files.tables import parse_number
 from ludometry.maps.formats.dictionaries.exits import Exit, detailed, exits_in, with_details
@@ -26,6 +25,7 @@ from ludometry.maps.formats.dictionaries.fields import (
     children_of,
     fields_of,
     first_in,
+    id_of,
     is_text,
     speaks_of_neighbours,
     text_in,
@@ -82,7 +82,7 @@ class Level:
         places: dict[str, int] = {}
         for call in (lambda e: e.key, lambda e: text_in(e.fields, IDS), lambda e: e.name):
             for place, entry in enumerate(self.entries):
-                places.setdefault(fold(call(entry)), place)
+                places.setdefault(id_of(call(entry)), place)
         places.pop("", None)
         if not any(key.isdecimal() for key in places):
             places |= {str(at): at for at, entry in enumerate(self.entries) if not entry.lists}
@@ -92,7 +92,7 @@ class Level:
     def hits(self) -> int:
         """Count the neighbours that are other entries."""
         return sum(
-            self.places.get(fold(each.target), place) != place
+            self.places.get(id_of(each.target), place) != place
             for place, entry in enumerate(self.entries)
             for each in entry.exits
         )
@@ -192,7 +192,7 @@ def _headings(level: Level) -> list[str]:
 def _refers(level: Level, column: list[tuple[int, Node]], *, by_number: bool = False) -> bool:
     """Say whether a field mostly names other entries. A lone number may well be no id."""
     hits = [
-        level.places.get(fold(each.target), place) != place
+        level.places.get(id_of(each.target), place) != place
         for place, node in column[:_SAMPLE]
         if by_number or not is_text(node) or parse_number(node.text()) is None
         for each in exits_in(node, level.places)
@@ -242,8 +242,8 @@ def _add_pairs(level: Level) -> bool:
             continue
         one, other, *more = texts
         near = with_details(other, item.line, more) if more else detailed(other, item)
-        if fold(one) in level.places:
-            level.entries[level.places[fold(one)]].exits.append(near)
+        if id_of(one) in level.places:
+            level.entries[level.places[id_of(one)]].exits.append(near)
             level.has_pairs = True
         else:
             level.strays.append((one, near))

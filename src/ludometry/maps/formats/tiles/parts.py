@@ -26,6 +26,9 @@ def from_json(tag: str, values: dict[str, Any], depth: int = 0) -> Element:
         elif key == "polygon" and isinstance(value, list):
             points = (f"{each.get('x')},{each.get('y')}" for each in _objects(value))
             element.children.append(Element(key, {"points": " ".join(points)}, 0))
+        elif key == "tileproperties" and isinstance(value, dict) and depth < _DEEPEST:
+            tiles = ({"id": name, "properties": each} for name, each in value.items())
+            element.children += [from_json("tile", tile, depth + 1) for tile in tiles]
         elif key in ("objectgroup", "polyline", "ellipse") and value:
             element.children.append(Element(key, {}, 0))
         elif (key in _TAGS or key == "layers") and depth < _DEEPEST:
