@@ -145,10 +145,10 @@ def board(name: str) -> replies.Board:
 
 
 def _read(files: list[Source], wraps: bool) -> replies.OpenedMap:
-    """The map is the picture or XML, if there is one, or else the first file."""
+    """The map is the picture, XML or Tiled map, if there is one, or else the first file."""
     pictures = [file for file in files if is_picture(file.data) or _SVG.match(file.data)]
-    xml_files = [file for file in files if Path(file.name).suffix.lower() == ".xml"]
-    main = (pictures or xml_files or files)[0]
+    mains = [file for file in files if Path(file.name).suffix.lower() in (".xml", ".tmx", ".tmj")]
+    main = (pictures or mains or files)[0]
     others = tuple(file for file in files if file is not main)
     if pictures:
         return _trace(main, others[0] if others else None, wraps)
