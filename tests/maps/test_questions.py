@@ -68,7 +68,7 @@ def test_past_the_budget_figures_are_sampled_and_carry_their_error():
         assert least < np.mean(inside) < 0.995
     borders = zip(sample.traffic, exact.traffic, strict=True)
     inside = [abs(a.betweenness - b.betweenness) <= a.betweenness_error for a, b in borders]
-    assert 0.85 < np.mean(inside) < 0.995
+    assert 0.94 < np.mean(inside) < 0.999
 
 
 def test_the_articles_observations():

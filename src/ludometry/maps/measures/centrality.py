@@ -128,8 +128,12 @@ class _Sample:
         """Scale shares of paths up to all sources, with half for each direction."""
         return np.asarray(shares * self.size / self.searched / 2)
 
-    def margins(self) -> tuple[Floats, Floats, Floats]:
-        """Take the batches as drawn without replacement; a mean distance is a ratio of totals."""
+    def margins(self, ends_shares: Floats) -> tuple[Floats, Floats, Floats]:
+        """Take the batches as drawn without replacement; a mean distance is a ratio of totals.
+
+        `ends_shares` has a row for each border, with what it carries of each end's own paths.
+        These two sources outweigh most others, so their scatter counts even if they were missed.
+        """
         from scipy.special import stdtrit
 
         credit, _, reached = self.totals
@@ -139,22 +143,24 @@ class _Sample:
             distance_squares - 2 * means * self._distance_by_reached + means**2 * reached_squares
         )
         share = self.searched / self.size
+        of_ends = share * (ends_shares**2).sum(axis=1)
         freedom = self.batches - 1
         width = stdtrit(freedom, 0.975) * np.sqrt((1 - share) * self.batches / freedom)
         return (
             width * np.sqrt(np.maximum(distance_scatter, 0)) / reached,
-            width * self.scaled_up(self._spread(credit, credit_squares)),
-            width * self.scaled_up(self._spread(self.traffic, self._traffic_squares)),
+            width * self.scaled_up(np.sqrt(self._scatter(credit, credit_squares))),
+            width
+            * self.scaled_up(np.sqrt(self._scatter(self.traffic, self._traffic_squares) + of_ends)),
         )
 
-    def _spread(self, shares: Floats, squares: Floats) -> Floats:
-        """Give the root of the scatter of shares of paths.
+    def _scatter(self, shares: Floats, squares: Floats) -> Floats:
+        """Give the batches' sum of squared deviations, for shares of paths.
 
         A region's or border's share comes mostly from a few sources near it. A sample that misses
         them looks too steady, so each also takes on the variance of a typical one.
         """
         scatter = np.maximum(squares - shares**2 / self.batches, 0)
-        return np.sqrt(scatter + np.median(scatter)) if len(scatter) else scatter
+        return scatter + np.median(scatter) if len(scatter) else scatter
 
 
 def measure_compiled(network: Network, seconds: float) -> Centrality:
@@ -171,7 +177,9 @@ def measure_compiled(network: Network, seconds: float) -> Centrality:
     with np.errstate(invalid="ignore", divide="ignore"):
         means = sample.mean_distance()
         if sample.searched < network.size:
-            of_distance, of_betweenness, of_traffic = sample.margins()
+            degrees = np.diff(network.neighbours.indptr)
+            ends_shares = network.size / degrees[network.pairs()]  # Roughly.
+            of_distance, of_betweenness, of_traffic = sample.margins(ends_shares)
             margins = of_distance[by_place] / network.scale, of_betweenness[by_place], of_traffic
     return Centrality(
         mean_distance=means[by_place] / network.scale,
