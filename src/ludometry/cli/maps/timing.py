@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 # What drawing a map once takes, roughly, on a laptop.
 _SECONDS_A_PICTURE = 0.4
 _SECONDS_A_REGION = 2e-5
-_MOST_FOR_DRAWING = 0.7
+_MOST_FOR_DRAWING = 0.85
 
 
 def before_drawing(deadline: Deadline, boards: Sequence["Map"], pictures: int) -> Deadline:

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from ludometry.core.budget import Deadline
 from ludometry.core.notices import progress
@@ -21,7 +25,8 @@ from ludometry.maps.measures.checks import Check, check
 from ludometry.maps.measures.highlights import continent_table, digest_of, sentences
 from ludometry.maps.measures.insights import dividing_lines, kinds_of_place, outliers
 from ludometry.maps.measures.structure import chokepoints
-from ludometry.maps.measures.traffic.borders import busiest_table
+from ludometry.maps.measures.traffic.borders import Traffic, busiest_table
+from ludometry.maps.measures.traffic.tickets import Deck
 from ludometry.maps.measures.traffic.wording import contested_table, ticket_remarks, ticket_table
 from ludometry.maps.model import Map
 from ludometry.maps.network import once_per_map
@@ -116,10 +121,16 @@ def regions_csv(analysis: Analysis) -> str:
     return as_csv([list(rows[0]), *(list(row.values()) for row in rows)])
 
 
-def _pairs_csv(columns: Collection[str], entries: Iterable[dict[str, Any]]) -> str:
-    """Write entries that each have two `regions`."""
-    rows = ([*entry["regions"], *(entry[name] for name in columns)] for entry in entries)
-    return as_csv([["from", "to", *columns], *rows])
+def _borders_csv(traffic: Traffic) -> str:
+    ends = np.array(traffic.map.names, object)[traffic.pairs.T]
+    columns = [column.tolist() for column in (*ends, *traffic.columns.values())]
+    return as_csv(chain([("from", "to", *traffic.columns)], zip(*columns, strict=True)))
+
+
+def _tickets_csv(deck: Deck) -> str:
+    columns = "points", "length", "fitting_points", "verdict"
+    rows = [(*each.regions, *attrgetter(*columns)(each)) for each in deck.tickets]
+    return as_csv([("from", "to", *columns), *rows])
 
 
 def _drawn(panels: Mapping[str, Panel]) -> Iterator[tuple[str, Panel]]:
@@ -182,12 +193,9 @@ def comparison_page(comparison: Comparison) -> str:
 def export_files(analysis: Analysis, folder: Path) -> None:
     make_folder(folder)
     write_file(folder / "regions.csv", regions_csv(analysis))
-    traffic = analysis.traffic
-    write_file(folder / "borders.csv", _pairs_csv(traffic.columns, traffic.to_dicts()))
+    write_file(folder / "borders.csv", _borders_csv(analysis.traffic))
     if analysis.deck:
-        columns = "points", "length", "fitting_points", "verdict"
-        tickets = (ticket.to_dict() for ticket in analysis.deck.tickets)
-        write_file(folder / "tickets.csv", _pairs_csv(columns, tickets))
+        write_file(folder / "tickets.csv", _tickets_csv(analysis.deck))
     for name, panel in _drawn(_panels(analysis)):
         panel.picture.save(folder / f"{name}.svg")
         panel.picture.save(folder / f"{name}.png")
