@@ -42,6 +42,7 @@ PictureFile = Annotated[
         help="Draw it to this SVG, PNG or PDF file.",
     ),
 ]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 Encoding = Annotated[
     str | None, Option(metavar="NAME", help="The file's encoding, if the guess is wrong.")
 ]

@@ -14,10 +14,10 @@ from ludometry.assassins.designs.design import check_size
 from ludometry.assassins.designs.designer import search_by_play
 from ludometry.assassins.play.simulation import simulate
 from ludometry.core.budget import check_budget
+from ludometry.core.cluster import cluster
 from ludometry.core.compiled import cores
 from ludometry.core.limits import check_limit, check_range
 from ludometry.core.notices import Listener, listening, progress
-from ludometry.errors import InputError
 from ludometry.files.source import Source, open_source
 from ludometry.files.sparing import sparing_inputs
 from ludometry.files.tables import parse_number, read_table
@@ -160,17 +160,5 @@ def workers(count: int | None, scheduler: str | None) -> Iterator[tuple[Executor
         with ProcessPoolExecutor(count, spawning, initializer=_start_worker) as pool:
             yield pool, count
         return
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError(
-            "a cluster needs Dask.", code="no_cluster_extra", field="scheduler"
-        ) from None
-    try:
-        client = Client(scheduler, timeout=10, set_as_default=False)
-    except (OSError, ValueError):
-        raise InputError(
-            f"no Dask scheduler answers at {scheduler}. Check its address.", field="scheduler"
-        ) from None
-    with client:
-        yield client.get_executor(), max(4, 2 * sum(client.nthreads().values()))
+    with cluster(scheduler) as (executor, threads):
+        yield executor, max(4, 2 * threads)

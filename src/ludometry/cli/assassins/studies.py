@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Context, Option, Typer
 
 from ludometry.cli.assassins.options import Players, Targets
-from ludometry.cli.options import Budget, Json, PictureFile, Seed, whole_numbers, writes
+from ludometry.cli.options import Budget, Json, PictureFile, Scheduler, Seed, whole_numbers, writes
 from ludometry.cli.output import print_blocks, print_json, save_picture, show
 from ludometry.core.limits import check_limit
 from ludometry.core.notices import notify
@@ -251,9 +251,7 @@ def atlas(
     ] = 1.0,
     seed: Seed = 0,
     workers: Annotated[int | None, Option(help="Local processes. [default: one a core]")] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")
-    ] = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Sweep sizes of game to a CSV and a chart. Run it again to resume.
