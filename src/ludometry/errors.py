@@ -61,6 +61,8 @@ Code = Literal[
     "nothing_blocks",
     "no_starts",
     "no_values",
+    "needs_starts",
+    "shares_are_not_chances",
     "starts_too_close",
     "list_cut_short",
     "several_sheets",

@@ -1,6 +1,6 @@
 """Changed copies of a map."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from ludometry.core.words import fold, listed, quoted, tidy
@@ -97,8 +97,15 @@ def edited(
     remove_regions: Iterable[str] = (),
     add_borders: Iterable[NamePair] = (),
     remove_borders: Iterable[NamePair] = (),
+    bonuses: Mapping[str, float] | None = None,
 ) -> Map:
-    """Add regions, remove borders, add two-way borders, and remove regions, in that order."""
+    """Set bonuses, add regions, remove borders, add two-way ones, and remove regions, in turn."""
+    if bonuses:
+        with blaming("bonuses"):
+            among(bonuses, board.continents, "continent")
+        changed = {fold(name): bonus for name, bonus in bonuses.items()}
+        continents = {name: changed.get(fold(name), old) for name, old in board.continents.items()}
+        board = replace(board, continents=continents)
     with blaming("add_regions"):
         board = _with_regions(board, add_regions)
     with blaming("remove_borders"):

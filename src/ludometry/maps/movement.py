@@ -170,10 +170,10 @@ def standing_places(whole: Map, usable: Map, name: str) -> list[int]:
     places = [
         usable.places[each] for each in (region.name, *coasts_of(region)) if each in usable.places
     ]
+    if (usable.regions[places[0]] if places else region).impassable:
+        raise InputError(f"{region.name} is impassable. Choose another region.")
     if not places:
         raise InputError(f"{region.name} cannot be entered by these moves. Choose another region.")
-    if usable.regions[places[0]].impassable:
-        raise InputError(f"{region.name} is impassable. Choose another region.")
     return places
 
 

@@ -99,6 +99,11 @@ class Network:
                 parts[label].append(place)
         return sorted(filter(None, parts), key=lambda part: (-len(part), part[0]))
 
+    def count_pieces(self, places: Sequence[int]) -> int:
+        """Count the parts of an area that are connected both ways, without leaving it."""
+        inner = self.links[np.ix_(places, places)]
+        return int(csgraph.connected_components(inner, connection="strong", return_labels=False))
+
     def distances(self, sources: Sequence[int]) -> Floats:
         """Give a row of distances for each source, infinite where there is no way."""
         return np.asarray(csgraph.dijkstra(self.matrix, indices=list(sources)) / self.scale)

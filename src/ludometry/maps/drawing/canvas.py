@@ -33,7 +33,7 @@ from shapely.geometry.base import BaseGeometry
 from ludometry.drawing.labels import Label, marker_area, place_labels
 from ludometry.drawing.theme import INK, MUTED
 from ludometry.maps.drawing.crowds import stamp_dots, strokes
-from ludometry.maps.drawing.layout import has_places, positions
+from ludometry.maps.drawing.layout import has_places, period_of, positions
 from ludometry.maps.drawing.tracks import (
     PLAIN,
     Pen,
@@ -98,7 +98,7 @@ class Canvas:
         self._network = network_of(board)
         self.pairs = self._network.pairs()
         span = float(np.ptp(self.points[:, 0]))
-        self._period = np.array([span * (1 + 0.3 / math.sqrt(self.size)), 0])
+        self._period = period_of(self.points)
         self._widest = self._widest_border(span)
         self._wrapping = self._find_wrapping()
         self._lacks_lines = False

@@ -46,6 +46,11 @@ def positions(board: Map) -> Floats:
     return _completed(board) if has_places(board) else _laid_out(board)
 
 
+def period_of(points: Floats) -> Floats:
+    """Give the shift that takes a point once round a map that wraps."""
+    return np.array([np.ptp(points[:, 0]) * (1 + 0.3 / math.sqrt(len(points))), 0])
+
+
 def _completed(board: Map) -> Floats:
     """Put each region that has no place among its neighbours, or else in a row below the map."""
     points = np.array(

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _UNHELD = "#f1f2f5"
 
 
-def _marked(
+def marked_map(
     board: Map,
     colours: Mapping[str, str],
     finish: Callable[[Figure, Axes, Canvas], object],
@@ -91,7 +91,7 @@ def starts_picture(starts: Starts) -> Picture:
         legend(axes, keys)
 
     homes = [name for own in starts.homes for name in own]
-    return _marked(starts.map, colours, finish, stars=homes, texts=_prizes(starts.map, homes))
+    return marked_map(starts.map, colours, finish, stars=homes, texts=_prizes(starts.map, homes))
 
 
 def _share_keys(starts: Starts) -> list[str]:
@@ -133,7 +133,7 @@ def paths_picture(paths: Paths) -> Picture:
         key.xaxis.set_major_locator(MaxNLocator(8, integer=True))
 
     colours = {name: shades[distance] for name, distance in distances.items()}
-    return _marked(board, colours, finish, stars=[paths.origin])
+    return marked_map(board, colours, finish, stars=[paths.origin])
 
 
 def front_picture(front: Front) -> Picture:
@@ -152,7 +152,7 @@ def front_picture(front: Front) -> Picture:
             {"Home": home, "Attackers": attack, "Regions to hold": hold, "Borders to close": INK},
         )
 
-    return _marked(board, colours, finish, stars=front.regions)
+    return marked_map(board, colours, finish, stars=front.regions)
 
 
 def match_picture(match: Match) -> Picture:
@@ -171,4 +171,4 @@ def match_picture(match: Match) -> Picture:
 
     colours = {board.names[place]: palette[role] for place, role in roles.items()}
     texts = {place: f"{role}: {board.names[place]}" for place, role in roles.items()}
-    return _marked(board, colours, finish, texts=texts)
+    return marked_map(board, colours, finish, texts=texts)

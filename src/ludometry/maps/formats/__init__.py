@@ -13,7 +13,7 @@ from ludometry.files.writing import check_suffix, write_file
 from ludometry.maps.formats import native
 from ludometry.maps.formats.blocking import block_regions
 from ludometry.maps.formats.boards import BUILT_IN, built_in
-from ludometry.maps.formats.games.writing import dot_map, game_xml
+from ludometry.maps.formats.games.writing import dot_map, game_xml, triplea_original
 from ludometry.maps.formats.graphs import gexf, graphml
 from ludometry.maps.formats.lists import edges
 from ludometry.maps.formats.lists.places import add_places
@@ -76,13 +76,21 @@ def write_map(board: Map, file: PathLike, *, format: str | None = None) -> None:
     "conquest" or "domination". A map from TripleA goes back into a copy of its game as .xml.
     """
     path = Path(file)
-    ending = check_suffix(path, *WRITERS, "map", "xml")
+    ending = check_ending(board, path)
     if ending == "map":
         write_file(path, dot_map(board, path.stem, format))
     elif format:
         raise InputError("only a name that ends in .map has a choice of formats.", field="format")
     else:
         write_file(path, game_xml(board) if ending == "xml" else WRITERS[ending](board))
+
+
+def check_ending(board: Map, path: Path) -> str:
+    """Give the ending of a file's name, if the map can be written so."""
+    ending = check_suffix(path, *WRITERS, "map", "xml")
+    if ending == "xml":
+        triplea_original(board)
+    return ending
 
 
 def _open(file: PathLike | Source, encoding: str | None, sheet: str | None) -> Source:

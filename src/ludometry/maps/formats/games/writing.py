@@ -36,11 +36,15 @@ def dot_map(board: Map, stem: str, game: str | None = None) -> bytes:
     return _DOT_MAP[game](board, board.original if game == came_from else None, tidy(stem))
 
 
-def game_xml(board: Map) -> bytes:
-    """Write a changed copy of the TripleA game that the map came from."""
+def triplea_original(board: Map) -> Source:
     if board.original is None or _game_of(board.original) != "triplea":
         raise InputError(
             "only a map that was read from a TripleA game can be written as .xml, since the "
             "rest of the game is copied from it. End the name with .yaml or .graphml."
         )
-    return patched(board, board.original)
+    return board.original
+
+
+def game_xml(board: Map) -> bytes:
+    """Write a changed copy of the TripleA game that the map came from."""
+    return patched(board, triplea_original(board))

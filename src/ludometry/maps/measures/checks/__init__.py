@@ -82,8 +82,11 @@ class Check(Result):
         return blocks
 
 
-def check(board: Map, *, ignore: Collection[str] = ()) -> Check:
-    """Find a map's faults, leaving out the kinds in `ignore`."""
+def check(board: Map, *, movement: Movement | None = None, ignore: Collection[str] = ()) -> Check:
+    """Find a map's faults, leaving out the kinds in `ignore`.
+
+    What leads where is judged by the `movement`. All else is judged on the map as it is drawn.
+    """
     for kind in ignore:
         if kind not in KINDS:
             raise InputError(
@@ -91,12 +94,14 @@ def check(board: Map, *, ignore: Collection[str] = ()) -> Check:
                 code="unknown_name",
                 field="ignore",
             )
-    drawn, moves = network_of(board), network_of(board, Movement())
+    movement = movement or Movement()
+    usable = movement.usable(board) if movement != Movement() else board
+    drawn, moves = network_of(board), network_of(usable, movement)
     findings = [
         *board.file_findings,
-        *one_way_borders(board, moves),
-        *loose_pieces(board, drawn, moves),
-        *one_way_traps(board, moves),
+        *one_way_borders(usable, moves),
+        *loose_pieces(usable, network_of(usable), moves),
+        *one_way_traps(usable, moves),
         *continent_faults(board),
         *misspellings(board, drawn),
         *shape_faults(board),
