@@ -1,0 +1,1 @@
+"""The conquest game: its rules and players, and how batches of games are played."""

@@ -1,0 +1,99 @@
+"""How games begin: from given starts, from the map's own homes, or from a random deal."""
+
+import math
+import random
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from ludometry.core.limits import check_range
+from ludometry.errors import InputError
+from ludometry.maps.fairness.sides import MOST_PLAYERS, Side, Start, faction_choices, given_sides
+from ludometry.maps.play.game.field import Field, Table
+from ludometry.maps.play.game.trials import Trial
+
+USUAL_PLAYERS = 4
+_MOST_WAYS = 64
+
+
+@dataclass(frozen=True)
+class Opening:
+    """Each player's `choices` of homes, of which every game draws one. A deal has none."""
+
+    players: int
+    choices: Sequence[Sequence[Side]] = ()
+
+    @classmethod
+    def of(cls, sides: Sequence[Side]) -> "Opening":
+        return cls(len(sides), [[side] for side in sides])
+
+    @property
+    def is_dealt(self) -> bool:
+        return not self.choices
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """A player with a choice goes by their faction, and one in a deal by their turn."""
+        if self.is_dealt:
+            return tuple(f"Player {turn}" for turn in range(1, self.players + 1))
+        return tuple(
+            (first.faction if more else None) or first.name for first, *more in self.choices
+        )
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        if self.is_dealt:
+            return self.names
+        sides = zip(self.choices, self.names, strict=True)
+        return tuple(name if more else first.label for (first, *more), name in sides)
+
+    def homes(self, field: Field) -> tuple[tuple[str, ...], ...]:
+        """Name all the regions in which each player may begin."""
+        places = ({at: None for side in sides for at in side.places} for sides in self.choices)
+        return tuple(tuple(field.board.names[at] for at in own) for own in places)
+
+    def ways(self) -> Sequence[Sequence[Side]]:
+        if math.prod(map(len, self.choices)) <= _MOST_WAYS:
+            return list(product(*self.choices))
+        dice = random.Random(0)
+        return [
+            [own[int(dice.random() * len(own))] for own in self.choices] for _ in range(_MOST_WAYS)
+        ]
+
+    def trial(self, field: Field, tables: Sequence[Table], armies: Sequence[int] = ()) -> Trial:
+        seating = (
+            field.deal(self.players, tables)
+            if self.is_dealt
+            else field.seating(self.ways(), tables, armies)
+        )
+        return Trial(field.arena, field.terms, seating)
+
+
+def opening_of(
+    field: Field,
+    starts: Iterable[Start] = (),
+    factions: Collection[str] = (),
+    players: int | None = None,
+) -> Opening:
+    """Take the starts, else the factions, else a deal to `players`, else the map's own homes.
+
+    With none of those, deal to four.
+    """
+    if starts := list(starts):
+        if factions:
+            raise InputError("name starts or factions, not both.", field="factions")
+        opening = Opening.of(given_sides(field.whole, field.board, starts))
+    elif factions or (players is None and len(field.board.factions) > 1):
+        choices = faction_choices(field.board, factions)
+        opening = Opening(len(choices), choices)
+    else:
+        players = USUAL_PLAYERS if players is None else players
+        check_range(players, 2, MOST_PLAYERS, "the number of players", "players")
+        field.check_deal(players)
+        return Opening(players)
+    if players not in (None, opening.players):
+        raise InputError(
+            f"there are {opening.players} starts, but {players} players.", field="players"
+        )
+    field.check_contact([side for sides in opening.choices for side in sides])
+    return opening

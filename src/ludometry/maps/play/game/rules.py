@@ -1,0 +1,86 @@
+"""The settings of the conquest game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from ludometry.core.limits import check_range
+from ludometry.core.words import counted, did_you_mean, fold, listed, quoted
+from ludometry.errors import InputError
+from ludometry.maps.play.game.styles import MIX, NAMES
+
+Income = Literal["regions", "value"]
+Cards = Literal["none", "fixed", "rising"]
+HOME_ARMIES = 5
+MOST_ARMIES = 10_000
+_MOST_ROUNDS = 2000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conquest:
+    """A game like Risk. docs/playtest.md gives its rules.
+
+    `armies` stand on each home at first: one number for all, or one for each start. The default
+    is 5, or in a random deal as many as in Risk. A turn brings an army for each `per_army` regions,
+    or for so much value, but at least `least_income`. Each player's style is drawn from `styles`.
+    """
+
+    armies: Sequence[int] = ()
+    neutral: int = 2
+    income: Income = "regions"
+    per_army: int = 3
+    least_income: int = 3
+    cards: Cards = "none"
+    rounds: int = 150
+    styles: Sequence[str] = MIX
+
+    def __post_init__(self) -> None:
+        armies = (self.armies,) if isinstance(self.armies, int) else tuple(self.armies)
+        styles = (self.styles,) if isinstance(self.styles, str) else self.styles
+        object.__setattr__(self, "armies", armies)
+        object.__setattr__(self, "styles", tuple(dict.fromkeys(map(fold, styles or MIX))))
+        for count in armies:
+            check_range(count, 1, MOST_ARMIES, "the number of starting armies", "armies")
+        check_range(self.neutral, 1, MOST_ARMIES, "the number of neutral armies", "neutral")
+        check_range(self.per_army, 1, MOST_ARMIES, "what one army takes", "per_army")
+        check_range(self.least_income, 0, MOST_ARMIES, "the least income", "least_income")
+        check_range(self.rounds, 1, _MOST_ROUNDS, "the number of rounds", "rounds")
+        _check_among(self.income, get_args(Income), "kind of income", "income")
+        _check_among(self.cards, get_args(Cards), "kind of cards", "cards")
+        for style in self.styles:
+            _check_among(style, NAMES, "style", "styles")
+
+    def in_words(self, *, dealt: bool = False) -> str:
+        """Name the model."""
+        armies = listed(map(str, self.armies or [HOME_ARMIES]), most=24)
+        opening = (
+            f"homes begin with {armies} armies and neutrals with {self.neutral}"
+            if not dealt
+            else f"the regions are dealt at random, with {armies} armies each"
+            if self.armies
+            else "the regions and armies are dealt at random, as in Risk"
+        )
+        earner = (
+            counted(self.per_army, "region")
+            if self.income == "regions"
+            else f"{self.per_army} of value"
+        )
+        cards = (
+            "there are no cards"
+            if self.cards == "none"
+            else f"sets of cards have {self.cards} values"
+        )
+        return (
+            "Simulated: simple players at a conquest game, not people at this game. "
+            f"With Risk's dice, {opening}; a turn brings an army for every {earner}, at least "
+            f"{self.least_income}, and the bonuses; {cards}; and after {self.rounds} rounds the "
+            f"most regions win. Each player is a {listed(self.styles, most=9, last='or')}."
+        )
+
+
+def _check_among(given: str, known: Sequence[str], what: str, field: str) -> None:
+    if given not in known:
+        hint = did_you_mean(given, known) or f" Choose {listed(known, most=9, last='or')}."
+        raise InputError(
+            f"there is no {what} {quoted(given)}.{hint}", code="unknown_name", field=field
+        )
