@@ -1,0 +1,94 @@
+"""Who beats whom: every pair of styles, in two-player games from random starts."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from ludometry.core.budget import DEFAULT_SECONDS
+from ludometry.core.estimate import Estimate, estimate_chance
+from ludometry.core.view import Block, Result, Table
+from ludometry.core.words import counted
+from ludometry.errors import ImpossibleError
+from ludometry.maps.fairness.sides import side_at
+from ludometry.maps.model import Map
+from ludometry.maps.movement import Movement
+from ludometry.maps.play.game.field import Field
+from ludometry.maps.play.game.rules import Conquest
+from ludometry.maps.play.game.styles import HABITS, NAMES
+from ludometry.maps.play.game.trials import Referee, Trial
+
+_USUAL_GAMES = 2000
+_FEWEST_GAMES = 20
+_PAIRS_OF_STARTS = 100
+
+
+@dataclass(frozen=True)
+class Duels(Result):
+    """`wins[one][other]` is how often one style beat another."""
+
+    wins: dict[str, dict[str, Estimate]]
+    model: str
+
+    def to_dict(self) -> dict[str, Any]:
+        styles = [
+            {
+                "name": name,
+                "habit": HABITS[name],
+                "beats": {other: won.to_dict() for other, won in row.items()},
+            }
+            for name, row in self.wins.items()
+        ]
+        return {"styles": styles, "model": self.model}
+
+    def view(self) -> list[Block]:
+        chances = [chance for row in self.wins.values() for chance in row.values()]
+        margin = max(chance.high - chance.value for chance in chances)
+        rows = [
+            (name, *(f"{row[other].value:.0%}" if other in row else "" for other in NAMES))
+            for name, row in self.wins.items()
+        ]
+        return [
+            Table(("Style", "Habit"), list(HABITS.items())),
+            f"How often each row beats each column, in {counted(chances[0].samples, 'game')} "
+            f"for two from random starts, good to ± {100 * margin:.0f} points:",
+            Table(("", *NAMES), rows),
+            self.model,
+        ]
+
+
+def duels(
+    board: Map,
+    *,
+    rules: Conquest | None = None,
+    movement: Movement | None = None,
+    seed: int = 0,
+    budget: float | None = None,
+) -> Duels:
+    """Each pair of starts is played both ways round, so that no style has the better ones."""
+    field = Field(board, movement, replace(rules or Conquest(), styles=NAMES))
+    referee = Referee(seed, DEFAULT_SECONDS if budget is None else budget, "Playing")
+    mainland = field.network.pieces("strong")[0]
+    if len(mainland) < 2:
+        raise ImpossibleError("no two regions of the map can attack each other.")
+    starts = [
+        referee.random.choice(mainland, 2, replace=False).tolist() for _ in range(_PAIRS_OF_STARTS)
+    ]
+    ways = [
+        [side_at(field.board, at) for at in way] for pair in starts for way in (pair, pair[::-1])
+    ]
+    pairs = list(combinations(NAMES, 2))
+    tables = [[[one], [other]] for one, other in pairs]
+    trial = Trial(field.arena, field.terms, field.seating(ways, tables))
+    referee.size_up(trial, _FEWEST_GAMES * len(pairs))
+    games = int(np.clip(referee.games_left // len(pairs), _FEWEST_GAMES, _USUAL_GAMES))
+    referee.expect(games * len(pairs))
+    (tally,) = referee.play([trial], games)
+    wins: dict[str, dict[str, Estimate]] = {name: {} for name in NAMES}
+    for (one, other), (won, lost) in zip(pairs, tally.wins.tolist(), strict=True):
+        wins[one][other], wins[other][one] = (
+            estimate_chance(won, games),
+            estimate_chance(lost, games),
+        )
+    return Duels(wins, field.model())

@@ -1,0 +1,258 @@
+"""The conquest game: its dice, the kernel against the plain game, and what a playtest reports."""
+
+import random
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+from functools import cache
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+import pytest
+from support import map_of
+
+from benchmarks.plain_conquest import Dice, PlainGame
+from ludometry import ImpossibleError, InputError
+from ludometry.core.notices import gathering_notices
+from ludometry.maps import Border, Map, Movement, Region, edited, read_map
+from ludometry.maps.play import Conquest, playtest
+from ludometry.maps.play.chances import Chances
+from ludometry.maps.play.duels import duels
+from ludometry.maps.play.game import kernel
+from ludometry.maps.play.game.field import Field
+from ludometry.maps.play.game.opening import opening_of
+from ludometry.maps.play.game.styles import NAMES
+
+RISK = read_map("risk")
+THREE = ["Iceland", "Indonesia", "Venezuela"]
+
+
+def throw_chances(attack, defence):
+    return {
+        lost: Fraction(count, 6**5)
+        for lost, count in Counter(kernel.LOSSES[attack, defence].tolist()).items()
+    }
+
+
+@pytest.mark.parametrize(
+    ("attack", "defence", "ways", "out_of"),
+    [
+        (3, 2, [2890, 2611, 2275], 7776),
+        (2, 2, [295, 420, 581], 1296),
+        (1, 2, [55, 161], 216),
+        (3, 1, [855, 441], 1296),
+        (2, 1, [125, 91], 216),
+        (1, 1, [15, 21], 36),
+    ],
+)
+def test_a_throw_has_osbornes_exact_odds(attack, defence, ways, out_of):
+    assert throw_chances(attack, defence) == {
+        lost: Fraction(n, out_of) for lost, n in enumerate(ways)
+    }
+
+
+@cache
+def exact_victory(attackers, defenders):
+    if not (attackers and defenders):
+        return Fraction(attackers > 0)
+    attack, defence = min(3, attackers), min(2, defenders)
+    return sum(
+        chance * exact_victory(attackers - lost, defenders - min(attack, defence) + lost)
+        for lost, chance in throw_chances(attack, defence).items()
+    )
+
+
+@pytest.mark.parametrize(
+    ("attackers", "defenders", "published"), [(3, 2, 0.656), (5, 5, 0.506), (10, 10, 0.568)]
+)
+def test_whole_battles_have_the_exact_odds(attackers, defenders, published):
+    exact = float(exact_victory(attackers, defenders))
+    assert round(exact, 3) == published
+    dice = np.array([2**60 + 12345], np.int64)
+    won = sum(kernel.battle(dice, attackers, defenders, 0)[1] == 0 for _ in range(5000))
+    assert won / 5000 == pytest.approx(exact, abs=0.021)
+
+
+def odd_map(dice):
+    """One-way borders, overlapping and negative bonuses, values, and a region with no way out."""
+    names = list("abcdefghijkl")
+    regions = [
+        Region(
+            name,
+            continent=dice.choice("XY"),
+            also_in=("Z",) * (dice.random() < 0.3),
+            value=dice.choice([0.5, 2, 7]),
+        )
+        for name in names
+    ]
+    ring = map(Border, names[:-1], [*names[1:-1], "a"])
+    chords = (
+        Border(*dice.sample(pair, 2), one_way=True)
+        for pair in combinations(names[:-1], 2)
+        if dice.random() < 0.1
+    )
+    return Map(
+        "odd",
+        tuple(regions),
+        (*ring, *chords, Border("a", "l", one_way=True)),
+        {"X": 3, "Y": -1, "Z": 2.0},
+    )
+
+
+@pytest.mark.parametrize("number", range(24))
+def test_the_kernel_and_the_plain_game_agree_move_for_move(number):
+    dice = random.Random(number)
+    board = RISK if number < 6 else odd_map(dice)
+    rules = Conquest(
+        styles=NAMES,
+        cards=("none", "fixed", "rising")[number % 3],
+        income="value" if number > 14 else "regions",
+        neutral=dice.choice([1, 2]),
+        rounds=dice.choice([6, 40]),
+    )
+    names = dice.sample(board.names[:-1], 4)
+    homes = [] if number % 4 == 3 else [names[:2], names[2:3], names[3:]]
+    field = Field(board, None, rules)
+    trial = opening_of(field, homes, players=3).trial(field, [field.mixed(3)])
+    seed = dice.getrandbits(60)
+    tally = trial.play(2, seed, moves=100_000)
+    plain_dice, moves, wins = Dice(seed), [], [0, 0, 0]
+    for _ in range(2):
+        game = PlainGame(board, rules, homes or 3, trial.seating.purses[0].tolist(), plain_dice)
+        wins[game.winner()] += 1
+        moves += game.moves
+    assert len(moves) > 20
+    assert tally.moves[: tally.moves_made[0]].tolist() == moves
+    assert tally.wins[0].tolist() == wins
+
+
+@pytest.mark.parametrize(
+    ("graph", "starts"),
+    [
+        (nx.cycle_graph(12), [0, 4, 8]),
+        (nx.hypercube_graph(4), [0, 15]),
+        (nx.grid_2d_graph(5, 5), [0, 4, 20, 24]),
+    ],
+)
+def test_starts_that_mirror_each_other_have_equal_chances(graph, starts):
+    found = playtest(
+        map_of(nx.convert_node_labels_to_integers(graph)), map(str, starts), games=6000
+    )
+    assert found.gap.low == 0
+    assert found.gap.value < 0.035
+    assert all(chances.gap.value < 0.09 for chances in found.alone.values())
+
+
+@pytest.mark.parametrize(
+    ("starts", "published"),
+    [(["Indonesia", "Western United States"], [62, 38]), (THREE, [8, 50, 42])],
+)
+def test_equal_shares_on_risk_win_about_as_in_the_published_prototype(starts, published):
+    found = playtest(RISK, starts, games=3000)
+    assert [100 * chance for chance in found.chances.values] == pytest.approx(published, abs=6)
+
+
+def test_every_style_beats_the_random_player():
+    wins = duels(RISK, budget=0.5).wins
+    assert all(wins[style]["random"].low > 0.5 for style in NAMES if style != "random")
+
+
+def test_the_styles_really_differ():
+    found = playtest(RISK, ["Afghanistan", "Central America", "Egypt", "Mongolia"], games=10_000)
+    differences = [
+        np.abs(np.subtract(one.values, other.values)).max()
+        for one, other in combinations(found.alone.values(), 2)
+    ]
+    assert min(differences) > 0.05
+    assert found.disagreement == max(differences) > 0.3
+
+
+def test_a_playtest_reports_turns_length_continents_and_fighting():
+    found = playtest(RISK, THREE, games=1000)
+    early = {each.continent: each for each in found.continents}
+    assert early["Australia"].held.value > 0.5 > 0.01 > early["Asia"].held.value
+    assert early["Asia"].wins is None
+    assert early["Australia"].wins.low > 1 / 3
+    assert found.first_mover.low > 1 / 3
+    assert found.fighting["Siam"].low > found.fighting["Madagascar"].high
+    assert "simple players at a conquest game, not people" in str(found)
+    brief = playtest(RISK, THREE, games=100, rules=Conquest(rounds=1, neutral=5))
+    assert (brief.stalemates.value, brief.rounds.value) == (1, 1)
+    assert not any(fallen.value for fallen in brief.fighting.values())
+
+
+def test_the_settings_change_the_game():
+    usual = playtest(RISK, THREE, games=500)
+    helped = playtest(RISK, THREE, games=500, rules=Conquest(armies=[25, 5, 5]))
+    assert helped.win_chances[0].low > 0.5 > usual.win_chances[0].high
+    assert (
+        playtest(RISK, THREE, games=500, rules=Conquest(neutral=8)).rounds.low > usual.rounds.high
+    )
+
+
+def test_a_map_begins_from_its_own_homes_or_else_from_a_deal():
+    powers = playtest(read_map("diplomacy"), games=50, rules=Conquest(income="value", per_army=1))
+    assert sorted(map(len, powers.homes)) == [3] * 6 + [4]
+    choosing = playtest(read_map("cthulhu-wars-5p"), factions=["Windwalker", "Cthulhu"], games=50)
+    assert (choosing.starts, len(choosing.homes[0])) == (("Windwalker", "South Pacific"), 2)
+    dealt = playtest(RISK, games=500)
+    assert dealt.starts[0] == "Player 1"
+    assert dealt.win_chances[0] == dealt.first_mover
+
+
+def test_a_seed_repeats_on_any_number_of_cores_and_on_an_executor(monkeypatch):
+    def played(**options):
+        return playtest(RISK, THREE, budget=0.15, **options).to_dict()
+
+    usual = played()
+    with ThreadPoolExecutor(2) as executor:
+        assert played(executor=executor) == usual
+    monkeypatch.setenv("LUDOMETRY_THREADS", "1")
+    assert played() == usual != played(seed=1)
+
+
+def test_the_gaps_interval_holds_the_true_gap():
+    dice = np.random.default_rng(0)
+    for truth in ([0.25] * 4, [0.05, 0.45, 0.5]):
+        gaps = [Chances.of(wins).gap for wins in dice.multinomial(200, truth, 400)]
+        assert sum(gap.low <= max(truth) - min(truth) <= gap.high for gap in gaps) >= 372
+
+
+def test_a_budget_that_cuts_the_games_short_says_so():
+    with gathering_notices() as notices:
+        assert playtest(RISK, THREE, games=10**6, budget=0.1).games < 5000
+    assert "budget allowed only" in str(notices[-1])
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        (
+            {"movement": Movement(blocked=["Siam"])},
+            ImpossibleError,
+            "no way from Iceland to Indonesia",
+        ),
+        ({"movement": Movement(blocked=["Iceland"])}, InputError, "Iceland cannot be entered"),
+        ({"budget": 0.001}, ImpossibleError, "too large for a budget of 0.001 seconds"),
+        ({"players": 4}, InputError, "3 starts, but 4 players"),
+        ({"rules": Conquest(armies=[5, 6])}, InputError, "2 numbers of armies for 3 players"),
+        ({"rules": Conquest(income="value")}, InputError, "gives no region a value"),
+    ],
+)
+def test_what_cannot_be_played_says_why(options, error, message):
+    with pytest.raises(error, match=message):
+        playtest(RISK, THREE, **options)
+
+
+def test_a_bonus_past_the_limit_is_refused():
+    with pytest.raises(InputError, match="too large to play with"):
+        playtest(edited(RISK, bonuses={"asia": 1e9}), THREE)
+
+
+def test_whatif_shows_the_effect_on_win_chances(cli):
+    found = cli.json("map whatif risk --bonus Europe=12 --budget 1 --starts", ",".join(THREE))[
+        "play"
+    ]
+    assert found["after"]["intervals"][0][0] > found["before"]["intervals"][0][1]
+    assert cli.json("map whatif risk --bonus Europe=12")["play"] is None
