@@ -1,0 +1,256 @@
+"""The few edits, or the handicap, that give a map's starts equal chances."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ludometry.core.limits import check_range
+from ludometry.core.view import Block, Result, Table
+from ludometry.core.words import counted
+from ludometry.errors import ImpossibleError, InputError, blaming
+from ludometry.maps.fairness.sides import Start
+from ludometry.maps.model import Map
+from ludometry.maps.movement import Movement
+from ludometry.maps.play.chances import Chances, chances_table, gap_text, interval
+from ludometry.maps.play.game.field import Field, all_playing
+from ludometry.maps.play.game.opening import Opening, opening_of
+from ludometry.maps.play.game.rules import Conquest
+from ludometry.maps.play.game.styles import OUTSIDER
+from ludometry.maps.play.game.trials import Referee, Trial
+from ludometry.maps.play.playtests import USUAL_GAMES
+from ludometry.maps.play.search import handicaps
+from ludometry.maps.play.search.edits import Edit, Lock, Locks, keeps_whole, possible_edits
+from ludometry.maps.play.search.racing import SEARCH_SECONDS, race, search_tables
+
+MOST_EDITS = 10
+_FEWEST_GAMES = 2000
+_SHARE_FOR_CONFIRMING = 0.15
+_GAMES_A_CANDIDATE = 250
+_TOLL_FOR_AN_EDIT = 0.004  # An edit that gains less is not worth a designer's while.
+_TOLL_FOR_AN_ARMY_OF_BONUS = 0.0005
+
+
+@dataclass(frozen=True, repr=False)
+class Balance(Result):
+    """`map` has all the `edits`, and `stages` gives the chances before any and after each in turn.
+
+    A handicap has only two stages. `outsider` gives the first and last stage under a style that the
+    search never met. All these games are fresh, so the search cannot flatter them.
+    """
+
+    map: Map
+    starts: tuple[str, ...]
+    labels: tuple[str, ...]
+    homes: tuple[tuple[str, ...], ...]
+    edits: tuple[Edit, ...]
+    armies: tuple[int, ...]
+    stages: tuple[Chances, ...]
+    outsider: tuple[Chances, ...]
+    model: str
+
+    @property
+    def before(self) -> Chances:
+        return self.stages[0]
+
+    @property
+    def after(self) -> Chances:
+        return self.stages[-1]
+
+    def __repr__(self) -> str:
+        return f"<Balance of {self.map!r}>"
+
+    def _steps(self) -> Iterator[tuple[Edit, Chances]]:
+        stages = [self.after] * len(self.edits) if self.armies else self.stages[1:]
+        return zip(self.edits, stages, strict=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "edits": [
+                asdict(edit)
+                | {
+                    "text": str(edit),
+                    "gap": chances.gap.value,
+                    "gap_interval": interval(chances.gap),
+                }
+                for edit, chances in self._steps()
+            ],
+            "gap_before": self.before.gap.value,
+            "gap_after": self.after.gap.value,
+            "starts": list(self.starts),
+            "armies": list(self.armies),
+            "before": self.before.to_dict(),
+            "after": self.after.to_dict(),
+            "outsider": [chances.to_dict() for chances in self.outsider],
+            "model": self.model,
+        }
+
+    def verdict(self) -> str:
+        before, after = gap_text(self.before.gap), gap_text(self.after.gap)
+        if not self.edits:
+            return f"The gap between the win chances is {before}. No change was found worth making."
+        change = "A handicap" if self.armies else counted(len(self.edits), "edit")
+        text = (
+            f"{change} took the gap between the win chances from {before} to {after}, in "
+            f"{counted(self.after.games, 'fresh game')} each."
+        )
+        if self.after.gap.high >= self.before.gap.low:
+            text += " The intervals meet, so that may be luck."
+        if self.outsider:
+            was, now = (gap_text(chances.gap) for chances in self.outsider)
+            text += f" Under the {OUTSIDER}, a style kept out of the search, it went from {was} "
+            text += f"to {now}."
+        return text
+
+    def view(self) -> list[Block]:
+        if self.armies:
+            changes = Table(("Handicap",), [(str(edit),) for edit in self.edits])
+        else:
+            changes = Table(
+                ("Edit", "Gap after it"),
+                [(str(edit), gap_text(chances.gap)) for edit, chances in self._steps()],
+            )
+        return [
+            self.verdict(),
+            *([changes] if self.edits else []),
+            chances_table(self.labels, self.before, self.after if self.edits else None),
+            f"{self.model} Intervals are 95%.",
+        ]
+
+    def to_svg(self) -> str:
+        from ludometry.maps.drawing.play import balance_picture
+
+        return balance_picture(self).svg()
+
+
+def balance(
+    board: Map,
+    starts: Iterable[Start] = (),
+    *,
+    factions: Collection[str] = (),
+    edits: int = 3,
+    locks: Iterable[Lock] = (),
+    handicap: bool = False,
+    rules: Conquest | None = None,
+    movement: Movement | None = None,
+    seed: int = 0,
+    budget: float | None = None,
+    executor: Executor | None = None,
+) -> Balance:
+    """Propose up to so many edits that even out these starts, or else the map's own homes.
+
+    An edit adds a border between near regions, closes one that the map can spare, or changes a
+    bonus. A lock is "borders", "bonuses", a continent, a region, or a pair of regions. With
+    `handicap`, the map stays, and the starting armies change. The budget (20 seconds) is counted in
+    work, so a seed always gives the same result.
+    """
+    check_range(edits, 1, MOST_EDITS, "the number of edits", "edits")
+    field = Field(board, movement, rules)
+    opening = opening_of(field, starts, factions)
+    if opening.is_dealt:
+        raise InputError("the map marks no starts, so name those to balance.", code="needs_starts")
+    with blaming("locks"):
+        locked = Locks(board, locks)
+    referee = Referee(seed, SEARCH_SECONDS if budget is None else budget, "Playing", executor)
+    referee.size_up(opening.trial(field, search_tables(field, opening.players)), _FEWEST_GAMES)
+    spared = min((edits + 2) * USUAL_GAMES, int(_SHARE_FOR_CONFIRMING * referee.games_left))
+    armies: list[int] = []
+    if handicap:
+        armies = handicaps.handicap(field, opening, referee, referee.games_left - spared)
+        found = _army_edits(field, opening, armies)
+        fields = [field, Field(board, movement, replace(field.rules, armies=armies))]
+    else:
+        found, fields = _best_edits(field, opening, locked, referee, edits, spared)
+    fields = fields if found else [field]
+    games = min(USUAL_GAMES, spared // (len(fields) + 1))
+    mixed = [opening.trial(each, [field.mixed(opening.players)]) for each in fields]
+    ends = [field, fields[-1]] if found and OUTSIDER not in field.rules.styles else []
+    outside = [opening.trial(each, [all_playing(OUTSIDER, opening.players)]) for each in ends]
+    return Balance(
+        map=fields[-1].whole,
+        starts=opening.names,
+        labels=opening.labels,
+        homes=opening.homes(field),
+        edits=tuple(found),
+        armies=tuple(armies),
+        stages=_chances(referee, mixed, games),
+        outsider=_chances(referee, outside, games // 2) if outside else (),
+        model=field.model(),
+    )
+
+
+def _chances(referee: Referee, trials: Sequence[Trial], games: int) -> tuple[Chances, ...]:
+    return tuple(Chances.of(tally.wins[0]) for tally in referee.play(trials, games))
+
+
+def _army_edits(field: Field, opening: Opening, armies: Sequence[int]) -> list[Edit]:
+    usual = handicaps.usual_armies(field, opening.players)
+    return [
+        Edit("armies", subject=label, before=before, after=after)
+        for label, before, after in zip(opening.labels, usual, armies, strict=True)
+        if before != after
+    ]
+
+
+def _best_edits(
+    field: Field, opening: Opening, locks: Locks, referee: Referee, most: int, spared: int
+) -> tuple[list[Edit], list[Field]]:
+    """Add the best edit so far as one is worth making. Give them, and the field at each stage."""
+    tables = search_tables(field, opening.players)
+    chosen: list[Edit] = []
+    fields = [field]
+    for left in range(most, 0, -1):
+        games = max(0, referee.games_left - spared) // left
+        done = {edit.matter for edit in chosen}
+        free = [
+            each
+            for each in possible_edits(fields[-1])
+            if locks.allow(each) and each.matter not in done
+        ]
+        room = max(8, games // _GAMES_A_CANDIDATE)
+        candidates = _tried_out(fields[-1], _nearest_first(field, opening, free, referee)[:room])
+        if not (candidates or chosen):
+            raise ImpossibleError(
+                "no edit is possible that keeps the map whole and the locks shut.", field="locks"
+            )
+        trials = [opening.trial(each, tables) for each in (*candidates.values(), fields[-1])]
+        (best,) = race(referee, trials, games, tolls=[*map(_toll, candidates), 0.0])
+        if best == len(candidates):
+            break
+        chosen.append(list(candidates)[best])
+        fields.append(candidates[chosen[-1]])
+    return chosen, fields
+
+
+def _toll(edit: Edit) -> float:
+    return _TOLL_FOR_AN_EDIT + _TOLL_FOR_AN_ARMY_OF_BONUS * abs(
+        (edit.after or 0) - (edit.before or 0)
+    )
+
+
+def _nearest_first(
+    field: Field, opening: Opening, edits: list[Edit], referee: Referee
+) -> list[Edit]:
+    """Where not all edits can be tried, those near a start matter the most."""
+    homes = [place for choices in opening.choices for side in choices for place in side.places]
+    moves = field.network.distances_from_nearest(homes)
+
+    def remoteness(edit: Edit) -> float:
+        places = [field.board.places[name] for name in edit.regions]
+        return float(np.min(moves[places or field.board.members[edit.subject or ""]]))
+
+    return sorted((edits[at] for at in referee.random.permutation(len(edits))), key=remoteness)
+
+
+def _tried_out(field: Field, edits: Iterable[Edit]) -> dict[Edit, Field]:
+    """Make each edit, and keep those that leave the same regions in play, and the map whole."""
+    after = {
+        edit: Field(edit.applied_to(field.whole), field.movement, field.rules) for edit in edits
+    }
+    return {
+        edit: each
+        for edit, each in after.items()
+        if each.board.names == field.board.names and keeps_whole(field, each, edit)
+    }

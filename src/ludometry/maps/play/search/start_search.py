@@ -1,0 +1,144 @@
+"""The search for starts with even chances.
+
+candidate  a region that may be a start, known by its row in the distances
+set        one candidate for each player; `sets` has a set in each row
+
+There are far too many sets to play. So some random ones are played first, to fit a rough model of
+a start's chances: a term for its region, and one for how far it lies from each rival. The sets that
+the model likes best then race, and the winners' near variants race against them.
+
+Starts that crowd together are even by luck, as the first battle decides. So they pay a small toll.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from ludometry.maps.play.game.kernel import Ints, Reals
+from ludometry.maps.play.game.trials import Referee, Trial
+from ludometry.maps.play.search.racing import MIXED_TABLES, race, wins_of
+
+Sets = NDArray[np.intp]
+_SHARE_FOR_SURVEY = 0.2
+_TOLL_FOR_CROWDING = 0.016  # Divided by the distance between the closest two starts.
+_GAMES_A_SURVEYED_SET = 24
+_GAMES_A_RACING_SET = 300
+_SETS_VARIED = 8
+_MOVES_TRIED = 40
+_TRIES = 30
+_FARTHEST = 8  # Rivals this far away or more count alike.
+_SHRINKAGE = 1.0
+
+
+class StartSearch:
+    def __init__(
+        self,
+        distances: Reals,
+        allowed: NDArray[np.bool_],
+        players: int,
+        referee: Referee,
+        trial_of: Callable[[Sets], Trial],
+    ) -> None:
+        self._steps = np.minimum(distances, _FARTHEST).astype(np.intp)
+        self._distances = distances
+        self._allowed = allowed
+        self._players = players
+        self._referee = referee
+        self._trial_of = trial_of
+
+    def random_sets(self, count: int) -> Sets:
+        """Draw up to so many different sets. A draw that leaves no room for a start is dropped."""
+        random, size = self._referee.random, len(self._allowed)
+        sets = random.integers(size, size=(count, 1))
+        for _ in range(self._players - 1):
+            added = np.full(len(sets), -1)
+            for _ in range(_TRIES):
+                open_rows = np.flatnonzero(added < 0)
+                drawn = random.integers(size, size=len(open_rows))
+                fits = self._allowed[sets[open_rows], drawn[:, None]].all(axis=1)
+                added[open_rows[fits]] = drawn[fits]
+            sets = np.column_stack([sets, added])[added >= 0]
+        return random.permutation(_distinct(sets))
+
+    def best(self, sets: Sets, spared: int) -> Sets:
+        """Find the most even set, beginning with these random ones. Leave some games unplayed."""
+
+        def games_left() -> int:
+            return max(0, self._referee.games_left - spared)
+
+        games = int(_SHARE_FOR_SURVEY * games_left())
+        surveyed = sets[: max(1, games // _GAMES_A_SURVEYED_SET)]
+        effects = self._fitted(surveyed, wins_of(self._referee, self._trials(surveyed), games))
+        games = games_left() // 2
+        leaders = self._raced(self._likeliest(sets, effects, games), games, _SETS_VARIED)
+        variants = self._likeliest(self._variants(leaders), effects, games_left())
+        return np.asarray(
+            self._raced(_distinct(np.vstack([leaders, variants])), games_left(), 1)[0]
+        )
+
+    def _tolls(self, sets: Sets) -> Reals:
+        between = self._distances[sets[:, :, None], sets[:, None, :]]
+        closest = np.where(between > 0, between, np.inf).min(axis=(1, 2))
+        return np.asarray(_TOLL_FOR_CROWDING / closest)
+
+    def _trials(self, sets: Sets) -> list[Trial]:
+        return list(map(self._trial_of, sets))
+
+    def _raced(self, sets: Sets, games: int, finalists: int) -> Sets:
+        return sets[
+            race(
+                self._referee,
+                self._trials(sets),
+                games,
+                tolls=self._tolls(sets),
+                finalists=finalists,
+            )
+        ]
+
+    def _terms(self, sets: Sets) -> sparse.csr_array:
+        """Give a row for each start of each set, with the model's terms that apply to it."""
+        steps = self._steps[sets[:, :, None], sets[:, None, :]]  # Its own column has step 0.
+        nearest = np.sort(steps, axis=2)[:, :, 1:2]
+        size = len(self._steps)
+        columns = np.dstack([sets[:, :, None], size + steps, size + _FARTHEST + 1 + nearest])
+        starts = np.arange(0, columns.size + 1, columns.shape[2])
+        shape = sets.size, size + 2 * (_FARTHEST + 1)
+        return sparse.csr_array((np.ones(columns.size), columns.ravel(), starts), shape)
+
+    def _fitted(self, sets: Sets, wins: Ints) -> Reals:
+        """Fit each term's effect on the chances at each table, by ridge regression."""
+        centring = np.eye(self._players) - 1 / self._players
+        terms = sparse.kron(sparse.eye_array(len(sets)), centring) @ self._terms(sets)
+        chances = wins / wins.sum(axis=2, keepdims=True)
+        by_start = chances.transpose(0, 2, 1).reshape(sets.size, -1)
+        squares = (terms.T @ terms).toarray() + _SHRINKAGE * np.eye(terms.shape[1])
+        return np.asarray(np.linalg.solve(squares, terms.T @ by_start))
+
+    def _likeliest(self, sets: Sets, effects: Reals, games: int) -> Sets:
+        """Keep as many sets as can race in so many games: those that the model finds most even."""
+        strengths = (self._terms(sets) @ effects).reshape(*sets.shape, -1)
+        pooled = strengths.mean(axis=2).var(axis=1)
+        alone = strengths[:, :, MIXED_TABLES:].var(axis=1).mean(axis=1)
+        count = max(2, games // _GAMES_A_RACING_SET)
+        return sets[
+            np.argsort(
+                (self._players * (pooled + alone) / 2 + self._tolls(sets)).round(12), kind="stable"
+            )[:count]
+        ]
+
+    def _variants(self, leaders: Sets) -> Sets:
+        """Move one start of each set to one of the candidates nearest to it."""
+        variants = [leaders]
+        for leader in leaders:
+            for seat, start in enumerate(leader):
+                others = np.delete(leader, seat)
+                free = np.flatnonzero(self._allowed[others].all(axis=0))
+                near = free[np.argsort(self._distances[start, free], kind="stable")[:_MOVES_TRIED]]
+                variants.append(np.column_stack([np.tile(others, (len(near), 1)), near]))
+        return _distinct(np.vstack(variants))
+
+
+def _distinct(sets: Sets) -> Sets:
+    return np.unique(np.sort(sets, axis=1), axis=0)

@@ -1,0 +1,115 @@
+"""Starts by play, and balancing."""
+
+from dataclasses import replace
+
+import networkx as nx
+import numpy as np
+import pytest
+from support import map_of
+
+from ludometry import ImpossibleError, InputError
+from ludometry.maps import check, read_map
+from ludometry.maps.play import Conquest, balance, even_starts, playtest
+from ludometry.maps.play.game.field import Field
+from ludometry.maps.play.search.edits import Edit, keeps_whole, possible_edits
+from ludometry.maps.play.search.racing import MIXED_TABLES, unevenness
+
+RISK = read_map("risk")
+THREE = ["Iceland", "Indonesia", "Venezuela"]
+
+
+def test_unevenness_is_estimated_without_bias():
+    truth = np.array([0.5, 0.3, 0.2])
+    wins = np.random.default_rng(0).multinomial(4, truth, (20_000, MIXED_TABLES + 2))
+    assert unevenness(wins).mean() == pytest.approx(((truth - 1 / 3) ** 2).sum(), abs=0.002)
+
+
+def test_starts_by_play_are_even_in_games_that_the_search_never_saw():
+    found = even_starts(RISK, 3, apart=3, budget=1.5)
+    assert found.min_distance >= 3
+    assert playtest(RISK, found.starts, games=2000, seed=99).gap.value < 0.15
+    assert found.outsider == found.playtest.alone["leveller"]
+
+
+def test_a_search_repeats_with_its_seed():
+    board = read_map("cthulhu-wars-5p")
+    once, again = (even_starts(board, 2, budget=0.15, seed=4).to_dict() for _ in range(2))
+    assert once == again
+    assert all(board.region(name).terrain != "water" for name in once["starts"])
+
+
+def test_starts_are_sought_only_where_they_can_meet():
+    islands = map_of(nx.disjoint_union(nx.cycle_graph(8), nx.cycle_graph(3)))
+    assert all(int(name) < 8 for name in even_starts(islands, 2, budget=0.1).starts)
+    with pytest.raises(ImpossibleError, match="at least 2 apart and can reach each other"):
+        even_starts(islands, 5)
+
+
+def test_balancing_risk_halves_the_gap_and_writes_a_sound_map(cli, tmp_path):
+    file = tmp_path / "even.yaml"
+    found = cli.json("map balance risk --budget 3 -o", file, "--starts", ",".join(THREE))
+    assert 1 <= len(found["edits"]) <= 3
+    assert found["gap_after"] < found["gap_before"] / 2
+    assert not check(read_map(file)).findings
+    assert playtest(read_map(file), THREE, games=2000, seed=5).gap.value < found["gap_before"] / 2
+
+
+def test_locks_are_honoured():
+    found = balance(RISK, THREE, locks=["borders", "europe"], edits=2, budget=0.5)
+    assert {edit.kind for edit in found.edits} == {"bonus"}
+    assert (found.map.borders, found.map.continents["Europe"]) == (RISK.borders, 5)
+    open_pairs = {("Indonesia", "India"), ("India", "Indonesia")}
+    others = [pair for edit in possible_edits(Field(RISK, None, None)) if (pair := edit.regions)]
+    locks = ["bonuses", *(pair for pair in others if pair not in open_pairs)]
+    assert {
+        edit.regions for edit in balance(RISK, THREE, locks=locks, budget=0.5).edits
+    } <= open_pairs
+    with pytest.raises(ImpossibleError, match="no edit is possible"):
+        balance(RISK, THREE, locks=["borders", "bonuses"])
+    with pytest.raises(InputError, match="Did you mean 'Europe'"):
+        balance(RISK, THREE, locks=["Europa"])
+
+
+def test_new_borders_join_near_regions_and_closed_ones_keep_the_map_whole():
+    field = Field(RISK, None, None)
+    edits = list(possible_edits(field))
+    added = {frozenset(edit.regions) for edit in edits if edit.kind == "add_border"}
+    assert {"India", "Indonesia"} in added
+    assert {"Iceland", "Indonesia"} not in added
+    for edit in (edit for edit in edits if edit.kind == "close_border"):
+        after = edit.applied_to(RISK)
+        assert keeps_whole(field, Field(after, None, None), edit) == (not check(after).findings)
+    bridge = Edit("close_border", ("Siam", "Indonesia"))
+    assert not keeps_whole(field, Field(bridge.applied_to(RISK), None, None), bridge)
+
+
+def test_an_even_map_is_left_alone():
+    ring = map_of(nx.cycle_graph(12))
+    found = balance(ring, ["0", "4", "8"], budget=0.5)
+    assert (found.edits, found.map) == ((), ring)
+    assert "No change was found worth making" in str(found)
+
+
+def test_a_handicap_helps_the_weak_start_and_can_be_replayed():
+    found = balance(RISK, THREE, handicap=True, budget=1)
+    assert found.armies[0] > max(found.armies[1:])
+    assert found.map == RISK
+    assert playtest(RISK, THREE, games=2000, rules=Conquest(armies=found.armies)).gap.value < 0.15
+
+
+def test_balancing_needs_starts_and_draws_any_names(cli):
+    assert "--starts" in cli.refusal("map balance risk")
+    line = map_of(nx.path_graph(7))
+    line = replace(
+        line,
+        regions=(*(replace(each, continent="<b>") for each in line.regions[:2]), *line.regions[2:]),
+        continents={"<b>": 6},
+    )
+    assert "&lt;b&gt;" in balance(line, ["0", "6"], locks=["borders"], budget=0.2).to_svg()
+
+
+def test_the_report_shows_starts_by_play(cli, tmp_path):
+    report = tmp_path / "report.html"
+    cli.json("map analyze cthulhu-wars-3p --budget 2 --report", report)
+    assert "Starts by play" in report.read_text()
+    assert "own starts" in report.read_text()
