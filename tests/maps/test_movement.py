@@ -18,6 +18,7 @@ from ludometry.maps import (
     Movement,
     Region,
     analyze,
+    check,
     fairest_starts,
     find_pattern,
     judge_starts,
@@ -218,6 +219,16 @@ def test_a_map_with_water_has_an_army_and_a_fleet():
     assert sizes == [7, 6]
 
 
+def test_a_check_says_what_a_unit_cannot_reach():
+    board = read_map("diplomacy")
+    found = check(board, movement=Movement(unit="army")).findings
+    assert sorted((each.kind, len(each.regions)) for each in found) == [
+        ("unreachable", 2),
+        ("unreachable", 6),
+    ]
+    assert not check(board).findings
+
+
 def test_a_pattern_is_sought_where_pieces_can_go(isthmus):
     square = Map("square", tuple(map(Region, "abcde")), tuple(map(Border, "abcde", "bcdea")))
     assert find_pattern(square, isthmus).regions
@@ -282,3 +293,20 @@ def test_the_command_takes_a_movement_and_joint_homes(cli, tmp_path):
     assert (starts["starts"], starts["shares"]) == (["West + Neck", "East"], [3, 1])
     assert "as forest=2" in cli.refusal("map analyze --enter hills", file)
     assert "--regions" in cli.refusal("map starts risk --players 2 --by value")
+
+
+def test_diplomacys_powers_have_the_known_shares_of_the_neutral_centres():
+    (found,) = faction_starts(read_map("diplomacy"))
+    sixths = {
+        name: 6 * share for name, share in zip(found.starts, found.neutral_shares, strict=True)
+    }
+    assert sixths == {
+        "England": 2,
+        "Turkey": 8,
+        "Italy": 8,
+        "Austria": 11,
+        "Russia": 12,
+        "France": 14,
+        "Germany": 17,
+    }
+    assert "Germany is nearest to 2.83 and England to 0.33" in str(found)

@@ -25,6 +25,10 @@ def demo(
     from ludometry.assassins.drawing import design_picture
     from ludometry.files.source import Source
     from ludometry.files.writing import make_folder, write_file
+    from ludometry.maps.measures.report import report_page
+    from ludometry.maps.play import even_starts
+    from ludometry.maps.play.chances import chances_table
+    from ludometry.maps.play.panels import section_of
 
     make_folder(output)
     sheet = Source("signup.csv", (resources.files(__package__) / "samples/signup.csv").read_bytes())
@@ -43,12 +47,24 @@ def demo(
         ]
     )
 
-    analysis = maps.analyze(maps.read_map("cthulhu-wars-3p"))
-    write_file(output / "map-report.html", analysis.to_html())
+    board = maps.read_map("cthulhu-wars-3p")
+    analysis = maps.analyze(board)
     print_blocks(
         [
             Heading("3. Maps: what is central in Cthulhu Wars, and what is in the way?"),
             *analysis.view(),
+            "",
+        ]
+    )
+    even = even_starts(board, 3, budget=1)
+    page = report_page(analysis, sections=[section_of("Starts by play", even)])
+    write_file(output / "map-report.html", page)
+    print_blocks(
+        [
+            Heading("And from where do three players have equal chances?"),
+            even.verdict(),
+            chances_table(even.starts, even.playtest.chances),
+            even.playtest.model,
             f"Open {output / 'map-report.html'} and {output / 'targets.svg'} in a browser.",
         ]
     )

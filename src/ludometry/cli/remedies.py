@@ -35,6 +35,8 @@ _REMEDIES: dict[Code, str] = {
     "needs_tracing": "Use `map trace` on it.",
     "no_starts": "Give --players K to find some, or name them with --start.",
     "no_values": "A table with a column 'value' can add them, with --regions.",
+    "needs_starts": "Give them with --starts, or find even ones with `map starts --by play`.",
+    "shares_are_not_chances": "`map playtest` plays starts out, and `--by play` finds even ones.",
     "starts_too_close": "The options are --apart and --players.",
     "list_cut_short": "--json has all.",
     "mail_connection": "The options are --host, --port and --security.",

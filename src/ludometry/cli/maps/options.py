@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from ludometry.cli.bundles import Without
 from ludometry.cli.options import Encoding
 from ludometry.core.notices import notify
 from ludometry.core.words import counted, fold, quoted, tidy
@@ -93,20 +94,25 @@ class Moving:
         from ludometry.maps import Movement
 
         given = {name: value for name, value in vars(self).items() if value}
-        given["entering"] = dict(map(_entry_cost, self.entering or ()))
+        given["entering"] = dict(
+            name_and_number(text, "forest=2", "entering") for text in self.entering or ()
+        )
         return Movement(**given)
 
 
-def _entry_cost(text: str) -> tuple[str, float]:
+WithoutCosts = Annotated[Moving, Without("weighted", "entering")]
+
+
+def name_and_number(text: str, example: str, field: str) -> tuple[str, float]:
     from ludometry.files.tables import parse_number
 
-    terrain, _, number = text.rpartition("=")
-    cost = parse_number(number)
-    if cost is None or not tidy(terrain):
+    name, _, digits = text.rpartition("=")
+    number = parse_number(digits)
+    if number is None or not tidy(name):
         raise InputError(
-            f"give a terrain and its cost, as forest=2, not {quoted(text)}.", field="entering"
+            f"give a name and a number, as {example}, not {quoted(text)}.", field=field
         )
-    return tidy(terrain), cost
+    return tidy(name), number
 
 
 def load_map(name: str, reading: Reading) -> "Map":
@@ -138,6 +144,15 @@ def starts_in(board: "Map", texts: Sequence[str] | None) -> list[list[str]]:
         [name] if fold(name) in known else [tidy(home) for home in name.split("+") if tidy(home)]
         for name in names_in(board, texts)
     ]
+
+
+def border_in(board: "Map", text: str, field: str) -> tuple[str, str]:
+    ends = names_in(board, [text])
+    if len(ends) != 2:
+        raise InputError(
+            f"a border is two regions with a comma between, not {quoted(text)}.", field=field
+        )
+    return ends[0], ends[1]
 
 
 def _parts_in_first_name(parts: list[str], known: set[str]) -> int:

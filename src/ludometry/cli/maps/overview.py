@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from typer import Argument, Exit, Option
 
 from ludometry.cli.bundles import Without, bundled
-from ludometry.cli.maps import questions, trace
-from ludometry.cli.maps.options import MapName, Moving, Reading, load_map
+from ludometry.cli.maps import play, questions, starts, trace, whatif
+from ludometry.cli.maps.options import MapName, Moving, Reading, WithoutCosts, load_map
 from ludometry.cli.maps.timing import analysis_deadline, analyze_all, before_drawing
 from ludometry.cli.options import Budget, Json, PictureFile, writes
 from ludometry.cli.output import (
@@ -24,11 +24,12 @@ from ludometry.core.limits import check_range
 from ludometry.core.view import Table
 
 app = command_group("What is central, blocking, broken or fair on a board-game map.")
-app.add_typer(questions.app)
-app.add_typer(trace.app)
+for commands in (starts, play, whatif, questions, trace):
+    app.add_typer(commands.app)
 
 _PICTURES_IN_A_REPORT = 5
 _PICTURES_COMPARED = 2
+_SHARE_FOR_PLAY = 0.2
 
 Report = Annotated[
     Path | None,
@@ -71,6 +72,12 @@ def analyze(
     reach: Annotated[
         float, Option(metavar="MOVES", help="Count the regions within this distance.")
     ] = 2,
+    players: Annotated[
+        int | None,
+        Option(
+            "--players", "-n", min=0, help="For the report's starts by play; 0 leaves them out."
+        ),
+    ] = None,
     *,
     moving: Moving,
     reading: Reading,
@@ -95,12 +102,19 @@ def analyze(
         from ludometry.maps.measures.report import prepare_report, report_page
 
         prepare_report(board)
+    sections = []
+    if report and players != 0:
+        from ludometry.maps.play.panels import SECONDS, play_sections
+
+        seconds = min(SECONDS, _SHARE_FOR_PLAY * budget) if budget else SECONDS
+        sections = list(play_sections(board, moving.movement, players, seconds))
+        pictures += sum(section.panel is not None for section in sections)
     deadline = before_drawing(deadline, [board], pictures)
     found = maps.analyze(
         board, movement=moving.movement, tickets=deck, reach=reach, budget=deadline.remaining
     )
     if report:
-        write_out(report, report_page(found, deadline))
+        write_out(report, report_page(found, deadline, sections))
     if picture:
         from ludometry.maps.drawing.traffic import traffic_picture
 
@@ -122,6 +136,7 @@ def check(
         list[str] | None, Option(metavar="KIND", help="Leave out this kind. May be repeated.")
     ] = None,
     *,
+    moving: WithoutCosts,
     reading: Reading,
     as_json: Json = False,
 ) -> None:
@@ -133,7 +148,7 @@ def check(
 
     from ludometry import maps
 
-    found = maps.check(reading.read(name), ignore=ignore or ())
+    found = maps.check(reading.read(name), movement=moving.movement, ignore=ignore or ())
     show(replace(found, name=name), as_json)
     if found.errors or (strict and found.findings):
         raise Exit(1)

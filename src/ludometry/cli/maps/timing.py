@@ -1,6 +1,7 @@
 """How a map command shares its one budget among its maps and its pictures."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ludometry.core.budget import Deadline
@@ -26,6 +27,10 @@ def before_drawing(deadline: Deadline, boards: Sequence["Map"], pictures: int) -
     regions = sum(len(positions(board)) for board in boards)
     seconds = pictures * (_SECONDS_A_PICTURE * len(boards) + _SECONDS_A_REGION * regions)
     return deadline.part(1 - min(_MOST_FOR_DRAWING, seconds / deadline.remaining))
+
+
+def search_time(budget: float | None, board: "Map", picture: Path | None) -> float:
+    return before_drawing(Deadline(budget), [board], pictures=1 if picture else 0).remaining
 
 
 def analysis_deadline(budget: float | None) -> Deadline:

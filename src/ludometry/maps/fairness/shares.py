@@ -10,6 +10,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted, plain_number, quoted
 from ludometry.errors import InputError
@@ -20,6 +21,7 @@ from ludometry.maps.network import Floats, network_of
 
 Measure = Literal["regions", "value"]
 Shares = tuple[Fraction, ...]
+_NOT_CHANCES = Notice("Equal shares are not equal chances to win.", "shares_are_not_chances")
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Starts(Result):
 
     map: Map
     starts: tuple[str, ...]
+    labels: tuple[str, ...]
     homes: tuple[tuple[str, ...], ...]
     factions: tuple[str | None, ...]
     by: Measure
@@ -53,12 +56,6 @@ class Starts(Result):
     @property
     def spread(self) -> Fraction:
         return max(self.shares) - min(self.shares)
-
-    @property
-    def labels(self) -> list[str]:
-        """What to call each start: one that has several homes goes by its faction."""
-        sides = zip(self.starts, self.homes, self.factions, strict=True)
-        return [faction if faction and len(homes) > 1 else name for name, homes, faction in sides]
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -108,7 +105,7 @@ class Starts(Result):
 
         passable = sum(not region.impassable for region in self.map.regions)
         columns = {
-            "Start": self.labels,
+            "Start": list(self.labels),
             "Homes": [str(len(homes)) for homes in self.homes if max(map(len, self.homes)) > 1],
             "Regions held": figures(self.region_shares),
             "Of the map": [f"{float(share) / passable:.1%}" for share in self.region_shares],
@@ -123,7 +120,7 @@ class Starts(Result):
         return Table(tuple(columns), list(zip(*columns.values(), strict=True)))
 
     def view(self) -> list[Block]:
-        return [" ".join(self._sentences()), self._table(), self.model]
+        return [" ".join(self._sentences()), self._table(), self.model, _NOT_CHANCES]
 
     def to_svg(self) -> str:
         from ludometry.maps.drawing.overlays import starts_picture
@@ -177,6 +174,7 @@ class Ground:
         return Starts(
             map=self.board,
             starts=names,
+            labels=tuple(side.label for side in sides),
             homes=tuple(tuple(self.board.names[place] for place in side.places) for side in sides),
             factions=tuple(side.faction for side in sides),
             by=self._by,

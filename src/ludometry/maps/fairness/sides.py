@@ -22,6 +22,11 @@ class Side:
     places: tuple[int, ...]
     faction: str | None = None
 
+    @property
+    def label(self) -> str:
+        """What to call it: one that has several homes goes by its faction."""
+        return self.faction if self.faction and len(self.places) > 1 else self.name
+
 
 def side_at(board: Map, place: int) -> Side:
     return Side(board.names[place], (place,), board.regions[place].start)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from operator import attrgetter
@@ -46,6 +46,15 @@ class Panel:
     note: str
     picture: Picture
     below: tuple[Block, ...] = ()
+
+
+@dataclass(frozen=True)
+class Section:
+    """The answer to a further question: a line among the findings, and perhaps a panel."""
+
+    topic: str
+    remark: str
+    panel: Panel | None = None
 
 
 def _ticket_panels(analysis: Analysis) -> dict[str, Panel]:
@@ -153,17 +162,20 @@ def prepare_report(board: Map) -> None:
     chokepoints(board)
 
 
-def report_page(analysis: Analysis, deadline: Deadline | None = None) -> str:
+def report_page(
+    analysis: Analysis, deadline: Deadline | None = None, sections: Sequence[Section] = ()
+) -> str:
     """The deadline bounds the one finding that can be slow: whether a large map is planar."""
     listed_all = len(analysis.regions) <= _MOST_ROWS
     digest = analysis.digest if listed_all else digest_of(analysis, deadline)
+    further = {f"more-{number}": each.panel for number, each in enumerate(sections) if each.panel}
     return render_page(
         "maps/drawing/templates/report.html",
         analysis=analysis,
-        sentences=sentences(analysis, digest),
+        sentences=[*sentences(analysis, digest), *((each.topic, each.remark) for each in sections)],
         tickets=ticket_remarks(analysis.deck, analysis.traffic) if analysis.deck else [],
         faults=_faults(analysis.map),
-        panels=_drawn(_panels(analysis)),
+        panels=_drawn(_panels(analysis) | further),
         continents=continent_table(digest),
         table=analysis.region_table(_MOST_ROWS, detailed=True),
         data={"regions": region_rows(analysis) if listed_all else [], "csv": regions_csv(analysis)},

@@ -1,0 +1,144 @@
+"""`ludometry map starts`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from typer import Option, Typer
+
+from ludometry.cli.bundles import bundled
+from ludometry.cli.maps.options import MapName, Moving, Reading, load_map, names_in, starts_in
+from ludometry.cli.maps.play import Factions, Playing, Starts, executor_at
+from ludometry.cli.maps.timing import search_time
+from ludometry.cli.options import Budget, Json, PictureFile, Scheduler, Seed
+from ludometry.cli.output import print_blocks, save_picture, show
+from ludometry.errors import InputError
+
+if TYPE_CHECKING:
+    from ludometry.maps import Map, Movement
+
+app = Typer()
+
+
+@dataclass(frozen=True)
+class _Question:
+    board: "Map"
+    starts: list[list[str]]
+    factions: list[str]
+    players: int | None
+    apart: float
+    movement: "Movement"
+    seed: int
+    budget: float | None
+    picture: Path | None
+    as_json: bool
+
+    @property
+    def players_sought(self) -> int | None:
+        """How many starts to search for, or None if starts are only to be judged."""
+        return None if self.starts or self.factions else self.players
+
+
+@app.command()
+@bundled
+def starts(
+    name: MapName,
+    players: Annotated[
+        int | None, Option("--players", "-n", help="Find starts for this many.")
+    ] = None,
+    given: Starts = None,
+    factions: Factions = None,
+    apart: Annotated[float, Option(help="The least distance between starts, in a search.")] = 2,
+    by: Annotated[
+        Literal["regions", "value", "play"],
+        Option(help="Equal shares of the regions or of their value, or equal chances in play."),
+    ] = "regions",
+    picture: PictureFile = None,
+    *,
+    playing: Playing,
+    moving: Moving,
+    reading: Reading,
+    seed: Seed = 0,
+    budget: Budget = None,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
+) -> None:
+    """Find starts with equal shares or equal chances, or judge given ones.
+
+    With no options, it judges the map's own. A search by play takes about 20 seconds.
+
+    Example: ludometry map starts risk --players 4 --picture starts.svg
+    """
+    if by != "play" and (playing != Playing() or scheduler):
+        raise InputError("the options of the conquest game need --by play.", field="by")
+    board = load_map(name, reading)
+    named = starts_in(board, given), names_in(board, factions)
+    asked = _Question(
+        board, *named, players, apart, moving.movement, seed, budget, picture, as_json
+    )
+    if by == "play":
+        _by_play(asked, playing, scheduler)
+    else:
+        _by_shares(asked, by)
+
+
+def _by_shares(asked: _Question, by: Literal["regions", "value"]) -> None:
+    from ludometry import maps
+    from ludometry.maps.fairness.starts import faction_starts
+
+    board, movement = asked.board, asked.movement
+    seconds = search_time(asked.budget, board, asked.picture)
+    alternatives: list[maps.Starts] = []
+    if asked.starts:
+        found = maps.judge_starts(board, asked.starts, by=by, movement=movement)
+    elif (players := asked.players_sought) is None:
+        found, *alternatives = faction_starts(
+            board, asked.factions, by=by, movement=movement, budget=seconds
+        )
+    else:
+        found = maps.fairest_starts(
+            board,
+            players,
+            apart=asked.apart,
+            by=by,
+            movement=movement,
+            seed=asked.seed,
+            budget=seconds,
+        )
+    if asked.players not in (None, len(found.starts)):
+        raise InputError(
+            f"{len(found.starts)} starts are named, but --players is {asked.players}.",
+            field="players",
+        )
+    if asked.picture:
+        from ludometry.maps.drawing.overlays import starts_picture
+
+        save_picture(starts_picture(found), asked.picture)
+    show(found, asked.as_json, alternatives=[other.to_dict() for other in alternatives])
+    if not asked.as_json:
+        for other in alternatives:
+            print_blocks(["\nWith another choice of start:", *other.view()[:2]])
+
+
+def _by_play(asked: _Question, playing: Playing, scheduler: str | None) -> None:
+    from ludometry.maps import play
+
+    board, rules = asked.board, playing.rules
+    found: play.EvenStarts | play.Playtest
+    with executor_at(scheduler) as executor:
+        shared = {"movement": asked.movement, "seed": asked.seed, "budget": asked.budget}
+        options: dict[str, Any] = shared | {"rules": rules, "executor": executor}
+        if (players := asked.players_sought) is not None:
+            found = play.even_starts(board, players, apart=asked.apart, **options)
+            played = found.playtest
+        elif asked.starts or len(board.factions) > 1:
+            found = played = play.playtest(
+                board, asked.starts, factions=asked.factions, players=asked.players, **options
+            )
+        else:
+            raise InputError("the map marks no starts.", code="no_starts")
+    if asked.picture:
+        from ludometry.maps.drawing.play import fighting_picture
+
+        save_picture(fighting_picture(played), asked.picture)
+    show(found, asked.as_json, starts=list(played.starts), win_chances=played.chances.values)
