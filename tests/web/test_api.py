@@ -120,6 +120,10 @@ def test_every_reply_has_the_type_and_the_keys_that_are_described(server):
         found = call("post /api/maps/analyze", json=risk | {"tickets": tickets})
         assert (found["tickets"][0]["length"], found["sentences"][0][0]) == (6, "Contested routes")
     call("post /api/maps/starts", json=risk | {"players": 2})
+    briefly = risk | {"budget": 0.2}
+    call("post /api/maps/playtest", json=briefly | {"rules": {"cards": "rising"}})
+    call("post /api/maps/even-starts", json=briefly | {"players": 2})
+    call("post /api/maps/balance", json=briefly | {"starts": ["Iceland", ["Peru", "Brazil"]]})
     for kind in ("yaml", "json", "csv", "graphml", "gexf", "html"):
         call("post /api/maps/export", json={"map": rich["map"], "format": kind})
     call("get /api/progress/{ticket}")

@@ -1,0 +1,12 @@
+"""The API for maps. It keeps nothing: each request brings its map, in our format as JSON.
+
+These routes run inside workers.
+"""
+
+from fastapi import APIRouter
+
+from ludometry.web.routes.maps import files, measures, play
+
+router = APIRouter(prefix="/api/maps", tags=["Maps"])
+for part in (files, measures, play):
+    router.include_router(part.router)

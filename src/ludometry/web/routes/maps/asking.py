@@ -1,0 +1,85 @@
+"""What every request about a map brings: the map, and how pieces move on it."""
+
+import json
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+
+from ludometry import maps
+from ludometry.core.limits import check_limit
+from ludometry.errors import InputError
+from ludometry.files.source import Source
+from ludometry.maps.formats import native
+from ludometry.maps.model import Finding, Ticket
+from ludometry.maps.movement import movement_of
+from ludometry.web.replies import maps as replies
+
+_MOST_REGIONS = 3000
+_MOST_FINDINGS = 200
+SECONDS = 4
+Names = Annotated[list[str], Field(max_length=_MOST_REGIONS)]
+
+
+class MapMovement(BaseModel):
+    """How pieces move. docs/maps.md describes each field."""
+
+    two_way: bool = False
+    weighted: bool = False
+    unit: str | None = None
+    terrains: Names = []
+    routes: Names = []
+    entering: Annotated[dict[str, float], Field(max_length=_MOST_REGIONS)] = {}
+    blocked: Names = []
+    through: bool = False
+    closed: Names = []
+    canal_holders: Names = []
+
+
+class AboutAMap(BaseModel):
+    map: Annotated[dict[str, Any], Field(description="A map in our format.")]
+    movement: MapMovement = MapMovement()
+    two_way: Annotated[bool, Field(description="Short for this field of `movement`.")] = False
+    weighted: Annotated[bool, Field(description="Short for this field of `movement`.")] = False
+
+    def moves(self) -> maps.Movement:
+        return movement_of(maps.Movement(**self.movement.model_dump()), self.two_way, self.weighted)
+
+    def board(self) -> maps.Map:
+        if isinstance(regions := self.map.get("regions"), dict | list):
+            check_size(len(regions))  # Before the long work of reading them.
+        try:
+            text = json.dumps(self.map, ensure_ascii=False).encode(errors="replace")
+        except RecursionError:
+            raise InputError("the map is nested too deeply.", field="map") from None
+        return bounded(native.read(Source("the map", text)).finish())
+
+
+class Question(AboutAMap):
+    tickets: Annotated[
+        list[tuple[str, str, float | None] | tuple[str, str]] | str,
+        Field(description="Each ticket's two regions and points, or the text of such a table."),
+    ] = []
+
+    def analysis(self) -> maps.Analysis:
+        board = self.board()
+        return maps.analyze(board, movement=self.moves(), tickets=self._deck(board), budget=SECONDS)
+
+    def _deck(self, board: maps.Map) -> Sequence[Ticket] | None:
+        if not isinstance(self.tickets, str):
+            return [Ticket(*ticket) for ticket in self.tickets] or None
+        text = self.tickets.encode(errors="replace")
+        return maps.read_tickets(Source("the tickets", text), board) if text.strip() else None
+
+
+def check_size(regions: int) -> None:
+    check_limit(regions, _MOST_REGIONS, "regions for a web page")
+
+
+def bounded(board: maps.Map) -> maps.Map:
+    check_size(len(board.regions))
+    return board
+
+
+def findings_of(findings: Sequence[Finding]) -> list[replies.Finding]:
+    return [replies.Finding(**each.to_dict()) for each in findings[:_MOST_FINDINGS]]

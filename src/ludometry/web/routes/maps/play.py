@@ -1,0 +1,124 @@
+"""Fairness by play. The library is loaded on first use, since it brings Numba with it."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from ludometry.core.view import Result, as_html
+from ludometry.web.replies import play as replies
+from ludometry.web.routes.maps.asking import AboutAMap
+from ludometry.web.server.context import with_notices
+
+router = APIRouter()
+_MOST_SECONDS = 20
+Few = Field(max_length=50)
+Seconds = Annotated[float, Field(gt=0, le=_MOST_SECONDS, description="Counted in work.")]
+
+
+class ConquestRules(BaseModel):
+    """docs/playtest.md describes each field."""
+
+    armies: Annotated[list[int], Few] = []
+    neutral: int = 2
+    income: Literal["regions", "value"] = "regions"
+    per_army: int = 3
+    least_income: int = 3
+    cards: Literal["none", "fixed", "rising"] = "none"
+    rounds: int = 150
+    styles: Annotated[list[str], Few] = []
+
+
+class AboutPlay(AboutAMap):
+    rules: ConquestRules = ConquestRules()
+    seed: int = 0
+    budget: Seconds = 10
+
+    def options(self) -> dict[str, Any]:
+        from ludometry.maps.play import Conquest
+
+        rules = Conquest(**self.rules.model_dump())
+        return {"rules": rules, "movement": self.moves(), "seed": self.seed, "budget": self.budget}
+
+
+class FromStarts(AboutPlay):
+    starts: Annotated[list[str | list[str]], Few] = []
+    factions: Annotated[list[str], Few] = []
+
+
+class PlaytestQuestion(FromStarts):
+    """With no starts, factions or players, the map's own homes play, or else a deal to four."""
+
+    players: int | None = None
+    games: int | None = None
+    budget: Seconds = 4
+
+
+class EvenStartsQuestion(AboutPlay):
+    players: int = 4
+    apart: float = 2
+
+
+class BalanceQuestion(FromStarts):
+    edits: int = 3
+    locks: Annotated[list[str | tuple[str, str]], Field(max_length=10_000)] = []
+    handicap: bool = False
+
+
+def _told(found: Result) -> dict[str, Any]:
+    blocks = found.view()
+    return found.to_dict() | {"summary": str(blocks[0]), "html": as_html(blocks)}
+
+
+def _playtest(asked: PlaytestQuestion) -> replies.Playtest:
+    from ludometry.maps import play
+
+    found = play.playtest(
+        asked.board(),
+        asked.starts,
+        factions=asked.factions,
+        players=asked.players,
+        games=asked.games,
+        **asked.options(),
+    )
+    return replies.Playtest(**_told(found))
+
+
+def _even_starts(asked: EvenStartsQuestion) -> replies.EvenStarts:
+    from ludometry.maps import play
+
+    found = play.even_starts(asked.board(), asked.players, apart=asked.apart, **asked.options())
+    return replies.EvenStarts(**_told(found))
+
+
+def _balance(asked: BalanceQuestion) -> replies.Balance:
+    from ludometry.maps import play
+
+    found = play.balance(
+        asked.board(),
+        asked.starts,
+        factions=asked.factions,
+        edits=asked.edits,
+        locks=asked.locks,
+        handicap=asked.handicap,
+        **asked.options(),
+    )
+    return replies.Balance(**_told(found))
+
+
+@router.post("/playtest")
+def playtest(asked: PlaytestQuestion) -> replies.Playtest:
+    """Play a conquest game on the map many times."""
+    return with_notices(_playtest, asked)
+
+
+@router.post("/even-starts")
+def even_starts(asked: EvenStartsQuestion) -> replies.EvenStarts:
+    """Search for starts that win equally often."""
+    return with_notices(_even_starts, asked)
+
+
+@router.post("/balance")
+def balance(asked: BalanceQuestion) -> replies.Balance:
+    """Propose edits, or a handicap, that give the starts equal chances."""
+    return with_notices(_balance, asked)
