@@ -5,7 +5,17 @@ import sys
 
 from benchmarks.harness import run_alone
 
-MODULES = ("assassins", "hacking", "screens", "maps", "reading", "checking", "serving", "tracing")
+MODULES = (
+    "assassins",
+    "hacking",
+    "screens",
+    "maps",
+    "play",
+    "reading",
+    "checking",
+    "serving",
+    "tracing",
+)
 
 
 def main(wanted):
