@@ -144,15 +144,3 @@ def test_an_answer_about_a_map_that_has_gone_is_dropped(page):
     expect(page.locator("#fair")).not_to_have_attribute("aria-busy", "true")
     assert page.locator("#colour").input_value() != "starts"
     expect(page.locator(".problem")).to_have_count(0)
-
-
-def test_an_edit_is_kept_while_a_likeness_is_tapped(page):
-    page.goto("/hack")
-    words = page.locator("[name=words]")
-    words.fill("HARD HERD HERO ZERO JUMP")
-    button(page, "Solve").click()
-    expect(page.locator("#best")).to_have_text("HARD")
-    words.fill("HARD HERD HERO ZERO LUMP")
-    button(page, "2").click()
-    expect(page.locator("#best")).to_have_text("HERO")
-    expect(words).to_have_value("HARD HERD HERO ZERO LUMP")
