@@ -1,60 +1,15 @@
-import io
 import subprocess
 import sys
-from itertools import product
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from drawn_boards import CELLS, GRID, POINTS, SEA, grid, links, name, saved, text
+from PIL import Image, ImageDraw, ImageFilter
 
 from benchmarks.tracing import measure, pooled
 from ludometry.errors import InputError
-from ludometry.files.source import Source
 from ludometry.maps import read_map, trace_map
 from ludometry.maps.geometry import area_of
-
-CELLS = list(product(range(3), range(4)))
-SEA = (120, 170, 230)
-
-
-def name(row, column):
-    return str(4 * row + column + 1)
-
-
-GRID = {
-    frozenset((name(*one), name(*other)))
-    for one, other in product(CELLS, CELLS)
-    if abs(one[0] - other[0]) + abs(one[1] - other[1]) == 1
-}
-
-
-def grid(outline=2, *, flat=False, lettered=False, margin=40):
-    picture = Image.new("RGB", (400 + 2 * margin, 300 + 2 * margin), SEA)
-    pen = ImageDraw.Draw(picture)
-    for row, column in CELLS:
-        x, y = margin + 100 * column, margin + 100 * row
-        fill = (240 - 50 * column, 60 + 70 * row, 40) if flat else "white"
-        pen.rectangle((x, y, x + 99, y + 99), fill, "black", outline)
-        if lettered:
-            pen.text((x + 50, y + 50), "BOHO", "black", ImageFont.load_default(22), "mm")
-    return picture
-
-
-def saved(picture, kind="PNG", **options):
-    file = io.BytesIO()
-    picture.save(file, kind, **options)
-    return Source(f"board.{kind.lower()}", file.getvalue())
-
-
-def text(content, name="file.txt"):
-    return Source(name, content.encode())
-
-
-POINTS = text("".join(f"{name(r, c)},{90 + 100 * c},{90 + 100 * r}\n" for r, c in CELLS))
-
-
-def links(traced):
-    return set(map(frozenset, traced.to_dict()["links"]))
 
 
 def grainy(picture):
@@ -170,6 +125,20 @@ def test_territory_shapes_are_preferred_to_artwork():
         )
     ).map
     assert (board.names, board.neighbours("Erg")) == (("Erg", "Territory_2"), ["Territory_2"])
+
+
+def test_a_layer_of_an_svg_can_be_chosen():
+    picture = svg(
+        '<g id="Land"><rect id="A" width="50" height="50"/>'
+        '<rect id="B" x="50" width="50" height="50"/></g><g id="Key">'
+        '<rect y="90" width="40" height="40"/><rect x="60" y="90" width="40" height="40"/></g>'
+    )
+    assert trace_map(picture).layers == ("Land", "Key")
+    assert trace_map(picture, layer="land").map.names == ("A", "B")
+    with pytest.raises(InputError, match=r"no layer 'Sea'\. It has: Land and Key"):
+        trace_map(picture, layer="Sea")
+    with pytest.raises(InputError, match="only an SVG has layers"):
+        trace_map(saved(grid()), layer="Land")
 
 
 CLONES = "".join(f'<g id="g{n + 1}">' + f'<use href="#g{n}"/>' * 9 + "</g>" for n in range(12))

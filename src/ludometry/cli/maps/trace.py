@@ -35,6 +35,9 @@ def trace(
     corrections: Annotated[
         str | None, Option(metavar="FILE", help="A YAML file of changes to what is found.")
     ] = None,
+    layer: Annotated[
+        str | None, Option(metavar="NAME", help="The layer of an SVG that holds the regions.")
+    ] = None,
     wraps: Annotated[bool, Option("--wraps", help="The left edge meets the right.")] = False,
     encoding: Encoding = None,
     as_json: Json = False,
@@ -49,7 +52,7 @@ def trace(
         overlay = output.parent / f"{output.stem}-overlay.png"
         note_output(overlay)
     traced = trace_map(
-        image, points=points, wraps=wraps, corrections=corrections, encoding=encoding
+        image, points=points, wraps=wraps, corrections=corrections, encoding=encoding, layer=layer
     )
     if output:
         write_map(traced.map, output)

@@ -14,12 +14,14 @@ def trace_map(
     wraps: bool = False,
     corrections: PathLike | Source | None = None,
     encoding: str | None = None,
+    layer: str | None = None,
 ) -> Traced:
     """Find the regions and borders of an outlined or flat-coloured picture, or of an SVG.
 
     `points` is a table of name, x and y with a point in each region. Without it, regions are
     numbered row by row from the top left, unless an SVG names them. If `wraps`, the left edge
     meets the right. `corrections` is a YAML file of changes to make to what was found.
+    `layer` names the layer of an SVG that holds the regions; the result lists the `layers`.
     Time and memory grow with the pixels, of which at most 4,000 a side are used.
     """
     require_vision("cv2", "skimage", "svgelements")
@@ -29,5 +31,5 @@ def trace_map(
     picture = open_source(image, encoding=encoding)
     table = None if points is None else open_source(points, encoding=encoding)
     changes = None if corrections is None else open_source(corrections, encoding=encoding)
-    traced = trace(picture, table, wraps=wraps)
+    traced = trace(picture, table, wraps=wraps, layer=layer)
     return corrected(traced, changes) if changes else traced

@@ -4,15 +4,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 
-import shapely
-
 from ludometry.core.words import keyword, listed, quoted
 from ludometry.errors import InputError
 from ludometry.files.outline import Node, read_outline
 from ludometry.files.source import Source
 from ludometry.maps.editing import edited
-from ludometry.maps.geometry import area_of, rings_of
 from ludometry.maps.model import Border, Map
+from ludometry.maps.trace.mending import merged, redirected
 from ludometry.maps.trace.result import Traced
 
 _STEPS = ("rename", "merge", "remove regions", "remove borders", "add borders", "add sea routes")
@@ -44,7 +42,7 @@ def corrected(traced: Traced, source: Source) -> Traced:
         names = list(dict.fromkeys(_name(board, node) for node in group.items()))
         if len(names) < 2:
             raise group.error("a merge needs two regions or more, as - [A, B].")
-        board = _merged(board, names)
+        board = merged(board, names)
         now = {old: names[0] if new in names else new for old, new in now.items()}
     for node in _items(steps["remove regions"]):
         name = _name(board, node)
@@ -91,24 +89,4 @@ def _name(board: Map, node: Node) -> str:
 
 def _renamed(board: Map, names: Mapping[str, str]) -> Map:
     regions = tuple(replace(each, name=names.get(each.name, each.name)) for each in board.regions)
-    return replace(board, regions=regions, borders=_redirected(board, names))
-
-
-def _merged(board: Map, names: list[str]) -> Map:
-    area = shapely.union_all([area_of(board.region(name)) for name in names])
-    whole = replace(board.region(names[0]), shape=rings_of(area))
-    kept = (region for region in board.regions if region.name not in names[1:])
-    regions = tuple(whole if region.name == whole.name else region for region in kept)
-    return replace(
-        board, regions=regions, borders=_redirected(board, dict.fromkeys(names, names[0]))
-    )
-
-
-def _redirected(board: Map, names: Mapping[str, str]) -> tuple[Border, ...]:
-    borders: dict[frozenset[str], Border] = {}
-    for border in board.borders:
-        source, target = (names.get(end, end) for end in (border.source, border.target))
-        if source != target:
-            moved = replace(border, source=source, target=target)
-            borders.setdefault(frozenset((source, target)), moved)
-    return tuple(borders.values())
+    return replace(board, regions=regions, borders=redirected(board.borders, names))

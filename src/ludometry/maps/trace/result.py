@@ -29,6 +29,8 @@ class Traced(Result):
     # The picture as it was traced, and its size as a multiple of the original's.
     _pixels: Pixels = field(compare=False, repr=False)
     _scale: float = field(compare=False, repr=False)
+    # The layers of an SVG that can be chosen.
+    layers: tuple[str, ...] = ()
 
     @property
     def picture_size(self) -> tuple[float, float]:
@@ -53,6 +55,7 @@ class Traced(Result):
             "links": [[border.source, border.target] for border in borders],
             "sea_routes": [[b.source, b.target] for b in borders if b.kind == "sea"],
             "suggestions": [each.to_dict() for each in self.suggestions],
+            "layers": list(self.layers),
         }
 
     def view(self) -> list[Block]:

@@ -4,16 +4,19 @@ import math
 from dataclasses import replace
 
 import numpy as np
+from shapely.geometry.base import BaseGeometry
 
 from ludometry.core.notices import progress
+from ludometry.errors import InputError
 from ludometry.files.images import read_image
 from ludometry.files.source import Source
-from ludometry.maps.geometry import inner_point
-from ludometry.maps.model import Border, Map, Region
+from ludometry.maps.geometry import area_of, inner_point
+from ludometry.maps.model import Border, Map, Point, Region
 from ludometry.maps.trace.borders.contacts import find_contacts
 from ludometry.maps.trace.borders.routes import find_routes
 from ludometry.maps.trace.borders.suggestions import suggest
 from ludometry.maps.trace.regions.keyed import match_colours
+from ludometry.maps.trace.regions.patches import find_patches
 from ludometry.maps.trace.regions.points import claim, read_points
 from ludometry.maps.trace.regions.raster import raster_sheet
 from ludometry.maps.trace.regions.shapes import shapes_of
@@ -26,10 +29,10 @@ _LONGEST = 4000
 _MOST_REGIONS = 5000
 
 
-def trace(picture: Source, table: Source | None, *, wraps: bool) -> Traced:
+def trace(picture: Source, table: Source | None, *, wraps: bool, layer: str | None) -> Traced:
     """Find the regions, then their borders, the drawn sea routes and the shapes."""
     progress(_TASK, 0)
-    sheet, regions, scale = _divide(picture, table, wraps)
+    sheet, regions, scale = _divide(picture, table, wraps, layer)
     if not sheet.labels.any() or sheet.labels.min() == sheet.labels.max():
         raise picture.error("no regions were found. They need outlines or flat colours.")
     if len(regions) > _MOST_REGIONS:
@@ -65,16 +68,37 @@ def trace(picture: Source, table: Source | None, *, wraps: bool) -> Traced:
     progress(_TASK, 0.95)
     doubts = suggest(contacts, linked, scale)
     suggestions = tuple(Suggestion(names[one], names[other], why) for (one, other), why in doubts)
-    return Traced(board, suggestions, sheet.pixels, scale)
+    return Traced(board, suggestions, sheet.pixels, scale, sheet.layers)
+
+
+def area_under(picture: Source, at: Point) -> tuple[BaseGeometry, float]:
+    """Find the area that a point marks, and how wide a gap an outline may leave around it."""
+    if is_svg(picture):
+        sheet, scale = svg_sheet(picture, None)
+        pixels, labels = sheet.pixels, sheet.labels
+    else:
+        pixels, scale = read_image(picture, longest=_LONGEST)
+        labels = find_patches(pixels, []).labels
+    height, width = labels.shape
+    if not (0 <= at[0] * scale < width and 0 <= at[1] * scale < height):
+        raise InputError("that point is outside the picture.")
+    number = labels[int(at[1] * scale), int(at[0] * scale)]
+    inside = (labels == number).astype(np.int32)
+    area = area_of(Region("", shape=next(shapes_of(inside, 1, scale))))
+    if not number or area.buffer(-2 / scale).is_empty:
+        raise InputError("there is no region at that point. Choose one well inside its outline.")
+    return area, 3 / scale
 
 
 def _divide(
-    picture: Source, table: Source | None, wraps: bool
+    picture: Source, table: Source | None, wraps: bool, layer: str | None
 ) -> tuple[Sheet, list[Region], float]:
     sheet = None
     if is_svg(picture):
-        sheet, scale = svg_sheet(picture)
+        sheet, scale = svg_sheet(picture, layer)
         pixels = sheet.pixels
+    elif layer is not None:
+        raise InputError("only an SVG has layers to choose from.", field="layer")
     else:
         pixels, scale = read_image(picture, longest=_LONGEST)
         if np.ptp(pixels.reshape(-1, 3)[::3].T.copy(), axis=1).max() < 2:

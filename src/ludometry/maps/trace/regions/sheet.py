@@ -34,6 +34,7 @@ class Sheet:
     names: list[str]
     is_drawn: bool
     leeway: float = 0.0
+    layers: tuple[str, ...] = ()
 
 
 def side_by_side(labels: Labels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -8,8 +8,8 @@ import numpy as np
 from svgelements import Length, Matrix, Viewbox
 
 from ludometry.core.notices import notify
-from ludometry.core.words import fold, quoted
-from ludometry.errors import InputError
+from ludometry.core.words import fold, listed, quoted
+from ludometry.errors import InputError, blaming
 from ludometry.files.source import Source
 from ludometry.files.xml import Element, read_xml
 from ludometry.maps.trace.regions.sheet import Sheet
@@ -22,7 +22,7 @@ def is_svg(source: Source) -> bool:
     return bool(re.match(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<", source.data))
 
 
-def svg_sheet(source: Source) -> tuple[Sheet, float]:
+def svg_sheet(source: Source, layer: str | None) -> tuple[Sheet, float]:
     """Paint the shapes, small ones over large, and give the scale that this took.
 
     If some are named Territory_N, as Warzone has it, only those are regions. Otherwise all are,
@@ -40,6 +40,10 @@ def svg_sheet(source: Source) -> tuple[Sheet, float]:
         raise source.error("a size, shape or transform is damaged. Save it again.") from error
     if not figures:
         raise source.error("it has no closed shapes. Draw one for each region, or use a PNG.")
+    layers = tuple(dict.fromkeys(figure.layer for figure in figures if figure.layer))
+    if layer is not None:
+        with blaming("layer"):
+            figures = _in_layer(figures, layer, layers)
     corner = np.vstack([ring for figure in figures for ring in figure.rings]).max(axis=0)
     width, height = size or corner.tolist()
     if not (0 < width < math.inf and 0 < height < math.inf):
@@ -59,7 +63,16 @@ def svg_sheet(source: Source) -> tuple[Sheet, float]:
     shown = [figure for figure, is_seen in zip(figures, seen[1:], strict=True) if is_seen]
     # Artists leave room between shapes for strokes and ornament, which are not painted here.
     leeway = math.sqrt(np.count_nonzero(labels) / max(len(shown), 1)) / 8
-    return Sheet(pixels, labels, _names(shown), is_drawn=False, leeway=leeway), scale
+    return Sheet(pixels, labels, _names(shown), is_drawn=False, leeway=leeway, layers=layers), scale
+
+
+def _in_layer(figures: list[Figure], layer: str, layers: tuple[str, ...]) -> list[Figure]:
+    if fold(layer) not in map(fold, layers):
+        have = listed(layers, most=12) or "none"
+        raise InputError(
+            f"the picture has no layer {quoted(layer)}. It has: {have}.", code="unknown_name"
+        )
+    return [figure for figure in figures if fold(figure.layer) == fold(layer)]
 
 
 def _page(root: Element) -> tuple[Matrix, tuple[float, float] | None]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -34,6 +34,7 @@ class Figure:
     name: str
     rings: list[NDArray[np.float64]]
     is_territory: bool
+    layer: str = ""
 
     @cached_property
     def area(self) -> float:
@@ -82,6 +83,8 @@ class _Reader:
         if is_territory or own or (wanted and element.tag == "use" and _name(element)):
             if rings := own + [ring for figure in found for ring in figure.rings]:
                 yield Figure(_name(element), rings, is_territory)
+        elif element.tag == "g" and depth == 1:
+            yield from (replace(figure, layer=_name(element)) for figure in found)
         else:
             yield from found
 
