@@ -33,7 +33,7 @@ def halves(area: BaseGeometry, line: Sequence[Point]) -> tuple[BaseGeometry, Bas
     hair = math.sqrt(area.area) / 1000
     banks = [cut.buffer(side * hair, single_sided=True) for side in (1, -1)]
     sides: tuple[list[BaseGeometry], ...] = ([], [])
-    islands = []
+    islands: list[BaseGeometry] = []
     for piece in pieces:
         left, right = (piece.intersection(bank).area for bank in banks)
         (sides[right > left] if left or right else islands).append(piece)
