@@ -47,7 +47,8 @@ class Option:
 class Advice(Result):
     """What to do next. `best` is None once the terminal is locked.
 
-    If `proven_optimal` is false the budget ran out, and every chance is a lower bound.
+    If `proven_optimal` is false the budget ran out, and every chance is a lower bound. Nothing
+    beats a win that brackets make certain, so there the other words' chances may be bounds too.
     """
 
     best: str | None
@@ -60,6 +61,7 @@ class Advice(Result):
     attempts_left: int
     solved: bool
     bracket_win_chance: Fraction | None = None
+    counts_on_brackets: bool = False
 
     @property
     def spend_bracket(self) -> bool:
@@ -96,12 +98,14 @@ class Advice(Result):
             text = f"Guess {self.best}. It is not the password, but its likeness tells the most."
         left = counted(self.attempts_left, "attempt")
         if self.win_chance == 1:
-            text += f" A win is certain with {left} left."
-        else:
-            text += f" The chance to win with {left} left is {percent(float(self.win_chance))}."
+            return f"{text} A win is certain with {left} left{self._proviso()}."
+        text += f" The chance to win with {left} left is {percent(float(self.win_chance))}."
         if not self.proven_optimal:
             text += " The budget ran out, so this is the best found, not a proven best."
         return text
+
+    def _proviso(self) -> str:
+        return ", if you use the bracket pairs when told" if self.counts_on_brackets else ""
 
     def view(self) -> list[Block]:
         if self.solved or self.best is None or len(self.candidates) == 1:
@@ -156,7 +160,8 @@ def solve(
     values, proven = _values(at, deadline)
     options = {guess: _option(at, guess, value) for guess, value in values.items()}
     spending = None
-    if brackets and all(each.win_chance < 1 for each in options.values()):
+    counts_on_brackets = brackets > 0 and all(each.win_chance < 1 for each in options.values())
+    if counts_on_brackets:
         chances = chances_with_brackets(
             at,
             attempts=attempts,
@@ -164,10 +169,11 @@ def solve(
             can_refill=refilled_after is None,
             refill_chance=Fraction(str(refill_chance)),
             deadline=deadline,
+            is_patient=budget is not None,
         )
         _raise_chances(options, chances)
         spending = chances.spending
-        proven = proven and chances.is_exact
+        proven = proven and (chances.is_exact or chances.best == 1)
     best = options[max(values, key=lambda guess: (options[guess].win_chance, values[guess]))]
     return Advice(
         best=best.word,
@@ -180,6 +186,7 @@ def solve(
         attempts_left=at.left,
         solved=False,
         bracket_win_chance=spending,
+        counts_on_brackets=counts_on_brackets,
     )
 
 

@@ -14,7 +14,7 @@ stay equally likely throughout, so a position is worth its expected wins over th
 
 from contextlib import suppress
 from fractions import Fraction
-from math import factorial
+from math import factorial, inf
 from typing import NamedTuple
 
 from ludometry.core.budget import Deadline
@@ -22,6 +22,9 @@ from ludometry.hacking.board import Board, WordSet, members
 from ludometry.hacking.solver.position import Position
 from ludometry.hacking.solver.search import OutOfTime, Search
 from ludometry.hacking.solver.values import unpack
+
+_NEARLY_CERTAIN = Fraction(99, 100)
+_LAST_POSITIONS = 15_000
 
 
 class _State(NamedTuple):
@@ -42,6 +45,10 @@ class Chances(NamedTuple):
     spending: Fraction | None
     is_exact: bool
 
+    @property
+    def best(self) -> Fraction:
+        return max([*self.guessing.values(), self.spending or Fraction(0)])
+
 
 def chances_with_brackets(
     at: Position,
@@ -51,8 +58,14 @@ def chances_with_brackets(
     can_refill: bool,
     refill_chance: Fraction,
     deadline: Deadline,
+    is_patient: bool,
 ) -> Chances:
-    """Search all play, after rough passes that leave an answer in case the time runs out."""
+    """Search all play, after rough passes that leave an answer in case the time runs out.
+
+    Once a pass finds a certain win, each further one may look at only so many positions. Unless
+    the search `is_patient`, so it is too when there is less than one point left to gain.
+    """
+    enough = 1 if is_patient else _NEARLY_CERTAIN
     helpers = at.screen & ~at.live
     state = _State(at.live, helpers, idle=0, left=at.left, pairs=pairs, can_refill=can_refill)
     found = Chances({}, spending=None, is_exact=False)
@@ -65,6 +78,7 @@ def chances_with_brackets(
                 width=width,
                 pairs=pairs,
                 refill_chance=refill_chance,
+                most_positions=_LAST_POSITIONS if found.best >= enough else inf,
             )
             certain = search.unit * at.live.bit_count()
             guessing = {
@@ -88,7 +102,9 @@ class _Search:
         width: int | None,
         pairs: int,
         refill_chance: Fraction,
+        most_positions: float,
     ) -> None:
+        self._most_positions = most_positions
         self._board = board
         self._deadline = deadline
         self._attempts = attempts
@@ -147,13 +163,19 @@ class _Search:
         return self._known[state]
 
     def _work_out(self, state: _State, size: int) -> int:
-        if self._deadline.passed:
+        if self._deadline.passed or len(self._known) > self._most_positions:
             raise OutOfTime
         wins_without_pairs, _ = unpack(self._live_words_only.value(state.live, state.left))
-        if wins_without_pairs == size:
+        if wins_without_pairs == size or self._pairs_leave_few_enough(state):
             return self.unit * size
         simpler = self._simplified(state)
         return self._best(state) if simpler == state else self._wins(simpler)
+
+    def _pairs_leave_few_enough(self, state: _State) -> bool:
+        """Whether spending every pair is sure to leave an attempt for each word on the screen."""
+        live, helpers, idle, left, pairs, can_refill = state
+        remaining = live.bit_count() + helpers.bit_count() + idle - pairs
+        return remaining <= left and (remaining < self._attempts or not can_refill)
 
     def _simplified(self, state: _State) -> _State:
         """Forget what cannot matter, so that more positions are the same."""
