@@ -7,7 +7,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from ludometry.core.dice import Dice
 from ludometry.hacking import likeness, plan, solve, tournament
+from ludometry.hacking.practice.generator import random_board
 from ludometry.hacking.practice.terminal import Practice
 
 boards = st.lists(st.text("ABCD", min_size=2, max_size=2), min_size=2, max_size=6, unique=True)
@@ -137,3 +139,21 @@ def test_play_at_a_terminal_ends_in_a_review(cli):
     done = cli("hack play --seed 1", stdin="\n".join(["nonsense", "?", *words]))
     assert "no word on the screen" in done.err
     assert "What each guess cost" in done.out
+
+
+def test_a_win_that_many_pairs_make_certain_is_proven_without_the_whole_search():
+    words = random_board("words", 5, 16, Dice(0))
+    advice = solve(words, attempts=3, brackets=14, budget=600)
+    assert solve(words, attempts=3).win_chance < 1
+    assert (advice.win_chance, advice.proven_optimal) == (1, True)
+    assert advice.verdict().endswith("attempts left, if you use the bracket pairs when told.")
+
+
+def test_every_practice_board_has_a_pair():
+    assert all(Practice("master", seed).to_dict()["brackets"] for seed in range(60))
+
+
+def test_a_guess_that_cannot_win_shows_no_count_of_guesses():
+    words = [word["text"] for word in Practice("novice", 1).to_dict()["words"]]
+    game = Practice("novice", 1, [words[0]] * 4)
+    assert game.review()[-1].rows[-1][:3] == [words[0], "0%", ""]

@@ -20,7 +20,8 @@ _UNFIT = re.compile(
 
 
 @cache
-def _vocabulary(length: int) -> list[str]:
+def vocabulary(length: int) -> list[str]:
+    """Give the commonest English words of one length, in a fixed order."""
     counts = frequencies()
     fit = (word for word in counts if len(word) == length and not _UNFIT.search(word))
     return sorted(fit, key=lambda word: (-counts[word], word))[:_COMMONEST]
@@ -37,7 +38,7 @@ def random_board(kind: Kind, length: int, count: int, dice: Dice) -> list[str]:
         elif kind == "similar":
             word = _similar_word(length, words, dice)
         else:
-            word = dice.choice(_vocabulary(length))
+            word = dice.choice(vocabulary(length))
         if word not in words:
             words.append(word)
     return dice.shuffled(words)
@@ -54,5 +55,5 @@ def _similar_word(length: int, words: list[str], dice: Dice) -> str:
     def resembled(word: str) -> int:
         return sum(any(map(eq, word, other)) for other in words if other != word)
 
-    tries = [dice.choice(_vocabulary(length)) for _ in range(_TRIES_FOR_SIMILAR)]
+    tries = [dice.choice(vocabulary(length)) for _ in range(_TRIES_FOR_SIMILAR)]
     return max(tries, key=resembled)

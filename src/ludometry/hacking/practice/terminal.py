@@ -45,11 +45,16 @@ class _Guess:
         return [
             self.word,
             percent(figures["win_chance"]),
-            f"{figures['mean_guesses']:.2f}",
+            _guesses_of(figures["mean_guesses"]),
             figures["best"],
             percent(figures["best_win_chance"]),
-            f"{figures['best_mean_guesses']:.2f}",
+            _guesses_of(figures["best_mean_guesses"]),
         ]
+
+
+def _guesses_of(mean: float) -> str:
+    """A guess that cannot win has no mean."""
+    return f"{mean:.2f}" if mean else ""
 
 
 def _lay_out(words: list[str], dice: Dice) -> tuple[str, dict[str, int]]:
@@ -61,7 +66,19 @@ def _lay_out(words: list[str], dice: Dice) -> tuple[str, dict[str, int]]:
         start = at * stretch + dice.below(stretch - len(word))
         buffer[start : start + len(word)] = word
         starts[word] = start
-    return "".join(buffer), starts
+    return _with_a_pair("".join(buffer)), starts
+
+
+def _with_a_pair(buffer: str) -> str:
+    """Long words leave little junk. If it has no pair, put one in. That takes no roll."""
+    if bracket_pairs(buffer):
+        return buffer
+    at = next(
+        at
+        for at in range(len(buffer) - 1)
+        if (at + 1) % WIDTH and not any(map(str.isalpha, buffer[at : at + 2]))
+    )
+    return f"{buffer[:at]}[]{buffer[at + 2 :]}"
 
 
 class Practice(Result):
