@@ -49,9 +49,19 @@ def split_words(text: str) -> list[str]:
     """Split at spaces, commas, semicolons and line ends, dropping quotes and list markers."""
     if text.isascii() and text.replace("\n", "").isalpha():
         return text.split()
-    unnumbered = re.sub(r"(?m)^[ \t]*\d+[.)][ \t]+", "", text)
-    pieces = (tidy(piece).strip("\"'“”‘’[]()*•-.") for piece in re.split(r"[\s,;|]+", unnumbered))
-    return [piece for piece in pieces if piece]
+    unnumbered = re.sub(r"(?<![^\s,;|])[#(]?\d{1,3}[.):]+([ \t]+|(?=[^\W\d]))", "", text)
+    pieces = (tidy(piece).strip("\"'“”‘’[]()*•-–—.") for piece in re.split(r"[\s,;|]+", unnumbered))
+    return _without_counting([piece for piece in pieces if piece])
+
+
+def _without_counting(pieces: list[str]) -> list[str]:
+    """Drop bare numbers if the first comes first and they count the words. Others may be clues."""
+    is_number = re.compile(r"#?\d{1,3}:?").fullmatch
+    numbers = sorted(int(piece.strip("#:")) for piece in pieces if is_number(piece))
+    words = [piece for piece in pieces if not is_number(piece)]
+    if not (numbers and words and is_number(pieces[0])):
+        return pieces
+    return words if numbers == list(range(numbers[0], numbers[0] + len(numbers))) else pieces
 
 
 def parse_clue(text: str) -> Clue:

@@ -1,13 +1,21 @@
-"""A terminal's words from a file."""
+"""A terminal's words from a file or from text, and the slips that typing leaves in them."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
 
 from ludometry.core.limits import LETTERS, WORDS
 from ludometry.core.notices import notify
-from ludometry.core.words import keyword, quoted
+from ludometry.core.words import keyword, listed, quoted
 from ludometry.files.source import PathLike, Source, open_source
 from ludometry.files.spreadsheets import is_spreadsheet
 from ludometry.files.tables import read_table
 from ludometry.hacking.board import split_words
+from ludometry.hacking.pasted import Listing, read_pasted
 
+_REMARK = re.compile(r"\s*(#(?!\d{1,3}\W+\w+\s*$)|sep=)")  # But "#1 HARD" is a numbered word.
+_ALPHABETS = ("Latin", "Cyrillic", "Greek")
 _HEADINGS = {
     "word",
     "words",
@@ -32,9 +40,13 @@ def read_words(
     """Read words from text or a spreadsheet, leaving out # comments and a column heading.
 
     A heading with the length and the case of the words below it could be one of them, so it
-    stays, with a warning.
+    stays, with a warning. The text may also be that of a whole screen, junk and all.
     """
-    source = open_source(file, encoding=encoding, sheet=sheet)
+    return list(read_listing(open_source(file, encoding=encoding, sheet=sheet)).words)
+
+
+def read_listing(source: Source) -> Listing:
+    """Read the words, and from the text of a whole screen its log too."""
     if is_spreadsheet(source.data):
         lines = [" ".join(row.cells) for row in read_table(source)]
     elif len(source.text) > 30 * WORDS * LETTERS:
@@ -42,9 +54,20 @@ def read_words(
             f"it is far too long: the limit is {WORDS} words of {LETTERS} letters.",
             code="past_limit",
         )
+    elif screen := read_pasted(source.text):
+        if screen.strays:
+            notify(
+                f"{source.name}: left out {listed(map(quoted, screen.strays))}, since the words "
+                f"have {len(screen.words[0])} letters. If a word was misread, add it."
+            )
+        return screen
     else:
         lines = source.text.split("\n")
-    lines = [line for line in lines if line.strip() and not line.lstrip().startswith(("#", "sep="))]
+    return Listing(tuple(_listed_words(source, lines)))
+
+
+def _listed_words(source: Source, lines: list[str]) -> list[str]:
+    lines = [line for line in lines if line.strip() and not _REMARK.match(line)]
     words = split_words("\n".join(lines))
     if len(words) < 2 or keyword(words[0]) not in _HEADINGS:
         return words
@@ -65,3 +88,33 @@ def read_words(
 
 def _case(text: str) -> tuple[bool, bool]:
     return text.isupper(), text.islower()
+
+
+def slips(words: Sequence[str]) -> list[str]:
+    """Name the words with a character of another kind than most, which only looks like theirs.
+
+    >>> slips(["TOMAT0ES", "POTATOES"])
+    ["'TOMAT0ES' has the digit 0 among Latin letters. Check it against the screen."]
+    """
+    kinds = Counter(_kind_of(character) for word in words for character in word)
+    usual = max(kinds, key=kinds.__getitem__, default=None)
+    if usual not in _ALPHABETS:
+        return []
+    found = []
+    for word in dict.fromkeys(words):
+        odd = next((each for each in word if _kind_of(each) != usual), None)
+        if odd:
+            kind = _kind_of(odd)
+            name = f"{kind} letter" if kind in _ALPHABETS else kind
+            found.append(
+                f"{quoted(word)} has the {name} {odd} among {usual} letters. "
+                "Check it against the screen."
+            )
+    return found
+
+
+def _kind_of(character: str) -> str:
+    if character.isdecimal():
+        return "digit"
+    alphabet = unicodedata.name(character, "").partition(" ")[0].title()
+    return alphabet if alphabet in _ALPHABETS else "character"

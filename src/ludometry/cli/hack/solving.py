@@ -1,6 +1,7 @@
 """`ludometry hack`: Fallout's terminals."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -12,11 +13,15 @@ from ludometry.cli.hack.conversation import Session
 from ludometry.cli.options import Budget, Encoding, Json, Sheet
 from ludometry.cli.output import command_group, print_blocks, remark, show
 from ludometry.cli.remedies import with_remedy
+from ludometry.core.notices import notify
 from ludometry.core.view import as_text
 from ludometry.core.words import quoted
 from ludometry.errors import InputError
-from ludometry.hacking.board import parse_clue
+from ludometry.files.source import Source, open_source
+from ludometry.hacking.board import Board, parse_clue
+from ludometry.hacking.pasted import Listing
 from ludometry.hacking.solver.advice import REFILL_CHANCE
+from ludometry.hacking.wordlist import read_listing, slips
 
 app = command_group("The best guess at a Fallout terminal.")
 app.add_typer(practice.app)
@@ -46,18 +51,28 @@ Tried = Annotated[
 ]
 
 
-def gather_words(
+def _gather(
     words: list[str] | None, file: str | None, encoding: str | None, sheet: str | None
-) -> list[str]:
-    """Take words from the arguments and a file, or else from standard input."""
+) -> Listing:
+    """Take words from the arguments and a file, or else from standard input. Warn of slips."""
     words = list(words or [])
+    listing = Listing(())
+    if words and "\n" in words[0].strip():
+        listing = read_listing(Source("the text", words.pop(0).encode(errors="replace")))
     if len(words) == 1 and not file and _names_a_file(words[0]):
         file = words.pop()
-    if not words and not file:
+    if not (words or file or listing.words):
         if sys.stdin.isatty():
-            return [input("Type the words on the screen, on one line: ")]
-        file = "-"
-    return words + (hacking.read_words(file, encoding=encoding, sheet=sheet) if file else [])
+            words = [input("Type the words on the screen, on one line: ")]
+        else:
+            file = "-"
+    if file:
+        words += listing.words
+        listing = read_listing(open_source(file, encoding=encoding, sheet=sheet))
+    listing = replace(listing, words=(*words, *listing.words))
+    for slip in slips(Board(listing.words).words):
+        notify(slip)
+    return listing
 
 
 def _names_a_file(text: str) -> bool:
@@ -134,13 +149,14 @@ def solve(
         clues = [*screen.log, *clues]
         allowance = screen.allowance
         more_keys["uncertain"] = screen.uncertain
+    listing = _gather(words, file, encoding, sheet)
     session = Session(
-        words=gather_words(words, file, encoding, sheet),
-        tried=clues,
+        words=list(listing.words),
+        tried=listing.log_with(clues),
         attempts=allowance if attempts is None else attempts,
         budget=budget,
         duds=tuple(duds or ()),
-        refilled_after=refilled_after,
+        refilled_after=listing.refilled_after if refilled_after is None else refilled_after,
         brackets=brackets,
         refill_chance=refill_chance,
     )
@@ -174,12 +190,13 @@ def plan(
 
     Example: ludometry hack plan HARD HERD HERO ZERO JUMP
     """
+    listing = _gather(words, file, encoding, sheet)
     found = hacking.plan(
-        gather_words(words, file, encoding, sheet),
-        tried=map(parse_clue, tried or ()),
+        listing.words,
+        tried=listing.log_with(map(parse_clue, tried or ())),
         attempts=attempts,
         duds=duds or (),
-        refilled_after=refilled_after,
+        refilled_after=listing.refilled_after if refilled_after is None else refilled_after,
         budget=budget,
     )
     show(found, as_json)
@@ -201,7 +218,7 @@ def compare(
     Example: ludometry hack compare HARD HERD HERO ZERO JUMP --distances
     """
     found = hacking.compare(
-        gather_words(words, file, encoding, sheet), attempts=attempts, budget=budget
+        _gather(words, file, encoding, sheet).words, attempts=attempts, budget=budget
     )
     if distances and not as_json:
         print_blocks([found.distance_table(), *found.view()])
