@@ -4,6 +4,7 @@ import json
 
 import jsonschema
 import pytest
+from designing import three_fields
 from serving import UMPIRE
 from support import RICH_MAP, ROOT
 
@@ -38,6 +39,18 @@ class CheckedClient:
         assert "$ref" in schema
         jsonschema.validate(reply.json(), schema | {"components": self.described["components"]})
         return reply.json()
+
+
+def mend_a_picture(call):
+    picture = three_fields()
+    traced = call("post /api/maps/read", files={"files": picture})
+    merged = call("post /api/maps/merge", json=traced | {"names": ["1", "2"]})
+    cut = {"name": "1", "line": [[120, 0], [120, 200]], "new_name": "2"}
+    assert len(call("post /api/maps/split", json=merged | cut)["map"]["regions"]) == 3
+    del merged["map"]["regions"]["3"]
+    files = {"map": json.dumps(merged["map"]), "picture": picture}
+    picked = call("post /api/maps/pick", files=files, data={"x": 330, "y": 99, "name": "Isle"})
+    assert list(picked["map"]["regions"]) == ["1", "Isle"]
 
 
 def play_a_game(call):
@@ -113,7 +126,6 @@ def test_every_reply_has_the_type_and_the_keys_that_are_described(server):
     risk = call("get /api/maps/boards/{name}")
     rich = call("post /api/maps/read", files={"files": json.dumps(RICH_MAP.to_dict())})
     assert rich["map"] == RICH_MAP.to_dict()
-    call("post /api/maps/read", files={"files": (ROOT / "examples/board.svg").read_bytes()})
     for asked in (risk, {"map": rich["map"]}):
         call("post /api/maps/analyze", json=asked)
     for tickets in ("Peru,Siam,7", [["Peru", "Siam", 7]]):
@@ -124,6 +136,10 @@ def test_every_reply_has_the_type_and_the_keys_that_are_described(server):
     call("post /api/maps/playtest", json=briefly | {"rules": {"cards": "rising"}})
     call("post /api/maps/even-starts", json=briefly | {"players": 2})
     call("post /api/maps/balance", json=briefly | {"starts": ["Iceland", ["Peru", "Brazil"]]})
+    call("post /api/maps/compare", json=risk | {"other": rich["map"]})
+    mend_a_picture(call)
+    game = call("post /api/maps/read", files={"files": "[Continents]\nC=1\n[Territories]\nA,1,1,C"})
+    call("post /api/maps/export", json={"map": game["map"], "format": "conquest"})
     for kind in ("yaml", "json", "csv", "graphml", "gexf", "html"):
         call("post /api/maps/export", json={"map": rich["map"], "format": kind})
     call("get /api/progress/{ticket}")

@@ -79,7 +79,7 @@ class Playing:
         styles = [
             tidy(name) for text in self.styles or () for name in text.split(",") if tidy(name)
         ]
-        return Conquest(**dict(vars(self), armies=armies, styles=styles))
+        return Conquest(**vars(self) | {"armies": armies, "styles": styles})
 
 
 @contextmanager

@@ -163,9 +163,15 @@ def prepare_report(board: Map) -> None:
 
 
 def report_page(
-    analysis: Analysis, deadline: Deadline | None = None, sections: Sequence[Section] = ()
+    analysis: Analysis,
+    deadline: Deadline | None = None,
+    sections: Sequence[Section] = (),
+    faults: Check | None = None,
 ) -> str:
-    """The deadline bounds the one finding that can be slow: whether a large map is planar."""
+    """The deadline bounds the one finding that can be slow: whether a large map is planar.
+
+    Unless `faults` are given, the part of the map that was measured is checked.
+    """
     listed_all = len(analysis.regions) <= _MOST_ROWS
     digest = analysis.digest if listed_all else digest_of(analysis, deadline)
     further = {f"more-{number}": each.panel for number, each in enumerate(sections) if each.panel}
@@ -174,7 +180,7 @@ def report_page(
         analysis=analysis,
         sentences=[*sentences(analysis, digest), *((each.topic, each.remark) for each in sections)],
         tickets=ticket_remarks(analysis.deck, analysis.traffic) if analysis.deck else [],
-        faults=_faults(analysis.map),
+        faults=faults or _faults(analysis.map),
         panels=_drawn(_panels(analysis) | further),
         continents=continent_table(digest),
         table=analysis.region_table(_MOST_ROWS, detailed=True),

@@ -61,6 +61,9 @@ class Boards(Reply):
 
 class Board(Reply):
     map: MapDocument
+    places: dict[str, tuple[float, float]] = Field(
+        default={}, description="Where to draw the regions that the map does not place."
+    )
 
 
 class Finding(Reply):
@@ -82,13 +85,23 @@ class TracedPicture(Reply):
     height: float
 
 
-class OpenedMap(Noticed):
-    """A file gives `findings`. A picture gives `suggestions` and `picture`."""
+class GameFile(Reply):
+    game: str
+    content: str = Field(description="In base64. `export` takes it as `original`.")
 
-    map: MapDocument
+
+class OpenedMap(Board, Noticed):
+    """A file gives `findings`. A picture alone is traced, and gives `suggestions` and `picture`."""
+
     findings: list[Finding] = []
     suggestions: list[Suggestion] = []
     picture: TracedPicture | None = None
+    layers: list[str] = Field(default=[], description="Of a traced SVG, those that can be chosen.")
+    backdrop: str | None = Field(default=None, description="The picture that came with a map file.")
+    original: GameFile | None = None
+    others: list[str] = Field(
+        default=[], description="The files that were not read, as they are maps too."
+    )
 
 
 class Figures(Reply):
@@ -191,3 +204,24 @@ class Starts(Reply):
     neutral_shares: list[float] = Field(description="Of the value outside all homes, if any.")
     model: str
     summary: str
+    html: str = Field(description="The same as paragraphs and a table, with names escaped.")
+
+
+class Overview(Reply):
+    name: str
+    regions: int
+    borders: int
+    components: int
+    diameter: Number
+    mean_degree: float
+    mean_distance: float
+    water_share: float
+    most_central: str
+    most_in_the_way: str
+    exact: bool
+
+
+class Comparison(Reply):
+    maps: list[Overview]
+    figures: list[list[Figures]] = Field(description="Each map's regions.")
+    html: str = Field(description="The comparison as a table, with names escaped.")

@@ -14,7 +14,9 @@ _TYPES = {
     "graphml": "application/graphml+xml",
     "html": "text/html",
     "json": "application/json",
+    "map": "text/plain",
     "pdf": "application/pdf",
+    "xml": "application/xml",
     "yaml": "application/yaml",
 }
 

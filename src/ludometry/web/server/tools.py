@@ -20,7 +20,7 @@ from ludometry.web.server.workers import LONGEST_TICKET, Workers
 
 RouterOf = Callable[[str], APIRouter]
 _TOOLS = ("hack", "maps")
-TOOL_UPLOADS = ("/api/hack/read", "/api/maps/read")
+TOOL_UPLOADS = ("/api/hack/read", "/api/maps/pick", "/api/maps/read")
 _REQUEST_PARTS = ("type", "http_version", "method", "scheme", "path", "query_string", "headers")
 
 

@@ -12,7 +12,8 @@ from ludometry.maps.model import Map
 _DOT_MAP = {"conquest": conquest.write, "domination": domination.write}
 
 
-def _game_of(original: Source | None) -> str | None:
+def game_of(original: Source | None) -> str | None:
+    """Tell whose file this is: "conquest", "domination" or "triplea"."""
     if original is None:
         return None
     with gathering_notices():  # They were given when it was first read.
@@ -25,7 +26,7 @@ def _game_of(original: Source | None) -> str | None:
 
 def dot_map(board: Map, stem: str, game: str | None = None) -> bytes:
     """Write a .map file for this game, or else the one that the map came from, or Conquest."""
-    came_from = _game_of(board.original)
+    came_from = game_of(board.original)
     game = game.lower() if game else came_from if came_from in _DOT_MAP else "conquest"
     if game not in _DOT_MAP:
         raise InputError(
@@ -37,7 +38,7 @@ def dot_map(board: Map, stem: str, game: str | None = None) -> bytes:
 
 
 def triplea_original(board: Map) -> Source:
-    if board.original is None or _game_of(board.original) != "triplea":
+    if board.original is None or game_of(board.original) != "triplea":
         raise InputError(
             "only a map that was read from a TripleA game can be written as .xml, since the "
             "rest of the game is copied from it. End the name with .yaml or .graphml."

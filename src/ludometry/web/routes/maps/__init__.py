@@ -5,8 +5,8 @@ These routes run inside workers.
 
 from fastapi import APIRouter
 
-from ludometry.web.routes.maps import files, measures, play
+from ludometry.web.routes.maps import measures, opening, outlines, play, saving
 
 router = APIRouter(prefix="/api/maps", tags=["Maps"])
-for part in (files, measures, play):
+for part in (opening, saving, measures, outlines, play):
     router.include_router(part.router)

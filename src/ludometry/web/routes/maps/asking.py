@@ -36,23 +36,20 @@ class MapMovement(BaseModel):
     canal_holders: Names = []
 
 
-class AboutAMap(BaseModel):
+class JustAMap(BaseModel):
     map: Annotated[dict[str, Any], Field(description="A map in our format.")]
+
+    def board(self) -> maps.Map:
+        return board_of(self.map)
+
+
+class AboutAMap(JustAMap):
     movement: MapMovement = MapMovement()
     two_way: Annotated[bool, Field(description="Short for this field of `movement`.")] = False
     weighted: Annotated[bool, Field(description="Short for this field of `movement`.")] = False
 
     def moves(self) -> maps.Movement:
         return movement_of(maps.Movement(**self.movement.model_dump()), self.two_way, self.weighted)
-
-    def board(self) -> maps.Map:
-        if isinstance(regions := self.map.get("regions"), dict | list):
-            check_size(len(regions))  # Before the long work of reading them.
-        try:
-            text = json.dumps(self.map, ensure_ascii=False).encode(errors="replace")
-        except RecursionError:
-            raise InputError("the map is nested too deeply.", field="map") from None
-        return bounded(native.read(Source("the map", text)).finish())
 
 
 class Question(AboutAMap):
@@ -61,8 +58,7 @@ class Question(AboutAMap):
         Field(description="Each ticket's two regions and points, or the text of such a table."),
     ] = []
 
-    def analysis(self) -> maps.Analysis:
-        board = self.board()
+    def analysis(self, board: maps.Map) -> maps.Analysis:
         return maps.analyze(board, movement=self.moves(), tickets=self._deck(board), budget=SECONDS)
 
     def _deck(self, board: maps.Map) -> Sequence[Ticket] | None:
@@ -72,13 +68,29 @@ class Question(AboutAMap):
         return maps.read_tickets(Source("the tickets", text), board) if text.strip() else None
 
 
-def check_size(regions: int) -> None:
-    check_limit(regions, _MOST_REGIONS, "regions for a web page")
+def board_of(document: dict[str, Any]) -> maps.Map:
+    if isinstance(regions := document.get("regions"), dict | list):
+        _check_size(len(regions))  # Before the long work of reading them.
+    try:
+        text = json.dumps(document, ensure_ascii=False).encode(errors="replace")
+    except RecursionError:
+        raise InputError("the map is nested too deeply.", field="map") from None
+    return board_in(Source("the map", text))
 
 
-def bounded(board: maps.Map) -> maps.Map:
-    check_size(len(board.regions))
+def board_in(document: Source) -> maps.Map:
+    board = native.read(document).finish()
+    _check_size(len(board.regions))
     return board
+
+
+def document_of(board: maps.Map) -> replies.MapDocument:
+    _check_size(len(board.regions))
+    return replies.MapDocument(**board.to_dict())
+
+
+def _check_size(regions: int) -> None:
+    check_limit(regions, _MOST_REGIONS, "regions for a web page")
 
 
 def findings_of(findings: Sequence[Finding]) -> list[replies.Finding]:

@@ -1,18 +1,20 @@
-"""A map's figures, and the shares of its starts."""
+"""A map's figures, alone and beside another's, and the shares of its starts."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter
 from pydantic import Field
 
 from ludometry import maps
+from ludometry.core.view import as_html
 from ludometry.maps.drawing.layout import has_places, positions
 from ludometry.maps.fairness.shares import Measure
 from ludometry.maps.fairness.starts import faction_starts
+from ludometry.maps.measures.comparison import Comparison, Difference
 from ludometry.maps.measures.highlights import sentences
 from ludometry.maps.measures.traffic.wording import ticket_remarks
 from ludometry.web.replies import maps as replies
-from ludometry.web.routes.maps.asking import SECONDS, AboutAMap, Question, findings_of
+from ludometry.web.routes.maps.asking import SECONDS, AboutAMap, Question, board_of, findings_of
 from ludometry.web.server.context import with_notices
 
 router = APIRouter()
@@ -29,6 +31,11 @@ class StartsQuestion(AboutAMap):
     apart: float = 2
 
 
+class ComparisonQuestion(AboutAMap):
+    other: Annotated[dict[str, Any], Field(description="A second map in our format.")]
+    other_is_earlier: Annotated[bool, Field(description="Then say what changed most.")] = False
+
+
 @router.post("/analyze", response_model_exclude_unset=True)
 def analyze(asked: Question) -> replies.Analysis:
     """Measure a map, check it, and say where to draw its regions."""
@@ -36,13 +43,14 @@ def analyze(asked: Question) -> replies.Analysis:
 
 
 def _analyze(asked: Question) -> replies.Analysis:
-    found = asked.analysis()
+    board = asked.board()
+    found = asked.analysis(board)
     size = " ".join(map(str, found.summary()))
     tickets = ticket_remarks(found.deck, found.traffic) if found.deck else []
     return replies.Analysis(
         **found.to_dict(),
         sentences=[*tickets, ("Size", size), *sentences(found)],
-        findings=findings_of(maps.check(found.map).findings),
+        findings=findings_of(maps.check(board, movement=asked.moves()).findings),
         positions=positions(found.map).tolist(),
         is_laid_out=not has_places(found.map),
     )
@@ -67,4 +75,23 @@ def starts(asked: StartsQuestion) -> replies.Starts:
             budget=SECONDS,
             movement=asked.moves(),
         )
-    return replies.Starts(**found.to_dict(), summary=str(found.view()[0]))
+    blocks = found.view()
+    return replies.Starts(**found.to_dict(), summary=str(blocks[0]), html=as_html(blocks))
+
+
+@router.post("/compare")
+def compare(asked: ComparisonQuestion) -> replies.Comparison:
+    """Measure two maps alike, and set their figures side by side."""
+    one, other = (
+        maps.analyze(board, movement=asked.moves(), budget=SECONDS / 2)
+        for board in (asked.board(), board_of(asked.other))
+    )
+    both = Comparison((one, other))
+    told = Difference(other, one) if asked.other_is_earlier else both
+    return replies.Comparison(
+        **both.to_dict(),
+        figures=[
+            [replies.Figures(**each.to_dict()) for each in side.regions] for side in (one, other)
+        ],
+        html=as_html(told.view()),
+    )

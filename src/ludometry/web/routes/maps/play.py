@@ -1,14 +1,18 @@
 """Fairness by play. The library is loaded on first use, since it brings Numba with it."""
 
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from ludometry import maps
 from ludometry.core.view import Result, as_html
 from ludometry.web.replies import play as replies
 from ludometry.web.routes.maps.asking import AboutAMap
 from ludometry.web.server.context import with_notices
+
+if TYPE_CHECKING:
+    from ludometry.maps.play import Playtest
 
 router = APIRouter()
 _MOST_SECONDS = 20
@@ -29,37 +33,53 @@ class ConquestRules(BaseModel):
     styles: Annotated[list[str], Few] = []
 
 
-class AboutPlay(AboutAMap):
+class PlaySettings(BaseModel):
     rules: ConquestRules = ConquestRules()
     seed: int = 0
     budget: Seconds = 10
 
-    def options(self) -> dict[str, Any]:
+    def options(self, movement: maps.Movement) -> dict[str, Any]:
         from ludometry.maps.play import Conquest
 
         rules = Conquest(**self.rules.model_dump())
-        return {"rules": rules, "movement": self.moves(), "seed": self.seed, "budget": self.budget}
+        return {"rules": rules, "movement": movement, "seed": self.seed, "budget": self.budget}
 
 
-class FromStarts(AboutPlay):
+class FromStarts(PlaySettings):
     starts: Annotated[list[str | list[str]], Few] = []
     factions: Annotated[list[str], Few] = []
 
 
-class PlaytestQuestion(FromStarts):
+class PlaytestSettings(FromStarts):
     """With no starts, factions or players, the map's own homes play, or else a deal to four."""
 
     players: int | None = None
     games: int | None = None
     budget: Seconds = 4
 
+    def played(self, board: maps.Map, movement: maps.Movement) -> "Playtest":
+        from ludometry.maps import play
 
-class EvenStartsQuestion(AboutPlay):
+        return play.playtest(
+            board,
+            self.starts,
+            factions=self.factions,
+            players=self.players,
+            games=self.games,
+            **self.options(movement),
+        )
+
+
+class PlaytestQuestion(PlaytestSettings, AboutAMap):
+    pass
+
+
+class EvenStartsQuestion(PlaySettings, AboutAMap):
     players: int = 4
     apart: float = 2
 
 
-class BalanceQuestion(FromStarts):
+class BalanceQuestion(FromStarts, AboutAMap):
     edits: int = 3
     locks: Annotated[list[str | tuple[str, str]], Field(max_length=10_000)] = []
     handicap: bool = False
@@ -71,23 +91,15 @@ def _told(found: Result) -> dict[str, Any]:
 
 
 def _playtest(asked: PlaytestQuestion) -> replies.Playtest:
-    from ludometry.maps import play
-
-    found = play.playtest(
-        asked.board(),
-        asked.starts,
-        factions=asked.factions,
-        players=asked.players,
-        games=asked.games,
-        **asked.options(),
-    )
-    return replies.Playtest(**_told(found))
+    return replies.Playtest(**_told(asked.played(asked.board(), asked.moves())))
 
 
 def _even_starts(asked: EvenStartsQuestion) -> replies.EvenStarts:
     from ludometry.maps import play
 
-    found = play.even_starts(asked.board(), asked.players, apart=asked.apart, **asked.options())
+    found = play.even_starts(
+        asked.board(), asked.players, apart=asked.apart, **asked.options(asked.moves())
+    )
     return replies.EvenStarts(**_told(found))
 
 
@@ -101,7 +113,7 @@ def _balance(asked: BalanceQuestion) -> replies.Balance:
         edits=asked.edits,
         locks=asked.locks,
         handicap=asked.handicap,
-        **asked.options(),
+        **asked.options(asked.moves()),
     )
     return replies.Balance(**_told(found))
 

@@ -1,0 +1,164 @@
+"""Opening the built-in boards, and whatever files a user drops together."""
+
+import base64
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import APIRouter, Form, UploadFile
+
+from ludometry import maps
+from ludometry.core.limits import check_limit
+from ludometry.core.notices import gathering_notices, notify
+from ludometry.core.words import listed
+from ludometry.errors import InputError
+from ludometry.files.images import is_picture
+from ludometry.files.source import Source
+from ludometry.maps.drawing.layout import has_places, positions
+from ludometry.maps.formats.boards import BUILT_IN, built_in
+from ludometry.maps.formats.games.writing import game_of
+from ludometry.web.replies import maps as replies
+from ludometry.web.routes.maps.asking import document_of, findings_of
+from ludometry.web.server.context import source_of, with_notices
+from ludometry.web.server.problems import Refusal
+
+router = APIRouter()
+_MOST_FILES = 16
+_SVG = re.compile(rb".{0,2000}?<svg", re.DOTALL)
+_COMPANION = re.compile(r"(?i)(centers|polygons)\.txt|.*\.(tsx|tsj|properties|cards)")
+_TABLE = re.compile(r"(?i)[^.]*|.*\.(csv|tsv|txt|xlsx?|ods)")
+_NAMES_OTHERS = (".xml", ".tmx", ".tmj")
+_MOVE = 90  # In a layout, as many pixels as a game's map has between neighbours.
+
+
+@dataclass(frozen=True)
+class _Choices:
+    wraps: bool
+    sheet: str | None
+    block: Sequence[str]
+    layer: str | None
+
+
+def _places(board: maps.Map) -> dict[str, tuple[float, float]]:
+    """Say where to draw the regions that the map does not place."""
+    is_placed = has_places(board)
+    points = positions(board) * (1 if is_placed else _MOVE)
+    return {
+        region.name: (x, y)
+        for region, (x, y) in zip(board.regions, points.tolist(), strict=True)
+        if not (is_placed and region.position)
+    }
+
+
+@router.get("/boards")
+def boards() -> replies.Boards:
+    """List the built-in boards."""
+    return replies.Boards(boards={name: maps.read_map(built_in(name)).name for name in BUILT_IN})
+
+
+@router.get("/boards/{name}", response_model_exclude_unset=True)
+def board(name: str) -> replies.Board:
+    """Give a built-in board."""
+    if name not in BUILT_IN:
+        raise Refusal("there is no such board.", code="not_found")
+    found = maps.read_map(built_in(name))
+    return replies.Board(map=document_of(found), places=_places(found))
+
+
+@router.post("/read", response_model_exclude_unset=True)
+async def read(
+    files: list[UploadFile],
+    wraps: Annotated[bool, Form()] = False,
+    sheet: Annotated[
+        str | None, Form(description="Of a workbook's sheets or a zip's maps.")
+    ] = None,
+    block: Annotated[list[str] | None, Form(description="What is impassable.")] = None,
+    layer: Annotated[str | None, Form(description="The layer of an SVG to trace.")] = None,
+) -> replies.OpenedMap:
+    """Read a map file with those that go with it, or trace a picture, with a table of points."""
+    check_limit(len(files), _MOST_FILES, "files", "files")
+    sources = [await source_of(file) for file in files]
+    return with_notices(_open, sources, _Choices(wraps, sheet, block or (), layer))
+
+
+def _open(files: list[Source], choices: _Choices) -> replies.OpenedMap:
+    """A picture is traced only if no map comes with it."""
+    pictures = [file for file in files if is_picture(file.data) or _SVG.match(file.data)]
+    texts = [file for file in files if file not in pictures]
+    own = [file for file in texts if not _COMPANION.fullmatch(file.name)]
+    tables = [file for file in own if _is_table(file, beside_picture=bool(pictures))]
+    map_files = [file for file in own if file not in tables]
+    if pictures and not map_files:
+        _pass_over([*pictures[1:], *tables[1:]])
+        return _traced(pictures[0], next(iter(tables), None), choices)
+    map_files.sort(key=lambda file: Path(file.name).suffix.lower() not in _NAMES_OTHERS)
+    main, *others = [*map_files, *tables] or texts
+    main = replace(main, sent_with=tuple(file for file in texts if file is not main))
+    found, used = _with_table(main, [file for file in others if file in tables], choices)
+    opened = _opened(found, [file.name for file in others if file in own and file is not used])
+    if pictures:
+        opened.backdrop = _backdrop(found, pictures)
+    return opened
+
+
+def _is_table(file: Source, *, beside_picture: bool) -> bool:
+    """A picture's points may also come as JSON, which then holds no borders."""
+    if not (beside_picture and file.name.lower().endswith(".json")):
+        return bool(_TABLE.fullmatch(file.name))
+    with suppress(InputError), gathering_notices():
+        return not maps.read_map(file).borders
+    return True
+
+
+def _with_table(
+    main: Source, tables: Sequence[Source], choices: _Choices
+) -> tuple[maps.Map, Source | None]:
+    """Read a map, with the first of these that is a table of its regions. Give that too."""
+    reading = partial(maps.read_map, main, sheet=choices.sheet, block=choices.block)
+    alone = reading()
+    for table in tables:
+        with suppress(InputError):  # It is another map, then.
+            return reading(regions=table), table
+    return alone, None
+
+
+def _opened(found: maps.Map, others: list[str]) -> replies.OpenedMap:
+    opened = replies.OpenedMap(
+        map=document_of(found),
+        places=_places(found),
+        findings=findings_of(found.file_findings),
+        others=others,
+    )
+    if found.original and (game := game_of(found.original)):
+        content = base64.b64encode(found.original.data).decode()
+        opened.original = replies.GameFile(game=game, content=content)
+    return opened
+
+
+def _backdrop(found: maps.Map, pictures: Sequence[Source]) -> str | None:
+    if not has_places(found):
+        notify(f"The map does not say where its regions are, so {pictures[0].name} is not shown.")
+        return None
+    _pass_over(pictures[1:])
+    return pictures[0].name
+
+
+def _pass_over(files: Sequence[Source]) -> None:
+    if files:
+        notify(f"Not used: {listed(file.name for file in files)}. Open one picture at a time.")
+
+
+def _traced(picture: Source, points: Source | None, choices: _Choices) -> replies.OpenedMap:
+    traced = maps.trace_map(picture, points=points, wraps=choices.wraps, layer=choices.layer)
+    width, height = traced.picture_size
+    return replies.OpenedMap(
+        map=document_of(traced.map),
+        places=_places(traced.map),
+        suggestions=[replies.Suggestion(**each.to_dict()) for each in traced.suggestions],
+        picture=replies.TracedPicture(file=picture.name, width=width, height=height),
+        layers=list(traced.layers),
+    )
