@@ -1,0 +1,146 @@
+// Exact play with bracket pairs, as in hacking/solver/brackets.py, which has the model and the
+// legend. A state is {live, helpers, idle, left, pairs, canRefill}. Wins are BigInts, counted in
+// a `unit` so large that every average is whole and every tie is exact.
+import { inTime, keyOf, OutOfTime, sum, without } from "./board.js";
+import { Search, winsOf } from "./search.js";
+
+const ODDS_OUT_OF = 1000n;
+const LAST_POSITIONS = 15_000;
+
+/** Math.max takes no BigInts. */
+export function largest(numbers) {
+  let most = 0n;
+  for (const number of numbers) if (number > most) most = number;
+  return most;
+}
+
+const rising = (words) => words.sort((one, other) => one - other);
+const factorial = (n) => (n ? BigInt(n) * factorial(n - 1) : 1n);
+const onScreen = ({ live, helpers, idle }) => live.length + helpers.length + idle;
+
+class Pass {
+  #known = new Map();
+
+  constructor(settings) {
+    Object.assign(this, settings);
+    this.liveWordsOnly = new Search(this.board, null, 2);
+  }
+
+  #all(words) {
+    return this.unit * BigInt(words.length);
+  }
+
+  /** Value a guess, giving up once it cannot beat `toBeat`. */
+  guessing(state, guess, toBeat = 0n) {
+    const { live, helpers, left } = state;
+    if (left === 1) return live.includes(guess) ? this.unit : 0n;
+    const guessable = rising([...live, ...helpers]);
+    let hope = this.#all(live);
+    for (const part of this.board.partition(live, guess)) {
+      const ruledOut = guessable.filter((word) => !part.includes(word));
+      const after = { ...state, live: part, helpers: ruledOut, left: left - 1 };
+      hope -= this.#all(part) - this.#wins(after);
+      if (hope <= toBeat) break;
+    }
+    return hope;
+  }
+
+  maySpend(state) {
+    return state.pairs > 0 && state.left <= this.width;
+  }
+
+  spending(state) {
+    const spent = { ...state, pairs: state.pairs - 1 };
+    const afterDud = this.#afterDud(spent);
+    if (!state.canRefill) return afterDud;
+    const refilled = this.#wins({ ...spent, left: this.attempts, canRefill: false });
+    return (this.refills * refilled + (ODDS_OUT_OF - this.refills) * afterDud) / ODDS_OUT_OF;
+  }
+
+  /** Average the wins over the words that a pair may remove, which the password is never among. */
+  #afterDud(state) {
+    const { live, helpers, idle } = state;
+    const wins = [
+      ...live.map((dud) => this.#wins({ ...state, live: without(live, dud) })),
+      ...helpers.map((dud) => this.#wins({ ...state, helpers: without(helpers, dud) })),
+      idle ? BigInt(idle) * this.#wins({ ...state, idle: idle - 1 }) : 0n,
+    ];
+    return sum(wins, 0n) / BigInt(onScreen(state) - 1);
+  }
+
+  #wins(state) {
+    const { live, helpers, idle, left, pairs, canRefill } = state;
+    if (live.length <= left) return this.#all(live);
+    const key = keyOf([idle, left, pairs, Number(canRefill), live.length, ...live, ...helpers]);
+    if (!this.#known.has(key)) this.#known.set(key, this.#workOut(state));
+    return this.#known.get(key);
+  }
+
+  #workOut(state) {
+    if (this.#known.size > this.mostPositions) throw new OutOfTime();
+    this.board.checkTime();
+    const { live, left } = state;
+    const isSure = winsOf(this.liveWordsOnly.value(live, left)) === live.length;
+    if (isSure || this.#pairsLeaveFewEnough(state)) return this.#all(live);
+    const simpler = this.#simplified(state);
+    const isSame = Object.keys(state).every((part) => `${state[part]}` === `${simpler[part]}`);
+    return isSame ? this.#best(state) : this.#wins(simpler);
+  }
+
+  /** Whether spending every pair is sure to leave an attempt for each word on the screen. */
+  #pairsLeaveFewEnough(state) {
+    const remaining = onScreen(state) - state.pairs;
+    return remaining <= state.left && (remaining < this.attempts || !state.canRefill);
+  }
+
+  /** Forget what cannot matter, so that more positions are the same. */
+  #simplified(state) {
+    const { live, helpers, idle, left, pairs } = state;
+    const canRefill = state.canRefill && pairs > 0;
+    if (left === 1 && (live.length <= this.attempts || !canRefill)) {
+      const firstWords = [...live.keys()]; // Only the counts matter now.
+      return { ...state, live: firstWords, helpers: [], idle: idle + helpers.length, canRefill };
+    }
+    const splits = (word) => this.board.partition(live, word).length > 1;
+    const useful = this.width === Infinity ? helpers.filter(splits) : [];
+    const nowIdle = pairs ? idle + helpers.length - useful.length : 0;
+    return { ...state, helpers: useful, idle: nowIdle, canRefill };
+  }
+
+  #best(state) {
+    let best = this.unit; // Any live guess wins one password, and the last attempt no more.
+    const guesses = (state.left > 1 ? [...state.live, ...state.helpers] : [])
+      .map((guess) => ({ guess, parts: this.board.partition(state.live, guess).length }))
+      .sort((one, other) => other.parts - one.parts);
+    for (const { guess } of guesses.slice(0, this.width)) {
+      best = largest([best, this.guessing(state, guess, best)]);
+      if (best === this.#all(state.live)) return best;
+    }
+    return this.maySpend(state) ? largest([best, this.spending(state)]) : best;
+  }
+}
+
+/**
+ * Give the wins after each guess on the screen, and after spending a pair unless a guess is sure.
+ * Rough passes come first. With less than a point left to gain, a pass gets only so many positions.
+ */
+export function winsWithBrackets(board, position) {
+  const { screen, live, left, attempts, pairs, canRefill, refillChance } = position;
+  const unit = factorial(board.words.length) * ODDS_OUT_OF ** BigInt(pairs);
+  const certain = unit * BigInt(live.length);
+  const refills = BigInt(Math.round(refillChance * Number(ODDS_OUT_OF)));
+  const helpers = screen.filter((word) => !live.includes(word));
+  const state = { live, helpers, idle: 0, left, pairs, canRefill };
+  let found = { guessing: [], spending: null };
+  const isExact = inTime(() => {
+    for (const width of [1, 2, Infinity]) {
+      const isNearlyCertain = 100n * largest([...found.guessing, found.spending]) >= 99n * certain;
+      const mostPositions = isNearlyCertain ? LAST_POSITIONS : Infinity;
+      const pass = new Pass({ board, unit, attempts, refills, width, mostPositions });
+      const guessing = screen.map((guess) => pass.guessing(state, guess));
+      const maySpend = pass.maySpend(state) && !guessing.includes(certain);
+      found = { guessing, spending: maySpend ? pass.spending(state) : null };
+    }
+  });
+  return { ...found, unit, isExact };
+}
