@@ -14,13 +14,13 @@ from ludometry.hacking.practice.generator import random_board
 from ludometry.hacking.solver.advice import REFILL_CHANCE, Advice, solve
 
 Level = Literal["novice", "advanced", "expert", "master"]
-_SIZES = {
+SIZES = {
     "novice": ((4, 5), 8),
     "advanced": ((6, 7, 8), 12),
     "expert": ((9, 10), 15),
     "master": ((11, 12), 18),
 }
-_ROWS = 16
+ROWS = 16
 _ATTEMPTS = 4
 
 
@@ -59,7 +59,7 @@ def _guesses_of(mean: float) -> str:
 
 def _lay_out(words: list[str], dice: Dice) -> tuple[str, dict[str, int]]:
     """Hide each word in its own stretch of junk. Give the buffer, and where each word starts."""
-    buffer = [dice.choice(JUNK) for _ in range(2 * _ROWS * WIDTH)]
+    buffer = [dice.choice(JUNK) for _ in range(2 * ROWS * WIDTH)]
     stretch = len(buffer) // len(words)
     starts = {}
     for at, word in enumerate(words):
@@ -87,7 +87,7 @@ class Practice(Result):
     def __init__(self, level: Level, seed: int, moves: Iterable[str] = ()) -> None:
         self.level, self.seed = level, seed
         self._dice = dice = Dice("practice", level, seed)
-        lengths, count = _SIZES[level]
+        lengths, count = SIZES[level]
         words = random_board("similar", dice.choice(lengths), count, dice)
         self._buffer, self._starts = _lay_out(words, dice)
         self._password = dice.choice(words)
@@ -206,9 +206,9 @@ class Practice(Result):
     def _screen(self) -> str:
         """Set the two columns side by side, with the end of the log at the bottom right."""
         rows = [" ".join(row) for row in self._rows()]
-        log = [f">{line}" for line in self.log[-_ROWS:]]
-        beside = [""] * (_ROWS - len(log)) + log
-        lines = zip(rows[:_ROWS], rows[_ROWS:], beside, strict=True)
+        log = [f">{line}" for line in self.log[-ROWS:]]
+        beside = [""] * (ROWS - len(log)) + log
+        lines = zip(rows[:ROWS], rows[ROWS:], beside, strict=True)
         return "\n".join("  ".join(line).rstrip() for line in lines)
 
     def view(self) -> list[Block]:
