@@ -1,9 +1,6 @@
-"""A terminal's words from a file or from text, and the slips that typing leaves in them."""
+"""A terminal's words from a file or from text."""
 
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Sequence
 
 from ludometry.core.limits import LETTERS, WORDS
 from ludometry.core.notices import notify
@@ -15,7 +12,6 @@ from ludometry.hacking.board import split_words
 from ludometry.hacking.pasted import Listing, read_pasted
 
 _REMARK = re.compile(r"\s*(#(?!\d{1,3}\W+\w+\s*$)|sep=)")  # But "#1 HARD" is a numbered word.
-_ALPHABETS = ("Latin", "Cyrillic", "Greek")
 _HEADINGS = {
     "word",
     "words",
@@ -88,33 +84,3 @@ def _listed_words(source: Source, lines: list[str]) -> list[str]:
 
 def _case(text: str) -> tuple[bool, bool]:
     return text.isupper(), text.islower()
-
-
-def slips(words: Sequence[str]) -> list[str]:
-    """Name the words with a character of another kind than most, which only looks like theirs.
-
-    >>> slips(["TOMAT0ES", "POTATOES"])
-    ["'TOMAT0ES' has the digit 0 among Latin letters. Check it against the screen."]
-    """
-    kinds = Counter(_kind_of(character) for word in words for character in word)
-    usual = max(kinds, key=kinds.__getitem__, default=None)
-    if usual not in _ALPHABETS:
-        return []
-    found = []
-    for word in dict.fromkeys(words):
-        odd = next((each for each in word if _kind_of(each) != usual), None)
-        if odd:
-            kind = _kind_of(odd)
-            name = f"{kind} letter" if kind in _ALPHABETS else kind
-            found.append(
-                f"{quoted(word)} has the {name} {odd} among {usual} letters. "
-                "Check it against the screen."
-            )
-    return found
-
-
-def _kind_of(character: str) -> str:
-    if character.isdecimal():
-        return "digit"
-    alphabet = unicodedata.name(character, "").partition(" ")[0].title()
-    return alphabet if alphabet in _ALPHABETS else "character"

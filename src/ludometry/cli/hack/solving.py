@@ -13,15 +13,14 @@ from ludometry.cli.hack.conversation import Session
 from ludometry.cli.options import Budget, Encoding, Json, Sheet
 from ludometry.cli.output import command_group, print_blocks, remark, show
 from ludometry.cli.remedies import with_remedy
-from ludometry.core.notices import notify
 from ludometry.core.view import as_text
 from ludometry.core.words import quoted
 from ludometry.errors import InputError
 from ludometry.files.source import Source, open_source
-from ludometry.hacking.board import Board, parse_clue
+from ludometry.hacking.board import parse_clue
 from ludometry.hacking.pasted import Listing
 from ludometry.hacking.solver.advice import REFILL_CHANCE
-from ludometry.hacking.wordlist import read_listing, slips
+from ludometry.hacking.wordlist import read_listing
 
 app = command_group("The best guess at a Fallout terminal.")
 app.add_typer(practice.app)
@@ -54,7 +53,7 @@ Tried = Annotated[
 def _gather(
     words: list[str] | None, file: str | None, encoding: str | None, sheet: str | None
 ) -> Listing:
-    """Take words from the arguments and a file, or else from standard input. Warn of slips."""
+    """Take words from the arguments and a file, or else from standard input."""
     words = list(words or [])
     listing = Listing(())
     if words and "\n" in words[0].strip():
@@ -69,10 +68,7 @@ def _gather(
     if file:
         words += listing.words
         listing = read_listing(open_source(file, encoding=encoding, sheet=sheet))
-    listing = replace(listing, words=(*words, *listing.words))
-    for slip in slips(Board(listing.words).words):
-        notify(slip)
-    return listing
+    return replace(listing, words=(*words, *listing.words))
 
 
 def _names_a_file(text: str) -> bool:

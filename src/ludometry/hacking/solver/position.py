@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ludometry.core.limits import check_range
 from ludometry.errors import ImpossibleError, InputError, blaming
 from ludometry.hacking.board import Board, Clue, Clues, Words, WordSet, check_attempts
+from ludometry.hacking.slips import warn_of_slips
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ def position_of(
 ) -> Position:
     with blaming("words"):
         board = Board(words)
+    warn_of_slips(board.words)
     with blaming("tried"):
         clues = board.clues(tried)
     check_attempts(attempts)

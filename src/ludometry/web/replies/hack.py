@@ -16,7 +16,7 @@ class Option(Reply):
     expected_eliminations: float
 
 
-class Advice(Reply):
+class Advice(Noticed):
     best: str | None = Field(description="Null once the terminal is locked.")
     candidates: list[str]
     win_chance: float

@@ -38,9 +38,7 @@ class Moves(BaseModel):
     ] = []
 
 
-@router.post("/solve")
-def solve(terminal: Terminal) -> replies.Advice:
-    """Find the guess with the best chance to win."""
+def _solve(terminal: Terminal) -> replies.Advice:
     advice = hacking.solve(**vars(terminal), budget=_SECONDS)
     words = Board(terminal.words).words
     ruled_out = [word for word in words if word not in advice.candidates][:100]
@@ -51,6 +49,12 @@ def solve(terminal: Terminal) -> replies.Advice:
     return replies.Advice(
         **advice.to_dict(), words=list(words), verdict=advice.verdict(), reasons=reasons
     )
+
+
+@router.post("/solve")
+def solve(terminal: Terminal) -> replies.Advice:
+    """Find the guess with the best chance to win."""
+    return with_notices(_solve, terminal)
 
 
 @router.post("/plan")
