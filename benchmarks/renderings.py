@@ -2,7 +2,7 @@
 
 import io
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -41,6 +41,12 @@ CONDITIONS = {
 }
 
 
+WORDING = {
+    17: ("{left} ATTEMPT(S) LEFT:", "Entry denied", "{score}/{length} correct."),
+    16: ("Attempts Remaining:", "Entry denied", "Likeness={score}"),
+}
+
+
 @dataclass(frozen=True)
 class Rendering:
     data: bytes
@@ -50,63 +56,124 @@ class Rendering:
     buffer: str
 
 
-def render(seed, *, colour="green", face=None, words=None, **damage):
+@dataclass(frozen=True)
+class Layout:
+    """Where things stand, as in the games. Gaps are in characters, the rest in pixels."""
+
+    rows: int | None = None
+    blocks: int = 2
+    width: int = 12
+    size: int = 29
+    pitch: float = 19
+    spacing: float = 32
+    address: str = "0x{:04X}"
+    address_pitch: float = 19
+    address_gap: float = 1
+    block_gap: float = 1
+    log_gap: float = 1
+    log_spacing: float = 32
+    is_dark_on_light: bool = False
+
+    def left_of(self, block):
+        """Give the x of a block's address, and of its junk."""
+        address = len(self.address.format(0)) * self.address_pitch + self.address_gap * self.pitch
+        left = 120 + block * (address + (self.width + self.block_gap) * self.pitch)
+        return left, left + address
+
+
+GAME = Layout()
+
+
+def render(seed, *, colour="green", face=None, words=None, layout=GAME, lines=None, **damage):
+    """Draw a terminal. `lines` replaces the log's text, and `attempts` the blocks above it."""
     dice = random.Random(seed)
     rows, length = dice.choice([16, 17]), len(words[0]) if words else dice.randint(4, 12)
+    heading, *replies = WORDING[rows]
+    layout = replace(layout, rows=layout.rows or rows)
+    size = layout.blocks * layout.width * layout.rows
     pool = sorted(
         word for word, count in frequencies().items() if len(word) == length and count > 300
     )
     words = words or dice.sample(pool, dice.randint(6, min(18, 200 // length)))
-    buffer, room = dice.choices(JUNK, k=24 * rows), 24 * rows // len(words)
+    buffer, room = dice.choices(JUNK, k=size), size // len(words)
     starts = [at * room + dice.randrange(room - length) for at in range(len(words))]
     for start, word in zip(starts, words, strict=True):
         buffer[start : start + length] = word
     password, lit, *tried = dice.sample(words, 2 + dice.randint(0, 3))
-    log, attempts = [(word, likeness(word, password)) for word in tried], 4 - len(tried)
-    image = Image.new("L", (1280, 860))
-    pen, font = ImageDraw.Draw(image), ImageFont.truetype(str(face or FONTS / FACES[seed % 3]), 29)
-
-    def box(column, row):
-        return 120 + 19 * column, 220 + 32 * row, 138 + 19 * column, 250 + 32 * row
-
-    def write(text, column, row, fill=255):
-        for at, character in enumerate(text):
-            left, top, *_ = box(column + at, row)
-            pen.text((left + 9.5, top + 25), character, fill, font, "ms")
-
-    write("ACME TERMINAL PROTOCOL", 0, -5)
-    heading = f"{attempts} ATTEMPT(S) LEFT:" if rows == 17 else "Attempts Remaining:"
-    write(heading, 0, -2)
-    for at in range(attempts):
-        left, top, right, bottom = box(len(heading) + 1 + 2 * at, -2)
-        pen.rectangle((left, top + 5, right, bottom - 5), 255)
-    address, first = dice.randrange(0x1000, 0xFD00), starts[words.index(lit)]
-    for at, character in enumerate(buffer):
-        column, row, is_lit = 20 * (at // 12 // rows), at // 12 % rows, first <= at < first + length
-        if at % 12 == 0:
-            write(f"0x{address + at:04X}", column, row)
-        if is_lit:
-            pen.rectangle(box(column + 7 + at % 12, row), 255)
-        write(character, column + 7 + at % 12, row, 0 if is_lit else 255)
-    lines = [
-        line
-        for word, score in log
-        for line in (
-            word,
-            "Entry denied",
-            f"{score}/{length} correct." if rows == 17 else f"Likeness={score}",
-        )
-    ]
-    for at, line in enumerate(lines):
-        write(f">{line}", 40, rows - 2 - len(lines) + at)
-    write(f">{lit}", 40, rows - 1)
-    glow = np.asarray(image, np.float32)[..., None] / 255
-    pixels = (0.07 + 0.88 * glow) * np.array(COLOURS[colour], np.float32)
+    log = [(word, likeness(word, password)) for word in tried]
+    attempts = damage.pop("attempts", 4 - len(tried))
+    if lines is None:
+        lines = [
+            line.format(score=score, length=length)
+            for word, score in log
+            for line in (word, *replies)
+        ]
+    pen = _Pen(layout, face or FONTS / FACES[seed % 3])
+    pen.heading(heading.format(left=attempts), attempts)
+    first = starts[words.index(lit)]
+    pen.grid(buffer, dice.randrange(0x1000, 0xFD00), range(first, first + length))
+    pen.log(lines, lit)
+    glow = np.asarray(pen.image, np.float32)[..., None] / 255
+    glow = 1 - glow if layout.is_dark_on_light else glow
+    pixels = (0.07 + 0.88 * glow) * np.array(COLOURS.get(colour, colour), np.float32)
     return Rendering(_spoiled(pixels, dice, **damage), words, log, attempts, "".join(buffer))
 
 
+class _Pen:
+    def __init__(self, layout, face):
+        self.layout, self.font = layout, ImageFont.truetype(str(face), layout.size)
+        self.right = layout.left_of(layout.blocks - 1)[1] + layout.width * layout.pitch
+        self.top = 60 + 5 * layout.spacing
+        width = self.right + (layout.log_gap + 15) * layout.pitch + 40
+        height = self.top + (layout.rows + 3) * layout.spacing
+        self.image = Image.new("L", (max(1280, round(width)), max(860, round(height))))
+        self.draw = ImageDraw.Draw(self.image)
+
+    def write(self, text, left, top, pitch=None, fill=255):
+        pitch = pitch or self.layout.pitch
+        for at, character in enumerate(text):
+            self.draw.text((left + (at + 0.5) * pitch, top + 25), character, fill, self.font, "ms")
+
+    def heading(self, text, attempts):
+        pitch, top = self.layout.pitch, self.top - 2 * self.layout.spacing
+        self.write("ACME TERMINAL PROTOCOL", 120, 60)
+        self.write(text, 120, top)
+        for at in range(attempts):
+            left = 120 + (len(text) + 1 + 2 * at) * pitch
+            self.draw.rectangle((left, top + 5, left + 18, top + 25), 255)
+
+    def grid(self, buffer, address, lit):
+        layout = self.layout
+        for at, character in enumerate(buffer):
+            line, column = divmod(at, layout.width)
+            margin, left = layout.left_of(line // layout.rows)
+            left, top = left + column * layout.pitch, self.top + line % layout.rows * layout.spacing
+            if column == 0:
+                self.write(layout.address.format(address + at), margin, top, layout.address_pitch)
+            if at in lit:
+                self.draw.rectangle((left, top, left + layout.pitch - 1, top + 30), 255)
+            self.write(character, left, top, fill=0 if at in lit else 255)
+
+    def log(self, lines, prompt):
+        left = self.right + self.layout.log_gap * self.layout.pitch
+        bottom = self.top + (self.layout.rows - 1) * self.layout.spacing
+        for at, line in enumerate(lines):
+            self.write(f">{line}", left, bottom - (len(lines) + 1 - at) * self.layout.log_spacing)
+        self.write(f">{prompt}", left, bottom)
+
+
 def _spoiled(
-    pixels, dice, tilt=0, curve=0, glare=0, blur=0, noise=0, quality=92, width=1280, turned=False
+    pixels,
+    dice,
+    tilt=0,
+    curve=0,
+    glare=0,
+    blur=0,
+    noise=0,
+    quality=92,
+    width=1280,
+    turned=False,
+    room=None,
 ):
     height, full = pixels.shape[:2]
     x, y = np.meshgrid(np.linspace(-1, 1, full, dtype="f"), np.linspace(-1, 1, height, dtype="f"))
@@ -128,6 +195,7 @@ def _spoiled(
     )
     pixels = cv2.GaussianBlur(pixels, (0, 0), blur) if blur else pixels
     pixels = cv2.resize(pixels, (width, width * height // full), interpolation=cv2.INTER_AREA)
+    pixels = room(pixels) if room else pixels
     pixels += np.random.default_rng(0).normal(0, noise, pixels.shape)
     image, exif, out = (
         Image.fromarray(np.clip(pixels, 0, 255).astype(np.uint8)),
