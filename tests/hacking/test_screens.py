@@ -83,6 +83,7 @@ def test_unusable_pictures_are_refused(cli, write):
     )
 
 
-def test_without_the_extra_the_command_says_how_to_install_it(cli, monkeypatch):
+def test_it_needs_no_extra(cli, write, monkeypatch):
     monkeypatch.setattr("ludometry.files.images.find_spec", lambda name: None)
-    assert 'pip install ".[vision]"' in cli.refusal("hack read any.png")
+    drawn = render(0)
+    assert cli.json("hack read", write(drawn.data, "t.jpg"))["words"] == drawn.words

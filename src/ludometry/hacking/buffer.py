@@ -15,7 +15,7 @@ class BracketPair:
     text: str
 
 
-def bracket_pairs(buffer: str) -> list[BracketPair]:
+def bracket_pairs(buffer: str, *, width: int = WIDTH) -> list[BracketPair]:
     """Find each opener whose closer follows on the same row, with no letter between.
 
     >>> [pair.text for pair in bracket_pairs("((.)[A]<;{>}")]
@@ -24,7 +24,7 @@ def bracket_pairs(buffer: str) -> list[BracketPair]:
     pairs = []
     for start, opener in enumerate(buffer):
         if opener in CLOSERS:
-            row_end = (start // WIDTH + 1) * WIDTH
+            row_end = (start // width + 1) * width
             end = buffer.find(CLOSERS[opener], start, row_end)
             if end > 0 and not any(map(str.isalpha, buffer[start:end])):
                 pairs.append(BracketPair(start, buffer[start : end + 1]))

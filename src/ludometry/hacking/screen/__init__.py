@@ -1,9 +1,11 @@
-"""Reading a terminal from a screenshot or a photo. It needs the vision extra.
+"""Reading a terminal from a screenshot or a photo.
 
-The addresses at the start of each row give a rough grid (`addresses`), and the regular spacing of
-the characters refines it (`lattice`). The picture is flattened onto that grid and each cell is
-read (`cells`). The one word length then picks out the words (`words`), and the guess log and the
-attempts are read beside and above the grid (`margins`).
+We find a spot with even lines of text (`seeds`), follow those lines across the glass (`sheet`), and
+measure their characters (`lettering`). A small `network` reads each line, and the characters that
+stand in columns of junk make the `grid`. The one word length picks out the `words`. Beside and
+above the grid (`margins`) are the `log` and the attempts.
+
+The page's reader, in web/static/hack/reader, has the same modules and the same steps.
 """
 
 from ludometry.files.source import PathLike, Source, open_source
@@ -13,10 +15,7 @@ __all__ = ["Screen", "read_screen"]
 
 
 def read_screen(image: PathLike | Source) -> Screen:
-    """Read a terminal of Fallout 3, New Vegas, 4 or 76, in Latin letters. It works offline."""
-    from ludometry.files.images import require_vision
-
-    require_vision("cv2", "onnxruntime", "rapidocr")
+    """Read a terminal of Fallout 3, New Vegas, 4 or 76, or a fan's copy. It works offline."""
     from ludometry.hacking.screen.reader import read
 
     return read(open_source(image))

@@ -1,92 +1,114 @@
-"""What stands round the grid: the guess log on its right, and the attempts above it."""
+"""What stands round the grid: the lines of the log on its right, and the attempts above it."""
 
 import re
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 
-import cv2
 import numpy as np
 
-from ludometry.hacking.screen.cells import CELL
-from ludometry.hacking.screen.lattice import COLUMNS, Lattice
-from ludometry.hacking.screen.ocr import HEIGHT, Grey, best_text, read_strips
+from ludometry.hacking.screen.grid import Grid
+from ludometry.hacking.screen.lettering import Lettering, Line
+from ludometry.hacking.screen.network import model
+from ludometry.hacking.screen.pixels import Floats, peaks, sampled, smoothed
+from ludometry.hacking.screen.result import MOST_ATTEMPTS
+from ludometry.hacking.screen.sheet import FINE
 
-_LOG_COLUMNS = 17
-_DIGITS = str.maketrans("OoDQIl|SB", "000011158")
-_LETTERS = str.maketrans("01258", "OIZSB")
+_LOG_REACH, _LOG_WIDTH = 36, 24  # In characters: how far to look for the log, and its width.
+_PER_CHARACTER = 6  # Samples.
+_SLOPES = np.arange(-5, 6) / 100
 
 
 @dataclass(frozen=True)
-class Log:
-    """`guesses` are as read, with their likeness; `prompt` is the word under the pointer."""
+class Phrase:
+    """A line as text, with spaces in its gaps. `along` and `chances` match it place for place."""
 
-    guesses: list[tuple[str, int]]
-    prompt: str
+    text: str
+    row: float
+    along: Floats
+    chances: Floats
+
+    def part(self, start: int, end: int | None = None) -> "Phrase":
+        return Phrase(
+            self.text[start:end], self.row, self.along[start:end], self.chances[start:end]
+        )
 
 
-def read_log(grey: Grey, lattice: Lattice) -> Log:
-    ink = _levelled(lattice.ink(grey, COLUMNS + 0.5, -1, _LOG_COLUMNS, lattice.rows + 2, CELL))
-    profile = cv2.GaussianBlur(
-        (ink[:, : 9 * CELL[0]] ** 2).mean(axis=1), (0, 0), HEIGHT / 5
-    ).ravel()
-    peaks = [
-        y
-        for y in range(HEIGHT // 2, len(profile) - HEIGHT // 2)
-        if profile[y] > 0.015 and profile[y] == profile[y - HEIGHT // 3 : y + HEIGHT // 3].max()
-    ]
-    strips = [1 - ink[y - HEIGHT // 2 : y + HEIGHT // 2] for y in peaks]
-    lines = [best_text(frames)[0].strip().lstrip(">) ") for frames in read_strips(strips)]
-    guesses = []
-    word = ""
+def log_phrases(lettering: Lettering, grid: Grid) -> list[Phrase]:
+    """Read the log from the top down, without the ">" that starts each line."""
+    rows = np.arange((grid.rows[0] - 1) * FINE, (grid.rows[-1] + 1.5) * FINE) / FINE
+    lefts = np.interp(rows, grid.rows, grid.along[-1, :, -1]) + 0.8 * lettering.pitch
+    edges = _edges(lettering, rows, lefts, _LOG_REACH)
+    busiest = smoothed(smoothed(edges, FINE // 4, axis=0), _PER_CHARACTER // 2).max(axis=0)
+    start = int(np.argmax(busiest[: -13 * _PER_CHARACTER] > 0.5 * _usual_edge(lettering, grid)))
+    edges = edges[:, start : start + 13 * _PER_CHARACTER]
+    found = _line_rows(lettering, grid, rows, edges[:, : 6 * _PER_CHARACTER])
+    slopes = _slopes(edges, (found - rows[0]) * FINE)
+    lefts = lefts + max(0, start / _PER_CHARACTER - 1.5) * lettering.pitch
+    lefts, width = np.interp(found, rows, lefts), _LOG_WIDTH * lettering.pitch
+    lines = lettering.lines(found - 4 * slopes, lefts, width, slopes / lettering.pitch)
+    phrases = []
     for line in lines:
-        score = re.match(r"(\w{1,2}) ?/ ?\w{1,2} ?\w{3}|L\w{5,8} ?[=:-] ?(\w\d?)", line)
-        digits = (score[1] or score[2]).translate(_DIGITS) if score else ""
-        if digits.isdecimal():
-            if word:
-                guesses.append((word, int(digits)))
-            word = ""
-        elif SequenceMatcher(a=line.lower()[:12], b="entry denied").ratio() < 0.7:
-            word = _as_word(line)
-    on_last_row = bool(peaks) and peaks[-1] > lattice.rows * HEIGHT - HEIGHT // 2
-    return Log(guesses, _as_word(lines[-1]) if on_last_row else "")
+        phrase = _phrase(line, lettering.pitch)
+        words = re.match(r"(?:.{0,2}?> ?|[)}\]](?=\w))?(.*?)(?:   |$)", phrase.text)
+        if words and words[1]:
+            phrases.append(phrase.part(*words.span(1)))
+    return phrases
 
 
-def _as_word(line: str) -> str:
-    found = re.match(r"[A-Za-z0-9]+", line)
-    return found[0].upper().translate(_LETTERS) if found else ""
+def count_attempts(lettering: Lettering, grid: Grid) -> int | None:
+    """Count the blocks in a line above the grid, or else take its one small number."""
+    rows = np.arange((grid.rows[0] - 5) * FINE, (grid.rows[0] - 0.4) * FINE) / FINE
+    left = grid.along[0, 0, 0] - 10 * lettering.pitch
+    width = max(grid.along[-1, 0, -1] - left, 44 * lettering.pitch)
+    edges = _edges(lettering, rows, np.full(len(rows), left + 4 * lettering.pitch), 20)
+    found = _line_rows(lettering, grid, rows, edges)[::-1][:3]
+    lines = lettering.lines(found, np.full(len(found), left), width)
+    texts = [_phrase(line, lettering.pitch).text for line in lines]
+    for text in texts:
+        if blocks := re.findall("(?<=[ :])■(?: {0,2}■)*(?= |$)", text):
+            return min(max(run.count("■") for run in blocks), MOST_ATTEMPTS)
+    for text in texts[:2]:
+        if number := re.search(r"(?:^| |:)([0-5])(?:/\d)?(?: |$)", text):
+            return int(number[1]) if re.search("[A-Za-z]{4}", text) else None
+    return None
 
 
-def _levelled(ink: Grey) -> Grey:
-    """The log lies past the fitted grid, so its lines may slope. Shear them level."""
+def _edges(lettering: Lettering, rows: Floats, lefts: Floats, characters: int) -> Floats:
+    step = lettering.pitch / _PER_CHARACTER
+    along = lefts[:, None] + step * np.arange(characters * _PER_CHARACTER + 1)
+    return np.abs(np.diff(lettering.sheet.light(along, rows[:, None]), axis=1))
 
-    def sheared(image: Grey, slope: float) -> Grey:
-        matrix = np.array([[1, 0, 0], [slope, 1, 0]], np.float32)
-        return np.asarray(cv2.warpAffine(image, matrix, image.shape[::-1]))
 
-    small = cv2.resize(
-        ink[:, : 13 * CELL[0]] ** 2, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA
+def _usual_edge(lettering: Lettering, grid: Grid) -> float:
+    return float(_edges(lettering, np.array(grid.rows), grid.along[-1, :, 0], 8).mean())
+
+
+def _line_rows(lettering: Lettering, grid: Grid, rows: Floats, edges: Floats) -> Floats:
+    """Find the lines of a margin, which need not be level with the grid's rows."""
+    profile = smoothed(edges.mean(axis=1), max(1, int(lettering.capital * FINE / 4 + 0.5)))
+    least = profile.min() + 0.15 * _usual_edge(lettering, grid)
+    found = rows[peaks(profile, least, FINE // 3)]
+    return np.where(np.abs(found - np.round(found)) < 0.12, np.round(found), found)
+
+
+def _slopes(edges: Floats, middles: Floats) -> Floats:
+    """The sheet may not follow the log's lines. Find how each falls, in rows a character."""
+    columns, soft = np.arange(edges.shape[1]), smoothed(edges, 2, axis=0)
+    falls = FINE * np.outer(_SLOPES, columns / _PER_CHARACTER - 3)
+    ink = sampled(soft, columns, middles[:, None, None] + falls).sum(axis=2)
+    return np.asarray(_SLOPES[(ink * (1 - 15 * _SLOPES**2)).argmax(axis=1)])
+
+
+def _phrase(line: Line, pitch: float) -> Phrase:
+    glyphs, gaps = model().glyphs, np.diff(line.along)
+    usual = (
+        float(np.clip(np.sort(gaps)[len(gaps) // 3], 0.6 * pitch, 1.4 * pitch))
+        if len(gaps)
+        else pitch
     )
-    slopes = sorted(np.linspace(-0.15, 0.15, 21).tolist(), key=abs)
-    return sheared(
-        ink, max(slopes, key=lambda slope: float((sheared(small, slope).sum(axis=1) ** 2).sum()))
-    )
-
-
-def count_attempts(grey: Grey, lattice: Lattice) -> int | None:
-    """Count the solid blocks that end the line above the grid. Letters are never solid."""
-    ink = cv2.GaussianBlur(lattice.ink(grey, 14, -3.2, 24, 3.1, CELL), (0, 0), 2.5)
-    fill = cv2.erode(ink, np.ones((15, 13), np.uint8))
-    if fill.max() < 0.5:
-        return None
-    _, _, boxes, centres = cv2.connectedComponentsWithStats(
-        (fill > 0.75 * fill.max()).astype(np.uint8)
-    )
-    blocks = sorted(
-        (x, y)
-        for (x, y), box in zip(centres[1:].tolist(), boxes[1:], strict=True)
-        if box[2] < 1.3 * CELL[0]
-    )
-    count = 1
-    while count < len(blocks) and 1.1 < (blocks[-count][0] - blocks[-count - 1][0]) / CELL[0] < 2.6:
-        count += 1
-    return count if blocks else None
+    text, places = "", []
+    for at, chances in enumerate(line.chances):
+        spaces = max(0, int(gaps[at - 1] / usual - 0.6)) if at else 0
+        text += " " * spaces + glyphs[int(chances[1:].argmax()) + 1]
+        places += [at] * (spaces + 1)
+    is_glyph = np.array([each != " " for each in text], bool)[:, None]
+    return Phrase(text, line.row, line.along[places], line.chances[places] * is_glyph)

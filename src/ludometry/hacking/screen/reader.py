@@ -1,121 +1,185 @@
 """From a picture to a `Screen`, step by step."""
 
+import math
+import re
+import string
+from collections.abc import Iterator
 from dataclasses import replace
-from difflib import SequenceMatcher
 
-import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ludometry.core.notices import notify
 from ludometry.files.images import read_image
 from ludometry.files.source import Source
-from ludometry.hacking.board import Board, Clue
-from ludometry.hacking.buffer import JUNK, WIDTH, bracket_pairs
-from ludometry.hacking.dictionary import frequencies
-from ludometry.hacking.screen.addresses import RoughGrid, read_addresses, rough_grid
-from ludometry.hacking.screen.cells import LETTERS, cut_cells, likenesses, read_cells
-from ludometry.hacking.screen.lattice import find_lattice
-from ludometry.hacking.screen.margins import Log, count_attempts, read_log
-from ludometry.hacking.screen.ocr import Grey, find_lines
+from ludometry.hacking.board import Board
+from ludometry.hacking.buffer import BracketPair, bracket_pairs
+from ludometry.hacking.screen.grid import Grid, find_grid
+from ludometry.hacking.screen.lettering import Lettering, measure_lettering
+from ludometry.hacking.screen.log import Log, match_guesses, read_log, refill_of
+from ludometry.hacking.screen.margins import count_attempts, log_phrases
+from ludometry.hacking.screen.network import model
+from ludometry.hacking.screen.pixels import Floats, pyramid
 from ludometry.hacking.screen.result import Screen
-from ludometry.hacking.screen.words import Reading, find_spans, read_words
+from ludometry.hacking.screen.seeds import Seed, find_seeds
+from ludometry.hacking.screen.sheet import find_text
+from ludometry.hacking.screen.words import (
+    Spelling,
+    alphabet_of,
+    find_spans,
+    letterness,
+    spell,
+)
 
-_FEWEST_LINES = 12
-_ENOUGH_ADDRESSES = 16
+LONGEST_SIDE = 2400
+_FEWEST_WORDS = 3
+# The mean chance of the likeliest letter, below which a board is refused, and is doubtful.
+_LEGIBLE, _CLEAR = 0.7, 0.85
 
 
 def read(source: Source) -> Screen:
-    pixels, _ = read_image(source, longest=2600)
-    grey: Grey = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.float32) / np.float32(255)
-    grey = np.minimum(
-        grey / max(float(np.percentile(grey[::3, ::3], 99.9)), 0.05), 1.5, dtype=np.float32
-    )
-    located = _locate(grey)
-    if located is None:
+    pixels, _ = read_image(source, longest=LONGEST_SIDE)
+    levels = pyramid(pixels @ np.array([0.3, 0.59, 0.11], np.float32) / np.float32(255))
+    has_grid = False
+    for seeds in _seeds(levels):
+        screens = []
+        for lettering, grid in _grids(levels, seeds):
+            has_grid |= grid.along.size > 200
+            if screen := _screen(lettering, grid):
+                if not screen.doubtful:
+                    return screen
+                screens.append(screen)
+        if screens:
+            best = max(screens, key=lambda each: len(each.words) - len(each.uncertain))
+            if not Board(best.words).fitting(best.log):
+                notify("No word fits the guess log, so a word or a likeness was misread or missed.")
+            return best
+    if has_grid:
         raise source.error(
-            "no terminal was found in this picture. It must show both columns, with the "
-            "addresses (0xF4F0) at the start of their rows."
+            "the terminal's words cannot be read. Take another picture: closer, and held still."
         )
-    grey, rough = located
-    spacing = float(np.hypot(*(rough.pixels[5::6] - rough.pixels[::6]).mean(axis=0))) / 5
-    if spacing > 20:  # Smooth away a television's own pixels before they alias.
-        grey = cv2.GaussianBlur(grey, (0, 0), spacing / 28)
-    lattice = find_lattice(grey, rough)
-    cells, lit = cut_cells(grey, lattice)
-    alike = likenesses(cells)
-    chances = read_cells(cells, alike)
-    spans = find_spans(chances)
-    if not spans:
-        raise source.error(
-            "the terminal's words cannot be read. Take a sharper picture, from closer."
-        )
-    log = read_log(grey, lattice)
-    readings = [_with_prompt(each, lit, log) for each in read_words(cells, chances, alike, spans)]
-    buffer = [JUNK[at] for at in chances[:, len(LETTERS) :].argmax(axis=1)]
-    for each in readings:
-        buffer[each.start : each.start + len(each.text)] = each.text
-    text = "".join(buffer)
-    words = tuple(dict.fromkeys(each.text for each in readings))
-    doubtful = [each.text for each in readings if each.is_doubtful]
-    clues = _clues(log, words)
-    if not Board(words).fitting(clues):
-        notify("No word fits the guess log, so a word or a likeness was misread or missed.")
-        doubtful += [word for word in words if word in dict(clues) or word not in frequencies()]
-    return Screen(
-        words,
-        tuple(word for word in words if word in doubtful),
-        clues,
-        count_attempts(grey, lattice),
-        tuple(bracket_pairs(text)),
-        tuple(text[at : at + WIDTH] for at in range(0, len(text), WIDTH)),
+    raise source.error(
+        "no terminal was found in this picture. It must show the columns of junk and words."
     )
 
 
-def _locate(grey: Grey) -> tuple[Grey, RoughGrid] | None:
-    """Find the grid, looking closer or turning the picture only if the first look falls short."""
-    addresses = []
-    rough = None
-    for longest in (1120, 1900):
-        boxes = find_lines(np.minimum(grey, 1), longest)
-        addresses += read_addresses(grey, boxes)
-        rough = rough_grid(addresses)
-        if rough and len(rough.cells) >= 6 * _ENOUGH_ADDRESSES:
-            break
-    if rough:
-        return grey, rough
-    if len(boxes) < _FEWEST_LINES:
+def _seeds(levels: list[Floats]) -> Iterator[list[Seed]]:
+    """Try the picture as it is or upside down, and then on either side."""
+    if min(levels[0].shape) < 64:
+        return
+    upright = find_seeds(levels, 3)
+    yield upright + [replace(seed, angle=seed.angle + math.pi) for seed in upright[:1]]
+    yield [
+        Seed(seed.y, seed.x, seed.spacing, turn - seed.angle)
+        for seed in find_seeds([level.T for level in levels], 2)
+        for turn in (math.pi / 2, -math.pi / 2)
+    ]
+
+
+def _grids(levels: list[Floats], seeds: list[Seed]) -> Iterator[tuple[Lettering, Grid]]:
+    for seed in seeds:
+        if text := find_text(levels, seed):
+            lettering = measure_lettering(text)
+            if grid := find_grid(text, lettering):
+                yield lettering, grid
+
+
+def _screen(lettering: Lettering, grid: Grid) -> Screen | None:
+    spans = find_spans(grid.chances)
+    if len(spans) < _FEWEST_WORDS or _clarity(grid, spans) < _LEGIBLE:
         return None
-    for turns in (1, 3, 2):
-        turned = np.ascontiguousarray(np.rot90(grey, turns))
-        if rough := rough_grid(read_addresses(turned, find_lines(np.minimum(turned, 1), 1120))):
-            return turned, rough
-    return None
+    length = len(spans[0])
+    log = read_log(log_phrases(lettering, grid), length)
+    if log.prompt and len(log.prompt.text) == length:
+        grid = _with_prompt(grid, log.prompt.chances)
+        spans = find_spans(grid.chances, [length])
+    alphabet = alphabet_of([grid.chances[span] for span in spans])
+    spellings = [spell(grid.chances[span], alphabet) for span in spans]
+    text = _buffer(grid, spans, spellings)
+    words = list(dict.fromkeys(each.text for each in spellings))
+    dotted = sum(len(run) // length for run in re.findall(r"\.+", text))
+    clues, unsure = match_guesses(log, words, alphabet, has_duds=dotted > 0)
+    unsure |= {each.text for each in spellings if not each.is_sure}
+    gone = [word for word in dict(clues) if word not in words]
+    fits = bool(Board(words + gone).fitting(clues))
+    is_whole = len(gone) <= dotted and _is_whole(lettering, grid, spans)
+    is_clear = _clarity(grid, spans) >= _CLEAR and 3 * len(unsure) <= len(words)
+    is_log_clear = fits and log.is_clear and len(clues) == len(log.guesses)
+    unsure |= set() if fits else set(dict(clues))
+    duds_removed, attempts_left = max(dotted, log.duds), count_attempts(lettering, grid)
+    blocks, _, width = grid.along.shape
+    return Screen(
+        words=(*words, *gone),
+        uncertain=tuple(word for word in words + gone if word in unsure),
+        log=tuple(clues),
+        attempts_left=attempts_left,
+        brackets=tuple(_unused_pairs(text, width, log)),
+        rows=tuple(text[at : at + width] for at in range(0, len(text), width)),
+        doubtful=not (is_whole and is_clear and is_log_clear),
+        refilled_after=refill_of(log, len(clues), attempts_left, duds_removed),
+        duds=tuple(gone[:dotted]),
+        duds_removed=duds_removed,
+        columns=blocks,
+    )
 
 
-def _with_prompt(reading: Reading, lit: NDArray[np.bool_], log: Log) -> Reading:
-    """The pointer may hide part of the highlighted word, but the prompt repeats it."""
-    length = len(reading.text)
-    prompt = log.prompt[:length]
-    if lit[reading.start : reading.start + length].mean() < 0.4 or len(prompt) < length:
-        return reading
-    if prompt == reading.text:
-        return replace(reading, is_doubtful=False)
-    if reading.text in frequencies() and prompt not in frequencies():
-        return replace(reading, is_doubtful=True)
-    return Reading(reading.start, prompt, prompt not in frequencies())
+def _clarity(grid: Grid, spans: list[range]) -> float:
+    return float(np.mean([grid.chances[span].max(axis=1) for span in spans]))
 
 
-def _clues(log: Log, words: tuple[str, ...]) -> tuple[Clue, ...]:
-    clues = []
-    for guess, score in log.guesses:
-        ratio, word = max(
-            (SequenceMatcher(a=guess[: len(word) + 1], b=word).ratio(), word) for word in words
-        )
-        if ratio >= 0.7 and score <= len(word):
-            clues.append((word, score))
-        elif len(guess) >= len(word) - 1:
-            notify(
-                f"The log's guess {guess}={score} is not among the words read, so it is left out."
-            )
-    return tuple(clues)
+def _with_prompt(grid: Grid, prompt: Floats) -> Grid:
+    """The highlight and the pointer spoil a word, but the prompt repeats it."""
+    cells = sliding_window_view(grid.chances, len(prompt), axis=0)
+    agreement = np.sqrt((cells * prompt.T).sum(axis=1)).mean(axis=1)
+    light = sliding_window_view(grid.brightness, len(prompt)).mean(axis=1)
+    fits = agreement + 0.5 * (light - light.mean()) / (light.max() - light.mean() + 1e-9)
+    start = int(fits.argmax())
+    if fits[start] < 0.7:
+        return grid
+    chances, lit = grid.chances.copy(), slice(start, start + len(prompt))
+    joined = (chances[lit] + 0.03) * prompt
+    chances[lit] = joined / joined.sum(axis=1, keepdims=True)
+    return replace(grid, chances=chances)
+
+
+def _buffer(grid: Grid, spans: list[range], spellings: list[Spelling]) -> str:
+    junk = grid.chances[:, [model().glyphs.index(each) for each in string.punctuation]]
+    characters = [string.punctuation[at] for at in junk.argmax(axis=1)]
+    for span, spelling in zip(spans, spellings, strict=True):
+        characters[span.start : span.stop] = spelling.text
+    return "".join(characters)
+
+
+def _unused_pairs(text: str, width: int, log: Log) -> list[BracketPair]:
+    pairs = bracket_pairs(text, width=width)
+    for used, _ in log.pairs:
+        if same := [pair for pair in pairs if pair.text == used]:
+            pairs.remove(same[0])
+    return pairs
+
+
+def _is_whole(lettering: Lettering, grid: Grid, spans: list[range]) -> bool:
+    has_all_columns = len(grid.along) > 1 and grid.is_even
+    return has_all_columns and not (_has_stray_letters(grid, spans) or _is_cut_off(lettering, grid))
+
+
+def _has_stray_letters(grid: Grid, spans: list[range]) -> bool:
+    """Letters that belong to no word are what is left of one that was missed."""
+    stray = letterness(grid.chances) > 0.8
+    for span in spans:
+        stray[span] = False
+    return bool((stray[:-2] & stray[1:-1] & stray[2:]).any() or (stray[:-1] & stray[1:]).sum() > 1)
+
+
+def _is_cut_off(lettering: Lettering, grid: Grid) -> bool:
+    """A grid smaller than the games' is whole only if there is room for one more cell all round."""
+    _, rows, width = grid.along.shape
+    height, full = lettering.sheet.levels[0].shape
+    more_rows, more_columns = rows < 17, width != 12
+    ends = [0, -1]
+    along = np.stack([grid.along[0, ends, 0], grid.along[-1, ends, -1]])
+    x, y = lettering.sheet.points(
+        along + more_columns * lettering.pitch * np.array([[-1], [1]]),
+        np.array(grid.rows)[ends] + more_rows * np.array([-0.9, 0.9]),
+    )
+    return bool(x.min() < 0 or y.min() < 0 or x.max() > full or y.max() > height)

@@ -1,105 +1,141 @@
-"""The words in a grid of chances. All have one length, and junk lies between any two."""
+"""The words in a grid of chances. All have one length and one alphabet."""
 
-import math
+import string
+import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from ludometry.hacking.dictionary import frequencies
-from ludometry.hacking.screen.cells import LETTERS, read_runs, shared
-from ludometry.hacking.screen.ocr import Grey
+from ludometry.hacking.screen.lexicon import is_english
+from ludometry.hacking.screen.network import chance_of, model
+from ludometry.hacking.screen.pixels import Floats
 
 _LENGTHS = range(4, 16)
-_WORD_COST = 2.0
-_ENGLISH_BONUS = 3.0
-_CLEAR = 0.9
-_UNKNOWN_WORD = 0.02
+_WORD_COST, _TOUCHING_COST, _ENGLISH_BONUS = 2.0, 3.0, 3.0
+_ENGLISH_ODDS = 150  # How much likelier than any other an English spelling is.
+_CLEAR = 0.97
+_BEAM = 200
+_LOOKALIKES = dict(zip("0158", "OISB", strict=True))
+_AS_CYRILLIC = dict(zip("ABCEHKMOPTXYIËÏ3", "АВСЕНКМОРТХУІЁЇЗ", strict=True))
+_ONLY_LATIN = "DFGJLNQRSUVWZ"
 
 
 @dataclass(frozen=True)
-class Reading:
-    start: int
+class Alphabet:
+    """`folding` turns the chances of glyphs into those of `letters`."""
+
+    letters: str
+    folding: Floats
+    is_english: bool = False
+
+    def chances(self, glyph_chances: Floats) -> Floats:
+        folded = glyph_chances @ self.folding + 1e-5
+        return np.asarray(folded / folded.sum(axis=-1, keepdims=True))
+
+    def likeliest(self, chances: Floats) -> str:
+        return "".join(self.letters[at] for at in chances.argmax(axis=1))
+
+
+@dataclass(frozen=True)
+class Spelling:
     text: str
-    is_doubtful: bool
+    is_sure: bool
 
 
-def find_spans(chances: Grey) -> list[range]:
+def _is_cyrillic(glyph: str) -> bool:
+    return "Ѐ" <= glyph <= "ӿ"
+
+
+def _capitals() -> str:
+    return "".join(glyph for glyph in model().glyphs if glyph.isupper())
+
+
+def letterness(chances: Floats) -> Floats:
+    """Give each cell's chance to hold a letter. A digit among junk may be a misread letter."""
+    letters = chance_of(chances, _capitals() + string.ascii_lowercase)
+    return letters + chance_of(chances, string.digits) / 2
+
+
+def _alphabet(kind: str) -> Alphabet:
+    """Make the alphabet "english", "latin" or "cyrillic". English seldom has an accent."""
+    shares: list[tuple[int, str, float]] = []
+    for at, glyph in enumerate(model().glyphs):
+        letter = _LOOKALIKES.get(glyph, glyph.upper() if glyph.isascii() else glyph)
+        if kind == "cyrillic":
+            letter = _AS_CYRILLIC.get(letter, letter)
+        if not letter.isupper() or _is_cyrillic(letter) != (kind == "cyrillic"):
+            continue
+        bare = unicodedata.normalize("NFD", letter)[0]
+        if kind == "english" and not letter.isascii():
+            shares += [(at, letter, 0.02), (at, bare, 0.1)]
+        else:
+            shares.append((at, letter, 0.3 if glyph.isdigit() else 1))
+    letters = "".join(dict.fromkeys(letter for _, letter, _ in shares))
+    folding = np.zeros((len(model().glyphs), len(letters)))
+    for at, letter, share in shares:
+        folding[at, letters.index(letter)] += share
+    return Alphabet(letters, folding, kind == "english")
+
+
+def alphabet_of(words: list[Floats]) -> Alphabet:
+    """Choose the alphabet from the words' chances of glyphs."""
+    cells, cyrillic = np.concatenate(words), "".join(filter(_is_cyrillic, model().glyphs))
+    if chance_of(cells, cyrillic).sum() > chance_of(cells, _ONLY_LATIN).sum():
+        return _alphabet("cyrillic")
+    english = _alphabet("english")
+    known = sum(is_english(english.likeliest(english.chances(word))) for word in words)
+    return english if known >= 0.4 * len(words) else _alphabet("latin")
+
+
+def find_spans(chances: Floats, lengths: Iterable[int] = _LENGTHS) -> list[range]:
     """Pick the length, and the runs of it, that best separate letters from junk.
 
     A run that spells an English word counts for more. That settles the length on blurred pictures.
     """
-    letter = np.clip(chances[:, : len(LETTERS)].sum(axis=1), 0.03, 0.99)
-    plain = "".join(LETTERS[at] for at in chances[:, : len(LETTERS)].argmax(axis=1))
-    english = frequencies()
-    totals = np.concatenate([[0], np.cumsum(np.log(letter / (1 - letter)))])
-    size = len(letter)
+    letter, english = np.clip(letterness(chances), 0.03, 0.99), _alphabet("english")
+    plain, size = english.likeliest(english.chances(chances)), len(letter)
+    totals = np.concatenate([[0], np.cumsum(np.log(letter / (1 - letter)))]).tolist()
     options = []
-    for length in _LENGTHS:
+    for length in lengths:
         best: list[tuple[float, list[range]]] = [(0.0, [])] * (size + length + 2)
         for start in range(size - length, -1, -1):
-            score, later = best[start + length + 1]
-            score += totals[start + length] - totals[start] - _WORD_COST
-            score += _ENGLISH_BONUS * (plain[start : start + length] in english)
-            best[start] = (
-                (score, [range(start, start + length), *later])
-                if score > best[start + 1][0]
-                else best[start + 1]
-            )
+            best[start], end = best[start + 1], start + length
+            gain = totals[end] - totals[start] - _WORD_COST
+            if gain > -_ENGLISH_BONUS:
+                gain += _ENGLISH_BONUS * is_english(plain[start:end])
+            for cost, (score, later) in ((0, best[end + 1]), (_TOUCHING_COST, best[end])):
+                if gain + score - cost > best[start][0]:
+                    best[start] = (gain + score - cost, [range(start, end), *later])
         options.append(best[0])
     return max(options, key=lambda option: option[0])[1]
 
 
-def read_words(cells: Grey, chances: Grey, alike: Grey, spans: list[range]) -> list[Reading]:
-    """Read each word again as one piece, which lets the network use its sense of spelling."""
-    places = [at for span in spans for at in span]
-    views = [
-        np.vstack(read_runs([cells[span] for span in spans], pitch, pitch)) for pitch in (24, 32)
-    ]
-    pooled = shared(np.mean(views, axis=0), alike[np.ix_(places, places)])
-    letters = np.mean([chances[places], pooled, *views], axis=0)[:, : len(LETTERS)] + 1e-4
-    sure = letters.sum(axis=1).reshape(len(spans), -1).min(axis=1) > 0.3
-    letters = (letters / letters.sum(axis=1, keepdims=True)).reshape(len(spans), -1, len(LETTERS))
-    return [
-        _spell(span.start, word, bool(ok))
-        for span, word, ok in zip(spans, letters, sure, strict=True)
-    ]
+def spell(chances: Floats, alphabet: Alphabet) -> Spelling:
+    """Spell a word from its chances of glyphs. It is not sure if any cell looks like junk."""
+    found = _likeliest_spelling(alphabet.chances(chances), alphabet)
+    return Spelling(found.text, found.is_sure and bool(letterness(chances).min() > 0.3))
 
 
-def _spell(start: int, letters: Grey, all_letters: bool) -> Reading:
+def _likeliest_spelling(chances: Floats, alphabet: Alphabet) -> Spelling:
     """A word that was read clearly stays as it is, since the game has names and misspellings.
 
     Otherwise the spellings that the picture allows are weighed, and English ones count for more.
     """
-    plain = "".join(LETTERS[at] for at in letters.argmax(axis=1))
-    counts = frequencies()
-    weakest = letters.max(axis=1).min()
-    if plain not in counts:  # Fallout 3's V is nearly a U, so a U is never read clearly.
-        letters = letters.copy()
-        letters[:, LETTERS.index("V")] += 0.2 * letters[:, LETTERS.index("U")]
-        letters /= letters.sum(axis=1, keepdims=True)
-    if letters.max(axis=1).min() >= _CLEAR:
-        return Reading(start, plain, not all_letters or (plain not in counts and weakest < 0.98))
+    plain, weakest = alphabet.likeliest(chances), float(chances.max(axis=1).min())
+    if not alphabet.is_english:
+        return Spelling(plain, weakest >= 0.85)
+    if weakest >= _CLEAR:
+        return Spelling(plain, weakest >= 0.995 or is_english(plain))
     spellings = [(1.0, "")]
-    for chances in letters:
-        likely = (
-            np.flatnonzero(chances >= min(0.004, chances.max()))
-            if chances.max() < 0.995
-            else [chances.argmax()]
-        )
-        longer = [
-            (chance * float(chances[at]), text + LETTERS[at])
-            for chance, text in spellings
-            for at in likely
+    for letter in chances:
+        likely = [
+            (float(letter[at]), alphabet.letters[at]) for at in np.flatnonzero(letter > 0.002)
         ]
-        spellings = sorted(longer, reverse=True)[:300]
-    weighed = sorted(
-        (
-            (chance * (math.log10(counts[text] + 10) if text in counts else _UNKNOWN_WORD), text)
-            for chance, text in spellings
-        ),
-        reverse=True,
-    )
-    weight, text = weighed[0]
-    known = text in counts or weakest >= 0.98
-    settled = text == plain and known and weight >= 0.8 * sum(each for each, _ in weighed)
-    return Reading(start, text, not (settled and all_letters))
+        longer = [
+            (chance * more, text + last) for chance, text in spellings for more, last in likely
+        ]
+        spellings = sorted(longer, key=lambda each: -each[0])[:_BEAM]
+    weights = [chance * (_ENGLISH_ODDS if is_english(text) else 1) for chance, text in spellings]
+    chance, text = spellings[int(np.argmax(weights))]
+    return Spelling(text, is_english(text) and chance > 0.1 and max(weights) > 0.9 * sum(weights))

@@ -53,6 +53,10 @@ class Screen(Noticed):
     attempts_left: int | None
     brackets: list[PairOnScreen]
     rows: list[str]
+    doubtful: bool = Field(description="Whether words may be missing, or the whole is unsure.")
+    refilled_after: int | None
+    duds: list[str] = Field(description="Guesses that have since become dots.")
+    duds_removed: int
     allowance: int = Field(description="The attempts to solve it under, along with the log.")
 
 

@@ -1,0 +1,115 @@
+"""The size and slant of a sheet's characters, and lines of them as the network reads them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ludometry.hacking.screen import network
+from ludometry.hacking.screen.network import CAPITAL, HEIGHT, PITCH, STEP, Answers
+from ludometry.hacking.screen.pixels import Floats, hann, peaks, sampled, smoothed
+from ludometry.hacking.screen.sheet import FINE, Sheet, Text
+
+_SLANTS = np.arange(-20, 21) / 50
+_PITCHES = 0.3 * 1.02 ** np.arange(75)
+_SAMPLES = 2 * FINE  # Along a spacing, so that narrow characters are told apart.
+_WINDOW = 6 * _SAMPLES
+
+
+@dataclass(frozen=True)
+class Line:
+    """The characters that were found in a row: where each is, and its chance to be each glyph."""
+
+    row: float
+    along: Floats
+    chances: Floats
+
+
+@dataclass(frozen=True)
+class Lettering:
+    """`pitch` is a character's width and `capital` a capital's height, both in row spacings."""
+
+    sheet: Sheet
+    pitch: float
+    capital: float
+    contrast: float
+
+    def strips(self, along: Floats, rows: Floats) -> Floats:
+        """Cut strips. `along` and `rows` place the pixels of each strip's middle line."""
+        down = (np.arange(HEIGHT)[:, None] - (HEIGHT - 1) / 2) * self.capital / CAPITAL
+        step = (self.pitch / PITCH + self.capital / CAPITAL) / 2
+        return self.sheet.light(along[..., None, :], rows[..., None, :] + down, step)
+
+    def answers(self, along: Floats, rows: Floats) -> Answers:
+        return network.answers(network.levelled(self.strips(along, rows), self.contrast))
+
+    def lines(
+        self, rows: Floats, lefts: Floats, width: float, slopes: Floats | float = 0
+    ) -> list[Line]:
+        """Read whatever characters stand in these rows, evenly spaced or not."""
+        if not len(rows):
+            return []
+        pixel = self.pitch / PITCH
+        steps = pixel * np.arange(int(width / pixel + 0.5))
+        found = self.answers(lefts[:, None] + steps, rows[:, None] + np.outer(slopes, steps))
+        lines = []
+        for row, left, centres, logits in zip(
+            rows, lefts, found.centres, found.logits, strict=True
+        ):
+            at = np.array(peaks(centres[1:-1], 0.4, 1), int) + 1
+            before, here, after = centres[at - 1], centres[at], centres[at + 1]
+            offset = 0.8 * (after - before) / (before + here + after)
+            share = np.abs(offset)[:, None]
+            mixed = (1 - share) * logits[at] + share * logits[at + np.where(offset > 0, 1, -1)]
+            lines.append(
+                Line(float(row), left + (at + offset) * STEP * pixel, network.chances_of(mixed))
+            )
+        return lines
+
+
+def measure_lettering(text: Text) -> Lettering:
+    along = np.arange(round(text.left * _SAMPLES), round(text.right * _SAMPLES)) / _SAMPLES
+    rows = np.array(text.rows[2:-2])
+    down = (np.arange(FINE) + 0.5) / FINE - 0.5
+    light = text.sheet.light(along, rows[:, None, None] + down[:, None], 1 / _SAMPLES)
+    middles = light[:, 3:-3].mean(axis=1)
+    ink = middles - smoothed(middles, _SAMPLES)
+    busy = smoothed(ink**2, _SAMPLES)
+    usual = float(np.sort(busy, axis=None)[int(0.7 * busy.size)]) + 1e-9
+    weight = np.minimum(busy, usual) / np.maximum(busy, usual)  # Neither blank glass nor a frame.
+    is_bright = ((middles - light[:, [0, -1]].mean(axis=1)) * weight).sum() > 0
+    ink = ink * np.sqrt(usual / np.maximum(busy, usual))
+    slant = _slant(ink)
+    edges = (np.abs(light[..., 2:] - light[..., :-2]) * weight[:, None, 1:-1]).sum(axis=(0, 2))
+    thickness = (edges - 0.7 * edges.min()).mean() / (edges.max() - 0.7 * edges.min() + 1e-9)
+    return Lettering(
+        replace(text.sheet, slant=slant, polarity=1 if is_bright else -1),
+        pitch=_pitch(ink, slant),
+        capital=float(np.clip(thickness, 0.3, 0.75)),
+        contrast=float((light.std(axis=1) * weight).sum() / (weight.sum() + 1e-9)),
+    )
+
+
+def _moved(ink: Floats, shift: float) -> Floats:
+    rows, columns = np.indices(ink.shape)
+    return sampled(ink, columns + shift * _SAMPLES, rows)
+
+
+def _slant(ink: Floats) -> float:
+    """Find how far the columns move from one row to the next."""
+    fits = [
+        sum(float((ink[:-apart] * _moved(ink[apart:], apart * slant)).sum()) for apart in (1, 2))
+        for slant in _SLANTS
+    ]
+    return float(_SLANTS[np.argmax(fits)])
+
+
+def _pitch(ink: Floats, slant: float) -> float:
+    """Find the wave along the rows that keeps step from each row to the next."""
+    basis = hann(_WINDOW)[:, None] * np.exp(
+        -2j * np.pi * np.arange(_WINDOW)[:, None] / (_PITCHES * _SAMPLES)
+    )
+    below, fits = _moved(ink[1:], slant), np.zeros(len(_PITCHES))
+    for start in range(0, ink.shape[1] - _WINDOW + 1, _WINDOW // 2):
+        part = slice(start, start + _WINDOW)
+        fits += ((ink[:-1, part] @ basis) * (below[:, part] @ basis).conj()).real.sum(axis=0)
+    return float(_PITCHES[fits.argmax()])
