@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from ludometry.cli.output import complain, print_blocks
 from ludometry.core.words import listed
@@ -36,11 +37,13 @@ class Session:
     refilled_after: int | None = None
     brackets: int = 0
     refill_chance: float = REFILL_CHANCE
+    pairs: tuple[str, ...] = ()  # Where a picture showed the unused pairs.
+    is_doubtful: bool = False
     advice: Advice = field(init=False)
 
     def __post_init__(self) -> None:
         self.words = list(Board(self.words).words)
-        self.advice = solve(
+        advice = solve(
             self.words,
             tried=self.tried,
             attempts=self.attempts,
@@ -50,6 +53,11 @@ class Session:
             refill_chance=self.refill_chance,
             budget=self.budget,
         )
+        self.advice = replace(advice, is_doubtful=self.is_doubtful)
+
+    @property
+    def pair_to_click(self) -> str | None:
+        return self.pairs[0] if self.pairs and self.advice.spend_bracket else None
 
     def why(self, word: str) -> str:
         return explain(word, self.words, tried=self.tried, duds=self.duds)
@@ -85,7 +93,8 @@ class Session:
         candidates = self.advice.candidates
         if len(candidates) == 1:
             return self.advice.verdict()
-        return f"Still possible: {listed(candidates, most=20)}.\n{self.advice.verdict()}"
+        click = f" Click {self.pair_to_click}." if self.pair_to_click else ""
+        return f"Still possible: {listed(candidates, most=20)}.\n{self.advice.verdict()}{click}"
 
     def _prompt(self) -> str:
         if self.advice.spend_bracket:
@@ -95,7 +104,7 @@ class Session:
     def _step(self, typed: list[str]) -> "Session | None":
         """Give the session after a command, or None if it only asked something."""
         best = self.advice.best
-        pairs_after_one = max(0, self.brackets - 1)
+        spent = partial(replace, self, brackets=max(0, self.brackets - 1), pairs=self.pairs[1:])
         command = [typed[0].lower(), *typed[1:]] if typed else []
         match command:
             case [score] if score[0].isdigit() and best:
@@ -111,9 +120,9 @@ class Session:
             case ["fix", old, new]:
                 return self._respelled(old, new)
             case ["dud", dud]:
-                return replace(self, duds=(*self.duds, dud), brackets=pairs_after_one)
+                return spent(duds=(*self.duds, dud))
             case ["reset"]:
-                return replace(self, refilled_after=len(self.tried), brackets=pairs_after_one)
+                return spent(refilled_after=len(self.tried))
             case ["why", word]:
                 print_blocks([self.why(word)])
             case ["list"]:

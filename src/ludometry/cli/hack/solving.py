@@ -24,6 +24,8 @@ from ludometry.hacking.wordlist import read_listing
 
 app = command_group("The best guess at a Fallout terminal.")
 app.add_typer(practice.app)
+_NO_SCREEN = hacking.Screen((), (), (), None, (), ())
+_MOST_PAIRS = 50
 
 WordArguments = Annotated[
     list[str] | None,
@@ -113,7 +115,9 @@ def solve(
     ] = None,
     fixes: Fixes = None,
     file: WordFile = None,
-    brackets: Annotated[int, Option(help="How many bracket pairs are unused.")] = 0,
+    brackets: Annotated[
+        int | None, Option(help="How many bracket pairs are unused. [default: 0, or the picture's]")
+    ] = None,
     duds: Duds = None,
     refilled_after: RefilledAfter = None,
     refill_chance: Annotated[
@@ -135,32 +139,37 @@ def solve(
     Example: ludometry hack solve HARD HERD HERO ZERO JUMP --tried HERD=3
     """
     clues = [parse_clue(clue) for clue in tried or ()]
-    allowance = 4
+    screen = _read(image, fixes) if image else _NO_SCREEN
     more_keys: dict[str, object] = {}
     if image:
-        screen = _read(image, fixes)
         for block in screen.summary():
             remark(as_text(with_remedy(block)))
-        words = [*screen.words, *(words or ())]
-        clues = [*screen.log, *clues]
-        allowance = screen.allowance
-        more_keys["uncertain"] = screen.uncertain
-    listing = _gather(words, file, encoding, sheet)
+        more_keys = {"uncertain": screen.uncertain, "doubtful": screen.doubtful}
+    listing = _gather([*screen.words, *(words or ())], file, encoding, sheet)
+    if image:
+        listing = replace(listing, log=screen.log, refilled_after=screen.refilled_after)
+    places = screen.to_dict()["brackets"]
     session = Session(
         words=list(listing.words),
         tried=listing.log_with(clues),
-        attempts=allowance if attempts is None else attempts,
+        attempts=screen.allowance if attempts is None else attempts,
         budget=budget,
-        duds=tuple(duds or ()),
+        duds=(*screen.duds, *(duds or ())),
         refilled_after=listing.refilled_after if refilled_after is None else refilled_after,
-        brackets=brackets,
+        brackets=min(len(places), _MOST_PAIRS) if brackets is None else brackets,
         refill_chance=refill_chance,
+        pairs=tuple("{text} in column {column}, row {row}".format(**place) for place in places),
+        is_doubtful=screen.doubtful or bool(screen.uncertain),
     )
     if why:
         more_keys["why"] = session.why(why)
+    if image:
+        more_keys["click"] = places[0] if session.pair_to_click else None
     show(session.advice, as_json, **more_keys)
     if as_json:
         return
+    if session.pair_to_click:
+        print_blocks([f"\nClick {session.pair_to_click}."])
     if why:
         print_blocks([f"\n{more_keys['why']}"])
     if interactive is None:

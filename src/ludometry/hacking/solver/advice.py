@@ -62,6 +62,7 @@ class Advice(Result):
     solved: bool
     bracket_win_chance: Fraction | None = None
     counts_on_brackets: bool = False
+    is_doubtful: bool = False  # Whether the words themselves may be wrong.
 
     @property
     def spend_bracket(self) -> bool:
@@ -88,6 +89,8 @@ class Advice(Result):
             return f"The password was {self.best}. You are in."
         if self.best is None:
             return f"No attempts are left, with {counted(len(self.candidates), 'word')} possible."
+        if len(self.candidates) == 1 and self.is_doubtful:
+            return f"The password is {self.best}, if the picture was read right."
         if len(self.candidates) == 1:
             return f"The password is {self.best}. A win is certain."
         if self.spend_bracket:
@@ -97,6 +100,8 @@ class Advice(Result):
         else:
             text = f"Guess {self.best}. It is not the password, but its likeness tells the most."
         left = counted(self.attempts_left, "attempt")
+        if self.win_chance == 1 and self.is_doubtful:
+            return f"{text} If the picture was read right, you win with {left}{self._proviso()}."
         if self.win_chance == 1:
             return f"{text} A win is certain with {left} left{self._proviso()}."
         text += f" The chance to win with {left} left is {percent(float(self.win_chance))}."
