@@ -132,6 +132,7 @@ def test_every_reply_has_the_type_and_the_keys_that_are_described(server):
         found = call("post /api/maps/analyze", json=risk | {"tickets": tickets})
         assert (found["tickets"][0]["length"], found["sentences"][0][0]) == (6, "Contested routes")
     call("post /api/maps/starts", json=risk | {"players": 2})
+    call("get /api/maps/styles")
     briefly = risk | {"budget": 0.2}
     call("post /api/maps/playtest", json=briefly | {"rules": {"cards": "rising"}})
     call("post /api/maps/even-starts", json=briefly | {"players": 2})

@@ -98,6 +98,7 @@ class OpenedMap(Board, Noticed):
     picture: TracedPicture | None = None
     layers: list[str] = Field(default=[], description="Of a traced SVG, those that can be chosen.")
     backdrop: str | None = Field(default=None, description="The picture that came with a map file.")
+    tickets: str = Field(default="", description="As CSV, if a table of them came with the map.")
     original: GameFile | None = None
     others: list[str] = Field(
         default=[], description="The files that were not read, as they are maps too."

@@ -14,6 +14,10 @@ class Told(Noticed):
     html: str = Field(description="The whole result as paragraphs and tables, with names escaped.")
 
 
+class Styles(Reply):
+    styles: dict[str, str] = Field(description="Each style's name, with what it does.")
+
+
 class Chances(Reply):
     win_chances: list[float]
     intervals: list[Interval]

@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,6 +18,7 @@ from ludometry.core.words import listed
 from ludometry.errors import InputError
 from ludometry.files.images import is_picture
 from ludometry.files.source import Source
+from ludometry.files.writing import as_csv
 from ludometry.maps.drawing.layout import has_places, positions
 from ludometry.maps.formats.boards import BUILT_IN, built_in
 from ludometry.maps.formats.games.writing import game_of
@@ -30,7 +31,7 @@ router = APIRouter()
 _MOST_FILES = 16
 _SVG = re.compile(rb".{0,2000}?<svg", re.DOTALL)
 _COMPANION = re.compile(r"(?i)(centers|polygons)\.txt|.*\.(tsx|tsj|properties|cards)")
-_TABLE = re.compile(r"(?i)[^.]*|.*\.(csv|tsv|txt|xlsx?|ods)")
+_TABLE = re.compile(r"(?i)[^.]*|.*\.(csv|tsv|txt|json|xlsx?|ods)")
 _NAMES_OTHERS = (".xml", ".tmx", ".tmj")
 _MOVE = 90  # In a layout, as many pixels as a game's map has between neighbours.
 
@@ -90,40 +91,38 @@ def _open(files: list[Source], choices: _Choices) -> replies.OpenedMap:
     pictures = [file for file in files if is_picture(file.data) or _SVG.match(file.data)]
     texts = [file for file in files if file not in pictures]
     own = [file for file in texts if not _COMPANION.fullmatch(file.name)]
-    tables = [file for file in own if _is_table(file, beside_picture=bool(pictures))]
+    tables = [file for file in own if len(files) > 1 and _is_table(file)]
     map_files = [file for file in own if file not in tables]
     if pictures and not map_files:
         _pass_over([*pictures[1:], *tables[1:]])
         return _traced(pictures[0], next(iter(tables), None), choices)
     map_files.sort(key=lambda file: Path(file.name).suffix.lower() not in _NAMES_OTHERS)
-    main, *others = [*map_files, *tables] or texts
-    main = replace(main, sent_with=tuple(file for file in texts if file is not main))
-    found, used = _with_table(main, [file for file in others if file in tables], choices)
-    opened = _opened(found, [file.name for file in others if file in own and file is not used])
+    main, *others = map_files or tables[:1] or texts[:1]
+    sent = replace(main, sent_with=tuple(file for file in texts if file is not main))
+    reading = partial(maps.read_map, sent, sheet=choices.sheet, block=choices.block)
+    found = reading()
+    decks = [file for file in tables if _is_read(partial(maps.read_tickets, file, found))]
+    places = [file for file in tables if file not in decks]
+    _pass_over([*decks[1:], *places[1:]])
+    if places:
+        found = reading(regions=places[0])
+    opened = _opened(found, [file.name for file in others])
+    if decks:
+        opened.tickets = as_csv([("from", "to", "points"), *maps.read_tickets(decks[0], found)])
     if pictures:
         opened.backdrop = _backdrop(found, pictures)
     return opened
 
 
-def _is_table(file: Source, *, beside_picture: bool) -> bool:
-    """A picture's points may also come as JSON, which then holds no borders."""
-    if not (beside_picture and file.name.lower().endswith(".json")):
-        return bool(_TABLE.fullmatch(file.name))
+def _is_read(reading: Callable[[], object]) -> bool:
     with suppress(InputError), gathering_notices():
-        return not maps.read_map(file).borders
-    return True
+        return bool(reading())
+    return False
 
 
-def _with_table(
-    main: Source, tables: Sequence[Source], choices: _Choices
-) -> tuple[maps.Map, Source | None]:
-    """Read a map, with the first of these that is a table of its regions. Give that too."""
-    reading = partial(maps.read_map, main, sheet=choices.sheet, block=choices.block)
-    alone = reading()
-    for table in tables:
-        with suppress(InputError):  # It is another map, then.
-            return reading(regions=table), table
-    return alone, None
+def _is_table(file: Source) -> bool:
+    """Tell a table of points or tickets from a map that is written as a table."""
+    return bool(_TABLE.fullmatch(file.name)) and not _is_read(lambda: maps.read_map(file).borders)
 
 
 def _opened(found: maps.Map, others: list[str]) -> replies.OpenedMap:
@@ -149,7 +148,7 @@ def _backdrop(found: maps.Map, pictures: Sequence[Source]) -> str | None:
 
 def _pass_over(files: Sequence[Source]) -> None:
     if files:
-        notify(f"Not used: {listed(file.name for file in files)}. Open one picture at a time.")
+        notify(f"Not used: {listed(file.name for file in files)}. Open one of each kind at a time.")
 
 
 def _traced(picture: Source, points: Source | None, choices: _Choices) -> replies.OpenedMap:

@@ -118,6 +118,14 @@ def _balance(asked: BalanceQuestion) -> replies.Balance:
     return replies.Balance(**_told(found))
 
 
+@router.get("/styles")
+def styles() -> replies.Styles:
+    """List the styles of play."""
+    from ludometry.maps.play.game.styles import HABITS
+
+    return replies.Styles(styles=HABITS)
+
+
 @router.post("/playtest")
 def playtest(asked: PlaytestQuestion) -> replies.Playtest:
     """Play a conquest game on the map many times."""
