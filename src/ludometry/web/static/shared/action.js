@@ -73,7 +73,7 @@ export async function attempt(near, work) {
 }
 
 /** Do some work, unless this control is still busy with the last. */
-async function once(control, work) {
+export async function once(control, work) {
   if (control.ariaBusy === "true") return;
   control.ariaBusy = "true";
   try {

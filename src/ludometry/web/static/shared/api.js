@@ -12,26 +12,31 @@ function requestFor(body, headers) {
   return { method: "POST", body: JSON.stringify(body), headers: json };
 }
 
+async function fileOf(reply) {
+  const notices = JSON.parse(reply.headers.get("Notices") ?? "[]");
+  return Object.assign(await reply.blob(), { notices });
+}
+
 async function contentOf(reply) {
-  if (reply.ok) return reply.headers.has("Content-Disposition") ? reply.blob() : reply.json();
+  if (reply.ok) return reply.headers.has("Content-Disposition") ? fileOf(reply) : reply.json();
   // A proxy in front of the server has error pages of its own, which are not JSON.
   const otherwise = { error: `The server failed (${reply.status}). Try again.`, code: "failed" };
   const { error, code, field } = await reply.json().catch(() => otherwise);
   throw failure(error, { code, field, status: reply.status });
 }
 
-/** GET, or POST a body. The reply is JSON, or a Blob if it is a file. */
-export async function api(path, body, headers = {}) {
+/** GET, or POST a body. The reply is JSON, or a Blob if it is a file. A `quiet` one shows no bar. */
+export async function api(path, body, headers = {}, { quiet = false } = {}) {
   const ticket = crypto.getRandomValues(new Uint32Array(3)).join("-");
   const request = requestFor(body, { ...headers, Ticket: ticket });
-  const hideProgress = showProgress(ticket);
+  const hideProgress = quiet ? null : showProgress(ticket);
   try {
     const reply = await fetch(`/api/${path}`, request).catch(() => {
       throw failure("The server does not answer. Check the connection.", { code: "offline" });
     });
     return await contentOf(reply);
   } finally {
-    hideProgress();
+    hideProgress?.();
   }
 }
 

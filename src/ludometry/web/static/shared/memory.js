@@ -7,12 +7,26 @@ const database = new Promise((resolve) => {
   request.onerror = () => resolve(null);
 });
 
-async function use(mode, act) {
-  const transaction = (await database)?.transaction("work", mode);
-  if (!transaction) return undefined;
-  const request = act(transaction.objectStore("work"));
-  return new Promise((resolve) => (transaction.oncomplete = transaction.onabort = () => resolve(request.result)));
+/** Wait for the result of a request to the store. */
+export const resultOf = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+
+/** Do some work on the store, all of it or none, with no other tab in between. */
+export async function transact(mode, work) {
+  const transaction = (await database).transaction("work", mode);
+  const ended = new Promise((resolve, reject) => {
+    transaction.oncomplete = resolve;
+    transaction.onabort = () => reject(transaction.error);
+  });
+  const [result] = await Promise.all([work(transaction.objectStore("work")), ended]);
+  return result;
 }
 
-export const recall = (key) => use("readonly", (store) => store.get(key));
-export const remember = (key, value) => use("readwrite", (store) => store.put(value, key));
+// Where the browser keeps nothing, these two do nothing.
+export const recall = (key) =>
+  transact("readonly", (store) => resultOf(store.get(key))).catch(() => undefined);
+export const remember = (key, value) =>
+  transact("readwrite", (store) => resultOf(store.put(value, key))).catch(() => undefined);

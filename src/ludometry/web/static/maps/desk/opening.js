@@ -1,0 +1,63 @@
+// Turning what the server read into maps on the shelf.
+import { api, formData } from "../../shared/api.js";
+import { withFaults } from "../document/fixes.js";
+import { fromDocument } from "../document/map.js";
+import { begin } from "./keeping.js";
+
+/** Give a picture as it is kept, with the size at which it is drawn. */
+export async function pictureOf(file) {
+  const image = Object.assign(new Image(), { src: URL.createObjectURL(file) });
+  try {
+    await image.decode();
+    return {
+      file: file.name,
+      width: image.naturalWidth,
+      height: image.naturalHeight,
+      blob: await copyOf(file),
+    };
+  } catch {
+    throw new Error(`This browser cannot show ${file.name}. Save it as PNG or JPEG.`);
+  } finally {
+    URL.revokeObjectURL(image.src);
+  }
+}
+
+/** A chosen file is only a pointer to the disk, where it may change. */
+const copyOf = async (file) => new Blob([await file.arrayBuffer()], { type: file.type });
+
+async function pictureFor(reply, files) {
+  const file = files.find(({ name }) => name === (reply.picture?.file ?? reply.backdrop));
+  return file && { ...(await pictureOf(file)), ...reply.picture };
+}
+
+function mapOf({ map, places, findings = [], suggestions = [] }) {
+  return withFaults({ ...fromDocument(map, places), suggestions }, findings);
+}
+
+export async function openBoard(name) {
+  begin(mapOf(await api(`maps/boards/${name}`)));
+}
+
+/** Open each map among some files, the first one last. Give what is to be said about them. */
+export async function openFiles(files, choices) {
+  const reply = await api("maps/read", formData({ files, ...choices }));
+  const notices = [...reply.notices];
+  const failed = (error) => void notices.push(error.message);
+  for (const other of files.filter(({ name }) => reply.others?.includes(name))) {
+    const more = await openFiles([other], {}).catch(failed);
+    if (more)
+      notices.push(
+        `${other.name} was opened as a map of its own. Compare the two under Maps.`,
+        ...more,
+      );
+  }
+  if (reply.layers?.length > 1 && !choices.layer) {
+    notices.push(
+      `To trace one layer alone, name it under Maps and open the file again: ${reply.layers.join(", ")}.`,
+    );
+  }
+  const picture = await pictureFor(reply, files).catch(failed);
+  const settings = reply.tickets ? { tickets: reply.tickets, colouring: "traffic" } : {};
+  begin(mapOf(reply), { picture, original: reply.original }, settings);
+  return notices;
+}
