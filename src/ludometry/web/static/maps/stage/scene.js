@@ -1,0 +1,75 @@
+// Puts what is on the desk on the canvas, with the map that it is compared to beside it.
+import { $ } from "../../shared/dom.js";
+import { Canvas } from "../canvas/canvas.js";
+import { COLOURINGS, trafficByPair } from "../canvas/colourings.js";
+import { followGestures } from "../canvas/gestures.js";
+import { desk } from "../desk/desk.js";
+import { openSuggestions } from "../document/borders.js";
+import { isMade } from "../document/fixes.js";
+import { allTracks, cached, pairKey } from "../document/map.js";
+import { drawKey } from "./key.js";
+
+export const canvas = new Canvas($("#canvas"));
+const second = new Canvas($("#second"));
+followGestures(second.view);
+const framed = new Map();
+
+const withUrl = cached((picture) => ({ ...picture, url: URL.createObjectURL(picture.blob) }));
+const pictureOf = ({ picture }) => picture && withUrl(picture);
+
+/** Tell the borders that the chosen movement cannot cross. */
+const unusedBy = cached(({ reply, about: [, measured] }) => {
+  const used = trafficByPair(measured, reply.traffic);
+  return (pair) => allTracks(measured).has(pair) && !used.has(pair);
+});
+
+function proposals() {
+  const edits = desk.answers.balance?.edits ?? [];
+  const open = edits.filter((it) => it.kind.endsWith("border") && !isMade(desk.map, it));
+  return [...(desk.tab === "findings" ? openSuggestions(desk.map) : []), ...open];
+}
+
+/** Frame a canvas anew only when it shows another `subject`. */
+function show(on, subject, scene) {
+  on.show({ selection: new Set(), proposals: [], isUnused: () => false, ...scene });
+  if (framed.get(on) !== subject) on.fit();
+  framed.set(on, subject);
+}
+
+export function drawStage() {
+  const { map, answers, settings, selection } = desk;
+  const { analysis, rival, comparison, found, shares, played } = answers;
+  const [ours, theirs = []] = comparison?.reply?.figures ?? [analysis?.reply?.regions ?? []];
+  const none = { traffic: [], fighting: {} };
+  const colouring = COLOURINGS[settings.colouring];
+  const paint = colouring({
+    map,
+    figures: ours,
+    beside: theirs,
+    traffic: analysis?.reply?.traffic ?? none.traffic,
+    shares: found ?? shares?.reply,
+    fighting: played?.fighting ?? none.fighting,
+  });
+  const scene = {
+    ...paint,
+    map,
+    picture: pictureOf(desk.record.files),
+    selection: new Set(selection),
+    chosenPair: desk.isBorder && pairKey(...selection),
+    proposals: proposals(),
+    hidden: settings.hidden,
+    ...(analysis?.reply && { isUnused: unusedBy(analysis) }),
+  };
+  $("#beside").hidden = !rival;
+  show(canvas, desk.session, scene);
+  drawKey(scene);
+  if (!rival) return;
+  $("#beside p").textContent = rival.title;
+  const alike = colouring({ ...none, map: rival.map, figures: theirs, beside: ours });
+  show(second, rival, {
+    ...alike,
+    map: rival.map,
+    picture: pictureOf(rival),
+    hidden: settings.hidden,
+  });
+}
