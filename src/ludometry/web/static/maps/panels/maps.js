@@ -1,0 +1,152 @@
+// The Maps panel: opening and starting maps, those that are kept, and comparing two.
+import { attempt, onSubmit } from "../../shared/action.js";
+import { api } from "../../shared/api.js";
+import { $, el, setOptions } from "../../shared/dom.js";
+import { aboutMap, follow } from "../desk/asking.js";
+import { desk, note, update } from "../desk/desk.js";
+import { begin, discard, kept } from "../desk/keeping.js";
+import { openBoard, openFiles } from "../desk/opening.js";
+import { take } from "../desk/shelf.js";
+import { gridMap } from "../document/grids.js";
+import { blankMap, tidy, toDocument } from "../document/map.js";
+import { action, counted, heading, keys, part, told } from "./fields.js";
+
+const opener = $("#open").elements;
+const maker = $("#new").elements;
+let lastDeleted = null;
+
+function open(files) {
+  if (!files.length) return;
+  update({ tab: "maps" });
+  const block = opener.block.value.split(",").map(tidy);
+  const choices = {
+    wraps: opener.wraps.checked,
+    sheet: opener.sheet.value,
+    layer: opener.layer.value,
+    block,
+  };
+  attempt(opener.files, async () => {
+    const notices = await openFiles(files, choices);
+    $("#open").reset();
+    note({ notices });
+  });
+}
+
+opener.files.onchange = () => {
+  const files = [...opener.files.files];
+  opener.files.value = ""; // So that the same file can be chosen again.
+  open(files);
+};
+document.ondragover = (event) => event.preventDefault();
+document.ondrop = (event) => {
+  if (event.target.matches("input[type=file]")) return;
+  event.preventDefault();
+  open([...event.dataTransfer.files]);
+};
+attempt($("#built-in"), async () => {
+  const { boards } = await api("maps/boards", null, {}, { quiet: true });
+  setOptions($("#built-in select"), Object.entries(boards), "risk");
+});
+onSubmit($("#built-in"), ({ board }) => openBoard(board));
+$("#open").onsubmit = (event) => event.preventDefault();
+maker.kind.onchange = () => {
+  $("#grid-size").hidden = maker.kind.value === "blank";
+};
+onSubmit($("#new"), ({ title, kind, columns, rows }) => {
+  const name = tidy(title) || "New map";
+  if (kind === "blank") begin(blankMap(name), {}, { colouring: "continent" });
+  else
+    begin(
+      gridMap(name, kind, Number(columns), Number(rows)),
+      {},
+      { colouring: "terrain", hidden: ["borders"] },
+    );
+});
+
+follow("comparison", {
+  dependsOn: () => (desk.answers.rival ? [desk.answers.rival] : null),
+  request() {
+    const { map, isEarlier } = desk.answers.rival;
+    return ["compare", { ...aboutMap(), other: toDocument(map), other_is_earlier: isEarlier }];
+  },
+});
+
+async function compareWith(id) {
+  const { steps, at, files } = await take(id);
+  note({
+    rival: { map: steps[at], title: steps[at].name, picture: files.picture },
+    comparison: undefined,
+  });
+}
+
+function compareWithFirst() {
+  const { first, picture } = desk.record.files;
+  note({
+    rival: { map: first, title: "As first opened", picture, isEarlier: true },
+    comparison: undefined,
+  });
+}
+
+async function remove({ id, name }) {
+  lastDeleted = { name, restore: await discard(id) };
+  update();
+}
+
+async function restore() {
+  await lastDeleted.restore();
+  lastDeleted = null;
+  update();
+}
+
+function keptItem(title) {
+  const { id, name, regions } = title;
+  const isOpen = id === desk.record?.id;
+  const canCompare =
+    desk.map?.regions.length > 0 && (isOpen ? desk.record.files.first.regions.length : regions) > 0;
+  const copy = () => begin(desk.map, desk.record.files, desk.record.settings);
+  return part(
+    "li",
+    { "data-key": id },
+    el("a", { href: `#${id}`, "aria-current": isOpen ? "true" : null }, name),
+    el("small", {}, counted(regions, "region")),
+    keys(
+      canCompare &&
+        (isOpen
+          ? action("Compare with first", compareWithFirst)
+          : action("Compare", () => compareWith(id))),
+      isOpen && action("Copy", copy),
+      action("Delete", () => remove(title), { "aria-label": `Delete ${name}` }),
+    ),
+  );
+}
+
+function comparison() {
+  const { reply, error } = desk.answers.comparison ?? {};
+  return [
+    heading("Side by side"),
+    keys(action("Stop comparing", () => note({ rival: undefined }))),
+    error && el("p", { class: "problem" }, error.message),
+    reply && told(reply.html),
+  ];
+}
+
+export function mapsPanel() {
+  return [
+    part("section", { id: "comparison" }, desk.answers.rival && comparison()),
+    part(
+      "div",
+      {},
+      lastDeleted &&
+        el(
+          "p",
+          { class: "news" },
+          `${lastDeleted.name} is deleted. `,
+          action("Bring it back", restore),
+        ),
+    ),
+    kept.titles.length > 0 && [
+      heading("Your maps"),
+      el("ul", { class: "plain", id: "kept" }, kept.titles.map(keptItem)),
+    ],
+  ];
+}

@@ -1,0 +1,76 @@
+// The tabs, and the panel of the one that is chosen.
+import { $, el, notices } from "../../shared/dom.js";
+import { patch } from "../../shared/patch.js";
+import { desk, note, update } from "../desk/desk.js";
+import { kept } from "../desk/keeping.js";
+import { distinct, factionsOf, inOrder, routesOf, terrainsOf } from "../document/map.js";
+import { namesOf } from "../document/regions.js";
+import { boardPanel } from "./board.js";
+import { action, offers } from "./fields.js";
+import { allFindings, findingsPanel } from "./findings.js";
+import { mapsPanel } from "./maps.js";
+import { movesPanel } from "./moves.js";
+import { playPanel } from "./play.js";
+import { editPanel } from "./regions.js";
+import { savePanel } from "./saving.js";
+import { startsPanel } from "./starts.js";
+
+const PANELS = {
+  maps: mapsPanel,
+  edit: editPanel,
+  board: boardPanel,
+  findings: findingsPanel,
+  moves: movesPanel,
+  starts: startsPanel,
+  play: playPanel,
+  save: savePanel,
+};
+const COMMON_TERRAINS = ["land", "water", "coast", "forest", "mountain", "desert"];
+const isNarrow = matchMedia("(max-width: 52rem)");
+let shown = {};
+
+// On a phone, the open tab's button puts the panel away, and so gives the board the screen.
+for (const name of Object.keys(PANELS)) {
+  $(`#tab-${name}`).onclick = () => {
+    const closes = desk.map && desk.tab === name && isNarrow.matches;
+    update({ tab: closes ? null : name });
+  };
+}
+
+function showOffers(map) {
+  patch($("#offers"), [
+    offers("regions", inOrder(namesOf(map))),
+    offers("continents", Object.keys(map.continents)),
+    offers("terrains", distinct([...terrainsOf(map), ...COMMON_TERRAINS])),
+    offers("factions", factionsOf(map)),
+    offers("routes", routesOf(map)),
+  ]);
+}
+
+function showNotices() {
+  const texts = [kept.trouble, ...(desk.answers.notices ?? [])].filter(Boolean);
+  function dismiss() {
+    kept.trouble = "";
+    note({ notices: [] });
+  }
+  patch($("#notices"), [texts.length > 0 && el("div", {}, notices(texts), action("OK", dismiss))]);
+}
+
+export function showPanels() {
+  const { map, tab } = desk;
+  for (const name of Object.keys(PANELS)) {
+    Object.assign($(`#tab-${name}`), {
+      disabled: !map && name !== "maps",
+      ariaExpanded: name === tab,
+    });
+    $(`#panel-${name}`).hidden = name !== tab;
+  }
+  const findings = map ? allFindings() : [];
+  $("#tab-findings").dataset.worst = findings[0]?.severity ?? "";
+  $("#panel").hidden = !tab;
+  showNotices();
+  if (tab !== shown.tab) $("#panel").scrollTop = 0;
+  if (map && map !== shown.map) showOffers(map);
+  if (tab) patch($(`#panel-${tab} > .live`), [PANELS[tab]()]);
+  shown = { map, tab };
+}
