@@ -30,6 +30,8 @@ class Static(StaticFiles):
     def file_response(self, full_path: Any, *arguments: Any, **options: Any) -> Response:
         response = super().file_response(full_path, *arguments, **options)
         response.headers["content-type"] = f"{_STATIC_TYPES[Path(full_path).suffix]}; charset=utf-8"
+        if Path(full_path).match("maps/offline.js"):
+            response.headers["service-worker-allowed"] = "/maps"
         return response
 
 
