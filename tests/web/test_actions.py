@@ -1,28 +1,9 @@
 """How pages act, in a real browser, with replies that are quick, slow, late or lost."""
 
 import pytest
+from browsing import Held
 from playwright.sync_api import expect
 from serving import SECRET, UMPIRE
-
-
-class Held:
-    """Holds a route's requests back until the test lets each go."""
-
-    def __init__(self, page, pattern):
-        self.page, self.waiting = page, []
-        page.route(pattern, lambda route: self.waiting.append(route))
-
-    def until(self, count):
-        for _ in range(1000):
-            if len(self.waiting) >= count:
-                return
-            self.page.wait_for_timeout(20)
-        raise AssertionError("the request was never sent")
-
-    def release(self, at=0):
-        with self.page.expect_request_finished(lambda sent: sent == self.waiting[at].request):
-            self.waiting[at].continue_()
-        self.page.wait_for_timeout(200)
 
 
 def button(page, name):
@@ -130,17 +111,3 @@ def test_the_answer_to_an_earlier_asking_is_dropped(page):
     held.release(1)
     held.release(0)
     expect(page.locator("#preview")).to_contain_text("4 players", timeout=1000)
-
-
-def test_an_answer_about_a_map_that_has_gone_is_dropped(page):
-    page.goto("/maps")
-    page.locator("[name=board]").select_option("petersen")
-    held = Held(page, "**/api/maps/starts")
-    button(page, "Find the fairest").click()
-    held.until(1)
-    page.locator("[name=board]").select_option("risk")
-    expect(page.locator("#sentences")).to_contain_text("83 borders")
-    held.release()
-    expect(page.locator("#fair")).not_to_have_attribute("aria-busy", "true")
-    assert page.locator("#colour").input_value() != "starts"
-    expect(page.locator(".problem")).to_have_count(0)

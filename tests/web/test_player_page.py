@@ -7,6 +7,7 @@ import re
 import secrets
 
 import pytest
+from browsing import press
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 from support import source
@@ -181,10 +182,6 @@ def test_the_public_page_leads_to_the_sign_up_while_that_is_open(server):
     assert "not drawn yet" in server.get(hosted.link(ANN)).text
     hosted.game.draw()
     assert "/join" not in server.get(hosted.page).text
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def look_again(page):

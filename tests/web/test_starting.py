@@ -5,6 +5,7 @@ import secrets
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from browsing import press
 from PIL import Image
 from playwright.sync_api import expect
 from serving import SECRET, UMPIRE
@@ -169,10 +170,6 @@ def test_sign_ups_are_bounded_and_one_struck_off_makes_room(tmp_path, monkeypatc
         enter("C")
     game.remove("A")
     enter("C")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def upload(page, field, content):

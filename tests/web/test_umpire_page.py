@@ -5,6 +5,7 @@ import secrets
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from browsing import fits
 from PIL import Image
 from playwright.sync_api import expect
 from serving import SECRET, UMPIRE
@@ -80,10 +81,6 @@ def told(page, text):
 
 def poll(page):
     page.evaluate("dispatchEvent(new Event('online'))")
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_every_kind_of_event_reaches_the_game(server, make):
