@@ -189,6 +189,7 @@ class Analysis(Noticed):
     sentences: list[tuple[str, str]] = Field(description="Each a topic and what stands out.")
     findings: list[Finding]
     positions: list[tuple[float, float]] = Field(description="Where to draw each region.")
+    set_aside: list[str] = Field(description="Regions whose mean distances cannot be compared.")
     is_laid_out: bool = Field(description="Whether the positions are ours, not the map's.")
 
 
@@ -224,5 +225,5 @@ class Overview(Reply):
 
 class Comparison(Reply):
     maps: list[Overview]
-    figures: list[list[Figures]] = Field(description="Each map's regions.")
+    figures: list[list[Figures]] = Field(description="Each map's regions, but for those set aside.")
     html: str = Field(description="The comparison as a table, with names escaped.")

@@ -12,6 +12,7 @@ from ludometry.maps.fairness.shares import Measure
 from ludometry.maps.fairness.starts import faction_starts
 from ludometry.maps.measures.comparison import Comparison, Difference
 from ludometry.maps.measures.highlights import sentences
+from ludometry.maps.measures.summary import set_aside
 from ludometry.maps.measures.traffic.wording import ticket_remarks
 from ludometry.web.replies import maps as replies
 from ludometry.web.routes.maps.asking import SECONDS, AboutAMap, Question, board_of, findings_of
@@ -52,6 +53,7 @@ def _analyze(asked: Question) -> replies.Analysis:
         sentences=[*tickets, ("Size", size), *sentences(found)],
         findings=findings_of(maps.check(board, movement=asked.moves()).findings),
         positions=positions(found.map).tolist(),
+        set_aside=list(set_aside(found)),
         is_laid_out=not has_places(found.map),
     )
 
@@ -91,7 +93,8 @@ def compare(asked: ComparisonQuestion) -> replies.Comparison:
     return replies.Comparison(
         **both.to_dict(),
         figures=[
-            [replies.Figures(**each.to_dict()) for each in side.regions] for side in (one, other)
+            [replies.Figures(**each.to_dict()) for each in side.main_regions]
+            for side in (one, other)
         ],
         html=as_html(told.view()),
     )

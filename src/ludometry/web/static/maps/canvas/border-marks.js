@@ -6,6 +6,7 @@ import { planOf } from "./plan.js";
 
 const TRACK_GAP = 4.5;
 const ARROW = 6;
+const MOST_SIGNPOSTS = 6;
 const ROOM_FOR_NOTES = 45;
 
 const scaled = (line, scale) => line.map((point) => point.map((value) => value * scale));
@@ -83,12 +84,16 @@ export function proposalMarks({ map, proposals, scale }) {
 export function borderNotes(scene) {
   if (scene.room < ROOM_FOR_NOTES) return [];
   const note = (key, text, ...spots) => ({ key, text, spots, style: "note" });
-  return shownLinks(scene).flatMap(({ pair, tracks, lines }) => {
+  const links = shownLinks(scene);
+  const areFew = links.filter(({ lines }) => lines.length > 1).length <= MOST_SIGNPOSTS;
+  const hasSignpost = ({ from, to }) =>
+    areFew || scene.selection.has(from) || scene.selection.has(to);
+  return links.flatMap(({ pair, tracks, lines }) => {
     const [first, second] = lines.map((line) => scaled(line, scene.scale));
     const costs = [...new Set(tracks.map((track) => track.cost ?? 1))].join("/");
     const middle = nearMiddle(first).at(0, tracks[0]["one-way"] ? 14 : 0);
     const notes = costs === "1" ? [] : [note(`${pair}\ncost`, costs, middle)];
-    if (!second || scene.hidden.includes("names")) return notes;
+    if (!second || !hasSignpost(tracks[0]) || scene.hidden.includes("names")) return notes;
     const near = ([x, y]) => [-11, 11, -22].map((rise) => [x, y + rise]);
     return [
       ...notes,

@@ -24,6 +24,7 @@ export function areaMarks({ map, fill }) {
     tag: "path",
     d: outlineOf(region.shape),
     style: `fill: ${region.impassable ? "var(--hatched-area)" : fill(region)}`,
+    class: region.terrain === "water" ? "water" : "",
     "data-area": region.name,
   }));
 }

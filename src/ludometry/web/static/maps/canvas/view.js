@@ -1,7 +1,7 @@
 // Which part of a map is in sight. A point on the screen is the map's point times `scale`, plus
 // `shift`.
 
-const MARGIN = 36;
+const MARGIN = 48;
 const MOST_OUT = 1 / 8;
 const MOST_IN = 60;
 

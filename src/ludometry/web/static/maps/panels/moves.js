@@ -1,6 +1,6 @@
 // The Moves panel: how pieces move, which every question follows, and the traffic that results.
 import { attempt } from "../../shared/action.js";
-import { el } from "../../shared/dom.js";
+import { el, terms } from "../../shared/dom.js";
 import { desk, set } from "../desk/desk.js";
 import { factionsOf, routesOf, terrainsOf, withFields } from "../document/map.js";
 import { enteringCosts } from "./board.js";
@@ -113,7 +113,10 @@ async function textOf(file) {
 
 export function movesPanel() {
   const { reply, error } = desk.answers.analysis ?? {};
-  const aboutTickets = reply?.sentences.filter(([topic]) => /ticket|contested/i.test(topic)) ?? [];
+  const aboutTickets = reply?.sentences.slice(
+    0,
+    reply.sentences.findIndex(([it]) => it === "Size"),
+  );
   return part(
     "div",
     { "data-key": desk.session },
@@ -122,7 +125,7 @@ export function movesPanel() {
     heading("Traffic"),
     tickets(),
     keys(action("Show on the board", () => set({ colouring: "traffic" }))),
-    aboutTickets.map(([, sentence]) => el("p", {}, sentence)),
+    reply && el("dl", { class: "sentences" }, terms(aboutTickets)),
     reply && busiest(reply.traffic),
   );
 }

@@ -48,7 +48,8 @@ function showOffers(map) {
 }
 
 function showNotices() {
-  const texts = [kept.trouble, ...(desk.answers.notices ?? [])].filter(Boolean);
+  const ofOpening = desk.tab === "findings" ? (desk.answers.notices ?? []) : [];
+  const texts = [kept.trouble, ...ofOpening].filter(Boolean);
   function dismiss() {
     kept.trouble = "";
     note({ notices: [] });

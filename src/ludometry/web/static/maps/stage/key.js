@@ -22,7 +22,7 @@ function ramp([low, high]) {
 function signs({ map, proposals }) {
   const known = [
     ["★", "Start", map.regions.some((region) => region.start)],
-    ["■", "Water", map.regions.some((region) => region.terrain === "water" && !region.shape)],
+    ["■", "Water", map.regions.some((region) => region.terrain === "water")],
     ["▨", "Impassable", map.regions.some((region) => region.impassable)],
     ["▶", "One-way", map.borders.some((border) => border["one-way"])],
     ["╌", "Leaves by the edge", planOf(map).links.some((link) => link.lines.length > 1)],

@@ -23,6 +23,12 @@ const unusedBy = cached(({ reply, about: [, measured] }) => {
   return (pair) => allTracks(measured).has(pair) && !used.has(pair);
 });
 
+/** An island is close to all that it can reach, but that does not make it central. */
+function mainFigures(reply) {
+  const aside = new Set(reply?.set_aside);
+  return reply?.regions.filter(({ name }) => !aside.has(name)) ?? [];
+}
+
 function proposals() {
   const edits = desk.answers.balance?.edits ?? [];
   const open = edits.filter((it) => it.kind.endsWith("border") && !isMade(desk.map, it));
@@ -39,7 +45,7 @@ function show(on, subject, scene) {
 export function drawStage() {
   const { map, answers, settings, selection } = desk;
   const { analysis, rival, comparison, found, shares, played } = answers;
-  const [ours, theirs = []] = comparison?.reply?.figures ?? [analysis?.reply?.regions ?? []];
+  const [ours, theirs = []] = comparison?.reply?.figures ?? [mainFigures(analysis?.reply)];
   const none = { traffic: [], fighting: {} };
   const colouring = COLOURINGS[settings.colouring];
   const paint = colouring({
