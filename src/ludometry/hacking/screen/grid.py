@@ -148,7 +148,7 @@ def _blocks(rows: list[_Row]) -> tuple[list[Floats], bool]:
     is_junk = _junkiness(rows, columns) > 0
     if is_junk.sum() < _FEWEST_COLUMNS:
         return [], False
-    is_junk[1:-1] |= is_junk[:-2] & is_junk[2:] & (columns[2:] - columns[:-2] < 2.5)
+    is_junk[1:-1] |= is_junk[:-2] & is_junk[2:] & (columns[2:] - columns[:-2] < 2.49)
     columns = columns[is_junk]
     gaps = np.diff(columns)
     runs = np.split(columns, np.flatnonzero(gaps > 1.55 * np.sort(gaps)[len(gaps) // 2]) + 1)

@@ -168,7 +168,7 @@ def _has_stray_letters(grid: Grid, spans: list[range]) -> bool:
     stray = letterness(grid.chances) > 0.8
     for span in spans:
         stray[span] = False
-    return bool((stray[:-2] & stray[1:-1] & stray[2:]).any() or (stray[:-1] & stray[1:]).sum() > 1)
+    return bool((stray[:-1] & stray[1:]).sum() > 1)
 
 
 def _is_cut_off(lettering: Lettering, grid: Grid) -> bool:

@@ -1,10 +1,10 @@
 // The mini-game, as in hacking/practice/. A level, a seed and the moves so far are its whole state.
+import { bracketPairs } from "../board/pairs.js";
 import { likeness, WIDTH } from "../board/words.js";
 import { attemptsLeft, BLANK, isRefill, isWon, withMove, wordsOnScreen } from "../terminal/game.js";
 import { Dice } from "./dice.js";
 import { JUNK, LEVELS, ROWS, VOCABULARY } from "./material.js";
 
-const CLOSERS = { "(": ")", "[": "]", "{": "}", "<": ">" };
 const TRIES_FOR_SIMILAR = 12;
 const hasLetter = (text) => /[A-Z]/.test(text);
 
@@ -21,15 +21,6 @@ function randomWords({ lengths, count }, dice) {
   const words = new Set();
   while (words.size < count) words.add(similarWord(length, [...words], dice));
   return dice.shuffled(words);
-}
-
-/** Find each opener whose closer follows on the same row, with no letter between. */
-function bracketPairs(buffer) {
-  return [...buffer].flatMap((opener, start) => {
-    const restOfRow = buffer.slice(start, start - (start % WIDTH) + WIDTH);
-    const text = CLOSERS[opener] && restOfRow.slice(0, restOfRow.indexOf(CLOSERS[opener]) + 1);
-    return text && !hasLetter(text) ? [{ start, text }] : [];
-  });
 }
 
 /** Hide each word in its own stretch of junk. If the junk has no pair, put one in. */

@@ -1,0 +1,149 @@
+// The size and slant of a sheet's characters, and lines of them as the network reads them.
+// A lettering is {sheet, pitch, capital, contrast}: a character's width, and a capital's height.
+
+import { answers, CAPITAL, chancesOf, HEIGHT, levelled, PITCH, STEP } from "./network.js";
+import {
+  ascending,
+  bestOf,
+  clip,
+  dot,
+  hann,
+  mean,
+  meanRow,
+  most,
+  peaks,
+  picture,
+  pictureOf,
+  range,
+  sampled,
+  smoothed,
+  sum,
+  times,
+} from "./pixels.js";
+import { FINE, lightOf } from "./sheet.js";
+
+const SLANTS = range(-20, 21).map((step) => step / 50);
+const PITCHES = times(75, (step) => 0.3 * 1.02 ** step);
+const SAMPLES = 2 * FINE; // Along a spacing, so that narrow characters are told apart.
+const WINDOW = 6 * SAMPLES;
+
+/** Run the network along one strip. `along` and `rows` place the pixels of its middle line. */
+export function answersAlong({ sheet, pitch, capital, contrast }, along, rows) {
+  const light = lightOf(sheet, (pitch / PITCH + capital / CAPITAL) / 2);
+  const pixel = (x, y) => light(along[x], rows[x] + ((y - (HEIGHT - 1) / 2) * capital) / CAPITAL);
+  return answers(levelled(picture(along.length, HEIGHT, pixel), contrast));
+}
+
+/** Read whatever characters stand in a row, evenly spaced or not, as {row, along, chances}. */
+export function lineAt(lettering, row, left, width, slope = 0) {
+  const pixel = lettering.pitch / PITCH;
+  const steps = times(Math.floor(width / pixel + 0.5), (at) => pixel * at);
+  const { centres, logits } = answersAlong(
+    lettering,
+    steps.map((step) => left + step),
+    steps.map((step) => row + slope * step),
+  );
+  const line = { row, along: [], chances: [] };
+  for (const peak of peaks(centres.slice(1, -1), 0.4, 1)) {
+    const at = peak + 1;
+    const [before, here, after] = centres.slice(at - 1, at + 2);
+    const offset = (0.8 * (after - before)) / (before + here + after);
+    const [share, beside] = [Math.abs(offset), logits[at + (offset > 0 ? 1 : -1)]];
+    line.along.push(left + (at + offset) * STEP * pixel);
+    line.chances.push(
+      chancesOf(logits[at].map((logit, glyph) => (1 - share) * logit + share * beside[glyph])),
+    );
+  }
+  return line;
+}
+
+export function measureLettering({ sheet, rows, left, right }) {
+  const along = range(Math.round(left * SAMPLES), Math.round(right * SAMPLES)).map(
+    (at) => at / SAMPLES,
+  );
+  const light = lightOf(sheet, 1 / SAMPLES);
+  const bands = rows.slice(2, -2).map((row) => {
+    const lines = times(FINE, (y) => along.map((x) => light(x, row + (y + 0.5) / FINE - 0.5)));
+    const middle = [...meanRow(lines.slice(3, -3))];
+    const level = smoothed(middle, SAMPLES);
+    const ink = middle.map((value, x) => value - level[x]);
+    return {
+      lines,
+      middle,
+      ink,
+      busy: smoothed(
+        ink.map((value) => value * value),
+        SAMPLES,
+      ),
+    };
+  });
+  const usual =
+    ascending(bands.flatMap((band) => band.busy))[Math.floor(0.7 * (bands.length * along.length))] +
+    1e-9;
+  for (const band of bands) {
+    // Neither blank glass nor a frame.
+    band.weights = band.busy.map((busy) => Math.min(busy, usual) / Math.max(busy, usual));
+  }
+  const weighted = (valuesOf) => sum(bands.map((band) => dot(band.weights, valuesOf(band))));
+  const brightness = weighted(({ lines, middle }) =>
+    middle.map((value, x) => value - (lines[0][x] + lines.at(-1)[x]) / 2),
+  );
+  const ink = pictureOf(
+    bands.map(({ ink, busy }) =>
+      ink.map((value, x) => value * Math.sqrt(usual / Math.max(busy[x], usual))),
+    ),
+  );
+  const slant = slantOf(ink);
+  const edges = times(FINE, (y) => weighted(({ lines }) => edgesOf(lines[y])));
+  const floor = 0.7 * Math.min(...edges);
+  return {
+    sheet: { ...sheet, slant, polarity: brightness > 0 ? 1 : -1 },
+    pitch: pitchOf(ink, slant),
+    capital: clip((mean(edges) - floor) / (most(edges) - floor + 1e-9), 0.3, 0.75),
+    contrast:
+      weighted(({ lines }) => deviationsOf(lines)) /
+      (sum(bands.map((band) => sum(band.weights))) + 1e-9),
+  };
+}
+
+const edgesOf = (line) =>
+  line.map((_, x) => (x && x < line.length - 1 ? Math.abs(line[x + 1] - line[x - 1]) : 0));
+
+function deviationsOf(lines) {
+  const means = meanRow(lines);
+  return meanRow(lines.map((line) => line.map((value, x) => (value - means[x]) ** 2))).map(
+    Math.sqrt,
+  );
+}
+
+/** Give the rows from `first` on, each moved left by `shift`. */
+function moved(ink, first, shift) {
+  const rest = { ...ink, data: ink.data.subarray(first * ink.width), height: ink.height - first };
+  return picture(rest.width, rest.height, (x, y) => sampled(rest, x + shift * SAMPLES, y)).data;
+}
+
+/** Find how far the columns move from one row to the next. */
+function slantOf(ink) {
+  const fit = (slant) =>
+    sum([1, 2].map((apart) => dot(moved(ink, apart, apart * slant), ink.data)));
+  return bestOf(SLANTS, fit);
+}
+
+/** Find the wave along the rows that keeps step from each row to the next. */
+function pitchOf(ink, slant) {
+  const below = Float64Array.from(moved(ink, 1, slant));
+  const windows = range(0, ink.height - 1).flatMap((row) =>
+    times(Math.floor((2 * ink.width) / WINDOW) - 1, (part) => {
+      const start = row * ink.width + (part * WINDOW) / 2;
+      return [ink.data, below].map((data) => data.subarray(start, start + WINDOW));
+    }),
+  );
+  const fit = (pitch, shape) => {
+    const wave = Float64Array.from(
+      hann(WINDOW),
+      (weight, at) => weight * shape((2 * Math.PI * at) / (pitch * SAMPLES)),
+    );
+    return sum(windows.map(([upper, lower]) => dot(upper, wave) * dot(lower, wave)));
+  };
+  return bestOf(PITCHES, (pitch) => fit(pitch, Math.cos) + fit(pitch, Math.sin));
+}

@@ -1,0 +1,75 @@
+// Reading a terminal from a screenshot or a photo, with no DOM, so that it can run in a worker.
+//
+// These modules follow ludometry/hacking/screen step for step, and a test holds the two to the
+// same answers. The Python has the fuller account.
+
+import { findGrid } from "./grid.js";
+import { measureLettering } from "./lettering.js";
+import { loadModel } from "./network.js";
+import { bestOf, picture, pyramid } from "./pixels.js";
+import { screenOf } from "./screen.js";
+import { findSeeds } from "./seeds.js";
+import { findText } from "./sheet.js";
+
+class Unreadable extends Error {
+  name = "Unreadable";
+}
+
+/**
+ * Read RGBA bytes, with the ArrayBuffer of glyphs.bin. The result has the keys of `hack read`, and
+ * `allowance`, `refilled` and `outlines`. An outline is four [x, y] corners in the picture.
+ */
+export function readScreen(image, weights) {
+  loadModel(weights);
+  const levels = pyramid(greyOf(image));
+  let hasGrid = false;
+  for (const seeds of seedsOf(levels)) {
+    const screens = [];
+    for (const [lettering, grid] of gridsOf(levels, seeds)) {
+      hasGrid ||= grid.chances.length > 200;
+      const screen = screenOf(lettering, grid);
+      if (screen && !screen.doubtful) return screen;
+      if (screen) screens.push(screen);
+    }
+    if (screens.length) return bestOf(screens, (each) => each.words.length - each.uncertain.length);
+  }
+  throw new Unreadable(
+    hasGrid
+      ? "The terminal's words cannot be read. Take another picture: closer, and held still."
+      : "No terminal was found in this picture. It must show the columns of junk and words.",
+  );
+}
+
+/** Whatever is transparent becomes white. */
+function greyOf({ data, width, height }) {
+  return picture(width, height, (x, y) => {
+    const at = 4 * (y * width + x);
+    const grey = (0.3 * data[at] + 0.59 * data[at + 1] + 0.11 * data[at + 2]) / 255;
+    return 1 - ((1 - grey) * data[at + 3]) / 255;
+  });
+}
+
+/** Try the picture as it is or upside down, and then on either side. */
+function* seedsOf(levels) {
+  if (Math.min(levels[0].width, levels[0].height) < 64) return;
+  const upright = findSeeds(levels, 3);
+  yield [
+    ...upright,
+    ...upright.slice(0, 1).map((seed) => ({ ...seed, angle: seed.angle + Math.PI })),
+  ];
+  const mirrored = levels.map(({ data, width, height }) =>
+    picture(height, width, (x, y) => data[x * width + y]),
+  );
+  yield findSeeds(mirrored, 2).flatMap(({ x, y, spacing, angle }) =>
+    [Math.PI / 2, -Math.PI / 2].map((turn) => ({ x: y, y: x, spacing, angle: turn - angle })),
+  );
+}
+
+function* gridsOf(levels, seeds) {
+  for (const seed of seeds) {
+    const text = findText(levels, seed);
+    const lettering = text && measureLettering(text);
+    const grid = text && findGrid(text, lettering);
+    if (grid) yield [lettering, grid];
+  }
+}

@@ -1,0 +1,176 @@
+// From a grid to all that the screen shows, and whether to doubt it.
+
+import { bracketPairs } from "../board/pairs.js";
+import { distinct, likeness, WIDTH } from "../board/words.js";
+import { matchGuesses, readLog, refillOf } from "./log.js";
+import { countAttempts, logPhrases, MOST_ATTEMPTS, USUAL_ATTEMPTS } from "./margins.js";
+import { chanceOf, PUNCTUATION } from "./network.js";
+import { argmax, bestOf, dot, mean, most, normalised, range, sum, times } from "./pixels.js";
+import { pointOf } from "./sheet.js";
+import { alphabetOf, findSpans, letterness, spell } from "./words.js";
+
+const FEWEST_WORDS = 3;
+// The mean chance of the likeliest letter, below which a board is refused, and is doubtful.
+const LEGIBLE = 0.7;
+const CLEAR = 0.85;
+
+const cellsOf = (grid, span) => span.map((at) => grid.chances[at]);
+const clarityOf = (grid, spans) => mean(cellsOf(grid, spans.flat()).map(most));
+
+/** Give what `readScreen` returns, or null if the words cannot be read. */
+export function screenOf(lettering, asFound) {
+  let grid = asFound;
+  let spans = findSpans(grid.chances);
+  if (spans.length < FEWEST_WORDS || clarityOf(grid, spans) < LEGIBLE) return null;
+  const length = spans[0].length;
+  const log = readLog(logPhrases(lettering, grid), length);
+  if (log.prompt?.text.length === length) {
+    grid = withPrompt(grid, log.prompt.chances);
+    spans = findSpans(grid.chances, [length]);
+  }
+  const alphabet = alphabetOf(spans.map((span) => cellsOf(grid, span)));
+  const spellings = spans.map((span) => ({ ...spell(cellsOf(grid, span), alphabet), span }));
+  const text = bufferOf(grid, spellings);
+  const words = distinct(spellings.map((each) => each.text));
+  const dotted = sum((text.match(/\.+/g) ?? []).map((run) => Math.floor(run.length / length)));
+  const clues = matchGuesses(log, words, alphabet, dotted > 0);
+  const all = distinct([...words, ...clues.map((clue) => clue.word)]);
+  const gone = all.slice(words.length);
+  const unsure = new Set(
+    [...spellings, ...clues].filter((each) => !each.isSure).map((each) => each.text ?? each.word),
+  );
+  const fits = all.some((word) =>
+    clues.every((clue) => likeness(clue.word, word) === clue.likeness),
+  );
+  const isComplete = gone.length <= dotted && isWhole(lettering, grid, spans);
+  const isClear = clarityOf(grid, spans) >= CLEAR && 3 * unsure.size <= words.length;
+  const isLogClear = fits && log.isClear && clues.length === log.guesses.length;
+  if (!fits) for (const clue of clues) unsure.add(clue.word);
+  const dudsRemoved = Math.max(dotted, log.duds);
+  const width = grid.along[0][0].length;
+  return {
+    words: all,
+    uncertain: all.filter((word) => unsure.has(word)),
+    doubtful: !(isComplete && isClear && isLogClear),
+    log: clues.map((clue) => [clue.word, clue.likeness]),
+    ...attemptsOf(countAttempts(lettering, grid), log, clues.length, dudsRemoved),
+    duds: gone.slice(0, dotted),
+    duds_removed: dudsRemoved,
+    brackets: unusedPairs(text, width, log).map((pair) => placed(lettering, grid, pair)),
+    rows: times(text.length / width, (row) => text.slice(row * width, (row + 1) * width)),
+    outlines: Object.fromEntries([
+      ...clues
+        .filter((clue) => clue.phrase)
+        .map(({ word, phrase }) => [word, [outlineOf(lettering, phrase.row, phrase.along)]]),
+      ...spellings.map(({ text, span }) => [text, outlinesOf(lettering, grid, span)]),
+    ]),
+  };
+}
+
+function attemptsOf(left, log, guesses, duds) {
+  const after = refillOf(log, guesses, left, duds);
+  const used = guesses - (after ?? 0);
+  const allowance = left === null ? Math.max(USUAL_ATTEMPTS, used) : left + used;
+  return {
+    attempts_left: left,
+    allowance: Math.min(allowance, MOST_ATTEMPTS),
+    refilled: after !== null,
+    refilled_after: after,
+  };
+}
+
+/** The highlight and the pointer spoil a word, but the prompt repeats it. */
+function withPrompt(grid, prompt) {
+  const starts = range(0, grid.chances.length - prompt.length + 1);
+  const lights = starts.map((start) => mean(grid.brightness.slice(start, start + prompt.length)));
+  const [usual, brightest] = [mean(lights), most(lights)];
+  const fits = starts.map((start) => {
+    const agreement = mean(
+      prompt.map((cell, at) => Math.sqrt(dot(cell, grid.chances[start + at]))),
+    );
+    return agreement + (0.5 * (lights[start] - usual)) / (brightest - usual + 1e-9);
+  });
+  if (most(fits) < 0.7) return grid;
+  const start = argmax(fits);
+  const chances = grid.chances.map((cell, at) => {
+    const repeated = prompt[at - start];
+    return repeated
+      ? normalised(cell.map((chance, glyph) => (chance + 0.03) * repeated[glyph]))
+      : cell;
+  });
+  return { ...grid, chances };
+}
+
+function bufferOf(grid, spellings) {
+  const characters = grid.chances.map((cell) =>
+    bestOf([...PUNCTUATION], (mark) => chanceOf(cell, mark)),
+  );
+  for (const { span, text } of spellings) characters.splice(span[0], span.length, ...text);
+  return characters.join("");
+}
+
+function unusedPairs(text, width, log) {
+  const pairs = bracketPairs(text, width);
+  for (const used of log.pairs) {
+    const same = pairs.findIndex((pair) => pair.text === used.text);
+    if (same >= 0) pairs.splice(same, 1);
+  }
+  return pairs;
+}
+
+function isWhole(lettering, grid, spans) {
+  const hasAllColumns = grid.along.length > 1 && grid.isEven;
+  return hasAllColumns && !(hasStrayLetters(grid, spans) || isCutOff(lettering, grid));
+}
+
+/** Letters that belong to no word are what is left of one that was missed. */
+function hasStrayLetters(grid, spans) {
+  const inWords = new Set(spans.flat());
+  const stray = grid.chances.map((cell, at) => letterness(cell) > 0.8 && !inWords.has(at));
+  return stray.filter((isStray, at) => isStray && stray[at + 1]).length > 1;
+}
+
+/** A grid smaller than the games' is whole only if there is room for one more cell all round. */
+function isCutOff({ sheet, pitch }, { rows, along }) {
+  const { width, height } = sheet.levels[0];
+  const down = rows.length < 17 ? 0.9 : 0;
+  const across = along[0][0].length === WIDTH ? 0 : pitch;
+  const corners = [
+    [0, -down],
+    [-1, down],
+  ].flatMap(([end, further]) => [
+    pointOf(sheet, along[0].at(end)[0] - across, rows.at(end) + further),
+    pointOf(sheet, along.at(-1).at(end).at(-1) + across, rows.at(end) + further),
+  ]);
+  return corners.some(([x, y]) => x < 0 || y < 0 || x > width || y > height);
+}
+
+/** Give four corners in the picture, clockwise from the top left, round some cells of a row. */
+function outlineOf({ sheet, pitch, capital }, row, along) {
+  const [left, right] = [along[0] - pitch / 2, along.at(-1) + pitch / 2];
+  const half = Math.min(0.5, 0.9 * capital);
+  const corners = [
+    [left, -half],
+    [right, -half],
+    [right, half],
+    [left, half],
+  ];
+  return corners.map(([x, down]) => pointOf(sheet, x, row + down).map((each) => each + 0.5));
+}
+
+/** Give an outline for each row that these cells lie in. */
+function outlinesOf(lettering, grid, cells) {
+  const along = grid.along.flat(2);
+  const lineOf = (cell) => Math.floor(cell / grid.along[0][0].length);
+  return distinct(cells.map(lineOf)).map((line) => {
+    const places = cells.filter((cell) => lineOf(cell) === line).map((cell) => along[cell]);
+    return outlineOf(lettering, grid.rows[line % grid.rows.length], places);
+  });
+}
+
+function placed(lettering, grid, { start, text }) {
+  const line = Math.floor(start / grid.along[0][0].length);
+  const [outline] = outlinesOf(lettering, grid, range(start, start + text.length));
+  const height = grid.rows.length;
+  return { text, column: 1 + Math.floor(line / height), row: 1 + (line % height), outline };
+}

@@ -1,0 +1,132 @@
+// The words in a grid of chances. All have one length and one alphabet.
+// A span is the list of a word's cells.
+
+import { isEnglish } from "./lexicon.js";
+import { chanceOf, DIGITS, model, SMALL_LETTERS } from "./network.js";
+import { argmax, bestOf, clip, most, normalised, range, sum, times } from "./pixels.js";
+
+const LENGTHS = range(4, 16);
+const WORD_COST = 2;
+const TOUCHING_COST = 3;
+const ENGLISH_BONUS = 3;
+const ENGLISH_ODDS = 150; // How much likelier than any other an English spelling is.
+const CLEAR = 0.97;
+const BEAM = 200;
+const paired = (keys, values) => new Map([...keys].map((key, at) => [key, values[at]]));
+const LOOKALIKES = paired("0158", "OISB");
+const AS_CYRILLIC = paired("ABCEHKMOPTXYIËÏ3", "АВСЕНКМОРТХУІЁЇЗ");
+const ONLY_LATIN = "DFGJLNQRSUVWZ";
+
+const isAscii = (glyph) => glyph <= "~";
+const isCyrillic = (glyph) => /\p{Script=Cyrillic}/u.test(glyph);
+const isCapital = (glyph) => glyph !== glyph.toLowerCase();
+let letterGlyphs;
+
+/** Give a cell's chance to hold a letter. A digit among junk may be a misread letter. */
+export function letterness(chances) {
+  letterGlyphs ??= [...model.glyphs].filter(isCapital).join("") + SMALL_LETTERS;
+  return chanceOf(chances, letterGlyphs) + chanceOf(chances, DIGITS) / 2;
+}
+
+/** The alphabet "english", "latin" or "cyrillic". English seldom has an accent. */
+class Alphabet {
+  constructor(kind) {
+    const shares = [...model.glyphs].flatMap((glyph, at) => {
+      const latin = LOOKALIKES.get(glyph) ?? (isAscii(glyph) ? glyph.toUpperCase() : glyph);
+      const letter = kind === "cyrillic" ? (AS_CYRILLIC.get(latin) ?? latin) : latin;
+      if (!isCapital(letter) || isCyrillic(letter) !== (kind === "cyrillic")) return [];
+      if (kind !== "english" || isAscii(letter))
+        return [[at, letter, DIGITS.includes(glyph) ? 0.3 : 1]];
+      return [
+        [at, letter, 0.02],
+        [at, letter.normalize("NFD")[0], 0.1],
+      ];
+    });
+    this.letters = [...new Set(shares.map(([, letter]) => letter))];
+    this.folding = shares.map(([at, letter, share]) => [at, this.letters.indexOf(letter), share]);
+    this.isEnglish = kind === "english";
+  }
+
+  /** Turn cells' chances of glyphs into their chances of letters. */
+  chances(cells) {
+    return cells.map((cell) => {
+      const folded = this.letters.map(() => 1e-5);
+      for (const [glyph, letter, share] of this.folding) folded[letter] += share * cell[glyph];
+      return normalised(folded);
+    });
+  }
+
+  likeliest(cells) {
+    return cells.map((cell) => this.letters[argmax(cell)]).join("");
+  }
+}
+
+/** Choose the alphabet from the words' chances of glyphs. */
+export function alphabetOf(words) {
+  const total = (glyphs) => sum(words.flat().map((cell) => chanceOf(cell, glyphs)));
+  const cyrillic = [...model.glyphs].filter(isCyrillic).join("");
+  if (total(cyrillic) > total(ONLY_LATIN)) return new Alphabet("cyrillic");
+  const english = new Alphabet("english");
+  const known = words.filter((word) => isEnglish(english.likeliest(english.chances(word))));
+  return known.length >= 0.4 * words.length ? english : new Alphabet("latin");
+}
+
+/** Pick the length, and the runs of it, that best separate letters from junk. */
+export function findSpans(cells, lengths = LENGTHS) {
+  const english = new Alphabet("english");
+  const plain = english.likeliest(english.chances(cells));
+  const totals = [0];
+  for (const cell of cells) {
+    const letter = clip(letterness(cell), 0.03, 0.99);
+    totals.push(totals.at(-1) + Math.log(letter / (1 - letter)));
+  }
+  const options = lengths.map((length) => {
+    const best = times(cells.length + length + 2, () => ({ score: 0, spans: [] }));
+    for (let start = cells.length - length; start >= 0; start--) {
+      const end = start + length;
+      let gain = totals[end] - totals[start] - WORD_COST;
+      if (gain > -ENGLISH_BONUS && isEnglish(plain.slice(start, end))) gain += ENGLISH_BONUS;
+      best[start] = best[start + 1];
+      for (const [cost, later] of [
+        [0, best[end + 1]],
+        [TOUCHING_COST, best[end]],
+      ]) {
+        const score = gain + later.score - cost;
+        if (score > best[start].score)
+          best[start] = { score, spans: [range(start, end), ...later.spans] };
+      }
+    }
+    return best[0];
+  });
+  return bestOf(options, (option) => option.score).spans;
+}
+
+/** Spell a word as {text, isSure}. It is not sure if any cell looks like junk. */
+export function spell(cells, alphabet) {
+  const { text, isSure } = likeliestSpelling(alphabet.chances(cells), alphabet);
+  return { text, isSure: isSure && cells.every((cell) => letterness(cell) > 0.3) };
+}
+
+/**
+ * A word that was read clearly stays as it is, since the game has names and misspellings.
+ * Otherwise the spellings that the picture allows are weighed, and English ones count for more.
+ */
+function likeliestSpelling(cells, alphabet) {
+  const plain = alphabet.likeliest(cells);
+  const weakest = Math.min(...cells.map(most));
+  if (!alphabet.isEnglish) return { text: plain, isSure: weakest >= 0.85 };
+  if (weakest >= CLEAR) return { text: plain, isSure: weakest >= 0.995 || isEnglish(plain) };
+  let spellings = [{ chance: 1, text: "" }];
+  for (const cell of cells) {
+    const likely = range(0, cell.length).filter((at) => cell[at] > 0.002);
+    const longer = spellings.flatMap(({ chance, text }) =>
+      likely.map((at) => ({ chance: chance * cell[at], text: text + alphabet.letters[at] })),
+    );
+    spellings = longer.sort((one, other) => other.chance - one.chance).slice(0, BEAM);
+  }
+  const weights = spellings.map(
+    ({ chance, text }) => chance * (isEnglish(text) ? ENGLISH_ODDS : 1),
+  );
+  const { chance, text } = spellings[argmax(weights)];
+  return { text, isSure: isEnglish(text) && chance > 0.1 && most(weights) > 0.9 * sum(weights) };
+}
