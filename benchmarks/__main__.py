@@ -11,6 +11,7 @@ MODULES = (
     "screens",
     "maps",
     "play",
+    "editor",
     "reading",
     "checking",
     "serving",

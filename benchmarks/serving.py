@@ -14,11 +14,11 @@ from pathlib import Path
 
 import httpx
 import psutil
+from serving import UMPIRE, serving
 
 from benchmarks.harness import Line, timed
 from ludometry.assassins import new_game
 from ludometry.assassins.game.storage.file import transaction
-from tests.serving import UMPIRE, serving
 
 PLAYERS = 2000
 PHOTO = Path(__file__).parent.parent / "examples" / "terminal.jpg"

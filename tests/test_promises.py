@@ -22,9 +22,26 @@ from ludometry.assassins.game.notify.briefings import live_briefings
 from ludometry.maps import Border, read_map
 from ludometry.web.app import create_app
 
-PACKAGES = ["ludometry", "ludometry.assassins", "ludometry.hacking", "ludometry.maps"]
+PACKAGES = [
+    "ludometry",
+    "ludometry.assassins",
+    "ludometry.hacking",
+    "ludometry.maps",
+    "ludometry.maps.play",
+]
 # Under these keys, the next level is the user's own names or numbers.
-KEYED_BY_DATA = {"histogram", "holders", "terrain_shares", "replies", "tried", "targets", "regions"}
+KEYED_BY_DATA = {
+    "histogram",
+    "holders",
+    "terrain_shares",
+    "replies",
+    "tried",
+    "targets",
+    "regions",
+    "fighting",
+    "styles",
+    "beats",
+}
 # Plain names on public classes that serve our own modules and fronts, and are not promised.
 NOT_PROMISED = {
     *("view", "headline", "summary", "verdict", "tally", "alerts", "table", "leaders", "feed"),
@@ -105,6 +122,12 @@ map paths risk Peru
 map front risk Peru Asia
 map whatif risk --remove-region Peru
 map find petersen risk
+map playtest risk --starts Peru,Siam --games 100
+map starts risk --players 2 --by play --budget 0.1
+map balance risk --starts Iceland,Siam --budget 0.2
+map styles --budget 0.1
+map whatif risk --bonus Asia=6 --starts Peru,Siam
+map analyze examples/railway.csv --tickets examples/tickets.csv
 map trace examples/board.svg
 """
 
