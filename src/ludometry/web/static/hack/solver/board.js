@@ -10,6 +10,9 @@ export const without = (words, word) => words.filter((each) => each !== word);
 export const sum = (numbers, zero = 0) => numbers.reduce((total, each) => total + each, zero);
 
 export class Board {
+  #calls = 0;
+  #lastSeenIn = []; // For each likeness, the call of countParts that last met it.
+
   constructor(words, seconds) {
     this.words = words;
     this.length = lengthOf(words[0]);
@@ -32,6 +35,20 @@ export class Board {
       parts[row[word]].push(word);
     }
     return parts.filter(Boolean);
+  }
+
+  /** Count the parts without making them. Most of a search's time goes here. */
+  countParts(live, guess) {
+    const row = this.likenesses[guess];
+    const seenIn = this.#lastSeenIn;
+    const call = ++this.#calls;
+    let parts = 0;
+    for (const word of live) {
+      if (word === guess || seenIn[row[word]] === call) continue;
+      seenIn[row[word]] = call;
+      parts += 1;
+    }
+    return parts;
   }
 }
 

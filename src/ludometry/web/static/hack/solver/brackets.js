@@ -101,7 +101,7 @@ class Pass {
       const firstWords = [...live.keys()]; // Only the counts matter now.
       return { ...state, live: firstWords, helpers: [], idle: idle + helpers.length, canRefill };
     }
-    const splits = (word) => this.board.partition(live, word).length > 1;
+    const splits = (word) => this.board.countParts(live, word) > 1;
     const useful = this.width === Infinity ? helpers.filter(splits) : [];
     const nowIdle = pairs ? idle + helpers.length - useful.length : 0;
     return { ...state, helpers: useful, idle: nowIdle, canRefill };
@@ -110,7 +110,7 @@ class Pass {
   #best(state) {
     let best = this.unit; // Any live guess wins one password, and the last attempt no more.
     const guesses = (state.left > 1 ? [...state.live, ...state.helpers] : [])
-      .map((guess) => ({ guess, parts: this.board.partition(state.live, guess).length }))
+      .map((guess) => ({ guess, parts: this.board.countParts(state.live, guess) }))
       .sort((one, other) => other.parts - one.parts);
     for (const { guess } of guesses.slice(0, this.width)) {
       best = largest([best, this.guessing(state, guess, best)]);

@@ -56,10 +56,9 @@ export class Search {
   #promising(live) {
     const found = [];
     for (const guess of this.screen ?? live) {
-      const parts = this.board.partition(live, guess);
+      const parts = this.board.countParts(live, guess);
       const first = atOnce(live, guess);
-      const inTwo = first + parts.length * winOn(2);
-      if (first || parts.length > 1) found.push({ first, parts, inTwo });
+      if (first || parts > 1) found.push({ guess, inTwo: first + parts * winOn(2) });
     }
     return found.sort((one, other) => other.inTwo - one.inTwo);
   }
@@ -69,18 +68,19 @@ export class Search {
     const guesses = this.#promising(live);
     if (attempts === 2) return guesses[0].inTwo;
     let best = 0;
-    for (const guess of guesses.slice(0, this.width)) {
-      const ifRestComeThird = guess.inTwo + (live.length - winsOf(guess.inTwo)) * winOn(3);
+    for (const { guess, inTwo } of guesses.slice(0, this.width)) {
+      const ifRestComeThird = inTwo + (live.length - winsOf(inTwo)) * winOn(3);
       if (ifRestComeThird <= best) break;
-      best = Math.max(best, this.#hope(guess, attempts - 1, best));
+      best = Math.max(best, this.#hope(live, guess, attempts - 1, best));
     }
     return best;
   }
 
   /** Value a guess, part by part from the largest, giving up once it cannot beat `toBeat`. */
-  #hope({ first, parts }, left, toBeat) {
+  #hope(live, guess, left, toBeat) {
+    const parts = this.board.partition(live, guess);
     const bound = (part) => oneGuessLater(upperBound(part.length, left, this.board.mostReplies));
-    let hope = first + sum(parts.map(bound));
+    let hope = atOnce(live, guess) + sum(parts.map(bound));
     for (const part of parts.sort((one, other) => other.length - one.length)) {
       if (hope <= toBeat) break;
       hope += oneGuessLater(this.value(part, left)) - bound(part);

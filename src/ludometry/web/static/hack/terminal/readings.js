@@ -100,8 +100,9 @@ export function withReading(game, reading, picture, { isLive = false } = {}) {
   const earlier = isSameTerminal(game.words, reading.words) ? game : BLANK;
   const read = respelled(reading, earlier);
   const unseen = isLive ? unseenWords(read, earlier) : [];
-  const left = read.attempts_left;
-  const attempts = Math.max(read.allowance ?? 0, earlier.attempts, left ?? 0);
+  const attempts = Math.max(read.allowance ?? 0, earlier.attempts, read.attempts_left ?? 0);
+  const sinceRefill = read.log.length - (read.refilled_after ?? 0);
+  const left = read.attempts_left ?? (read.refilled ? attempts - sinceRefill : null);
   const wasRefilled = earlier.moves.some(isRefill) && (isLive || read.log.length > 0);
   const isRefilled = Boolean(read.refilled) || wasRefilled;
   const room = isRefilled || left === null ? Infinity : attempts - left;

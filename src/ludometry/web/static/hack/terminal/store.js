@@ -56,7 +56,10 @@ async function keep(newSteps) {
   otherTabs.postMessage("changed");
 }
 
-export const take = (game) => keep([...steps, game]);
+export function take(game) {
+  const isNew = JSON.stringify(game) !== JSON.stringify(current());
+  return keep(isNew ? [...steps, game] : steps);
+}
 
 /** With no step left to take back, the last move goes. */
 export function undo() {
@@ -65,7 +68,9 @@ export function undo() {
 }
 
 async function load() {
+  const before = steps;
   const [saved, [blob, id] = [], old = []] = await Promise.all(Object.values(KEYS).map(recall));
+  if (steps !== before) return; // The player was quicker.
   if (blob) holdPicture(blob, id);
   steps = saved ?? (old.length ? old.map(fromVersion1) : [BLANK]);
   onChange();
