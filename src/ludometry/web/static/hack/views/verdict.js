@@ -1,0 +1,48 @@
+// The advice in words. A board that may be misread is never called certain.
+import { percent } from "../../shared/dom.js";
+import { counted, listed } from "../board/english.js";
+import { attemptsLeft, isDoubtful, isWon, liveWords } from "../terminal/game.js";
+
+function action(advice) {
+  if (advice.spendsPair) return "Spend a bracket pair before you guess.";
+  if (advice.options[0].isLive) return `Guess ${advice.best}.`;
+  return `Guess ${advice.best}. It is not the password, but its likeness tells the most.`;
+}
+
+function prospects(game, advice) {
+  const left = `with ${counted(attemptsLeft(game), "attempt")} left`;
+  if (isDoubtful(game)) return "This holds only if the words are right, so check them first.";
+  if (advice.winChance < 1) {
+    const bound = advice.isProven ? "" : "at least ";
+    return `The chance to win ${left} is ${bound}${percent(advice.winChance)}.`;
+  }
+  const proviso = advice.countsOnBrackets ? ", if you use the bracket pairs when told" : "";
+  return `A win is certain ${left}${proviso}.`;
+}
+
+export function adviceInWords(game, advice) {
+  if (liveWords(game).length > 1) return `${action(advice)} ${prospects(game, advice)}`;
+  return isDoubtful(game)
+    ? `Only ${advice.best} fits. ${prospects(game, advice)}`
+    : `The password is ${advice.best}. A win is certain.`;
+}
+
+/** Give {label, best, chance, sentence} for the top of the dock. */
+export function verdictOf({ game, trouble, advice }) {
+  if (trouble)
+    return { label: "Something is wrong", best: "Recheck", chance: "–", sentence: trouble.message };
+  const live = liveWords(game);
+  if (isWon(game))
+    return { label: "The password was", best: live[0], chance: "Won", sentence: "You are in." };
+  if (!attemptsLeft(game)) {
+    const sentence = `No attempts are left. The password was ${listed(live, { last: "or" })}.`;
+    return { label: "The terminal is", best: "Locked", chance: "0%", sentence };
+  }
+  if (!advice) return { label: "Best guess", best: "…", chance: "…", sentence: "Working it out…" };
+  return {
+    label: advice.spendsPair ? "Best move" : "Best guess",
+    best: advice.spendsPair ? "Use a pair" : advice.best,
+    chance: isDoubtful(game) ? "Unsure" : percent(advice.winChance),
+    sentence: adviceInWords(game, advice),
+  };
+}
