@@ -12,7 +12,8 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def launch():
+    """Give a function that starts Chromium, with any further arguments."""
     found = next(
         filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
     )
@@ -23,10 +24,15 @@ def browser():
     expect.set_options(timeout=90_000)
     to_loopback = "--host-resolver-rules=MAP game.example.org 127.0.0.1"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
+        yield lambda *more: playwright.chromium.launch(
             executable_path=found,
-            args=["--disable-background-networking", "--no-proxy-server", to_loopback],
+            args=["--disable-background-networking", "--no-proxy-server", to_loopback, *more],
         )
+
+
+@pytest.fixture(scope="module")
+def browser(launch):
+    return launch()
 
 
 @pytest.fixture

@@ -1,78 +1,234 @@
-"""The hacking page, in a real browser at the width of a phone."""
+"""The hacking pages as the app serves them, with typed words, at the size of a small phone."""
+
+import re
 
 import pytest
+from hack_site import W, afresh, fits, moves, press, solve, visiting
 from playwright.sync_api import expect
-from support import ROOT
+from screen_texts import as_text, side_by_side, terminal
+
+from ludometry.hacking import likeness
+from ludometry.hacking.practice.terminal import Practice
+
+FIVE = "HARD HERD HERO ZERO JUMP"
+LONG = "BACKWARDS BARTENDER BEAUTIFUL BEGINNING BREAKFAST CHRISTMAS DANGEROUS DIFFERENT IMPORTANT"
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+@pytest.fixture(scope="module")
+def phone(browser, server):
+    with visiting(browser, f"{server.base_url}/hack") as page:
+        yield page
 
 
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+@pytest.fixture
+def page(phone):
+    return afresh(phone, "/hack")
 
 
-def test_hacking_by_keyboard_with_a_slip_and_an_undo(page):
-    page.goto("/hack")
-    page.locator("[name=words]").fill("HARD HERD HERO ZERO JUMPS")
-    press(page, "Solve")
-    expect(page.locator("label:has([name=words]) + .problem")).to_contain_text(
-        "'JUMPS' has 5 letters"
-    )
-    expect(page.locator("[name=words]")).to_have_value("HARD HERD HERO ZERO JUMPS")
-    page.locator("[name=words]").fill("HARD HERD HERO ZERO JUMP")
-    press(page, "Solve")
+def guess(page, word, score):
+    press(page, "Other word")
+    press(page, word, within="#dock")
+    press(page, str(score))
+    expect(page.locator("#dock[aria-busy]")).to_have_count(0)
+
+
+def within_reach(controls):
+    for control in controls.all():
+        expect(control).to_be_in_viewport(ratio=1)
+        assert min(control.bounding_box()[side] for side in ("width", "height")) >= 44
+    return controls.count()
+
+
+def test_hacking_by_keyboard_with_a_slip_an_undo_and_a_reload(page):
+    solve(page, f"{FIVE}S")
+    expect(page.locator("label:has([name=words]) + .problem")).to_contain_text("'JUMPS' has 5")
+    expect(page.locator("[name=words]")).to_have_value(f"{FIVE}S")
+    solve(page, FIVE.lower())
     expect(page.get_by_role("button", name="0", exact=True)).to_be_focused()
-    expect(page.locator("#verdict")).to_contain_text("HARD")
     for key in ("Tab", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("#best")).to_have_text("ZERO")
     press(page, "Undo")
     expect(page.locator("#best")).to_have_text("HARD")
+    page.get_by_text("The whole plan").click()
+    expect(page.locator(".tree")).to_contain_text("2: HERO")
     press(page, "2")
-    expect(page.locator("#best")).to_have_text("HERO")
+    expect(page.locator("#advice")).to_have_text("The password is HERO. A win is certain.")
     page.reload()
     press(page, "JUMP")
     expect(page.locator("legend")).to_contain_text("JUMP is ruled out by HARD=2")
-    page.locator("#clear").scroll_into_view_if_needed()
-    expect(page.locator("#chance")).to_be_in_viewport()
+    assert fits(page)
+
+
+def test_a_mistake_is_listed_and_any_move_can_be_changed(page):
+    solve(page, W)
+    guess(page, "VIRAL", 0)
+    guess(page, "GRASS", 3)
+    expect(page.locator("#advice")).to_contain_text("No word fits VIRAL=0 and GRASS=3")
+    press(page, "Undo")
+    expect(page.locator("#left")).to_have_text("3")
+    assert moves(page) == ["VIRAL 0"]
+    guess(page, "GRASS", 3)
+    press(page, "Make it GRASS=1")
+    page.get_by_label("Likeness of move 1").select_option("1")
+    expect(page.locator("#best")).to_have_text("PARTS")
+    press(page, "Remove move 1")
+    expect(page.locator("#left")).to_have_text("3")
+    assert moves(page) == ["GRASS 1"]
+
+
+def test_a_clue_follows_its_word_or_the_page_asks(page):
+    solve(page, "HANHED JACKET PICKED CAUSED CHASED WALKED")
+    guess(page, "HANHED", 2)
+    press(page, "Used a pair")
+    press(page, "Dud removed")
+    press(page, "WALKED", within="#dock")
+    solve(page, "CAUSED PICKED JACKET MANNED")
+    expect(page.locator("#best")).to_have_text("PICKED")
+    assert moves(page) == ["MANNED 2", "WALKED dud"]
+    solve(page, "CAUSED PICKED JACKET SPIRIT")
+    expect(page.locator("#advice")).to_contain_text("You guessed MANNED=2")
+    press(page, "It became a dud: keep its clue")
+    expect(page.locator("#best")).to_have_text("PICKED")
+
+
+@pytest.mark.long
+def test_a_double_tap_is_one_move(page):
+    def tap_twice(name):
+        button = page.locator("#dock").get_by_role("button", name=name, exact=True)
+        button.click(trial=True)
+        box = button.bounding_box()
+        page.mouse.dblclick(box["x"] + 9, box["y"] + 9, delay=60)
+
+    solve(page, W)
+    tap_twice("0")
+    expect(page.locator("#left")).to_have_text("3")
+    press(page, "Used a pair")
+    tap_twice("Dud removed")
+    tap_twice("FENCE")
+    expect(page.locator("#dock[aria-busy]")).to_have_count(0)
+    assert moves(page) == ["PARTS 0", "FENCE dud"]
+    page.goto("/hack/practice?level=novice&seed=1")
+    page.locator("#columns button").first.dblclick(delay=60)
+    assert page.evaluate("history.state.length") == 1
+
+
+@pytest.mark.long
+def test_the_next_terminal_starts_clean(page):
+    solve(page, W, attempts=5, brackets=3)
+    press(page, "0")
+    solve(page, FIVE)
+    expect(page.locator("#best")).to_have_text("HARD")
+    assert (moves(page), page.locator("#left").inner_text()) == ([], "4")
+    expect(page.locator("[name=brackets]")).to_have_value("0")
+    press(page, "I'm in")
+    expect(page.get_by_role("button", name="Next terminal")).to_be_in_viewport(ratio=1)
+    press(page, "Next terminal")
+    expect(page.locator("[name=words]")).to_have_value("")
+    press(page, "Back to the last terminal")
+    expect(page.locator("#advice")).to_have_text("You are in.")
+
+
+def test_an_edit_is_kept_while_a_likeness_is_tapped(page):
+    words = page.locator("[name=words]")
+    solve(page, FIVE)
+    words.fill("HARD HERD HERO ZERO LUMP")
+    page.locator("[name=brackets]").fill("2")
+    press(page, "0")
+    expect(page.locator("#best")).to_have_text("LUMP")
+    words.fill("HARD HERD HERO ZERO LUMP HA")
+    press(page, "I'm in")
+    expect(page.locator("#advice")).to_have_text("You are in.")
+    expect(words).to_have_value("HARD HERD HERO ZERO LUMP HA")
+    expect(page.locator("[name=brackets]")).to_have_value("2")
+
+
+@pytest.mark.long
+def test_the_next_action_is_in_view_when_it_is_a_pair(page):
+    buttons = page.locator("#dock button")
+    solve(page, LONG, attempts=1, brackets=1)
+    expect(page.locator("legend")).to_have_text("What did the bracket pair do?")
+    assert within_reach(buttons) == 5
+    press(page, "Dud removed")
+    assert within_reach(buttons) == 13
+    press(page, "BACKWARDS", within="#dock")
+    expect(page.locator("legend")).to_have_text("What likeness did BARTENDER get?")
+    for height in (0, 10_000):
+        page.evaluate(f"scrollTo(0, {height})")
+        assert within_reach(buttons) == 13
+    assert fits(page)
+
+
+def test_a_look_alike_character_is_doubted_until_it_is_corrected(page):
+    solve(page, "TOMAT0ES POTATOES")
+    expect(page.locator("#doubts")).to_contain_text("'TOMAT0ES' has the digit 0")
+    expect(page.locator("#chance")).to_have_text("Unsure")
+    page.get_by_label("Spelling of TOMAT0ES").fill("tomatoes")
+    page.keyboard.press("Enter")
+    expect(page.locator("#advice")).to_contain_text("Guess TOMATOES. A win is certain")
+
+
+def test_the_pasted_text_of_a_screen_gives_its_words_and_log(page):
+    words, rows = terminal("advanced", 1)
+    score = likeness(words[0], words[1])
+    solve(page, as_text(side_by_side(rows, [words[0], "Entry denied.", f"Likeness={score}"])))
+    expect(page.locator("[name=words]")).to_have_value(" ".join(words))
+    assert moves(page) == [f"{words[0]} {score}"]
+
+
+@pytest.mark.long
+def test_a_second_tab_shows_the_same_game(page):
+    solve(page, FIVE)
+    other = page.context.new_page()
+    other.goto(page.url)
+    press(other, "2")
+    expect(page.locator("#best")).to_have_text("HERO")
+    other.close()
+
+
+def test_what_the_first_version_kept_opens_whole(page):
+    start = {"words": W.lower().split(), "tried": [], "duds": [], "refilled_after": None}
+    start |= {"attempts": 5, "brackets": 4, "refill_chance": 0.5}
+    later = {"tried": [["viral", 0]], "duds": ["sound"], "refilled_after": 1, "brackets": 2}
+    page.evaluate(
+        "async (steps) => (await import('/static/shared/memory.js')).remember('hack', steps)",
+        [start, start | later],
+    )
+    page.reload()
+    expect(page.locator("#left")).to_have_text("5")
+    assert moves(page) == ["VIRAL 0", "SOUND dud", "1"]
+    values = page.locator("#board [name]").evaluate_all("all => all.map((each) => each.value)")
+    assert values == [W, "5", "2", "0.5"]
+    press(page, "Undo")
+    expect(page.locator("[name=brackets]")).to_have_value("4")
+
+
+def test_practice_is_played_with_a_thumb_to_its_review(page):
+    page.goto("/hack/practice?level=master&seed=3")
+    page.locator(".pairs-tray button").first.click()
+    assert within_reach(page.locator(".dock button")) == 3
+    word = page.locator("#columns button").first
+    text = word.get_attribute("data-key")
+    word.click()
+    assert page.evaluate("scrollY") == 0
+    page.reload()
+    expect(page.locator("#latest")).to_contain_text(Practice("master", 3, ["1", text]).log[-1])
+    expect(page.locator("#latest")).to_be_in_viewport(ratio=1)
+    columns, dock = (page.locator(part).bounding_box() for part in ("#columns", ".dock"))
+    assert columns["y"] + columns["height"] <= dock["y"]
+    for _ in range(3):
+        word.click()
+    expect(page.locator("#costs tr").last).to_contain_text(re.compile(f"{text}0%[A-Z]"))
+    expect(page.locator("#review")).to_be_in_viewport(ratio=0.99)
     assert fits(page)
 
 
 @pytest.mark.long
-def test_hacking_from_a_photo_and_fixing_a_word(page):
-    page.goto("/hack")
-    page.locator("[name=image]").set_input_files(ROOT / "examples/terminal.jpg")
-    expect(page.locator("#words")).to_contain_text("ATRIUM")
-    page.locator("[name=words]").fill(
-        page.locator("[name=words]").input_value().replace("ATRIUM", "ATRIAL")
-    )
-    press(page, "Solve")
-    expect(page.locator("#words")).to_contain_text("ATRIAL")
-    page.get_by_text("The whole plan").click()
-    expect(page.locator(".tree")).to_contain_text(page.locator("#best").inner_text())
-
-
-def test_the_practice_terminal_is_played_to_its_review(page, server):
-    page.goto("/hack/practice?level=novice&seed=1")
-    start = server.post("/api/hack/practice", json={"seed": 1}).json()
-    for word in start["words"]:
-        press(page, word["text"])
-        expect(page.locator("#log")).to_contain_text(word["text"])
-        if page.locator("#review").is_visible():
-            break
-    expect(page.locator("#review")).to_contain_text("What each guess cost")
-    assert fits(page)
-
-
-def test_an_edit_is_kept_while_a_likeness_is_tapped(page):
-    page.goto("/hack")
-    words = page.locator("[name=words]")
-    words.fill("HARD HERD HERO ZERO JUMP")
-    press(page, "Solve")
-    expect(page.locator("#best")).to_have_text("HARD")
-    words.fill("HARD HERD HERO ZERO LUMP")
-    press(page, "2")
-    expect(page.locator("#best")).to_have_text("HERO")
-    expect(words).to_have_value("HARD HERD HERO ZERO LUMP")
+def test_a_typed_seed_is_used_once_and_a_bad_address_is_explained(page):
+    page.goto("/hack/practice?level=wizard")
+    expect(page.locator("#problem")).to_have_text("There is no level 'wizard'.")
+    page.locator("[name=seed]").fill("1000007")
+    press(page, "New board")
+    expect(page.locator("#board-name")).to_have_text("novice 1000007")
+    press(page, "New board")
+    expect(page.locator("#board-name")).not_to_have_text("novice 1000007")

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ludometry import hacking
-from ludometry.cli.hack import practice
+from ludometry.cli.hack import practice, site
 from ludometry.cli.hack.conversation import Session
 from ludometry.cli.options import Budget, Encoding, Json, Sheet
 from ludometry.cli.output import command_group, print_blocks, remark, show
@@ -24,6 +24,7 @@ from ludometry.hacking.wordlist import read_listing
 
 app = command_group("The best guess at a Fallout terminal.")
 app.add_typer(practice.app)
+app.add_typer(site.app)
 _NO_SCREEN = hacking.Screen((), (), (), None, (), ())
 _MOST_PAIRS = 50
 

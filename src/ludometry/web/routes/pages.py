@@ -2,12 +2,14 @@
 
 from typing import Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import HTMLResponse
 
 from ludometry.assassins.game.rulebook.rules import PRESETS
 from ludometry.drawing.pages import render_page
 from ludometry.web.server.context import Site, TheSite
+from ludometry.web.server.downloads import type_of_static
+from ludometry.web.static_site import IN_APP, files_of
 
 router = APIRouter(include_in_schema=False)
 tools_router = APIRouter(include_in_schema=False)
@@ -38,13 +40,23 @@ def umpire(game: str, site: TheSite) -> HTMLResponse:
 
 
 @tools_router.get("/hack")
-def hack(site: TheSite) -> HTMLResponse:
-    return page(site, "hack/hack")
+def hack() -> Response:
+    return hack_file("index.html")
 
 
 @tools_router.get("/hack/practice")
-def practice(site: TheSite) -> HTMLResponse:
-    return page(site, "hack/practice")
+def practice() -> Response:
+    return hack_file("practice.html")
+
+
+@tools_router.get("/hack/{name:path}")
+def hack_file(name: str) -> Response:
+    """The static site, whose service worker looks after /hack itself too."""
+    make = files_of(IN_APP).get(name)
+    if make is None:
+        raise HTTPException(404)
+    headers = {"service-worker-allowed": IN_APP.scope}
+    return Response(make(), headers=headers, media_type=type_of_static(name))
 
 
 @tools_router.get("/maps")

@@ -21,7 +21,19 @@ _TYPES = {
 }
 
 
-_STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_STATIC_TYPES = {
+    ".bin": "application/octet-stream",
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".png": "image/png",
+    ".svg": "image/svg+xml; charset=utf-8",
+    ".webmanifest": "application/manifest+json",
+}
+
+
+def type_of_static(name: str) -> str:
+    return _STATIC_TYPES[Path(name).suffix]
 
 
 class Static(StaticFiles):
@@ -29,7 +41,7 @@ class Static(StaticFiles):
 
     def file_response(self, full_path: Any, *arguments: Any, **options: Any) -> Response:
         response = super().file_response(full_path, *arguments, **options)
-        response.headers["content-type"] = f"{_STATIC_TYPES[Path(full_path).suffix]}; charset=utf-8"
+        response.headers["content-type"] = type_of_static(full_path)
         if Path(full_path).match("maps/offline.js"):
             response.headers["service-worker-allowed"] = "/maps"
         return response
