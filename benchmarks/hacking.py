@@ -1,10 +1,21 @@
-"""The exact solver, and Lane's tournament."""
+"""The exact solver, in Python and in the page, and Lane's tournament."""
+
+import shutil
+from urllib.parse import urlsplit
 
 from benchmarks.harness import Line, growth, speed_up, timed
 from benchmarks.plain import guess_values
 from ludometry.core.dice import Dice
 from ludometry.hacking import solve, tournament
 from ludometry.hacking.practice.generator import random_board
+from ludometry.web.server.downloads import type_of_static
+from ludometry.web.static_site import ANYWHERE, files_of
+
+_ADVISE_ON_EACH = """async (boards) => {
+  const { advise } = await import("/static/hack/solver/advice.js");
+  const { BLANK, positionOf } = await import("/static/hack/terminal/game.js");
+  return boards.map((words) => advise(positionOf({ ...BLANK, words })).best);
+}"""
 
 # Lane's win percentages for random, closest, farthest and eliminations, over 10,000 boards.
 LANE = {
@@ -43,6 +54,55 @@ def solver():
     )
 
 
+def brackets():
+    """Where three attempts are not sure to win, 13 pairs leave a vast search for little gain."""
+    crowded = [random_board("words", 5, 16, Dice(seed)) for seed in range(6)]
+    hard = [words for words in crowded if solve(words, attempts=3).win_chance < 1][:3]
+
+    def advised(**budget):
+        return [solve(words, attempts=3, brackets=13, **budget) for words in hard]
+
+    ours, quick = timed(advised)
+    peer, patient = timed(lambda: advised(budget=10))
+    count = len(hard)
+    yield speed_up(
+        f"13 pairs, mean of {count} boards", ours / count, peer / count, "given 10 s", 10
+    )
+    lost = max(slow.win_chance - fast.win_chance for slow, fast in zip(patient, quick, strict=True))
+    yield Line(
+        "Win chance lost by stopping early", f"{float(lost):.3%}", "", "under 1%", lost < 0.01
+    )
+
+
+def page():
+    """The site's size, and its solver against Python's on the same boards."""
+    from playwright.sync_api import sync_playwright
+
+    files = {name: make() for name, make in files_of(ANYWHERE).items()}
+    size = sum(map(len, files.values()))
+    yield Line("The whole static site", f"{size / 1e6:.2f} MB", "", "at most 3 MB", size <= 3e6)
+    if not (chromium := shutil.which("chromium")):
+        return
+
+    def serve(route):
+        name = urlsplit(route.request.url).path[1:]
+        route.fulfill(body=files[name], content_type=type_of_static(name))
+
+    sixties = boards(60)
+    with sync_playwright() as playwright:
+        tab = playwright.chromium.launch(executable_path=chromium).new_page(service_workers="block")
+        tab.route("**/*", serve)
+        tab.goto("http://localhost/index.html")
+        ours, best = timed(lambda: tab.evaluate(_ADVISE_ON_EACH, sixties), 3)
+    peer, found = timed(lambda: [solve(words).best for words in sixties], 3)
+    assert best == found
+    yield Line(
+        "A 60-word board in Chromium, mean of 12",
+        f"{ours / 12:.3g} s ({peer / ours:.1f}x)",
+        f"Python: {peer / 12:.3g} s",
+    )
+
+
 def lanes_tournament():
     for heat in tournament(kind="strings", boards=10_000, budget=3600).heats:
         found = list(heat.win_chances.values())[:4]
@@ -63,4 +123,4 @@ def lanes_tournament():
         )
 
 
-ALL = {solver: None, lanes_tournament: None}
+ALL = {solver: None, brackets: None, page: None, lanes_tournament: None}
