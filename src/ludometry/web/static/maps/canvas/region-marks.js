@@ -90,7 +90,7 @@ const widthOf = (text) => text.length * LETTER.width;
 const shortened = (name) =>
   name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name;
 
-/** A name goes below its dot, or else above it, or to one side. */
+/** A name goes below its dot, or else above it, or to one side, or at a corner. */
 function labelOf(region, { scale, room, selection }) {
   const [x, y] = placeOf(region).map((value) => value * scale);
   const text = shortened(region.name);
@@ -101,6 +101,9 @@ function labelOf(region, { scale, room, selection }) {
     [x, y - apart],
     [x - aside, y],
     [x + aside, y],
+    ...[1, -1].flatMap((down) =>
+      [-1, 1].map((right) => [x + (right * aside) / 2, y + down * apart]),
+    ),
   ];
   const isChosen = selection.has(region.name);
   return {

@@ -204,7 +204,7 @@ function oneRegion(map, region) {
     text("Name", name, rename, { name: "name" }),
     figures(name),
     traits(map, [region]),
-    el("h3", {}, "Borders"),
+    heading("Borders"),
     el(
       "ul",
       { class: "plain" },
