@@ -1,8 +1,9 @@
 // Following a camera or a shared window. A reading counts once a recent frame agrees with it.
-import { read, snapshot } from "./look.js";
+import { pixelsOf, read, snapshot } from "./look.js";
 
 const PAUSE_MILLISECONDS = 250;
 const RECENT_FRAMES = 3;
+const SKETCH = { side: 160, noise: 8 }; // In pixels, and in levels of 255.
 const CAMERA = { facingMode: "environment", width: { ideal: 1920 }, height: { ideal: 1080 } };
 const REFUSALS = {
   NotAllowedError: "The browser was not allowed to look. Allow it, or give a picture.",
@@ -25,6 +26,19 @@ const gistOf = (reading) =>
       (part) => reading[part],
     ),
   );
+
+/** Give {sketch, canvas, reading}. A scene that has not changed since `earlier` is not read again. */
+async function lookAt(video, earlier) {
+  const size = [video.videoWidth, video.videoHeight];
+  const sketch = pixelsOf(snapshot(video, ...size, SKETCH.side)).data;
+  const isAsBefore = (level, at) => Math.abs(level - earlier.sketch[at]) <= SKETCH.noise;
+  if (earlier && sketch.every(isAsBefore)) return earlier;
+  const canvas = snapshot(video, ...size);
+  const reading = await read(canvas).catch((error) => {
+    if (error.name !== "Unreadable") throw error;
+  });
+  return { sketch, canvas, reading };
+}
 
 export class Follower {
   #turn = 0;
@@ -63,13 +77,11 @@ export class Follower {
   }
 
   async #watch(isOn) {
-    let [recent, taken] = [[], null];
+    let [look, recent, taken] = [null, [], null];
     for (; isOn(); await pause()) {
       if (!this.video.videoWidth) continue;
-      const canvas = snapshot(this.video, this.video.videoWidth, this.video.videoHeight);
-      const reading = await read(canvas).catch((error) => {
-        if (error.name !== "Unreadable") throw error;
-      });
+      look = await lookAt(this.video, look);
+      const { reading, canvas } = look;
       if (!isOn()) return;
       const gist = reading ? gistOf(reading) : null;
       const isSteady = gist !== null && recent.includes(gist);

@@ -7,8 +7,8 @@ const MOST_PIXELS = 100e6;
 const readPixels = inWorker(new URL("worker.js", import.meta.url), "read");
 
 /** Draw an image or a video on a canvas that is small enough for the reader. */
-export function snapshot(source, width, height) {
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(width, height));
+export function snapshot(source, width, height, longestSide = LONGEST_SIDE) {
+  const scale = Math.min(1, longestSide / Math.max(width, height));
   const canvas = document.createElement("canvas");
   canvas.width = Math.max(1, Math.round(scale * width));
   canvas.height = Math.max(1, Math.round(scale * height));
@@ -34,10 +34,12 @@ export async function snapshotOfFile(file) {
   }
 }
 
+export const pixelsOf = (canvas) =>
+  canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+
 /** Give the reading, or null if another picture has taken this one's place meanwhile. */
 export function read(canvas) {
-  const { width, height } = canvas;
-  const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
+  const { data, width, height } = pixelsOf(canvas);
   return readPixels({ data, width, height });
 }
 
