@@ -9,7 +9,7 @@ from ludometry.hacking.screen.network import CAPITAL, HEIGHT, PITCH, STEP, Answe
 from ludometry.hacking.screen.pixels import Floats, hann, peaks, sampled, smoothed
 from ludometry.hacking.screen.sheet import FINE, Sheet, Text
 
-_SLANTS = np.arange(-20, 21) / 50
+_SLANTS = np.arange(-20, 21) / 48  # Whole samples in two rows.
 _PITCHES = 0.3 * 1.02 ** np.arange(75)
 _SAMPLES = 2 * FINE  # Along a spacing, so that narrow characters are told apart.
 _WINDOW = 6 * _SAMPLES
@@ -89,18 +89,21 @@ def measure_lettering(text: Text) -> Lettering:
     )
 
 
-def _moved(ink: Floats, shift: float) -> Floats:
-    rows, columns = np.indices(ink.shape)
-    return sampled(ink, columns + shift * _SAMPLES, rows)
+def _overlap_below(ink: Floats, apart: int, shift: int) -> float:
+    """Give the rows' overlap with those so far below, which have moved right by whole samples."""
+    first, last = max(0, -shift), ink.shape[1] - max(0, shift)
+    return float((ink[:-apart, first:last] * ink[apart:, first + shift : last + shift]).sum())
 
 
 def _slant(ink: Floats) -> float:
     """Find how far the columns move from one row to the next."""
-    fits = [
-        sum(float((ink[:-apart] * _moved(ink[apart:], apart * slant)).sum()) for apart in (1, 2))
-        for slant in _SLANTS
-    ]
-    return float(_SLANTS[np.argmax(fits)])
+
+    def fit(slant: float) -> float:
+        shift = round(2 * slant * _SAMPLES)
+        near = sum(_overlap_below(ink, 1, half) for half in (shift // 2, (shift + 1) // 2)) / 2
+        return near + _overlap_below(ink, 2, shift)
+
+    return float(max(_SLANTS, key=fit))
 
 
 def _pitch(ink: Floats, slant: float) -> float:
@@ -108,7 +111,8 @@ def _pitch(ink: Floats, slant: float) -> float:
     basis = hann(_WINDOW)[:, None] * np.exp(
         -2j * np.pi * np.arange(_WINDOW)[:, None] / (_PITCHES * _SAMPLES)
     )
-    below, fits = _moved(ink[1:], slant), np.zeros(len(_PITCHES))
+    rows, columns = np.indices(ink[1:].shape)
+    below, fits = sampled(ink, columns + slant * _SAMPLES, rows + 1), np.zeros(len(_PITCHES))
     for start in range(0, ink.shape[1] - _WINDOW + 1, _WINDOW // 2):
         part = slice(start, start + _WINDOW)
         fits += ((ink[:-1, part] @ basis) * (below[:, part] @ basis).conj()).real.sum(axis=0)

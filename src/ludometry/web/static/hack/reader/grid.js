@@ -123,11 +123,13 @@ function aligned(lines, start, pitch) {
       const bases = places.map(basis);
       const after = (move) => move.map((step, end) => shifts[end] + speed[end] + step);
       const best = bestOf(MOVES, (move) => {
-        const option = after(move);
-        const met = places.reduce(
-          (total, place, k) => total + tally.counts[tally.indexOf(place + dot(option, bases[k]))],
-          0,
-        );
+        const [left, middle, right] = after(move);
+        let met = 0;
+        for (let each = 0; each < places.length; each++) {
+          const shares = bases[each];
+          const shift = left * shares[0] + middle * shares[1] + right * shares[2];
+          met += tally.counts[tally.indexOf(places[each] + shift)];
+        }
         return met / count - 6 * dot(move, move);
       });
       shifts = after(best);

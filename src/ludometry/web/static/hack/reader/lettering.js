@@ -22,7 +22,7 @@ import {
 } from "./pixels.js";
 import { FINE, lightOf } from "./sheet.js";
 
-const SLANTS = range(-20, 21).map((step) => step / 50);
+const SLANTS = range(-20, 21).map((step) => step / 48); // Whole samples in two rows.
 const PITCHES = times(75, (step) => 0.3 * 1.02 ** step);
 const SAMPLES = 2 * FINE; // Along a spacing, so that narrow characters are told apart.
 const WINDOW = 6 * SAMPLES;
@@ -116,34 +116,49 @@ function deviationsOf(lines) {
   );
 }
 
-/** Give the rows from `first` on, each moved left by `shift`. */
-function moved(ink, first, shift) {
-  const rest = { ...ink, data: ink.data.subarray(first * ink.width), height: ink.height - first };
-  return picture(rest.width, rest.height, (x, y) => sampled(rest, x + shift * SAMPLES, y)).data;
+/** Multiply two runs of a picture's data, and add up. */
+function overlap(one, start, other, otherStart, length) {
+  let total = 0;
+  for (let at = 0; at < length; at++) total += one[start + at] * other[otherStart + at];
+  return total;
+}
+
+/** Give a row's overlap with the one so far below, which has moved right by whole samples. */
+function overlapBelow({ data, width, height }, apart, shift) {
+  const [first, length] = [Math.max(0, -shift), width - Math.abs(shift)];
+  const below = apart * width + shift;
+  return sum(
+    times(height - apart, (row) =>
+      overlap(data, row * width + first, data, row * width + first + below, length),
+    ),
+  );
 }
 
 /** Find how far the columns move from one row to the next. */
 function slantOf(ink) {
-  const fit = (slant) =>
-    sum([1, 2].map((apart) => dot(moved(ink, apart, apart * slant), ink.data)));
+  const fit = (slant) => {
+    const shift = Math.round(2 * slant * SAMPLES);
+    const next = mean([shift >> 1, (shift + 1) >> 1].map((half) => overlapBelow(ink, 1, half)));
+    return next + overlapBelow(ink, 2, shift);
+  };
   return bestOf(SLANTS, fit);
 }
 
 /** Find the wave along the rows that keeps step from each row to the next. */
 function pitchOf(ink, slant) {
-  const below = Float64Array.from(moved(ink, 1, slant));
-  const windows = range(0, ink.height - 1).flatMap((row) =>
-    times(Math.floor((2 * ink.width) / WINDOW) - 1, (part) => {
-      const start = row * ink.width + (part * WINDOW) / 2;
-      return [ink.data, below].map((data) => data.subarray(start, start + WINDOW));
-    }),
+  const { data, width, height } = ink;
+  const below = picture(width, height - 1, (x, y) => sampled(ink, x + slant * SAMPLES, y + 1)).data;
+  const starts = range(0, height - 1).flatMap((row) =>
+    times(Math.floor((2 * width) / WINDOW) - 1, (part) => row * width + (part * WINDOW) / 2),
   );
+  const window = hann(WINDOW);
   const fit = (pitch, shape) => {
-    const wave = Float64Array.from(
-      hann(WINDOW),
+    const wave = Float32Array.from(
+      window,
       (weight, at) => weight * shape((2 * Math.PI * at) / (pitch * SAMPLES)),
     );
-    return sum(windows.map(([upper, lower]) => dot(upper, wave) * dot(lower, wave)));
+    const size = (row, start) => overlap(row, start, wave, 0, WINDOW);
+    return sum(starts.map((start) => size(data, start) * size(below, start)));
   };
   return bestOf(PITCHES, (pitch) => fit(pitch, Math.cos) + fit(pitch, Math.sin));
 }

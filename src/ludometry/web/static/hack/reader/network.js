@@ -58,9 +58,10 @@ export function levelled({ data, width, height }, contrast) {
 
 /** Give for each step of a levelled strip the chance of a character's centre, and the logits. */
 export function answers(strip) {
-  let features = { ...strip, depth: 1 };
+  let features = { data: strip.data, width: strip.width, height: strip.height, depth: 1 };
   for (const layer of model.layers) {
-    features = convolved(features, layer, layer === model.layers.at(-1) ? -Infinity : 0);
+    if (layer !== model.layers[0]) rectify(features.data);
+    features = convolved(features, layer);
   }
   const { data, width, depth } = features;
   return {
@@ -71,7 +72,12 @@ export function answers(strip) {
   };
 }
 
-function convolved(input, layer, floor) {
+/** Set negative values to 0, without a branch: which way it goes cannot be foreseen. */
+function rectify(data) {
+  for (let at = 0; at < data.length; at++) data[at] = (data[at] + Math.abs(data[at])) / 2;
+}
+
+function convolved(input, layer) {
   const { tall, wide, depth, stride, padding } = layer;
   const height = Math.floor((input.height + 2 * padding[0] - tall) / stride[0]) + 1;
   const width = Math.floor((input.width + 2 * padding[1] - wide) / stride[1]) + 1;
@@ -81,7 +87,7 @@ function convolved(input, layer, floor) {
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {
       gather(live, input, layer, y * stride[0] - padding[0], x * stride[1] - padding[1]);
-      multiply(live, layer, floor, data, (y * width + x) * depth);
+      multiply(live, layer, data, (y * width + x) * depth);
     }
   }
   return { data, width, height, depth };
@@ -99,16 +105,23 @@ function gather(live, { data, width, height, depth }, layer, top, left) {
       const value = data[start + at];
       values[count] = value;
       rows[count] = (y * layer.wide * depth + at) * layer.depth;
-      count += Number(value !== 0);
+      count += (value !== 0) | 0;
     }
   }
   live.count = count;
 }
 
 /** Nearly all the reader's time is spent here. Eight plain variables stay in registers. */
-function multiply({ values, rows, count }, { numbers, depth, biasesAt }, floor, output, place) {
+function multiply({ values, rows, count }, { numbers, depth, biasesAt }, output, place) {
   for (let first = 0; first < depth; first += AT_ONCE) {
-    let [a, b, c, d, e, f, g, h] = [0, 0, 0, 0, 0, 0, 0, 0];
+    let a = numbers[biasesAt + first];
+    let b = numbers[biasesAt + first + 1];
+    let c = numbers[biasesAt + first + 2];
+    let d = numbers[biasesAt + first + 3];
+    let e = numbers[biasesAt + first + 4];
+    let f = numbers[biasesAt + first + 5];
+    let g = numbers[biasesAt + first + 6];
+    let h = numbers[biasesAt + first + 7];
     for (let input = 0; input < count; input++) {
       const value = values[input];
       const at = rows[input] + first;
@@ -121,10 +134,15 @@ function multiply({ values, rows, count }, { numbers, depth, biasesAt }, floor, 
       g += value * numbers[at + 6];
       h += value * numbers[at + 7];
     }
-    const totals = [a, b, c, d, e, f, g, h];
-    for (let at = 0; at < AT_ONCE; at++) {
-      output[place + first + at] = Math.max(totals[at] + numbers[biasesAt + first + at], floor);
-    }
+    const at = place + first;
+    output[at] = a;
+    output[at + 1] = b;
+    output[at + 2] = c;
+    output[at + 3] = d;
+    output[at + 4] = e;
+    output[at + 5] = f;
+    output[at + 6] = g;
+    output[at + 7] = h;
   }
 }
 

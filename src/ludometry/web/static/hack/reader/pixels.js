@@ -3,7 +3,12 @@
 
 const SMALLEST = 64;
 
-export const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
+export function times(count, make) {
+  const made = [];
+  for (let at = 0; at < count; at++) made.push(make(at));
+  return made;
+}
+
 export const range = (start, stop) =>
   times(Math.max(0, Math.ceil(stop - start)), (at) => start + at);
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
@@ -50,21 +55,20 @@ export function picture(width, height, valueAt) {
 }
 
 export const pictureOf = (table) => ({
-  data: Float64Array.from(table.flatMap((row) => [...row])),
+  data: Float32Array.from(table.flat()),
   width: table[0].length,
   height: table.length,
 });
 
 export function halved({ data, width, height }) {
-  const half = { width: width >> 1, height: height >> 1 };
-  half.data = new Float32Array(half.width * half.height);
-  for (let y = 0; y < half.height; y++) {
-    for (let x = 0, at = 2 * y * width; x < half.width; x++, at += 2) {
-      const four = data[at] + data[at + width] + data[at + 1] + data[at + width + 1];
-      half.data[y * half.width + x] = four / 4;
+  const [wide, tall] = [width >> 1, height >> 1];
+  const half = new Float32Array(wide * tall);
+  for (let y = 0; y < tall; y++) {
+    for (let x = 0, at = 2 * y * width; x < wide; x++, at += 2) {
+      half[y * wide + x] = (data[at] + data[at + width] + data[at + 1] + data[at + width + 1]) / 4;
     }
   }
-  return half;
+  return { data: half, width: wide, height: tall };
 }
 
 /** Give the picture at full size, at half size, and so on. */

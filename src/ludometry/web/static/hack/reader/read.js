@@ -42,11 +42,12 @@ export function readScreen(image, weights) {
 
 /** Whatever is transparent becomes white. */
 function greyOf({ data, width, height }) {
-  return picture(width, height, (x, y) => {
-    const at = 4 * (y * width + x);
-    const grey = (0.3 * data[at] + 0.59 * data[at + 1] + 0.11 * data[at + 2]) / 255;
-    return 1 - ((1 - grey) * data[at + 3]) / 255;
-  });
+  const grey = new Float32Array(width * height);
+  for (let at = 0; at < grey.length; at++) {
+    const light = (0.3 * data[4 * at] + 0.59 * data[4 * at + 1] + 0.11 * data[4 * at + 2]) / 255;
+    grey[at] = 1 - ((1 - light) * data[4 * at + 3]) / 255;
+  }
+  return { data: grey, width, height };
 }
 
 /** Try the picture as it is or upside down, and then on either side. */

@@ -1,7 +1,7 @@
 // Where to start: a spot in the picture at which lines of text follow each other evenly.
 // A seed is {x, y, spacing, angle}.
 
-import { argmax, halved, hann, meanRow, picture, range, times } from "./pixels.js";
+import { argmax, halved, hann, meanRow, range, times } from "./pixels.js";
 
 const TILE = 32;
 const DOWN = range(4, 10); // Lines in a tile.
@@ -28,12 +28,14 @@ export function findSeeds(levels, count) {
 
 /** Measure them at half size. A sloping edge, as of a blind, counts for nothing. */
 function uprightEdges({ data, width, height }) {
-  const edge = (x, y) => {
-    const at = y * width + x;
-    const down = Math.abs(data[at + width] - data[at]);
-    return Math.max(Math.abs(data[at + 1] - data[at]) - down / 2, 0);
-  };
-  return halved(picture(width - 1, height - 1, edge));
+  const edges = new Float32Array((width - 1) * (height - 1));
+  for (let y = 0; y < height - 1; y++) {
+    for (let x = 0, at = y * width; x < width - 1; x++, at++) {
+      const excess = Math.abs(data[at + 1] - data[at]) - Math.abs(data[at + width] - data[at]) / 2;
+      edges[at - y] = (excess + Math.abs(excess)) / 2; // Its positive part, without a branch.
+    }
+  }
+  return halved({ data: edges, width: width - 1, height: height - 1 });
 }
 
 function isAlike(one, other) {
