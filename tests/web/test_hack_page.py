@@ -171,7 +171,10 @@ def test_a_look_alike_character_is_doubted_until_it_is_corrected(page):
 def test_the_pasted_text_of_a_screen_gives_its_words_and_log(page):
     words, rows = terminal("advanced", 1)
     score = likeness(words[0], words[1])
-    solve(page, as_text(side_by_side(rows, [words[0], "Entry denied.", f"Likeness={score}"])))
+    text = as_text(side_by_side(rows, [words[0], "Entry denied.", f"Likeness={score}"]))
+    page.locator("[name=words]").fill(text)
+    for keys in ("Control+a", "Control+x", "Control+v"):
+        page.keyboard.press(keys)
     expect(page.locator("[name=words]")).to_have_value(" ".join(words))
     assert moves(page) == [f"{words[0]} {score}"]
 

@@ -51,10 +51,9 @@ function show(newScene) {
   $("#dock").hidden = $("#clear").hidden = !hasWords;
   $("#bring-back").hidden = hasWords || !scene.canUndo;
   $("#dock").ariaBusy = null;
-  for (const view of [typed.showForm, showDoubts, showPicture, showMoves, showOptions]) {
+  for (const view of [typed.showForm, showDoubts, showPicture, showMoves, showOptions, showDock]) {
     view(scene, act);
   }
-  if (hasWords) showDock(scene, act);
   if (isStarting && (scene.advice || scene.trouble)) lead();
 }
 
@@ -96,7 +95,7 @@ onSubmit(
   () => act.start(typed.withTypedSettings(typed.withTypedWords(current()))),
   typed.form.elements.words,
 );
-typed.form.elements.words.addEventListener("input", ({ target, inputType }) => {
+typed.form.addEventListener("input", ({ target, inputType }) => {
   if (inputType === "insertFromPaste" && readPasted(target.value)) typed.form.requestSubmit();
 });
 $("#clear").onclick = act.clear;
