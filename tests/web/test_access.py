@@ -79,6 +79,18 @@ def test_the_pages_of_a_game(page, server, audit):
     assert found == []
 
 
+def test_the_hacking_pages(page, audit):
+    page.goto("/hack")
+    audit("an empty terminal")
+    page.locator("[name=image]").set_input_files(ROOT / "examples/terminal.jpg")
+    press(page.locator("#dock"), "0")
+    expect(page.locator("#moves li")).to_have_count(1)
+    audit("a terminal in play")
+    page.goto("/hack/practice")
+    expect(page.locator("main")).to_contain_text("0x")
+    assert audit("practice") == []
+
+
 def test_the_map_editor_and_the_report(page, audit):
     editor = Editor(page)
     expect(editor["#built-in option"].first).to_be_attached()
