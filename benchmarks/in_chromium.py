@@ -1,12 +1,12 @@
-"""The page's reader, run in Chromium on the very pixels that Python reads."""
+"""The page's reader, run in Chromium on pixels that Python has decoded."""
 
 from importlib.resources import files
 
 import numpy as np
 
 from ludometry.files.images import read_image
-from ludometry.hacking.screen.reader import LONGEST_SIDE
 
+LONGEST_SIDE = 2400  # The page shrinks a picture to this.
 _PACKAGE = files("ludometry")
 _READ = """async ([width, height]) => {
   const bytes = async (name) => (await fetch(name)).arrayBuffer();

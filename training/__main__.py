@@ -13,7 +13,7 @@ from torch import nn
 from torch.nn import functional
 
 from ludometry.hacking.dictionary import frequencies
-from ludometry.hacking.screen.lexicon import bits_of
+from ludometry.hacking.screen.lexicon import COMMON, bits_of
 from training.fonts import GLYPHS, Face, faces
 from training.pages import IGNORED, ROWS, examples
 
@@ -27,7 +27,8 @@ LAYERS = [
     (128, (1, 3), (1, 1), (0, 1)),
 ]
 BATCH, POOL, USES = 16, 512, 2
-FILTER_BYTES = 262_139  # About 18 bits a word.
+FILTER_BYTES = 350_003  # About 18 bits an entry.
+COMMON_COUNT = 300
 
 
 def network() -> nn.Sequential:
@@ -74,7 +75,8 @@ def train(net: nn.Sequential, data: Iterator[list[torch.Tensor]], steps: int, ra
 
 def word_filter() -> bytes:
     bits = np.zeros(8 * FILTER_BYTES, bool)
-    bits[[at for word in frequencies() for at in bits_of(word, len(bits))]] = True
+    common = [word + COMMON for word, count in frequencies().items() if count >= COMMON_COUNT]
+    bits[[at for word in [*frequencies(), *common] for at in bits_of(word, len(bits))]] = True
     return np.packbits(bits, bitorder="little").tobytes()
 
 
@@ -99,7 +101,7 @@ def packed(net: nn.Sequential) -> bytes:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("fonts", type=Path, help="a folder with the fonts somewhere below it")
-    parser.add_argument("--steps", type=int, default=30_000)
+    parser.add_argument("--steps", type=int, default=6000)
     parser.add_argument("--rate", type=float, default=4e-3)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--state", type=Path, help="go on from this file if it exists, and save it")
@@ -112,7 +114,8 @@ def main() -> None:
     net = network().to(memory_format=torch.channels_last)
     if asked.state and asked.state.exists():
         net.load_state_dict(torch.load(asked.state))
-    train(net, batches(faces(asked.fonts), asked.seed), asked.steps, asked.rate)
+    if asked.steps:
+        train(net, batches(faces(asked.fonts), asked.seed), asked.steps, asked.rate)
     if asked.state:
         torch.save(net.state_dict(), asked.state)
     asked.output.write_bytes(packed(net))

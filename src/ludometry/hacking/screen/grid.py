@@ -5,9 +5,10 @@ Nothing is assumed about the addresses, the gaps, or the number of rows and colu
 
 import itertools
 import string
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ludometry.hacking.buffer import WIDTH
 from ludometry.hacking.screen.lettering import Lettering, Line
@@ -24,7 +25,7 @@ _NEAR = 0.36  # How far a character may stand from its column, in pitches.
 class Grid:
     """`along` places each cell by block, row and column. A block is one run of junk columns.
 
-    `chances` and `brightness` list the cells in that order too.
+    `chances` and `brightness` list the cells in the order of reading, which `cells` gives.
     """
 
     rows: list[float]
@@ -32,6 +33,18 @@ class Grid:
     chances: Floats
     brightness: Floats
     is_even: bool  # Whether every block showed all its columns.
+    is_read_across: bool = False
+
+    @property
+    def cells(self) -> NDArray[np.intp]:
+        cells = np.arange(self.along.size).reshape(self.along.shape)
+        return (cells.swapaxes(0, 1) if self.is_read_across else cells).ravel()
+
+    def read_across(self) -> "Grid":
+        """In some copies of the game, a row goes on in the next block and not below."""
+        across = replace(self, is_read_across=True)
+        cells = across.cells
+        return replace(across, chances=self.chances[cells], brightness=self.brightness[cells])
 
 
 @dataclass(frozen=True)
@@ -71,9 +84,16 @@ class _Stretch:
 
 
 def find_grid(text: Text, lettering: Lettering) -> Grid | None:
-    numbers = np.array(text.rows, float)
-    lines = lettering.lines(numbers, np.full(len(numbers), text.left), text.right - text.left)
-    junk = np.array([chance_of(line.chances, string.punctuation).sum() for line in lines])
+    def read(rows: list[int]) -> dict[int, Line]:
+        lefts, width = np.full(len(rows), text.left), text.right - text.left
+        return dict(zip(rows, lettering.lines(np.array(rows, float), lefts, width), strict=True))
+
+    by_row = read([text.rows[len(text.rows) * quarter // 4] for quarter in (1, 2, 3)])
+    if max(map(_junk_in, by_row.values())) < _FEWEST_COLUMNS:  # Prose, so read no further.
+        return None
+    by_row |= read([row for row in text.rows if row not in by_row])
+    lines = [by_row[row] for row in text.rows]
+    junk = np.array([_junk_in(line) for line in lines])
     core = longest_run(junk > max(3, 0.4 * np.sort(junk)[-_FEWEST_ROWS]), gap=2)
     if len(core) < _FEWEST_ROWS:
         return None
@@ -89,6 +109,10 @@ def find_grid(text: Text, lettering: Lettering) -> Grid | None:
     return _read_again(lettering, rows[kept.start : kept.stop], blocks, is_even)
 
 
+def _junk_in(line: Line) -> float:
+    return float(chance_of(line.chances, string.punctuation).sum())
+
+
 class _Tally:
     """How many characters stand near each place."""
 
@@ -96,7 +120,7 @@ class _Tally:
         self.places = np.arange(-200 * PITCH, 200 * PITCH + 1) / PITCH
         self.counts = np.zeros(len(self.places))
 
-    def _indices(self, places: Floats) -> np.ndarray:
+    def _indices(self, places: Floats) -> NDArray[np.intp]:
         indices = np.floor((places - self.places[0]) * PITCH + 0.5).astype(int)
         return np.asarray(np.clip(indices, 4, len(self.places) - 5))
 

@@ -10,7 +10,7 @@ from ludometry.hacking.screen.pixels import Floats, hann, peaks, sampled, smooth
 from ludometry.hacking.screen.sheet import FINE, Sheet, Text
 
 _SLANTS = np.arange(-20, 21) / 48  # Whole samples in two rows.
-_PITCHES = 0.3 * 1.02 ** np.arange(75)
+_PITCHES = 0.2 * 1.02 ** np.arange(105)
 _SAMPLES = 2 * FINE  # Along a spacing, so that narrow characters are told apart.
 _WINDOW = 6 * _SAMPLES
 
@@ -81,10 +81,11 @@ def measure_lettering(text: Text) -> Lettering:
     slant = _slant(ink)
     edges = (np.abs(light[..., 2:] - light[..., :-2]) * weight[:, None, 1:-1]).sum(axis=(0, 2))
     thickness = (edges - 0.7 * edges.min()).mean() / (edges.max() - 0.7 * edges.min() + 1e-9)
+    capital = float(np.clip(thickness, 0.25, 0.75))
     return Lettering(
         replace(text.sheet, slant=slant, polarity=1 if is_bright else -1),
-        pitch=_pitch(ink, slant),
-        capital=float(np.clip(thickness, 0.3, 0.75)),
+        pitch=_pitch(ink, slant, capital),
+        capital=capital,
         contrast=float((light.std(axis=1) * weight).sum() / (weight.sum() + 1e-9)),
     )
 
@@ -106,8 +107,8 @@ def _slant(ink: Floats) -> float:
     return float(max(_SLANTS, key=fit))
 
 
-def _pitch(ink: Floats, slant: float) -> float:
-    """Find the wave along the rows that keeps step from each row to the next."""
+def _pitch(ink: Floats, slant: float, capital: float) -> float:
+    """Find the wave that keeps step from row to row. A character is about as wide as tall."""
     basis = hann(_WINDOW)[:, None] * np.exp(
         -2j * np.pi * np.arange(_WINDOW)[:, None] / (_PITCHES * _SAMPLES)
     )
@@ -116,4 +117,5 @@ def _pitch(ink: Floats, slant: float) -> float:
     for start in range(0, ink.shape[1] - _WINDOW + 1, _WINDOW // 2):
         part = slice(start, start + _WINDOW)
         fits += ((ink[:-1, part] @ basis) * (below[:, part] @ basis).conj()).real.sum(axis=0)
-    return float(_PITCHES[fits.argmax()])
+    likelihood = np.exp(-3 * np.log(_PITCHES / capital) ** 2)
+    return float(_PITCHES[((fits - smoothed(fits, 8)) * likelihood).argmax()])

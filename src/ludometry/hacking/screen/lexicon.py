@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ludometry.hacking.screen.network import model
 
 _PROBES = 12
+COMMON = "+"  # A common word is in the filter a second time, with this after it.
 
 
 def bits_of(word: str, size: int) -> Iterator[int]:
@@ -19,3 +20,7 @@ def bits_of(word: str, size: int) -> Iterator[int]:
 def is_english(word: str) -> bool:
     bits = model().word_filter
     return all(bits[at >> 3] >> (at & 7) & 1 for at in bits_of(word, 8 * len(bits)))
+
+
+def is_common(word: str) -> bool:
+    return is_english(word + COMMON)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ludometry.hacking.screen.grid import Grid
 from ludometry.hacking.screen.lettering import Lettering, Line
-from ludometry.hacking.screen.network import model
+from ludometry.hacking.screen.network import chance_of, model
 from ludometry.hacking.screen.pixels import Floats, peaks, sampled, smoothed
 from ludometry.hacking.screen.result import MOST_ATTEMPTS
 from ludometry.hacking.screen.sheet import FINE
@@ -62,13 +62,15 @@ def count_attempts(lettering: Lettering, grid: Grid) -> int | None:
     edges = _edges(lettering, rows, np.full(len(rows), left + 4 * lettering.pitch), 20)
     found = _line_rows(lettering, grid, rows, edges)[::-1][:3]
     lines = lettering.lines(found, np.full(len(found), left), width)
-    texts = [_phrase(line, lettering.pitch).text for line in lines]
-    for text in texts:
-        if blocks := re.findall("(?<=[ :])■(?: {0,2}■)*(?= |$)", text):
-            return min(max(run.count("■") for run in blocks), MOST_ATTEMPTS)
-    for text in texts[:2]:
-        if number := re.search(r"(?:^| |:)([0-5])(?:/\d)?(?: |$)", text):
-            return int(number[1]) if re.search("[A-Za-z]{4}", text) else None
+    phrases = [_phrase(line, lettering.pitch) for line in lines]
+    for phrase in phrases:
+        if runs := re.findall("(?<=[ :])■(?: {0,2}■| [^ ](?= ■))*(?= |$)", phrase.text):
+            return min(max(len(run.replace(" ", "")) for run in runs), MOST_ATTEMPTS)
+    for phrase in phrases[:2]:
+        number = re.search(r"(?:^| |:)(\d)(?:/\d)?(?: |$)", phrase.text)
+        if number and re.search("[A-Za-z]{4}", phrase.text):
+            digit = phrase.chances[number.start(1)]
+            return max(range(MOST_ATTEMPTS + 1), key=lambda n: float(chance_of(digit, str(n))))
     return None
 
 

@@ -22,7 +22,7 @@ from ludometry.hacking.screen.network import model
 from ludometry.hacking.screen.pixels import Floats, pyramid
 from ludometry.hacking.screen.result import Screen
 from ludometry.hacking.screen.seeds import Seed, find_seeds
-from ludometry.hacking.screen.sheet import find_text
+from ludometry.hacking.screen.sheet import Text, find_text
 from ludometry.hacking.screen.words import (
     Spelling,
     alphabet_of,
@@ -31,14 +31,16 @@ from ludometry.hacking.screen.words import (
     spell,
 )
 
-LONGEST_SIDE = 2400
+_LONGEST_SIDE = 4096
+_ALWAYS_TRIED, _MOST_TRIED = 4, 7
 _FEWEST_WORDS = 3
+_NARROWEST = 20  # With fewer characters in a row, a block is probably missing.
 # The mean chance of the likeliest letter, below which a board is refused, and is doubtful.
-_LEGIBLE, _CLEAR = 0.7, 0.85
+_LEGIBLE, _CLEAR = 0.7, 0.88
 
 
 def read(source: Source) -> Screen:
-    pixels, _ = read_image(source, longest=LONGEST_SIDE)
+    pixels, _ = read_image(source, longest=_LONGEST_SIDE)
     levels = pyramid(pixels @ np.array([0.3, 0.59, 0.11], np.float32) / np.float32(255))
     has_grid = False
     for seeds in _seeds(levels):
@@ -49,6 +51,8 @@ def read(source: Source) -> Screen:
                 if not screen.doubtful:
                     return screen
                 screens.append(screen)
+                if [each.words for each in screens].count(screen.words) > 1:
+                    break
         if screens:
             best = max(screens, key=lambda each: len(each.words) - len(each.uncertain))
             if not Board(best.words).fitting(best.log):
@@ -67,8 +71,9 @@ def _seeds(levels: list[Floats]) -> Iterator[list[Seed]]:
     """Try the picture as it is or upside down, and then on either side."""
     if min(levels[0].shape) < 64:
         return
-    upright = find_seeds(levels, 3)
-    yield upright + [replace(seed, angle=seed.angle + math.pi) for seed in upright[:1]]
+    upright = find_seeds(levels, 10)
+    upside_down = [replace(seed, angle=seed.angle + math.pi) for seed in upright[:1]]
+    yield upright[: _ALWAYS_TRIED - 1] + upside_down + upright[_ALWAYS_TRIED - 1 :]
     yield [
         Seed(seed.y, seed.x, seed.spacing, turn - seed.angle)
         for seed in find_seeds([level.T for level in levels], 2)
@@ -77,22 +82,32 @@ def _seeds(levels: list[Floats]) -> Iterator[list[Seed]]:
 
 
 def _grids(levels: list[Floats], seeds: list[Seed]) -> Iterator[tuple[Lettering, Grid]]:
-    for seed in seeds:
-        if text := find_text(levels, seed):
+    """Try the first few seeds, and then those outside the text that these led to."""
+    texts: list[Text] = []
+    for at, seed in enumerate(seeds):
+        is_new = len(texts) < _MOST_TRIED and not any(each.holds(seed.x, seed.y) for each in texts)
+        gap = 24 if at == 1 else 8  # Only the second try looks for blocks that stand far apart.
+        if (at < _ALWAYS_TRIED or is_new) and (text := find_text(levels, seed, gap)):
+            texts.append(text)
             lettering = measure_lettering(text)
             if grid := find_grid(text, lettering):
                 yield lettering, grid
 
 
 def _screen(lettering: Lettering, grid: Grid) -> Screen | None:
-    spans = find_spans(grid.chances)
+    score, spans = find_spans(grid.chances)
+    score_across, spans_across = find_spans(grid.read_across().chances)
+    if score_across > score + 5:
+        grid, spans = grid.read_across(), spans_across
     if len(spans) < _FEWEST_WORDS or _clarity(grid, spans) < _LEGIBLE:
         return None
     length = len(spans[0])
-    log = read_log(log_phrases(lettering, grid), length)
+    # Where the grid's characters are spaced out, those of the margins are not.
+    margins = replace(lettering, pitch=min(lettering.pitch, 1.15 * lettering.capital))
+    log = read_log(log_phrases(margins, grid), length)
     if log.prompt and len(log.prompt.text) == length:
         grid = _with_prompt(grid, log.prompt.chances)
-        spans = find_spans(grid.chances, [length])
+        _, spans = find_spans(grid.chances, [length])
     alphabet = alphabet_of([grid.chances[span] for span in spans])
     spellings = [spell(grid.chances[span], alphabet) for span in spans]
     text = _buffer(grid, spans, spellings)
@@ -100,14 +115,17 @@ def _screen(lettering: Lettering, grid: Grid) -> Screen | None:
     dotted = sum(len(run) // length for run in re.findall(r"\.+", text))
     clues, unsure = match_guesses(log, words, alphabet, has_duds=dotted > 0)
     unsure |= {each.text for each in spellings if not each.is_sure}
+    if 3 * len(unsure) > 2 * len(words):
+        return None
     gone = [word for word in dict(clues) if word not in words]
     fits = bool(Board(words + gone).fitting(clues))
     is_whole = len(gone) <= dotted and _is_whole(lettering, grid, spans)
     is_clear = _clarity(grid, spans) >= _CLEAR and 3 * len(unsure) <= len(words)
     is_log_clear = fits and log.is_clear and len(clues) == len(log.guesses)
     unsure |= set() if fits else set(dict(clues))
-    duds_removed, attempts_left = max(dotted, log.duds), count_attempts(lettering, grid)
+    duds_removed, attempts_left = max(dotted, log.duds), count_attempts(margins, grid)
     blocks, _, width = grid.along.shape
+    text = "".join(text[at] for at in np.argsort(grid.cells))
     return Screen(
         words=(*words, *gone),
         uncertain=tuple(word for word in words + gone if word in unsure),
@@ -159,7 +177,7 @@ def _unused_pairs(text: str, width: int, log: Log) -> list[BracketPair]:
 
 
 def _is_whole(lettering: Lettering, grid: Grid, spans: list[range]) -> bool:
-    has_all_columns = len(grid.along) > 1 and grid.is_even
+    has_all_columns = len(grid.along) * grid.along.shape[2] >= _NARROWEST and grid.is_even
     return has_all_columns and not (_has_stray_letters(grid, spans) or _is_cut_off(lettering, grid))
 
 

@@ -86,7 +86,7 @@ def _strongest_tiles(edges: Floats, count: int) -> list[tuple[float, tuple[int, 
         place = tuple(int(at) for at in np.unravel_index(pooled.argmax(), pooled.shape))
         best.append((float(pooled[place]), place))
         row, column = place[:2]
-        pooled[max(0, row - 2) : row + 3, max(0, column - 3) : column + 4] = 0
+        pooled[max(0, row - 3) : row + 4, max(0, column - 4) : column + 5] = 0
     return best
 
 

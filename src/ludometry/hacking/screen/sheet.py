@@ -48,12 +48,22 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Text:
-    """The part of a sheet that holds even rows of text."""
+    """The part of a sheet that holds even rows of text. `middle` is well inside the text."""
 
     sheet: Sheet
     rows: range
     left: float
     right: float
+    middle: float
+
+    def holds(self, x: float, y: float) -> bool:
+        seed = self.sheet.seed
+        cos, sin = math.cos(seed.angle) / seed.spacing, math.sin(seed.angle) / seed.spacing
+        along, depth = (
+            (x - seed.x) * cos + (y - seed.y) * sin,
+            (y - seed.y) * cos - (x - seed.x) * sin,
+        )
+        return self.left < along < self.right and self.rows[0] < depth < self.rows[-1]
 
 
 def _turned(seed: Seed, along: Floats, depth: Floats) -> tuple[Floats, Floats]:
@@ -66,27 +76,30 @@ def _light(levels: list[Floats], x: Floats, y: Floats, step: float) -> Floats:
     return sampled(levels[level], (x + 0.5) / 2**level - 0.5, (y + 0.5) / 2**level - 0.5)
 
 
-def find_text(levels: list[Floats], seed: Seed) -> Text | None:
-    """Follow the rows twice: the seed may lie at an edge of the text, or in its heading."""
-    first = _text_round(levels, seed)
+def find_text(levels: list[Floats], seed: Seed, gap: int) -> Text | None:
+    """Follow the rows twice: the seed may lie at an edge of the text, or in its heading.
+
+    The text may hold a blank `gap` of so many slabs.
+    """
+    first = _text_round(levels, seed, gap)
     if first is None:
         return None
-    along, row = (first.left + first.right) / 2, first.rows[len(first.rows) // 2]
+    along, row = first.middle, first.rows[len(first.rows) // 2]
     x, y = first.sheet.points(along + np.array([0, -5, 5, 0, 0]), row + np.array([0, 0, 0, -3, 3]))
     angle = math.atan2(y[2] - y[1], x[2] - x[1])
     spacing = ((y[4] - y[3]) * math.cos(angle) - (x[4] - x[3]) * math.sin(angle)) / 6
     if spacing < seed.spacing / 2:
         return None
-    return _text_round(levels, Seed(float(x[0]), float(y[0]), float(spacing), angle))
+    return _text_round(levels, Seed(float(x[0]), float(y[0]), float(spacing), angle), gap)
 
 
-def _text_round(levels: list[Floats], seed: Seed) -> Text | None:
+def _text_round(levels: list[Floats], seed: Seed, gap: int) -> Text | None:
     phases, strengths = _row_waves(levels, seed)
     shifts = _followed(phases, strengths)
     agreement = strengths * np.cos(2 * np.pi * (phases - shifts))
     middle = len(_DOWN) // 2
     fullness = smoothed(agreement, 2, axis=0)[middle - 5 : middle + 6].max(axis=0)
-    slabs = longest_run(fullness > 0.3, gap=10)
+    slabs = longest_run(fullness > 0.3, gap)
     if not slabs:
         return None
     by_row = agreement[:, fullness > 0.3].mean(axis=1)
@@ -97,7 +110,9 @@ def _text_round(levels: list[Floats], seed: Seed) -> Text | None:
     depths = np.stack([np.interp(_DOWN, slab, _DOWN) for slab in rows_at.T], axis=1)
     ends = rows_at[[lines[0], lines[-1]], len(_ALONG) // 2]
     rows = range(math.floor(ends[0]) - 1, math.ceil(ends[1]) + 2)
-    return Text(Sheet(levels, seed, depths), rows, _ALONG[slabs[0]] - 3, _ALONG[slabs[-1]] + 3)
+    left, right = _ALONG[slabs[0]] - 3, _ALONG[slabs[-1]] + 3
+    inside = smoothed(fullness, 2) - 0.02 * np.abs(_ALONG - (left + right) / 2)
+    return Text(Sheet(levels, seed, depths), rows, left, right, _ALONG[inside.argmax()])
 
 
 def _row_waves(levels: list[Floats], seed: Seed) -> tuple[Floats, Floats]:

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ludometry.hacking.screen.lexicon import is_english
+from ludometry.hacking.screen.lexicon import is_common, is_english
 from ludometry.hacking.screen.network import chance_of, model
 from ludometry.hacking.screen.pixels import Floats
 
 _LENGTHS = range(4, 16)
-_WORD_COST, _TOUCHING_COST, _ENGLISH_BONUS = 2.0, 3.0, 3.0
-_ENGLISH_ODDS = 150  # How much likelier than any other an English spelling is.
+_WORD_COST, _TOUCHING_COST, _ENGLISH_BONUS = 2.0, 3.0, 0.7  # The bonus is for each letter.
+_RARE_ODDS, _COMMON_ODDS = 40, 400  # How much likelier than any other an English spelling is.
 _CLEAR = 0.97
 _BEAM = 200
-_LOOKALIKES = dict(zip("0158", "OISB", strict=True))
+_LOOKALIKES = dict(zip("0158$", "OISBS", strict=True))
 _AS_CYRILLIC = dict(zip("ABCEHKMOPTXYIËÏ3", "АВСЕНКМОРТХУІЁЇЗ", strict=True))
 _ONLY_LATIN = "DFGJLNQRSUVWZ"
 
@@ -52,9 +52,9 @@ def _capitals() -> str:
 
 
 def letterness(chances: Floats) -> Floats:
-    """Give each cell's chance to hold a letter. A digit among junk may be a misread letter."""
+    """Give each cell's chance to hold a letter. A digit or a $ may be a misread letter."""
     letters = chance_of(chances, _capitals() + string.ascii_lowercase)
-    return letters + chance_of(chances, string.digits) / 2
+    return letters + chance_of(chances, string.digits) / 2 + chance_of(chances, "$") / 4
 
 
 def _alphabet(kind: str) -> Alphabet:
@@ -70,7 +70,7 @@ def _alphabet(kind: str) -> Alphabet:
         if kind == "english" and not letter.isascii():
             shares += [(at, letter, 0.02), (at, bare, 0.1)]
         else:
-            shares.append((at, letter, 0.3 if glyph.isdigit() else 1))
+            shares.append((at, letter, 1 if glyph.isalpha() else 0.3))
     letters = "".join(dict.fromkeys(letter for _, letter, _ in shares))
     folding = np.zeros((len(model().glyphs), len(letters)))
     for at, letter, share in shares:
@@ -84,12 +84,12 @@ def alphabet_of(words: list[Floats]) -> Alphabet:
     if chance_of(cells, cyrillic).sum() > chance_of(cells, _ONLY_LATIN).sum():
         return _alphabet("cyrillic")
     english = _alphabet("english")
-    known = sum(is_english(english.likeliest(english.chances(word))) for word in words)
-    return english if known >= 0.4 * len(words) else _alphabet("latin")
+    known = sum(is_english(spell(word, english).text) for word in words)
+    return english if known >= 0.5 * len(words) else _alphabet("latin")
 
 
-def find_spans(chances: Floats, lengths: Iterable[int] = _LENGTHS) -> list[range]:
-    """Pick the length, and the runs of it, that best separate letters from junk.
+def find_spans(chances: Floats, lengths: Iterable[int] = _LENGTHS) -> tuple[float, list[range]]:
+    """Pick the length, and the runs of it, that best separate letters from junk, with the score.
 
     A run that spells an English word counts for more. That settles the length on blurred pictures.
     """
@@ -102,19 +102,25 @@ def find_spans(chances: Floats, lengths: Iterable[int] = _LENGTHS) -> list[range
         for start in range(size - length, -1, -1):
             best[start], end = best[start + 1], start + length
             gain = totals[end] - totals[start] - _WORD_COST
-            if gain > -_ENGLISH_BONUS:
-                gain += _ENGLISH_BONUS * is_english(plain[start:end])
+            if gain > -_ENGLISH_BONUS * length:
+                gain += _ENGLISH_BONUS * length * is_english(plain[start:end])
             for cost, (score, later) in ((0, best[end + 1]), (_TOUCHING_COST, best[end])):
                 if gain + score - cost > best[start][0]:
                     best[start] = (gain + score - cost, [range(start, end), *later])
         options.append(best[0])
-    return max(options, key=lambda option: option[0])[1]
+    return max(options, key=lambda option: option[0])
 
 
 def spell(chances: Floats, alphabet: Alphabet) -> Spelling:
     """Spell a word from its chances of glyphs. It is not sure if any cell looks like junk."""
     found = _likeliest_spelling(alphabet.chances(chances), alphabet)
     return Spelling(found.text, found.is_sure and bool(letterness(chances).min() > 0.3))
+
+
+def _odds(text: str) -> int:
+    if not is_english(text):
+        return 1
+    return _COMMON_ODDS if is_common(text) else _RARE_ODDS
 
 
 def _likeliest_spelling(chances: Floats, alphabet: Alphabet) -> Spelling:
@@ -126,7 +132,7 @@ def _likeliest_spelling(chances: Floats, alphabet: Alphabet) -> Spelling:
     if not alphabet.is_english:
         return Spelling(plain, weakest >= 0.85)
     if weakest >= _CLEAR:
-        return Spelling(plain, weakest >= 0.995 or is_english(plain))
+        return Spelling(plain, weakest >= 0.9995 or is_english(plain))
     spellings = [(1.0, "")]
     for letter in chances:
         likely = [
@@ -136,6 +142,6 @@ def _likeliest_spelling(chances: Floats, alphabet: Alphabet) -> Spelling:
             (chance * more, text + last) for chance, text in spellings for more, last in likely
         ]
         spellings = sorted(longer, key=lambda each: -each[0])[:_BEAM]
-    weights = [chance * (_ENGLISH_ODDS if is_english(text) else 1) for chance, text in spellings]
+    weights = [chance * _odds(text) for chance, text in spellings]
     chance, text = spellings[int(np.argmax(weights))]
     return Spelling(text, is_english(text) and chance > 0.1 and max(weights) > 0.9 * sum(weights))

@@ -1,7 +1,7 @@
 // The grid of junk and words: which of a sheet's characters stand in columns, and hold junk.
 //
-// A grid is {rows, along, chances, brightness, isEven}. `along` places each cell by block, row and
-// column, and `chances` and `brightness` list the cells in that order.
+// A grid is {rows, along, cells, chances, brightness, isEven}. `along` places each cell by block,
+// row and column. `chances` and `brightness` are in the order of reading, which `cells` gives.
 
 import { WIDTH } from "../board/words.js";
 import { answersAlong, lineAt } from "./lettering.js";
@@ -36,8 +36,12 @@ const NEAR = 0.36; // How far a character may stand from its column, in pitches.
 const REACH = 200; // In pitches, to each side of the seed.
 
 export function findGrid(text, lettering) {
-  const lines = text.rows.map((row) => lineAt(lettering, row, text.left, text.right - text.left));
-  const junk = lines.map((line) => sum(line.chances.map((each) => chanceOf(each, PUNCTUATION))));
+  const read = (row) => lineAt(lettering, row, text.left, text.right - text.left);
+  const junkIn = (line) => sum(line.chances.map((each) => chanceOf(each, PUNCTUATION)));
+  const probes = [1, 2, 3].map((quarter) => read(text.rows[(text.rows.length * quarter) >> 2]));
+  if (most(probes.map(junkIn)) < FEWEST_COLUMNS) return null; // Prose, so read no further.
+  const lines = text.rows.map((row) => probes.find((line) => line.row === row) ?? read(row));
+  const junk = lines.map(junkIn);
   const least = Math.max(3, 0.4 * ascending(junk).at(-FEWEST_ROWS));
   const core = longestRun(
     junk.map((count) => count > least),
@@ -65,6 +69,17 @@ export function findGrid(text, lettering) {
     ),
     isEven,
   };
+}
+
+/** In some copies of the game, a row goes on in the next block and not below. */
+export function readAcross(grid) {
+  const [height, width] = [grid.rows.length, grid.along[0][0].length];
+  const cellsOf = (block, row) => times(width, (at) => (block * height + row) * width + at);
+  const cells = grid.rows.flatMap((_, row) =>
+    grid.along.flatMap((_, block) => cellsOf(block, row)),
+  );
+  const inOrder = (values) => cells.map((cell) => values[cell]);
+  return { ...grid, cells, chances: inOrder(grid.chances), brightness: inOrder(grid.brightness) };
 }
 
 /** Give the chances of a row's character in a column, and zeros if there is none. */
@@ -229,5 +244,5 @@ function readAgain(lettering, rows, blocks) {
     return along.slice(1, -1);
   };
   grid.along = blocks.map((block) => rows.map((row) => readRow(block, row)));
-  return grid;
+  return { ...grid, cells: range(0, grid.chances.length) };
 }

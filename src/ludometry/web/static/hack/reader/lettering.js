@@ -23,7 +23,7 @@ import {
 import { FINE, lightOf } from "./sheet.js";
 
 const SLANTS = range(-20, 21).map((step) => step / 48); // Whole samples in two rows.
-const PITCHES = times(75, (step) => 0.3 * 1.02 ** step);
+const PITCHES = times(105, (step) => 0.2 * 1.02 ** step);
 const SAMPLES = 2 * FINE; // Along a spacing, so that narrow characters are told apart.
 const WINDOW = 6 * SAMPLES;
 
@@ -96,10 +96,11 @@ export function measureLettering({ sheet, rows, left, right }) {
   const slant = slantOf(ink);
   const edges = times(FINE, (y) => weighted(({ lines }) => edgesOf(lines[y])));
   const floor = 0.7 * Math.min(...edges);
+  const capital = clip((mean(edges) - floor) / (most(edges) - floor + 1e-9), 0.25, 0.75);
   return {
     sheet: { ...sheet, slant, polarity: brightness > 0 ? 1 : -1 },
-    pitch: pitchOf(ink, slant),
-    capital: clip((mean(edges) - floor) / (most(edges) - floor + 1e-9), 0.3, 0.75),
+    pitch: pitchOf(ink, slant, capital),
+    capital,
     contrast:
       weighted(({ lines }) => deviationsOf(lines)) /
       (sum(bands.map((band) => sum(band.weights))) + 1e-9),
@@ -144,8 +145,8 @@ function slantOf(ink) {
   return bestOf(SLANTS, fit);
 }
 
-/** Find the wave along the rows that keeps step from each row to the next. */
-function pitchOf(ink, slant) {
+/** Find the wave that keeps step from row to row. A character is about as wide as tall. */
+function pitchOf(ink, slant, capital) {
   const { data, width, height } = ink;
   const below = picture(width, height - 1, (x, y) => sampled(ink, x + slant * SAMPLES, y + 1)).data;
   const starts = range(0, height - 1).flatMap((row) =>
@@ -160,5 +161,8 @@ function pitchOf(ink, slant) {
     const size = (row, start) => overlap(row, start, wave, 0, WINDOW);
     return sum(starts.map((start) => size(data, start) * size(below, start)));
   };
-  return bestOf(PITCHES, (pitch) => fit(pitch, Math.cos) + fit(pitch, Math.sin));
+  const fits = PITCHES.map((pitch) => fit(pitch, Math.cos) + fit(pitch, Math.sin));
+  const around = smoothed(fits, 8);
+  const likelihood = (pitch) => Math.exp(-3 * Math.log(pitch / capital) ** 2);
+  return bestOf(PITCHES, (pitch, at) => (fits[at] - around[at]) * likelihood(pitch));
 }

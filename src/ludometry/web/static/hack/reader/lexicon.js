@@ -18,3 +18,6 @@ export function isEnglish(word) {
   }
   return true;
 }
+
+/** A common word is in the filter a second time, with a plus after it. */
+export const isCommon = (word) => isEnglish(`${word}+`);

@@ -2,7 +2,7 @@
 // A phrase is {text, row, along, chances}: a line with spaces in its gaps, place for place.
 
 import { lineAt } from "./lettering.js";
-import { model } from "./network.js";
+import { chanceOf, model } from "./network.js";
 import {
   argmax,
   ascending,
@@ -70,16 +70,19 @@ export function countAttempts(lettering, grid) {
   const left = grid.along[0][0][0] - 10 * pitch;
   const width = Math.max(grid.along.at(-1)[0].at(-1) - left, 44 * pitch);
   const edges = rows.map((row) => edgesOf(lettering, row, left + 4 * pitch, 20));
-  const texts = [];
+  const phrases = [];
   for (const row of lineRows(lettering, grid, rows, edges).reverse().slice(0, 3)) {
-    texts.push(phraseOf(lineAt(lettering, row, left, width), pitch).text);
-    const runs = [...texts.at(-1).matchAll(/[ :](■(?: {0,2}■)*)(?= |$)/g)];
+    phrases.push(phraseOf(lineAt(lettering, row, left, width), pitch));
+    const runs = [...phrases.at(-1).text.matchAll(/[ :](■(?: {0,2}■| [^ ](?= ■))*)(?= |$)/g)];
     const counts = runs.map(([, run]) => run.replaceAll(" ", "").length);
     if (counts.length) return Math.min(most(counts), MOST_ATTEMPTS);
   }
-  for (const text of texts.slice(0, 2)) {
-    const number = /(?:^| |:)([0-5])(?:\/\d)?(?: |$)/.exec(text);
-    if (number) return /[A-Za-z]{4}/.test(text) ? Number(number[1]) : null;
+  for (const { text, chances } of phrases.slice(0, 2)) {
+    const number = /(?:^| |:)(\d)(?:\/\d)?(?: |$)/d.exec(text);
+    if (number && /[A-Za-z]{4}/.test(text)) {
+      const digit = chances[number.indices[1][0]];
+      return argmax(times(MOST_ATTEMPTS + 1, (count) => chanceOf(digit, String(count))));
+    }
   }
   return null;
 }

@@ -9,7 +9,10 @@ import { loadModel } from "./network.js";
 import { bestOf, picture, pyramid } from "./pixels.js";
 import { screenOf } from "./screen.js";
 import { findSeeds } from "./seeds.js";
-import { findText } from "./sheet.js";
+import { findText, holds } from "./sheet.js";
+
+const ALWAYS_TRIED = 4;
+const MOST_TRIED = 7;
 
 class Unreadable extends Error {
   name = "Unreadable";
@@ -29,7 +32,10 @@ export function readScreen(image, weights) {
       hasGrid ||= grid.chances.length > 200;
       const screen = screenOf(lettering, grid);
       if (screen && !screen.doubtful) return screen;
-      if (screen) screens.push(screen);
+      if (!screen) continue;
+      const isSame = screens.some((each) => each.words.join() === screen.words.join());
+      screens.push(screen);
+      if (isSame) break;
     }
     if (screens.length) return bestOf(screens, (each) => each.words.length - each.uncertain.length);
   }
@@ -53,11 +59,9 @@ function greyOf({ data, width, height }) {
 /** Try the picture as it is or upside down, and then on either side. */
 function* seedsOf(levels) {
   if (Math.min(levels[0].width, levels[0].height) < 64) return;
-  const upright = findSeeds(levels, 3);
-  yield [
-    ...upright,
-    ...upright.slice(0, 1).map((seed) => ({ ...seed, angle: seed.angle + Math.PI })),
-  ];
+  const upright = findSeeds(levels, 10);
+  const upsideDown = upright.slice(0, 1).map((seed) => ({ ...seed, angle: seed.angle + Math.PI }));
+  yield [...upright.slice(0, ALWAYS_TRIED - 1), ...upsideDown, ...upright.slice(ALWAYS_TRIED - 1)];
   const mirrored = levels.map(({ data, width, height }) =>
     picture(height, width, (x, y) => data[x * width + y]),
   );
@@ -66,11 +70,17 @@ function* seedsOf(levels) {
   );
 }
 
+/** Try the first few seeds, and then those outside the text that these led to. */
 function* gridsOf(levels, seeds) {
-  for (const seed of seeds) {
-    const text = findText(levels, seed);
-    const lettering = text && measureLettering(text);
-    const grid = text && findGrid(text, lettering);
+  const texts = [];
+  for (const [at, seed] of seeds.entries()) {
+    const isNew = texts.length < MOST_TRIED && !texts.some((each) => holds(each, seed));
+    const gap = at === 1 ? 24 : 8; // Only the second try looks for blocks that stand far apart.
+    const text = (at < ALWAYS_TRIED || isNew) && findText(levels, seed, gap);
+    if (!text) continue;
+    texts.push(text);
+    const lettering = measureLettering(text);
+    const grid = findGrid(text, lettering);
     if (grid) yield [lettering, grid];
   }
 }

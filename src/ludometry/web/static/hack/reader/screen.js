@@ -2,6 +2,7 @@
 
 import { bracketPairs } from "../board/pairs.js";
 import { distinct, likeness, WIDTH } from "../board/words.js";
+import { readAcross } from "./grid.js";
 import { matchGuesses, readLog, refillOf } from "./log.js";
 import { countAttempts, logPhrases, MOST_ATTEMPTS, USUAL_ATTEMPTS } from "./margins.js";
 import { chanceOf, PUNCTUATION } from "./network.js";
@@ -10,23 +11,29 @@ import { pointOf } from "./sheet.js";
 import { alphabetOf, findSpans, letterness, spell } from "./words.js";
 
 const FEWEST_WORDS = 3;
+const NARROWEST = 20; // With fewer characters in a row, a block is probably missing.
 // The mean chance of the likeliest letter, below which a board is refused, and is doubtful.
 const LEGIBLE = 0.7;
-const CLEAR = 0.85;
+const CLEAR = 0.88;
 
 const cellsOf = (grid, span) => span.map((at) => grid.chances[at]);
 const clarityOf = (grid, spans) => mean(cellsOf(grid, spans.flat()).map(most));
 
 /** Give what `readScreen` returns, or null if the words cannot be read. */
 export function screenOf(lettering, asFound) {
-  let grid = asFound;
-  let spans = findSpans(grid.chances);
+  const [down, across] = [asFound, readAcross(asFound)].map((grid) => ({
+    grid,
+    ...findSpans(grid.chances),
+  }));
+  let { grid, spans } = across.score > down.score + 5 ? across : down;
   if (spans.length < FEWEST_WORDS || clarityOf(grid, spans) < LEGIBLE) return null;
   const length = spans[0].length;
-  const log = readLog(logPhrases(lettering, grid), length);
+  // Where the grid's characters are spaced out, those of the margins are not.
+  const margins = { ...lettering, pitch: Math.min(lettering.pitch, 1.15 * lettering.capital) };
+  const log = readLog(logPhrases(margins, grid), length);
   if (log.prompt?.text.length === length) {
     grid = withPrompt(grid, log.prompt.chances);
-    spans = findSpans(grid.chances, [length]);
+    spans = findSpans(grid.chances, [length]).spans;
   }
   const alphabet = alphabetOf(spans.map((span) => cellsOf(grid, span)));
   const spellings = spans.map((span) => ({ ...spell(cellsOf(grid, span), alphabet), span }));
@@ -39,6 +46,7 @@ export function screenOf(lettering, asFound) {
   const unsure = new Set(
     [...spellings, ...clues].filter((each) => !each.isSure).map((each) => each.text ?? each.word),
   );
+  if (3 * unsure.size > 2 * words.length) return null;
   const fits = all.some((word) =>
     clues.every((clue) => likeness(clue.word, word) === clue.likeness),
   );
@@ -48,21 +56,29 @@ export function screenOf(lettering, asFound) {
   if (!fits) for (const clue of clues) unsure.add(clue.word);
   const dudsRemoved = Math.max(dotted, log.duds);
   const width = grid.along[0][0].length;
+  const byBlock = times(text.length, (cell) => text[grid.cells.indexOf(cell)]).join("");
   return {
     words: all,
     uncertain: all.filter((word) => unsure.has(word)),
     doubtful: !(isComplete && isClear && isLogClear),
     log: clues.map((clue) => [clue.word, clue.likeness]),
-    ...attemptsOf(countAttempts(lettering, grid), log, clues.length, dudsRemoved),
+    ...attemptsOf(countAttempts(margins, grid), log, clues.length, dudsRemoved),
     duds: gone.slice(0, dotted),
     duds_removed: dudsRemoved,
-    brackets: unusedPairs(text, width, log).map((pair) => placed(lettering, grid, pair)),
-    rows: times(text.length / width, (row) => text.slice(row * width, (row + 1) * width)),
+    brackets: unusedPairs(byBlock, width, log).map((pair) => placed(lettering, grid, pair)),
+    rows: times(text.length / width, (row) => byBlock.slice(row * width, (row + 1) * width)),
     outlines: Object.fromEntries([
       ...clues
         .filter((clue) => clue.phrase)
         .map(({ word, phrase }) => [word, [outlineOf(lettering, phrase.row, phrase.along)]]),
-      ...spellings.map(({ text, span }) => [text, outlinesOf(lettering, grid, span)]),
+      ...spellings.map(({ text, span }) => [
+        text,
+        outlinesOf(
+          lettering,
+          grid,
+          span.map((at) => grid.cells[at]),
+        ),
+      ]),
     ]),
   };
 }
@@ -119,7 +135,7 @@ function unusedPairs(text, width, log) {
 }
 
 function isWhole(lettering, grid, spans) {
-  const hasAllColumns = grid.along.length > 1 && grid.isEven;
+  const hasAllColumns = grid.along.length * grid.along[0][0].length >= NARROWEST && grid.isEven;
   return hasAllColumns && !(hasStrayLetters(grid, spans) || isCutOff(lettering, grid));
 }
 

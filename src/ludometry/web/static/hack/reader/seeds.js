@@ -116,7 +116,7 @@ function strongestTiles(edges, count) {
   return times(count, () => {
     const best = { ...tiles[argmax(tiles.map((tile) => tile.strength))] };
     for (const tile of tiles) {
-      const isNear = Math.abs(tile.row - best.row) <= 2 && Math.abs(tile.column - best.column) <= 3;
+      const isNear = Math.abs(tile.row - best.row) <= 3 && Math.abs(tile.column - best.column) <= 4;
       if (isNear) tile.strength = 0;
     }
     return best;

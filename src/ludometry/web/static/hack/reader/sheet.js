@@ -4,6 +4,7 @@
 // is a whole number in the middle of a line of text.
 
 import {
+  bestOf,
   clip,
   dot,
   hann,
@@ -14,6 +15,7 @@ import {
   pictureOf,
   range,
   sampled,
+  smoothed,
   smoothedTable,
   sum,
   times,
@@ -67,13 +69,14 @@ export function lightOf({ levels, seed, depths, slant, polarity }, step = 1 / FI
 }
 
 /**
- * Find the part of a sheet that holds even rows of text, as {sheet, rows, left, right}.
+ * Find the part of a sheet that holds even rows of text, as {sheet, rows, left, right, middle}.
  * Follow the rows twice: the seed may lie at an edge of the text, or in its heading.
+ * The text may hold a blank `gap` of so many slabs.
  */
-export function findText(levels, seed) {
-  const first = textRound(levels, seed);
+export function findText(levels, seed, gap) {
+  const first = textRound(levels, seed, gap);
   if (!first) return null;
-  const [along, row] = [(first.left + first.right) / 2, first.rows[first.rows.length >> 1]];
+  const [along, row] = [first.middle, first.rows[first.rows.length >> 1]];
   const near = (across, down) => pointOf(first.sheet, along + across, row + down);
   const [left, right, above, below] = [near(-5, 0), near(5, 0), near(0, -3), near(0, 3)];
   const angle = Math.atan2(right[1] - left[1], right[0] - left[0]);
@@ -81,18 +84,26 @@ export function findText(levels, seed) {
     ((below[1] - above[1]) * Math.cos(angle) - (below[0] - above[0]) * Math.sin(angle)) / 6;
   if (spacing < seed.spacing / 2) return null;
   const [x, y] = near(0, 0);
-  return textRound(levels, { x, y, spacing, angle });
+  return textRound(levels, { x, y, spacing, angle }, gap);
 }
 
-function textRound(levels, seed) {
+export function holds({ sheet: { seed }, rows, left, right }, { x, y }) {
+  const [cos, sin] = [Math.cos(seed.angle) / seed.spacing, Math.sin(seed.angle) / seed.spacing];
+  const along = (x - seed.x) * cos + (y - seed.y) * sin;
+  const depth = (y - seed.y) * cos - (x - seed.x) * sin;
+  return left < along && along < right && rows[0] < depth && depth < rows.at(-1);
+}
+
+function textRound(levels, seed, gap) {
   const { phases, strengths } = rowWaves(levels, seed);
   const shifts = followed(phases, strengths);
   const agreement = byNode(
     (row, slab) => strengths[row][slab] * Math.cos(TURN * (phases[row][slab] - shifts[row][slab])),
   );
   const middle = smoothedTable(agreement, 2, 0).slice(MIDDLE_ROW - 5, MIDDLE_ROW + 6);
-  const isFull = transposed(middle).map((slab) => most(slab) > 0.3);
-  const slabs = longestRun(isFull, 10);
+  const fullness = transposed(middle).map(most);
+  const isFull = fullness.map((each) => each > 0.3);
+  const slabs = longestRun(isFull, gap);
   if (!slabs.length) return null;
   const byRow = agreement.map((row) => mean(row.filter((_, slab) => isFull[slab])));
   const lines = longestRun(
@@ -109,11 +120,17 @@ function textRound(levels, seed) {
   });
   const depths = pictureOf(byNode((row, slab) => interpolated(DOWN[row], rowsAt[slab], DOWN)));
   const [top, bottom] = [lines[0], lines.at(-1)].map((line) => rowsAt[MIDDLE_SLAB][line]);
+  const [left, right] = [ALONG[slabs[0]] - 3, ALONG[slabs.at(-1)] + 3];
+  const inside = smoothed(fullness, 2);
   return {
     sheet: { levels, seed, depths, slant: 0, polarity: 1 },
     rows: range(Math.floor(top) - 1, Math.ceil(bottom) + 2),
-    left: ALONG[slabs[0]] - 3,
-    right: ALONG[slabs.at(-1)] + 3,
+    left,
+    right,
+    middle: bestOf(
+      ALONG,
+      (along, slab) => inside[slab] - 0.02 * Math.abs(along - (left + right) / 2),
+    ),
   };
 }
 

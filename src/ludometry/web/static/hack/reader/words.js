@@ -1,19 +1,20 @@
 // The words in a grid of chances. All have one length and one alphabet.
 // A span is the list of a word's cells.
 
-import { isEnglish } from "./lexicon.js";
+import { isCommon, isEnglish } from "./lexicon.js";
 import { chanceOf, DIGITS, model, SMALL_LETTERS } from "./network.js";
 import { argmax, bestOf, clip, most, normalised, range, sum, times } from "./pixels.js";
 
 const LENGTHS = range(4, 16);
 const WORD_COST = 2;
 const TOUCHING_COST = 3;
-const ENGLISH_BONUS = 3;
-const ENGLISH_ODDS = 150; // How much likelier than any other an English spelling is.
+const ENGLISH_BONUS = 0.7; // For each letter.
+const COMMON_ODDS = 400;
+const RARE_ODDS = 40; // How much likelier than any other an English spelling is.
 const CLEAR = 0.97;
 const BEAM = 200;
 const paired = (keys, values) => new Map([...keys].map((key, at) => [key, values[at]]));
-const LOOKALIKES = paired("0158", "OISB");
+const LOOKALIKES = paired("0158$", "OISBS");
 const AS_CYRILLIC = paired("ABCEHKMOPTXYIËÏ3", "АВСЕНКМОРТХУІЁЇЗ");
 const ONLY_LATIN = "DFGJLNQRSUVWZ";
 
@@ -22,10 +23,12 @@ const isCyrillic = (glyph) => /\p{Script=Cyrillic}/u.test(glyph);
 const isCapital = (glyph) => glyph !== glyph.toLowerCase();
 let letterGlyphs;
 
-/** Give a cell's chance to hold a letter. A digit among junk may be a misread letter. */
+/** Give a cell's chance to hold a letter. A digit or a $ may be a misread letter. */
 export function letterness(chances) {
   letterGlyphs ??= [...model.glyphs].filter(isCapital).join("") + SMALL_LETTERS;
-  return chanceOf(chances, letterGlyphs) + chanceOf(chances, DIGITS) / 2;
+  return (
+    chanceOf(chances, letterGlyphs) + chanceOf(chances, DIGITS) / 2 + chanceOf(chances, "$") / 4
+  );
 }
 
 /** The alphabet "english", "latin" or "cyrillic". English seldom has an accent. */
@@ -36,7 +39,7 @@ class Alphabet {
       const letter = kind === "cyrillic" ? (AS_CYRILLIC.get(latin) ?? latin) : latin;
       if (!isCapital(letter) || isCyrillic(letter) !== (kind === "cyrillic")) return [];
       if (kind !== "english" || isAscii(letter))
-        return [[at, letter, DIGITS.includes(glyph) ? 0.3 : 1]];
+        return [[at, letter, LOOKALIKES.has(glyph) || glyph === "3" ? 0.3 : 1]];
       return [
         [at, letter, 0.02],
         [at, letter.normalize("NFD")[0], 0.1],
@@ -67,11 +70,11 @@ export function alphabetOf(words) {
   const cyrillic = [...model.glyphs].filter(isCyrillic).join("");
   if (total(cyrillic) > total(ONLY_LATIN)) return new Alphabet("cyrillic");
   const english = new Alphabet("english");
-  const known = words.filter((word) => isEnglish(english.likeliest(english.chances(word))));
-  return known.length >= 0.4 * words.length ? english : new Alphabet("latin");
+  const known = words.filter((word) => isEnglish(spell(word, english).text));
+  return known.length >= 0.5 * words.length ? english : new Alphabet("latin");
 }
 
-/** Pick the length, and the runs of it, that best separate letters from junk. */
+/** Pick the length, and the runs of it, that best separate letters from junk: {score, spans}. */
 export function findSpans(cells, lengths = LENGTHS) {
   const english = new Alphabet("english");
   const plain = english.likeliest(english.chances(cells));
@@ -85,7 +88,8 @@ export function findSpans(cells, lengths = LENGTHS) {
     for (let start = cells.length - length; start >= 0; start--) {
       const end = start + length;
       let gain = totals[end] - totals[start] - WORD_COST;
-      if (gain > -ENGLISH_BONUS && isEnglish(plain.slice(start, end))) gain += ENGLISH_BONUS;
+      const bonus = ENGLISH_BONUS * length;
+      if (gain > -bonus && isEnglish(plain.slice(start, end))) gain += bonus;
       best[start] = best[start + 1];
       for (const [cost, later] of [
         [0, best[end + 1]],
@@ -98,13 +102,18 @@ export function findSpans(cells, lengths = LENGTHS) {
     }
     return best[0];
   });
-  return bestOf(options, (option) => option.score).spans;
+  return bestOf(options, (option) => option.score);
 }
 
 /** Spell a word as {text, isSure}. It is not sure if any cell looks like junk. */
 export function spell(cells, alphabet) {
   const { text, isSure } = likeliestSpelling(alphabet.chances(cells), alphabet);
   return { text, isSure: isSure && cells.every((cell) => letterness(cell) > 0.3) };
+}
+
+function oddsOf(text) {
+  if (!isEnglish(text)) return 1;
+  return isCommon(text) ? COMMON_ODDS : RARE_ODDS;
 }
 
 /**
@@ -115,7 +124,7 @@ function likeliestSpelling(cells, alphabet) {
   const plain = alphabet.likeliest(cells);
   const weakest = Math.min(...cells.map(most));
   if (!alphabet.isEnglish) return { text: plain, isSure: weakest >= 0.85 };
-  if (weakest >= CLEAR) return { text: plain, isSure: weakest >= 0.995 || isEnglish(plain) };
+  if (weakest >= CLEAR) return { text: plain, isSure: weakest >= 0.9995 || isEnglish(plain) };
   let spellings = [{ chance: 1, text: "" }];
   for (const cell of cells) {
     const likely = range(0, cell.length).filter((at) => cell[at] > 0.002);
@@ -124,9 +133,7 @@ function likeliestSpelling(cells, alphabet) {
     );
     spellings = longer.sort((one, other) => other.chance - one.chance).slice(0, BEAM);
   }
-  const weights = spellings.map(
-    ({ chance, text }) => chance * (isEnglish(text) ? ENGLISH_ODDS : 1),
-  );
+  const weights = spellings.map(({ chance, text }) => chance * oddsOf(text));
   const { chance, text } = spellings[argmax(weights)];
   return { text, isSure: isEnglish(text) && chance > 0.1 && most(weights) > 0.9 * sum(weights) };
 }
