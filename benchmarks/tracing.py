@@ -2,45 +2,130 @@
 
 import csv
 import json
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
+
+import numpy as np
+import shapely
+from scipy.optimize import linear_sum_assignment
 
 from benchmarks.harness import Line, corpus, timed
+from ludometry.files.images import read_image
+from ludometry.files.source import open_source
 from ludometry.maps import trace_map
+from ludometry.maps.geometry import areas_of
+
+# Nothing was tuned on these. To keep it so, do not look at where they fail.
+HELD_OUT = (
+    "teg-art",
+    "teg-plain",
+    "geoscape-plain",
+    "war-for-the-center",
+    "under-the-sea",
+    "diplomacy-ancmed",
+)
+GROWTH = 4
+FARTHEST_POINT = 25
 
 
-def f1(found, false, borders):
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    image: Path
+    points: Path
+    borders: set
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def pictures(shared):
+    folder = shared / "maps" / "pictures"
+    for index in ("index.json", "more.json"):
+        for name, entry in json.loads((folder / index).read_text()).items():
+            rows = rows_of(folder / f"{name}-borders.csv")
+            borders = {frozenset((row["from"], row["to"])) for row in rows}
+            yield Picture(name, folder / entry["image"], folder / f"{name}-points.csv", borders)
+
+
+def counts(links, picture):
+    """Give the borders found, the false ones and the true ones."""
+    links = set(map(frozenset, links))
+    return len(links & picture.borders), len(links - picture.borders), len(picture.borders)
+
+
+def pooled(all_counts):
+    found, false, borders = map(sum, zip(*all_counts, strict=True))
     return 2 * found / (found + false + borders)
 
 
-def measure(shared):
-    """Give each picture's name and seconds, with our counts and the baseline's for `f1`."""
-    folder = shared / "maps" / "pictures"
-    for name, entry in json.loads((folder / "index.json").read_text()).items():
-        with (folder / f"{name}-borders.csv").open(encoding="utf-8", newline="") as file:
-            true = {frozenset((row["from"], row["to"])) for row in csv.DictReader(file)}
-        work = partial(trace_map, folder / entry["image"], points=folder / f"{name}-points.csv")
-        seconds, traced = timed(work)
-        links = set(map(frozenset, traced.to_dict()["links"]))
-        ours = len(links & true), len(links - true), len(true)
-        baseline = entry["baseline_found"], entry["baseline_false"], entry["borders"]
-        yield name, seconds, ours, baseline
+def interval(all_counts):
+    """Give a 95% interval for `pooled`, by drawing pictures with replacement."""
+    draws = np.random.default_rng(1).choice(all_counts, (2000, len(all_counts)))
+    return np.percentile([pooled(draw) for draw in draws], [2.5, 97.5])
 
 
-def pooled(counts):
-    return f1(*map(sum, zip(*counts, strict=True)))
+def with_points(picture):
+    return counts(trace_map(picture.image, points=picture.points).to_dict()["links"], picture)
+
+
+def without_points(picture):
+    """Name each region after the nearest true point, one to one. A border of any other is false."""
+    board = trace_map(picture.image).map
+    rows = rows_of(picture.points)
+    points = shapely.points([(float(row["x"]), float(row["y"])) for row in rows])
+    apart = shapely.distance(points[:, None], np.array(areas_of(board.regions), object))
+    apart = np.nan_to_num(apart, nan=FARTHEST_POINT).clip(0, FARTHEST_POINT)
+    matches = zip(*linear_sum_assignment(apart), strict=True)
+    names = {at: rows[row]["name"] for row, at in matches if apart[row, at] < FARTHEST_POINT}
+    return counts([[names.get(at, at) for at in pair] for pair in board.pairs], picture)
+
+
+def baseline(picture):
+    """Grow each region that we find by 4 pixels, and link those that then meet."""
+    from skimage.segmentation import expand_labels
+
+    from ludometry.maps.trace.regions.points import read_points
+    from ludometry.maps.trace.regions.raster import raster_sheet
+    from ludometry.maps.trace.regions.sheet import side_by_side
+
+    pixels, scale = read_image(open_source(picture.image), longest=4000)
+    seeds = list(read_points(open_source(picture.points), pixels.shape, scale))
+    grown = expand_labels(raster_sheet(pixels, seeds, wraps=False).labels, GROWTH)
+    pairs = set(zip(*(grown.flat[side].tolist() for side in side_by_side(grown)), strict=True))
+    return counts([[seeds[at - 1].name for at in pair] for pair in pairs if all(pair)], picture)
+
+
+def figure(all_counts):
+    low, high = interval(all_counts)
+    return f"F1 {pooled(all_counts):.3f} ({low:.2f} to {high:.2f})"
+
+
+def lines_for(group, chosen, target):
+    ours, plain = [], []
+    for picture in chosen:
+        seconds, found = timed(partial(with_points, picture))
+        ours.append(found)
+        plain.append(baseline(picture))
+        figures = f"F1 {pooled([found]):.3f} in {seconds:.1f} s"
+        yield Line(f"Tracing {picture.name}", figures, f"baseline: {pooled(plain[-1:]):.3f}")
+    what = f"Tracing {len(chosen)} {group} pictures"
+    yield Line(
+        what, figure(ours), f"baseline: {pooled(plain):.3f}", str(target), pooled(ours) >= target
+    )
+    yield Line(f"{what}, without points", figure(list(map(without_points, chosen))), "")
 
 
 def tracing():
     if not corpus():
         yield Line("Tracing map pictures", "skipped: LUDOMETRY_CORPUS is not set", "")
         return
-    rows = list(measure(corpus()))
-    for name, seconds, ours, baseline in rows:
-        figures = f"F1 {f1(*ours):.3f} in {seconds:.1f} s"
-        yield Line(f"Tracing {name}", figures, f"baseline: {f1(*baseline):.3f}")
-    ours, baseline = pooled(row[2] for row in rows), pooled(row[3] for row in rows)
-    what = f"Tracing, pooled over {len(rows)} pictures"
-    yield Line(what, f"F1 {ours:.3f}", f"baseline: {baseline:.3f}", "0.93", ours >= 0.93)
+    every = list(pictures(corpus()))
+    yield from lines_for("tuned-on", [each for each in every if each.name not in HELD_OUT], 0.95)
+    yield from lines_for("held-out", [each for each in every if each.name in HELD_OUT], 0.92)
 
 
 ALL = {tracing: None}

@@ -49,3 +49,7 @@ POINTS = text("".join(f"{name(r, c)},{90 + 100 * c},{90 + 100 * r}\n" for r, c i
 
 def links(traced):
     return set(map(frozenset, traced.to_dict()["links"]))
+
+
+def svg(body):
+    return text(f'<svg width="600" height="400" viewBox="0 0 300 200">{body}</svg>', "board.svg")

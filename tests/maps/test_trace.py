@@ -1,12 +1,13 @@
+import io
 import subprocess
 import sys
 
 import numpy as np
 import pytest
-from drawn_boards import CELLS, GRID, POINTS, SEA, grid, links, name, saved, text
+from drawn_boards import CELLS, GRID, POINTS, SEA, grid, links, name, saved, svg, text
 from PIL import Image, ImageDraw, ImageFilter
 
-from benchmarks.tracing import measure, pooled
+from benchmarks.tracing import HELD_OUT, pictures, pooled, with_points
 from ludometry.errors import InputError
 from ludometry.maps import read_map, trace_map
 from ludometry.maps.geometry import area_of
@@ -98,49 +99,6 @@ def test_shapes_are_in_the_pixels_of_a_picture_that_was_shrunk():
     assert board.neighbours("A") == ["B"]
 
 
-def svg(body):
-    return text(f'<svg width="600" height="400" viewBox="0 0 300 200">{body}</svg>', "board.svg")
-
-
-def test_an_svg_is_read_with_its_transforms_clones_and_names():
-    traced = trace_map(
-        svg(
-            '<defs><path id="tile" d="M0 0h50v50h-50z"/></defs><rect width="300" height="200"/>'
-            '<g transform="translate(10 10)"><use id="West" href="#tile"/>'
-            '<use id="East" href="#tile" x="50"/><g transform="scale(2)">'
-            '<rect x="50" y="25" width="25" height="25"><title>Far</title></rect></g></g>'
-            '<circle id="Keep" cx="35" cy="35" r="9"/><path d="M0 0L99 9L9 99" fill="none"/>'
-        )
-    )
-    assert links(traced) == {frozenset(("West", "East")), frozenset(("West", "Keep"))}
-    assert area_of(traced.map.region("Far")).bounds == pytest.approx((220, 120, 320, 220), abs=1)
-    assert [each.to_dict()["regions"] for each in traced.suggestions] == [["East", "Far"]]
-
-
-def test_territory_shapes_are_preferred_to_artwork():
-    board = trace_map(
-        svg(
-            '<rect id="Territory_1" label="Erg" width="50" height="50"/><circle r="30"/>'
-            '<rect id="Territory_2" x="52" width="50" height="50"/>'
-        )
-    ).map
-    assert (board.names, board.neighbours("Erg")) == (("Erg", "Territory_2"), ["Territory_2"])
-
-
-def test_a_layer_of_an_svg_can_be_chosen():
-    picture = svg(
-        '<g id="Land"><rect id="A" width="50" height="50"/>'
-        '<rect id="B" x="50" width="50" height="50"/></g><g id="Key">'
-        '<rect y="90" width="40" height="40"/><rect x="60" y="90" width="40" height="40"/></g>'
-    )
-    assert trace_map(picture).layers == ("Land", "Key")
-    assert trace_map(picture, layer="land").map.names == ("A", "B")
-    with pytest.raises(InputError, match=r"no layer 'Sea'\. It has: Land and Key"):
-        trace_map(picture, layer="Sea")
-    with pytest.raises(InputError, match="only an SVG has layers"):
-        trace_map(saved(grid()), layer="Land")
-
-
 CLONES = "".join(f'<g id="g{n + 1}">' + f'<use href="#g{n}"/>' * 9 + "</g>" for n in range(12))
 
 
@@ -214,5 +172,45 @@ def test_tracing_without_the_extra_says_how_to_install_it():
     assert "needs the vision extra" in done.stderr
 
 
-def test_real_pictures_are_traced_better_than_the_baseline(corpus):
-    assert pooled(ours for _, _, ours, _ in measure(corpus)) >= 0.93
+@pytest.mark.long
+def test_the_overlay_can_leave_out_its_labels_and_its_tint(cli, write, tmp_path):
+    write(saved(grid()).data, "board.png")
+
+    def overlay(options):
+        cli(f"map trace board.png --overlay out.png {options}")
+        return np.array(Image.open(tmp_path / "out.png"))
+
+    full, unnamed, plain = map(overlay, ("", "--no-labels", "--no-labels --no-tint"))
+    assert 0 < (full != unnamed).mean() < 0.02
+    assert tuple(plain[200, 200]) == (255, 255, 255) != tuple(unnamed[200, 200])
+
+
+def test_labels_keep_off_printed_names():
+    traced = trace_map(saved(grid(lettered=True)), points=POINTS)
+    named, unnamed = (Image.open(io.BytesIO(traced.overlay(labels=on))) for on in (True, False))
+    is_label = (np.array(named) != np.array(unnamed)).any(axis=2)
+    printed = np.array(grid(lettered=True).resize(named.size)) != np.array(
+        grid().resize(named.size)
+    )
+    assert (is_label & printed.any(axis=2)).sum() < is_label.sum() / 5
+
+
+@pytest.mark.long
+def test_the_real_pictures_that_were_tuned_on_stay_well_traced(corpus):
+    scores = {
+        each.name: with_points(each) for each in pictures(corpus) if each.name not in HELD_OUT
+    }
+    assert pooled(scores.values()) >= 0.96
+    assert {name for name, counts in scores.items() if pooled([counts]) < 0.91} == set()
+
+
+@pytest.mark.long
+def test_a_real_board_as_a_jpeg_keeps_its_regions_whole(corpus):
+    picture = Image.open(corpus / "maps/files/conquest/World.bmp").convert("RGB")
+    assert 42 <= len(trace_map(saved(picture, "JPEG", quality=90)).map.regions) <= 45
+
+
+@pytest.mark.long
+def test_a_real_board_of_tracks_is_no_board_of_regions(corpus):
+    with pytest.raises(InputError, match="no board of regions"):
+        trace_map(corpus / "maps/files/not-maps/ttr_usa.jpg")

@@ -32,6 +32,8 @@ def trace(
             help="Where to draw what was found. By default, beside the map.",
         ),
     ] = None,
+    labels: Annotated[bool, Option(help="Write the regions' names on the overlay.")] = True,
+    tint: Annotated[bool, Option(help="Colour the regions on the overlay.")] = True,
     corrections: Annotated[
         str | None, Option(metavar="FILE", help="A YAML file of changes to what is found.")
     ] = None,
@@ -58,5 +60,5 @@ def trace(
         write_map(traced.map, output)
         remark(f"Wrote {output}.")
     if overlay:
-        write_out(overlay, traced.overlay())
+        write_out(overlay, traced.overlay(labels=labels, tint=tint))
     show(traced, as_json)

@@ -6,11 +6,14 @@ import colorsys
 import io
 import math
 from collections.abc import Sequence
+from itertools import product
 from typing import TYPE_CHECKING
 
+import numpy as np
 from matplotlib.font_manager import findfont
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
+from ludometry.drawing.labels import shortened
 from ludometry.files.images import Pixels
 
 if TYPE_CHECKING:
@@ -18,33 +21,49 @@ if TYPE_CHECKING:
     from ludometry.maps.network import NamePair
 
 _BORDER, _SEA, _DOUBT = "#222222", "#0057d8", "#e8590c"
+_LARGEST = 4000
+_RINGS = 4
 
 
-def overlay_png(board: Map, doubtful: Sequence[NamePair], pixels: Pixels, scale: float) -> bytes:
-    """Tint the regions; draw borders in black, sea routes in blue and suggestions dashed."""
-    picture = Image.fromarray(pixels)
-    zoom = max(1.0, 1600 / max(picture.size))
-    picture = picture.resize((round(picture.width * zoom), round(picture.height * zoom)))
-    picture = Image.blend(picture, Image.new("RGB", picture.size, "white"), 0.6)
+def overlay_png(
+    board: Map,
+    doubtful: Sequence[NamePair],
+    pixels: Pixels,
+    scale: float,
+    *,
+    labels: bool,
+    tint: bool,
+) -> bytes:
+    """Outline the regions; draw borders in black, sea routes in blue and suggestions dashed."""
+    original = Image.fromarray(pixels)
+    side = min(_LARGEST, max(1600, 200 * math.sqrt(len(board.regions))))
+    zoom = max(1.0, side / max(original.size))
+    original = original.resize((round(original.width * zoom), round(original.height * zoom)))
+    picture = Image.blend(original, Image.new("RGB", original.size, "white"), 0.5)
     scale *= zoom
-    _tint(picture, board, scale)
+    _tint(picture, board, scale, 100 if tint else 0)
     spots = {
         region.name: (region.position[0] * scale, region.position[1] * scale)
         for region in board.regions
         if region.position
     }
     pen = ImageDraw.Draw(picture)
-    unit = max(picture.size) / 1600
+    unit = max(picture.size) / side
     period = picture.width if board.wraps else None
     for border in board.borders:
         colour, width = (_SEA, 3) if border.kind == "sea" else (_BORDER, 1.4)
-        for line in _lines(spots[border.source], spots[border.target], period):
+        one, other = spots[border.source], spots[border.target]
+        is_round_the_back = border.kind == "sea" and abs(one[0] - other[0]) > 0.7 * picture.width
+        for line in _lines(one, other, picture.width if is_round_the_back else period):
             pen.line(line, colour, round(unit * width))
     for source, target in doubtful:
         for line in _lines(spots[source], spots[target], period):
             for dash in _dashes(*line):
                 pen.line(dash, _DOUBT, round(unit * 3))
-    _name(pen, spots, unit)
+    if labels:
+        _name(pen, spots, unit, _Room(original))
+    for spot in spots.values():
+        pen.circle(spot, 3 * unit, _BORDER)
     file = io.BytesIO()
     picture.save(file, "PNG", compress_level=3)
     return file.getvalue()
@@ -58,17 +77,59 @@ def _lines(one: Point, other: Point, period: int | None) -> list[tuple[Point, Po
     return [(left, (right[0] - period, right[1])), ((left[0] + period, left[1]), right)]
 
 
-def _name(pen: ImageDraw.ImageDraw, spots: dict[str, Point], unit: float) -> None:
-    size = 13 if len(spots) < 150 else 8
-    font = ImageFont.truetype(findfont("DejaVu Sans"), round(unit * size))
-    for name, (x, y) in spots.items():
-        pen.circle((x, y), 3 * unit, _BORDER)
-        pen.text(
-            (x, y - 4 * unit), name[:40], "black", font, "md", stroke_width=2, stroke_fill="white"
-        )
+class _Room:
+    """Where a label may go: on no other label or dot, and over little of what is printed."""
+
+    def __init__(self, picture: Image.Image) -> None:
+        edges = picture.convert("L").filter(ImageFilter.FIND_EDGES)
+        self._is_printed = np.asarray(edges) > 20
+        self._is_taken = np.zeros_like(self._is_printed)
+
+    def take(self, left: float, top: float, width: float, height: float) -> None:
+        self._is_taken[_box(left, top, width, height)] = True
+
+    def find(self, spot: Point, width: int, height: int) -> Point | None:
+        """Give the top left corner of the best free place around a spot."""
+        rows, columns = self._is_taken.shape
+        costs = {}
+        for ring, turn in product(range(_RINGS), range(0, 360, 45)):
+            across, down = math.sin(math.radians(turn)), -math.cos(math.radians(turn))
+            away = (ring + 0.4) * height * 0.8
+            left = spot[0] + across * away + (round(across) - 1) * width / 2
+            top = spot[1] + down * away + (round(down) - 1) * height / 2
+            box = _box(left, top, width, height)
+            fits = 0 <= left <= columns - width and 0 <= top <= rows - height
+            if fits and not self._is_taken[box].any():
+                costs[left, top] = 20 * self._is_printed[box].mean() + ring + 2 * abs(across)
+        return min(costs, key=costs.__getitem__, default=None)
 
 
-def _tint(picture: Image.Image, board: Map, scale: float) -> None:
+def _box(left: float, top: float, width: float, height: float) -> tuple[slice, slice]:
+    return np.s_[
+        max(0, int(top)) : max(0, int(top + height)), max(0, int(left)) : max(0, int(left + width))
+    ]
+
+
+def _name(pen: ImageDraw.ImageDraw, spots: dict[str, Point], unit: float, room: _Room) -> None:
+    """Write each name on a tag tied to its dot. A name with no room near it is left out."""
+    font = ImageFont.truetype(findfont("DejaVu Sans"), round(unit * 13))
+    for x, y in spots.values():
+        room.take(x - 3 * unit, y - 3 * unit, 6 * unit, 6 * unit)
+    tags = []
+    for name, spot in spots.items():
+        text = shortened(name)
+        width, height = round(font.getlength(text) + 6 * unit), round(17 * unit)
+        if corner := room.find(spot, width, height):
+            room.take(*corner, width + 1, height + 1)
+            middle = corner[0] + width / 2, corner[1] + height / 2
+            pen.line((spot, middle), "white", round(2 * unit))
+            tags.append((text, middle, (*corner, corner[0] + width, corner[1] + height)))
+    for text, middle, box in tags:
+        pen.rounded_rectangle(box, 3 * unit, "white", "#999999")
+        pen.text(middle, text, "black", font, "mm")
+
+
+def _tint(picture: Image.Image, board: Map, scale: float, opacity: int) -> None:
     """Paint larger rings first, so that a region in another's hole shows."""
     rings = [
         ([(x * scale, y * scale) for x, y in ring], at)
@@ -81,7 +142,7 @@ def _tint(picture: Image.Image, board: Map, scale: float) -> None:
         red, green, blue = (
             round(255 * part) for part in colorsys.hsv_to_rgb(at * 0.382 % 1, 0.6, 1)
         )
-        fill = (red, green, blue, 120 if _turn(ring) > 0 else 0)
+        fill = (red, green, blue, opacity if _turn(ring) > 0 else 0)
         pen.polygon(ring, fill, (90, 90, 90, 255))
     picture.paste(layer, mask=layer)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ludometry.core.view import Block, Heading, Result, Table
+from ludometry.core.words import listed
 from ludometry.files.images import Pixels
 from ludometry.maps.model import Map
 
@@ -38,12 +39,12 @@ class Traced(Result):
         height, width = self._pixels.shape[:2]
         return width / self._scale, height / self._scale
 
-    def overlay(self) -> bytes:
+    def overlay(self, *, labels: bool = True, tint: bool = True) -> bytes:
         """Draw the regions, borders and suggestions over the picture, as a PNG file."""
         from ludometry.maps.drawing.tracing import overlay_png
 
         doubtful = [(each.source, each.target) for each in self.suggestions]
-        return overlay_png(self.map, doubtful, self._pixels, self._scale)
+        return overlay_png(self.map, doubtful, self._pixels, self._scale, labels=labels, tint=tint)
 
     def to_dict(self) -> dict[str, Any]:
         borders = self.map.borders
@@ -61,6 +62,8 @@ class Traced(Result):
     def view(self) -> list[Block]:
         rows = [(name, ", ".join(self.map.neighbours(name))) for name in self.map.names]
         blocks = [*self.map.view(), Table(("Region", "Neighbours"), rows)]
+        if len(self.layers) > 1:
+            blocks.append(f"Layers that can be chosen: {listed(self.layers, most=12)}.")
         if self.suggestions:
             doubts = [(each.source, each.target, each.reason) for each in self.suggestions]
             blocks += [Heading("Not added, but worth a look"), Table(("From", "To", "Why"), doubts)]

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
-from ludometry.core.notices import progress
+from ludometry.core.notices import notify, progress
+from ludometry.core.words import listed
 from ludometry.errors import InputError
 from ludometry.files.images import read_image
 from ludometry.files.source import Source
@@ -14,15 +15,15 @@ from ludometry.maps.geometry import area_of, inner_point
 from ludometry.maps.model import Border, Map, Point, Region
 from ludometry.maps.trace.borders.contacts import find_contacts
 from ludometry.maps.trace.borders.routes import find_routes
+from ludometry.maps.trace.borders.straits import over_water
 from ludometry.maps.trace.borders.suggestions import suggest
 from ludometry.maps.trace.regions.keyed import match_colours
-from ludometry.maps.trace.regions.patches import find_patches
 from ludometry.maps.trace.regions.points import claim, read_points
-from ludometry.maps.trace.regions.raster import raster_sheet
+from ludometry.maps.trace.regions.raster import is_board, raster_sheet, region_under
 from ludometry.maps.trace.regions.shapes import shapes_of
-from ludometry.maps.trace.regions.sheet import Sheet
-from ludometry.maps.trace.regions.svg import is_svg, svg_sheet
+from ludometry.maps.trace.regions.sheet import Seed, Sheet
 from ludometry.maps.trace.result import Suggestion, Traced
+from ludometry.maps.trace.svg.painting import is_svg, svg_sheet
 
 _TASK = "Tracing"
 _LONGEST = 4000
@@ -35,12 +36,20 @@ def trace(picture: Source, table: Source | None, *, wraps: bool, layer: str | No
     sheet, regions, scale = _divide(picture, table, wraps, layer)
     if not sheet.labels.any() or sheet.labels.min() == sheet.labels.max():
         raise picture.error("no regions were found. They need outlines or flat colours.")
+    if table is None and not is_board(sheet):
+        raise picture.error(
+            "this looks like no board of regions: most of what is drawn lies in no outlined area. "
+            "If it is one, give a point in each region. If it is a network, list its routes."
+        )
     if len(regions) > _MOST_REGIONS:
         raise picture.error(f"it has more regions than the {_MOST_REGIONS:,} that can be traced.")
     progress(_TASK, 0.5)
     contacts = find_contacts(sheet, wraps=wraps)
     progress(_TASK, 0.7)
-    routes = find_routes(sheet, contacts) - contacts.borders
+    drawn = find_routes(sheet, contacts) - contacts.borders
+    channels, straits = over_water(sheet, contacts, contacts.borders | drawn)
+    routes = drawn | straits
+    linked = contacts.borders | channels | routes
     progress(_TASK, 0.8)
     grown = np.where(contacts.distance <= contacts.outline / 2 + 1, contacts.nearest, 0)
     shapes = shapes_of(grown if contacts.outline else sheet.labels, len(regions), scale)
@@ -52,7 +61,6 @@ def trace(picture: Source, table: Source | None, *, wraps: bool, layer: str | No
         order = _reading_order(regions, math.sqrt(np.count_nonzero(grown) / len(regions)) / scale)
         regions = _numbered(regions, order)
     names = ["", *(region.name for region in regions)]
-    linked = contacts.borders | routes
     borders = tuple(
         Border(names[one], names[other], kind="sea" if (one, other) in routes else None)
         for one, other in sorted(linked)
@@ -66,28 +74,34 @@ def trace(picture: Source, table: Source | None, *, wraps: bool, layer: str | No
         wraps=wraps,
     )
     progress(_TASK, 0.95)
-    doubts = suggest(contacts, linked, scale)
+    if straits:
+        guesses = [f"{names[one]} – {names[other]}" for one, other in sorted(straits)]
+        notify(f"no line is drawn for these sea routes, so check them: {listed(guesses, most=30)}.")
+    doubts = suggest(contacts, linked, scale, reach=sheet.width / (1 if len(straits) > 1 else 8))
     suggestions = tuple(Suggestion(names[one], names[other], why) for (one, other), why in doubts)
     return Traced(board, suggestions, sheet.pixels, scale, sheet.layers)
 
 
 def area_under(picture: Source, at: Point) -> tuple[BaseGeometry, float]:
     """Find the area that a point marks, and how wide a gap an outline may leave around it."""
+    sheet = None
     if is_svg(picture):
         sheet, scale = svg_sheet(picture, None)
-        pixels, labels = sheet.pixels, sheet.labels
+        pixels = sheet.pixels
     else:
         pixels, scale = read_image(picture, longest=_LONGEST)
-        labels = find_patches(pixels, []).labels
-    height, width = labels.shape
+    height, width = pixels.shape[:2]
     if not (0 <= at[0] * scale < width and 0 <= at[1] * scale < height):
         raise InputError("that point is outside the picture.")
-    number = labels[int(at[1] * scale), int(at[0] * scale)]
-    inside = (labels == number).astype(np.int32)
-    area = area_of(Region("", shape=next(shapes_of(inside, 1, scale))))
-    if not number or area.buffer(-2 / scale).is_empty:
+    seed = Seed("", int(at[0] * scale), int(at[1] * scale))
+    if sheet:
+        inside, outline = (sheet.labels == sheet.labels[seed.y, seed.x]) & (sheet.labels > 0), 0.0
+    else:
+        inside, outline = region_under(pixels, seed)
+    if not inside.any():
         raise InputError("there is no region at that point. Choose one well inside its outline.")
-    return area, 3 / scale
+    area = area_of(Region("", shape=next(shapes_of(inside.astype(np.int32), 1, scale))))
+    return area.buffer(outline / 2 / scale, join_style="bevel"), 2 / scale
 
 
 def _divide(

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import distance_transform_edt
 
+from ludometry.files.images import Pixels
 from ludometry.maps.network import Floats, Pair
-from ludometry.maps.trace.regions.sheet import Labels, Mask, Sheet, contrast, side_by_side
+from ludometry.maps.trace.regions.sheet import Labels, Mask, Sheet, side_by_side
 
 _SHORTEST_BORDER = 3
 
@@ -16,12 +18,14 @@ _SHORTEST_BORDER = 3
 class Contacts:
     """`gaps` holds the least distance between each two regions with no third between them.
 
+    `stretches` holds for how many pixels they stay about that close.
     `nearest` is the region nearest to each pixel, and `distance` how far off it is.
     """
 
     borders: set[Pair]
     corners: set[Pair]
     gaps: dict[Pair, float]
+    stretches: dict[Pair, int]
     outline: float
     nearest: Labels
     distance: Floats
@@ -49,12 +53,11 @@ def find_contacts(sheet: Sheet, *, wraps: bool) -> Contacts:
     outline = _outline_width(gap, ridges, sheet)
     # Where fills meet with no outline, even a narrow gap was drawn to keep regions apart.
     close = gap <= max(1.25 * outline + (3.5 if outline >= 0.5 else 1), sheet.leeway)
-    if sheet.is_drawn and close.any():
-        wide = np.flatnonzero(~close & (gap <= 4 * outline + 6))
-        middles = (starts + ends)[:, close & (gap > 0)] // 2
-        if middles.size:
-            ink = np.median(sheet.pixels[middles[0], middles[1] % width], axis=0)
-            close[wide] = _is_inked(sheet, starts[:, wide], ends[:, wide], ink)
+    if sheet.is_drawn:
+        widest = 4 * outline + 7
+        wide = np.flatnonzero(~close & (gap <= widest))
+        is_ink = _inks(sheet, distance[:, margin : margin + width], outline, widest)
+        close[wide] = _is_inked(sheet, starts[:, wide], ends[:, wide], is_ink)
     touching = {pair: ridge[close[ridge]] for pair, ridge in ridges.items() if close[ridge].any()}
     borders = {
         pair
@@ -65,11 +68,13 @@ def find_contacts(sheet: Sheet, *, wraps: bool) -> Contacts:
     }
     corners = set(touching) - borders
     gaps = {pair: float(gap[ridge].min()) for pair, ridge in ridges.items()}
+    stretches = {pair: int((gap[ridges[pair]] <= 1.2 * gaps[pair] + 2).sum()) for pair in ridges}
     inner = np.s_[:, margin : margin + width]
     return Contacts(
         borders=borders,
         corners=corners,
         gaps=gaps,
+        stretches=stretches,
         outline=outline,
         nearest=nearest[inner],
         distance=distance[inner],
@@ -102,12 +107,28 @@ def _outline_width(gap: Floats, ridges: dict[Pair, NDArray[np.intp]], sheet: She
     return float(np.median([each for each in closest.values() if each <= widest] or [0]))
 
 
-def _is_inked(sheet: Sheet, starts: Labels, ends: Labels, ink: Floats) -> Mask:
-    """Say which crossings are mostly ink, where the ink is not just the colour of the sea."""
-    ground = sheet.pixels[::4, ::4][sheet.labels[::4, ::4] == 0]
-    if len(ground) > sheet.labels[::4, ::4].size / 4 and (contrast(ground, ink) < 20).mean() > 0.9:
-        return np.zeros(starts.shape[1], np.bool_)
+def _inks(sheet: Sheet, distance: Floats, outline: float, widest: float) -> Mask:
+    """Tell the shades that are much commoner in narrow gaps than off the open coast."""
+    grown = (distance <= widest / 2 + 1).view(np.uint8)
+    is_narrow = cv2.distanceTransform(grown, cv2.DIST_L2, 5) > widest / 2 + 1
+    narrow = is_narrow & (distance > 0)
+    coastal = ~is_narrow & (distance > outline + 1.5) & (distance <= widest)
+    if coastal.sum() < narrow.sum() / 4:
+        coastal[:] = False
+    in_gaps, off_coast = (
+        np.bincount(_shades(sheet.pixels[where]), minlength=512) / max(where.sum(), 1)
+        for where in (narrow, coastal)
+    )
+    return np.asarray(in_gaps > 3 * off_coast)
+
+
+def _shades(colours: Pixels) -> NDArray[np.intp]:
+    return np.asarray((colours // 32) @ np.array([64, 8, 1]))
+
+
+def _is_inked(sheet: Sheet, starts: Labels, ends: Labels, is_ink: Mask) -> Mask:
+    """Say which crossings are ink all the way."""
     shares = np.linspace(0.2, 0.8, 7)[:, None, None]
     rows, columns = np.moveaxis(np.rint(starts + shares * (ends - starts)).astype(int), 1, 0)
     colours = sheet.pixels[rows, columns % sheet.labels.shape[1]]
-    return np.asarray((contrast(colours, ink) < 80).mean(axis=0) > 0.7)
+    return np.asarray(is_ink[_shades(colours)].mean(axis=0) > 0.8)

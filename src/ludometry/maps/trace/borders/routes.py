@@ -2,125 +2,124 @@
 
 from collections.abc import Iterator
 
-import cv2
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse.csgraph import minimum_spanning_tree
-from scipy.spatial import KDTree, distance_matrix
-from skimage.measure import label, regionprops
-from skimage.morphology import skeletonize
+from scipy.optimize import linear_sum_assignment
 
-from ludometry.files.images import Pixels
-from ludometry.maps.network import Floats, Pair
+from ludometry.maps.network import Pair
 from ludometry.maps.trace.borders.contacts import Contacts
-from ludometry.maps.trace.regions.sheet import Mask, Sheet, contrast
+from ludometry.maps.trace.borders.marks import Marks, find_marks
+from ludometry.maps.trace.borders.walking import End, Trail, Walker
+from ludometry.maps.trace.regions.sheet import Sheet, contrast
 
-_STANDS_OUT = 60
-_SAME_INK = 45
-_MOST_INKS = 4
-_MOST_PIXELS = 5000
+_SAME_COLOUR = 30
+# One trail, or two that meet round the back of the world.
+Route = tuple[Trail, ...]
 
 
 def find_routes(sheet: Sheet, contacts: Contacts) -> set[Pair]:
-    """Learn the colours of small marks at sea, chain the marks of each, and see where they land.
+    """Follow the lines of each ink, and keep the inks whose lines tend to join regions.
 
-    A route that leaves by the left edge and returns by the right is followed too.
+    A route that leaves by one edge of the picture and returns by the opposite one is followed too.
     """
-    offshore = contacts.distance > contacts.outline + 2
-    if not sheet.is_drawn or not offshore.any():
+    if not sheet.is_drawn:
         return set()
-    window = max(15, max(offshore.shape) // 120 * 2 + 1)
-    marks = offshore & (contrast(sheet.pixels, cv2.medianBlur(sheet.pixels, window)) > _STANDS_OUT)
-    routes: set[Pair] = set()
-    for ink in _inks(sheet.pixels, marks):
-        inked = contrast(sheet.pixels, ink) < _SAME_INK
-        shore = inked[(contacts.distance > 0) & (contacts.distance <= contacts.outline + 2)]
-        is_outline = bool(shore.size and shore.mean() > 0.08)
-        inked &= contacts.distance > 0
-        strokes = _strokes(inked, marks, window, is_outline)
-        routes.update(_follow(strokes, contacts, window, is_outline))
-    return routes
+    inks = find_marks(sheet, contacts)
+    return {pair for marks in inks for pair in _joined_by(marks, sheet, contacts)}
 
 
-def _inks(pixels: Pixels, marks: Mask) -> Iterator[Floats]:
-    """Give the commonest colours at the cores of the marks."""
-    cores = cv2.erode(marks.view(np.uint8), np.ones((2, 2), np.uint8)) > 0
-    colours = pixels[cores if cores.sum() > 20 else marks]
-    for _ in range(_MOST_INKS):
-        if len(colours) < 10:
-            return
-        bins = (colours // 32) @ np.array([64, 8, 1])
-        ink = np.median(colours[bins == np.bincount(bins).argmax()], axis=0)
-        colours = colours[contrast(colours, ink) >= _SAME_INK]
-        yield ink
+def _joined_by(marks: Marks, sheet: Sheet, contacts: Contacts) -> set[Pair]:
+    """Trust every route of an ink that is mostly used for routes, and else only the plain ones."""
+    reach = max(9, sheet.width / 3.5)
+    lines = [trail for trail in Walker(marks, contacts, reach).trails() if _is_line(trail)]
+    crossings = [trail for trail in lines if _is_crossing(trail, reach)]
+    if marks.shore:
+        crossings = _not_outlines(crossings, sheet)
+    routes: list[Route] = [(trail,) for trail in crossings]
+    routes += _round_the_world(lines, sheet.labels.shape)
+    used = [trail for route in routes for trail in route]
+    if _is_grid(used, sheet.width):
+        return set()
+
+    def weight(trails: list[Trail]) -> float:
+        return sum(min(trail.ink, 2 * reach) for trail in trails)
+
+    is_for_routes = weight(used) >= weight(lines) / 4
+    if not is_for_routes or len(set(map(_pair, routes)) - contacts.borders) < 3:
+        shortest = reach / 2 if is_for_routes else 2.5 * reach
+        routes = [route for route in routes if all(_is_plain(each, shortest) for each in route)]
+    return {(one, other) for one, other in map(_pair, routes) if one != other}
 
 
-def _strokes(inked: Mask, marks: Mask, window: int, is_outline: bool) -> Mask:
-    """Drop areas and grain. In the outlines' own ink, only dots and dashes can be told apart."""
-    blobs = label(inked)
-    area = np.bincount(blobs.ravel())
-    thick = cv2.erode(inked.view(np.uint8), np.ones((window * 2 // 3,) * 2, np.uint8)) > 0
-    kept = area >= (4 if is_outline else 2)
-    kept[blobs[thick]] = kept[0] = False
-    if is_outline:
-        kept &= area < window**2 / 2
-    strokes: Mask = kept[blobs]
-    stands_out = (strokes & marks).sum() > strokes.sum() / 3
-    return strokes & bool(stands_out)
+def _pair(route: Route) -> Pair:
+    regions = [end.region for trail in route for end in trail.ends if end.region]
+    return min(regions), max(regions)
 
 
-def _follow(strokes: Mask, contacts: Contacts, window: int, is_outline: bool) -> Iterator[Pair]:
-    """Chain strokes that lie close together, and keep the chains that are as sparse as a line."""
-    if not strokes.any():
-        return
-    width = strokes.shape[1]
-    margin = strokes.shape[1] // 8
-    step = _spacing(strokes, window)
-    strokes, sea = (
-        np.pad(each, ((0, 0), (margin, margin)), "wrap")
-        for each in (strokes, contacts.distance > 0)
-    )
-    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (step | 1, step | 1))
-    chains = label((cv2.dilate(strokes.view(np.uint8), disc) > 0) & sea) * strokes
-    reach = step + contacts.outline + (step / 2 if is_outline else 1)
-    for chain in regionprops(chains):
-        top, left, bottom, right = chain.bbox
-        extent = np.hypot(bottom - top, right - left)
-        if left == 0 or right == chains.shape[1] or extent < 4:
-            continue
-        line = np.argwhere(skeletonize(chain.image)) + np.array([top, left - margin])
-        if len(line) > min(1.5 * extent, _MOST_PIXELS) or (
-            is_outline and (label(chain.image).max() < 3 or len(line) > 0.8 * extent)
-        ):
-            continue
-        landings: dict[int, tuple[float, int, int]] = {}
-        for row, column in _ends(line, 2.5 * step).tolist():
-            off = float(contacts.distance[row, column % width])
-            if off <= reach:
-                region = int(contacts.nearest[row, column % width])
-                landing = (off, row, column)
-                landings[region] = min(landing, landings.get(region, landing))
-        if len(landings) > 1:
-            regions = list(landings)
-            spots = [landing[1:] for landing in landings.values()]
-            tree = minimum_spanning_tree(distance_matrix(spots, spots))
-            for one, other in zip(*tree.nonzero(), strict=True):
-                yield min(regions[one], regions[other]), max(regions[one], regions[other])
+def _is_plain(trail: Trail, shortest: float) -> bool:
+    return trail.length >= shortest and trail.clutter <= trail.ink / 10
 
 
-def _spacing(strokes: Mask, window: int) -> int:
-    """Find the longest step to take between strokes, from how far apart they usually are."""
-    centres = cv2.connectedComponentsWithStats(strokes.view(np.uint8))[3][1:]
-    if len(centres) < 3:
-        return window // 3
-    usual = np.median(KDTree(centres).query(centres, 2)[0][:, 1])
-    return int(np.clip(1.2 * usual, 5, window))
+def _is_grid(trails: list[Trail], width: float) -> bool:
+    """Tell lines of latitude and longitude: many, long, and all level or upright."""
+    ruled = [
+        each for each in trails if np.ptp(each.path, axis=0).min() < 3 and each.length > width / 2
+    ]
+    return len(ruled) >= max(10, 0.6 * len(trails))
 
 
-def _ends(line: NDArray[np.intp], radius: float) -> NDArray[np.intp]:
-    """Pick the points whose neighbours on the line all lie to one side."""
-    is_end = []
-    for point, near in zip(line, KDTree(line).query_ball_point(line, radius), strict=True):
-        offsets = line[near] - point
-        is_end.append(np.hypot(*offsets.sum(axis=0)) > 0.85 * np.hypot(*offsets.T).sum())
-    return line[np.array(is_end, np.bool_)]
+def _is_line(trail: Trail) -> bool:
+    """Tell a line from lettering, ornament and grain, which have marks on all sides."""
+    return trail.clutter <= trail.ink / 2
+
+
+def _is_crossing(trail: Trail, reach: float) -> bool:
+    one, other = trail.ends
+    is_spanned = one.short + other.short <= 6 + 2 * trail.length
+    hugs_the_coast = trail.farthest_out < min(reach, trail.length / 7)
+    return 0 != one.region != other.region != 0 and is_spanned and not hugs_the_coast
+
+
+def _not_outlines(trails: list[Trail], sheet: Sheet) -> list[Trail]:
+    """Drop the solid lines that bound something: two colours, or a fill that no point marks."""
+    fills = sheet.colours[1:]
+    last = np.array(sheet.labels.shape) - 1
+
+    def is_outline(trail: Trail) -> bool:
+        if trail.ink < 0.7 * trail.length or len(trail.path) < 8:
+            return False
+        along = trail.path[4:] - trail.path[:-4]
+        aside = 4 * along[:, ::-1] * (1, -1) / np.maximum(np.hypot(*along.T), 1)[:, None]
+        banks = [
+            np.rint(trail.path[2:-2] + side).astype(int).clip(0, last) for side in (aside, -aside)
+        ]
+        left, right = (np.median(sheet.pixels[tuple(bank.T)], axis=0) for bank in banks)
+        is_fill = (contrast(fills, left) < _SAME_COLOUR / 3).sum() > 2
+        return bool(contrast(left, right) > _SAME_COLOUR or is_fill)
+
+    return [trail for trail in trails if not is_outline(trail)]
+
+
+def _round_the_world(lines: list[Trail], shape: tuple[int, ...]) -> Iterator[Route]:
+    """Pair the lines that run from a region to opposite edges, at about the same place."""
+    loose = [
+        (line, end)
+        for line in lines
+        for end, other in (line.ends, line.ends[::-1])
+        if other.region and not end.region and line.ink > 4
+    ]
+    for across, along in ((0, 1), (1, 0)):
+        first, last = (
+            [(line, end.spot[along]) for line, end in loose if _leaves(end, shape, across, way)]
+            for way in (-1, 1)
+        )
+        farthest = shape[along] / 8
+        apart = np.abs(np.subtract.outer([at for _, at in first], [at for _, at in last]))
+        for one, other in zip(*linear_sum_assignment(apart.clip(0, farthest)), strict=True):
+            if apart[one, other] < farthest:
+                yield first[one][0], last[other][0]
+
+
+def _leaves(end: End, shape: tuple[int, ...], axis: int, way: int) -> bool:
+    """Say whether a line heads out by an edge. It may stop at a frame."""
+    from_middle = way * (end.spot[axis] / shape[axis] - 0.5)
+    return bool(from_middle > 0.45 and way * end.heading[axis] > 0.5)

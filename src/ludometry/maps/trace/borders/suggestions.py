@@ -10,11 +10,12 @@ from ludometry.maps.trace.borders.contacts import Contacts
 
 
 def suggest(
-    contacts: Contacts, linked: Collection[Pair], scale: float
+    contacts: Contacts, linked: Collection[Pair], scale: float, *, reach: float
 ) -> Iterator[tuple[Pair, str]]:
     """List corners, near misses, and the shortest crossings that would join the map's pieces.
 
-    The crossings are those of Kruskal's spanning tree. The narrowest gaps come first.
+    The crossings are those of Kruskal's spanning tree. The narrowest gaps come first. Any water
+    up to `reach` wide may hide a route.
     """
     pieces = DisjointSet(region for pair in (*contacts.gaps, *linked) for region in pair)
     for pair in linked:
@@ -31,3 +32,5 @@ def suggest(
             yield pair, f"likely sea route: the shortest way to a part that is cut off, {apart}"
         elif gap <= near:
             yield pair, f"near miss: {apart} apart"
+        elif gap <= reach:
+            yield pair, f"possible sea route: {apart} apart"

@@ -1,1 +1,1 @@
-"""The first step of tracing: a picture or an SVG divided into regions."""
+"""The first step of tracing: a picture divided into regions."""

@@ -7,36 +7,68 @@ from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
 from ludometry.maps.trace.regions.patches import Patches, packed
-from ludometry.maps.trace.regions.sheet import Labels, Mask, Seed
+from ludometry.maps.trace.regions.sheet import Labels, Mask, Seed, distances_from
+from ludometry.maps.trace.regions.survey import Survey
 
 _FEWEST_COLOURS = 12
 _LEAST_AREA = 12
+_MOST_PIECES = 4
 
 
-def keyed_patches(patches: Patches, seeds: Sequence[Seed]) -> Patches | None:
+def keyed_patches(survey: Survey) -> Patches | None:
     """Join the patches of each colour, if most regions have their own; the ground becomes 0.
 
-    If there are fewer colours than points, a colour with points in several patches stays apart.
+    The patches of a colour that several regions share, as seas do, stay apart.
     """
+    patches, seeds = survey.patches, survey.seeds
     if not patches.is_exact:
         return None
     _, shade = np.unique(packed(patches.colour), return_inverse=True)
     solid = (patches.area >= _LEAST_AREA) & (patches.thickness > 1.5)
     large = np.flatnonzero(solid & (patches.area > patches.labels.size / 1000))
     sample = patches.under(seeds).astype(np.intp) if seeds else large
-    if len(np.unique(shade[sample])) < max(_FEWEST_COLOURS, (0.7 if seeds else 0.5) * len(sample)):
+    if len(np.unique(shade[sample[solid[sample]]])) < max(
+        _FEWEST_COLOURS, (0.7 if seeds else 0.5) * len(sample)
+    ):
         return None
     kept = np.isin(shade, shade[solid])
     if (~kept).sum() > len(sample):  # Smoothed edges leave stray pixels of any colour.
         kept &= solid
     kept &= ~_is_ground(patches, shade, shade[sample])[shade]
-    numbers = shade + 1
-    if len(np.unique(shade[kept])) < len(seeds):
+    is_ink = survey.is_stroke & (patches.perimeter > patches.perimeter.sum() / 50)
+    kept &= ~np.isin(shade, np.setdiff1d(shade[is_ink], shade[sample] if seeds else []))
+    reused = np.zeros_like(kept)
+    if not seeds:
+        reused, adjoins = _shared_colours(survey, shade)
+        is_zone = adjoins | (patches.area > survey.width**2)
+        kept &= (is_zone | ~reused) & ~_is_dotted(survey, shade)[shade]
+    elif len(np.unique(shade[kept])) < len(seeds):
         marked = np.unique(sample[solid[sample]])
         reused = solid & (np.bincount(shade[marked], minlength=shade.max() + 1) > 1)[shade]
-        numbers[reused] = numbers.max() + 1 + np.arange(reused.sum())
+    numbers = shade + 1
+    numbers[reused] = numbers.max() + 1 + np.arange(reused.sum())
     labels = np.where(kept, numbers, 0).astype(np.int32)[patches.labels]
     return Patches(patches.pixels, labels, is_exact=True)
+
+
+def _shared_colours(survey: Survey, shade: NDArray[np.intp]) -> tuple[Mask, Mask]:
+    """Tell the patches of colours that often meet themselves, and those that do so meet."""
+    adjoins = np.zeros(len(shade), np.bool_)
+    large = survey.is_large
+    for patch in np.flatnonzero(large).tolist():
+        adjoins[patch] = any(large[to] and shade[to] == shade[patch] for to in survey.sides[patch])
+    return (np.bincount(shade, adjoins) > _MOST_PIECES)[shade], adjoins
+
+
+def _is_dotted(survey: Survey, shade: NDArray[np.intp]) -> Mask:
+    """Tell the colours of markers, such as capitals: only small patches, all over the board."""
+    patches = survey.patches
+    is_dotted = np.bincount(shade, survey.is_fill) > 2 * _MOST_PIECES
+    is_dotted[shade[survey.is_large]] = False
+    for colour in np.flatnonzero(is_dotted):
+        spots = np.argwhere((shade == colour)[patches.labels])
+        is_dotted[colour] = np.ptp(spots, axis=0).min() > 3 * survey.width
+    return np.asarray(is_dotted)
 
 
 def _is_ground(patches: Patches, shade: NDArray[np.intp], fills: NDArray[np.intp]) -> Mask:
@@ -56,10 +88,8 @@ def match_colours(labels: Labels, seeds: Sequence[Seed]) -> list[int]:
     costs = np.full((len(seeds), count + len(seeds)), reach + 1.0)
     costs[:, :count] = 10 * reach
     for row, seed in zip(costs, seeds, strict=True):
-        top, left = max(seed.y - reach, 0), max(seed.x - reach, 0)
-        window = labels[top : seed.y + reach + 1, left : seed.x + reach + 1]
-        ys, xs = np.nonzero(window)
-        np.minimum.at(row, window[ys, xs], np.hypot(ys + top - seed.y, xs + left - seed.x))
+        for colour, distance in distances_from(seed, labels, reach).items():
+            row[colour] = distance
     chosen = linear_sum_assignment(costs)[1].tolist()
     return [
         colour if colour < count else int(labels[seed.y, seed.x])

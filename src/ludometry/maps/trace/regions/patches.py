@@ -9,10 +9,22 @@ from numpy.typing import NDArray
 from skimage.measure import label
 
 from ludometry.files.images import Pixels
-from ludometry.maps.trace.regions.sheet import Labels, Mask, Seed, contrast, side_by_side
+from ludometry.maps.trace.regions.basins import merged_basins
+from ludometry.maps.trace.regions.sheet import (
+    LETTER,
+    Labels,
+    Mask,
+    Seed,
+    contrast,
+    distances_from,
+    mean_colours,
+    side_by_side,
+)
 
 _SPECK = 30
 _FAINT = 10
+_CLEAR = 30
+_MOST_SEAS = 12
 
 
 class Patches:
@@ -28,10 +40,7 @@ class Patches:
 
     @cached_property
     def colour(self) -> Pixels:
-        flat = self.labels.ravel()
-        count = np.maximum(self.area, 1)
-        sums = [np.bincount(flat, self.pixels[..., channel].ravel()) for channel in range(3)]
-        return (np.stack(sums, 1) / count[:, None]).clip(0, 255).round().astype(np.uint8)
+        return mean_colours(self.pixels, self.labels)
 
     @cached_property
     def perimeter(self) -> NDArray[np.intp]:
@@ -50,6 +59,15 @@ class Patches:
         rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
         return np.bincount(rim, minlength=len(self.area)) / len(rim)
 
+    @cached_property
+    def is_outlined(self) -> Mask:
+        """Whether most of a patch's edge is a clear one, unlike a band of shading."""
+        near = np.ones((5, 5), np.uint8)
+        steps = contrast(cv2.dilate(self.pixels, near), cv2.erode(self.pixels, near))
+        places = np.concatenate(self.edges)
+        clear = np.bincount(self.labels.flat[places], steps.flat[places] > _CLEAR, len(self.area))
+        return np.asarray(clear >= 0.6 * self.perimeter)
+
     def under(self, seeds: Sequence[Seed]) -> Labels:
         return self.labels[[seed.y for seed in seeds], [seed.x for seed in seeds]]
 
@@ -63,15 +81,9 @@ def find_patches(pixels: Pixels, seeds: Sequence[Seed]) -> Patches:
     exact = Patches(
         pixels, label(packed(pixels), -1, connectivity=1).astype(np.int32), is_exact=True
     )
-    fills = exact.area >= max(_SPECK, exact.labels.size // 2000)
-    if seeds:
-        fills = np.isin(np.arange(len(fills)), exact.under(seeds))
-    if exact.area[fills].sum() > exact.labels.size / 50 and not _is_frayed(exact, fills):
+    if _is_flat(exact, seeds):
         return exact
-    smooth = cv2.bilateralFilter(pixels, 7, 25, 3)
-    steps = cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2)
-    calm = steps <= max(_FAINT, 2.5 * float(np.median(steps)))
-    return Patches(pixels, label(calm, connectivity=1).astype(np.int32), is_exact=False)
+    return Patches(pixels, merged_basins(pixels, seeds), is_exact=False)
 
 
 def packed(colours: Pixels) -> Labels:
@@ -80,12 +92,26 @@ def packed(colours: Pixels) -> Labels:
     return np.asarray(red << 16 | green << 8 | blue, np.int32)
 
 
-def _is_frayed(patches: Patches, fills: Mask) -> bool:
+def _is_flat(patches: Patches, seeds: Sequence[Seed]) -> bool:
+    """Say whether the fills end at clear edges, or at other fills in a picture with no shading."""
+    area, size = patches.area, patches.labels.size
+    is_sliver = (area < _SPECK) | (patches.thickness < 2.5)
     here, there = np.concatenate(patches.edges), np.concatenate(patches.edges[::-1])
-    labels = patches.labels.ravel()
-    colours = patches.pixels.reshape(-1, 3)
-    on_edge = fills[labels[here]]
+    labels, colours = patches.labels.ravel(), patches.pixels.reshape(-1, 3)
+    on_edge = ~is_sliver[labels[here]]
     here, there = here[on_edge], there[on_edge]
     faint = contrast(colours[here], colours[there]) <= _FAINT
-    is_sliver = (patches.area < _SPECK) | (patches.thickness < 2.5)
-    return bool((faint & is_sliver[labels[there]]).sum() > 0.3 * len(here))
+    if (area < _SPECK).sum() < size / 200:  # With so few specks, this is no shading.
+        faint &= is_sliver[labels[there]]
+    is_crisp = np.bincount(labels[here], faint, len(area)) <= 0.2 * patches.perimeter
+    is_crisp &= ~is_sliver
+    is_crisp &= patches.perimeter**2 < 2000 * area  # An outline may be flat on any board.
+    if seeds:
+        near = (list(distances_from(seed, patches.labels, LETTER)) for seed in seeds)
+        return bool(np.mean([is_crisp[each].any() for each in near]) >= 0.7)
+    large = ~is_sliver & (area >= size // 2000)
+    if large.sum() > 2:  # A frame or the sea may be flat where the land is not.
+        sea = large & (packed(patches.colour) == packed(patches.colour[area.argmax()]))
+        large &= (patches.rim_share <= 0.5) & ~(sea & (sea.sum() < _MOST_SEAS))
+    crisp = area[large & is_crisp]
+    return bool(len(crisp) > 1 and crisp.sum() >= max(size / 50, 0.6 * area[large].sum()))

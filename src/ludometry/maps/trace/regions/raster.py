@@ -2,13 +2,28 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
+from ludometry.core.notices import notify
+from ludometry.core.words import listed, quoted
 from ludometry.files.images import Pixels
+from ludometry.maps.trace.regions.guessing import likely_regions
 from ludometry.maps.trace.regions.keyed import keyed_patches, match_colours
+from ludometry.maps.trace.regions.marking import marked_patches
 from ludometry.maps.trace.regions.patches import Patches, find_patches
+from ludometry.maps.trace.regions.pieces import outline_between, with_pieces
 from ludometry.maps.trace.regions.points import claim
-from ludometry.maps.trace.regions.sheet import Labels, Mask, Seed, Sheet, contrast
+from ludometry.maps.trace.regions.sheet import (
+    LETTER,
+    Labels,
+    Mask,
+    Seed,
+    Sheet,
+    contrast,
+    distances_from,
+)
+from ludometry.maps.trace.regions.survey import Survey
 
 _SAME_COLOUR = 12
 
@@ -16,20 +31,75 @@ _SAME_COLOUR = 12
 def raster_sheet(pixels: Pixels, seeds: Sequence[Seed], *, wraps: bool) -> Sheet:
     """Take the patches that the points mark or, with no points, all that look like regions."""
     patches = find_patches(pixels, seeds)
-    keyed = keyed_patches(patches, seeds)
-    if not seeds:
-        chosen = keyed.area > 0 if keyed else _likely_regions(patches)
-        numbers = (np.cumsum(chosen) * chosen).astype(np.int32)
-        return Sheet(
-            pixels, numbers[(keyed or patches).labels], [""] * chosen.sum(), is_drawn=not keyed
-        )
-    if keyed:
+    survey = Survey(patches, seeds)
+    keyed = keyed_patches(survey)
+    if keyed and seeds:
         labels = _by_colour(keyed, patches, seeds)
+    elif keyed:
+        labels = _numbered(keyed.area > 0)[keyed.labels]
     else:
-        labels = claim(patches.labels, _marked(patches, seeds), seeds)
+        if seeds:
+            labels = claim(patches.labels, marked_patches(survey), seeds)
+        else:
+            labels = _numbered(likely_regions(survey))[patches.labels]
+        labels = with_pieces(labels, survey)
+        _warn_of_specks(labels, survey)
         if wraps:
             _join_over_seam(labels, patches)
-    return Sheet(pixels, labels, [seed.name for seed in seeds], not keyed)
+    names = [seed.name for seed in seeds] or [""] * int(labels.max())
+    return Sheet(pixels, labels, names, is_drawn=True, is_flat=patches.is_exact)
+
+
+def region_under(pixels: Pixels, seed: Seed) -> tuple[Mask, float]:
+    """Give the pixels of the region at a point, which are none at sea, and the outlines' width."""
+    survey = Survey(find_patches(pixels, []), [])
+    patches, keyed = survey.patches, keyed_patches(survey)
+    likely = likely_regions(survey)
+    outline = outline_between(np.flatnonzero(likely).tolist(), survey)
+    if keyed and (number := keyed.labels[seed.y, seed.x]):
+        return keyed.labels == number, outline
+    near = distances_from(seed, patches.labels, LETTER)
+    fills = [patch for patch in near if survey.is_fill[patch]]
+    if not fills or survey.is_ground[min(fills, key=near.__getitem__)]:
+        return np.zeros(patches.labels.shape, np.bool_), outline
+    # The hole of a letter is a fill too, so a likely region close by comes first.
+    patch = min(fills, key=lambda each: near[each] + LETTER * (not likely[each]))
+    likely[patch] = True
+    numbers = _numbered(likely)
+    return with_pieces(numbers[patches.labels], survey) == numbers[patch], outline
+
+
+def is_board(sheet: Sheet) -> bool:
+    """Tell regions from the odd patches that a photograph or a network of tracks has.
+
+    Those cover little of the picture, and most of its drawing lies outside them.
+    """
+    cover = np.count_nonzero(sheet.labels) / sheet.labels.size
+    if sheet.is_flat or cover > 0.2:
+        return True
+    near = np.ones((5, 5), np.uint8)
+    is_busy = contrast(cv2.dilate(sheet.pixels, near), cv2.erode(sheet.pixels, near)) > 60
+    is_covered = cv2.dilate((sheet.labels > 0).view(np.uint8), near, iterations=2) > 0
+    return bool((is_busy & is_covered).sum() >= is_busy.sum() / 2)
+
+
+def _numbered(chosen: Mask) -> Labels:
+    return (np.cumsum(chosen) * chosen).astype(np.int32)
+
+
+def _warn_of_specks(labels: Labels, survey: Survey) -> None:
+    areas = np.bincount(labels.ravel(), minlength=len(survey.seeds) + 1)[1:]
+    least = (survey.width / 10) ** 2
+    specks = [
+        quoted(seed.name)
+        for seed, area in zip(survey.seeds, areas, strict=False)
+        if 0 < area < least
+    ]
+    if specks:
+        notify(
+            f"only a speck was found for {listed(specks, most=8)}. "
+            "Unless that is a small island, move the point to a clear part of its region."
+        )
 
 
 def _by_colour(keyed: Patches, patches: Patches, seeds: Sequence[Seed]) -> Labels:
@@ -41,52 +111,6 @@ def _by_colour(keyed: Patches, patches: Patches, seeds: Sequence[Seed]) -> Label
             if not chosen[at] and patches.thickness[patch] >= 6:
                 chosen[at] = labels[patches.labels == patch] = len(keyed.area) + patch
     return claim(labels, chosen, seeds)
-
-
-def _likely_regions(patches: Patches) -> Mask:
-    """Leave out specks, strokes, letters, and the ground that holds most of the picture's rim."""
-    area, thickness = patches.area, patches.thickness
-    chosen = (area >= max(30, patches.labels.size / 20_000)) & (thickness >= 2.5)
-    chosen &= patches.perimeter**2 < 600 * area
-    grounds = chosen & (patches.rim_share > 0.5)
-    if (chosen & ~grounds).sum() > 1:
-        chosen &= ~grounds
-    if chosen.any():
-        order = np.flatnonzero(chosen)[np.argsort(area[chosen])]
-        weight = np.cumsum(np.sqrt(area[order]))
-        usual = order[np.searchsorted(weight, weight[-1] / 2)]
-        is_stroke = (patches.perimeter**2 > 100 * area) & (thickness < thickness[usual] / 2)
-        chosen &= (area > area[usual] / 40) & (thickness > thickness[usual] / 7) & ~is_stroke
-    return np.asarray(chosen, np.bool_)
-
-
-def _marked(patches: Patches, seeds: Sequence[Seed]) -> list[int]:
-    """Find each point's patch. A point on a letter or an outline moves to a free one nearby."""
-    under = patches.under(seeds)
-    usual = float(np.percentile(patches.thickness[under], 75))
-    solid = patches.thickness >= max(2, usual / 4)
-    if not solid[under].any():
-        solid = patches.thickness >= 6
-    fills = patches.colour[under[solid[under]]]
-    chosen: list[int] = under.tolist()
-    reach = max(12, round(usual / 2))
-    for at in np.flatnonzero(~solid[under]).tolist():
-        seed = seeds[at]
-        own = chosen[at]
-        top, left = max(seed.y - reach, 0), max(seed.x - reach, 0)
-        window = patches.labels[top : seed.y + reach + 1, left : seed.x + reach + 1]
-        is_fill = own and (contrast(fills, patches.colour[own]) < _SAME_COLOUR).any()
-        roomy = solid[window] if own else patches.area[window] >= 12
-        free = roomy & ~np.isin(window, chosen)
-        if is_fill:  # Either a small region, or the hole in a letter of a larger one.
-            free &= contrast(patches.colour[window], patches.colour[own]) < _SAME_COLOUR
-        if (free & solid[window]).any():
-            free &= solid[window]
-        ys, xs = np.nonzero(free)
-        if len(ys):
-            nearest = np.hypot(ys + top - seed.y, xs + left - seed.x).argmin()
-            chosen[at] = int(window[ys[nearest], xs[nearest]])
-    return chosen
 
 
 def _join_over_seam(labels: Labels, patches: Patches) -> None:

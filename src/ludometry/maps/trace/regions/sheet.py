@@ -1,7 +1,10 @@
 """A picture divided into regions, which is where rasters and SVGs meet."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +12,9 @@ from ludometry.files.images import Pixels
 
 Labels = NDArray[np.int32]
 Mask = NDArray[np.bool_]
+
+LETTER = 8
+"""How many pixels a point on lettering may lie from the fill around it."""
 
 
 @dataclass(frozen=True)
@@ -24,17 +30,28 @@ class Seed:
 class Sheet:
     """`labels` holds n in the region `names[n - 1]`, and 0 in outlines and sea.
 
-    A region with an empty name is yet to be numbered. `is_drawn` says that the picture has
-    outlines in an ink of their own, and may show sea routes. A gap up to `leeway` is always
-    taken for an outline.
+    A region with an empty name is yet to be numbered. `is_drawn` says that the pixels are
+    the artist's, and may show outlines and sea routes; `is_flat`, that fills have no shading.
+    A gap up to `leeway` is always taken for an outline.
     """
 
     pixels: Pixels
     labels: Labels
     names: list[str]
     is_drawn: bool
+    is_flat: bool = True
     leeway: float = 0.0
     layers: tuple[str, ...] = ()
+
+    @cached_property
+    def colours(self) -> Pixels:
+        return mean_colours(self.pixels, self.labels)
+
+    @cached_property
+    def width(self) -> float:
+        """The side of a square as large as the median region."""
+        areas = np.bincount(self.labels.ravel())[1:]
+        return float(np.sqrt(np.median(areas[areas > 0])))
 
 
 def side_by_side(labels: Labels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -46,8 +63,44 @@ def side_by_side(labels: Labels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     return np.concatenate([across, down]), np.concatenate([across + 1, down + width])
 
 
-def contrast(one: NDArray[np.generic], other: NDArray[np.generic]) -> NDArray[np.int16]:
+def contrast(one: NDArray[Any], other: NDArray[Any]) -> NDArray[np.int16]:
     """Give the largest difference in any channel between colours."""
-    difference = np.abs(one.astype(np.int16) - other.astype(np.int16))
+    difference = np.maximum(one, other) - np.minimum(one, other)
     red, green, blue = np.moveaxis(difference, -1, 0)
     return np.asarray(np.maximum(np.maximum(red, green), blue), np.int16)
+
+
+def mean_colours(pixels: Pixels, labels: Labels) -> Pixels:
+    """Give the mean colour under each label."""
+    flat = labels.ravel()
+    count = np.maximum(np.bincount(flat), 1)
+    sums = [np.bincount(flat, pixels[..., channel].ravel()) for channel in range(3)]
+    return (np.stack(sums, 1) / count[:, None]).round().astype(np.uint8)
+
+
+def pairs_of(one: Labels, other: Labels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """List the distinct pairs of labels, the lower first, and say which pair each entry is."""
+    keys = np.minimum(one, other).astype(np.int64) << 32 | np.maximum(one, other)
+    found, which = np.unique(keys, return_inverse=True)
+    return np.stack(np.divmod(found, 1 << 32), 1), which
+
+
+def nearest_labels(labels: Labels) -> tuple[Labels, NDArray[np.float32]]:
+    """Give each pixel the nearest label that is not 0, and about how far off that is."""
+    if not labels.any():
+        return labels, np.full(labels.shape, np.inf, np.float32)
+    distance, sources = cv2.distanceTransformWithLabels(
+        (labels == 0).view(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    return labels[labels > 0][sources - 1], distance
+
+
+def distances_from(seed: Seed, labels: Labels, reach: int) -> dict[int, float]:
+    """Say how far a point is from each label but 0 that lies within `reach` across and down."""
+    top, left = max(seed.y - reach, 0), max(seed.x - reach, 0)
+    window = labels[top : seed.y + reach + 1, left : seed.x + reach + 1]
+    ys, xs = np.nonzero(window)
+    distances = np.hypot(ys + top - seed.y, xs + left - seed.x)
+    order = np.argsort(distances)
+    found, firsts = np.unique(window[ys, xs][order], return_index=True)
+    return dict(zip(found.tolist(), distances[order][firsts].tolist(), strict=True))

@@ -8,14 +8,17 @@ import numpy as np
 from svgelements import Length, Matrix, Viewbox
 
 from ludometry.core.notices import notify
-from ludometry.core.words import fold, listed, quoted
-from ludometry.errors import InputError, blaming
+from ludometry.core.words import fold, quoted
+from ludometry.errors import InputError
 from ludometry.files.source import Source
 from ludometry.files.xml import Element, read_xml
-from ludometry.maps.trace.regions.sheet import Sheet
-from ludometry.maps.trace.regions.svg_shapes import Figure, read_figures
+from ludometry.maps.trace.regions.sheet import Labels, Sheet
+from ludometry.maps.trace.svg.choosing import in_layer, layers_of, regions_among
+from ludometry.maps.trace.svg.figures import Figure, Fill, read_figures
+from ludometry.maps.trace.svg.outlines import Size, Space
 
 _SIDE = 2000
+_BROWSERS_SIZE = (300.0, 150.0)
 
 
 def is_svg(source: Source) -> bool:
@@ -23,39 +26,30 @@ def is_svg(source: Source) -> bool:
 
 
 def svg_sheet(source: Source, layer: str | None) -> tuple[Sheet, float]:
-    """Paint the shapes, small ones over large, and give the scale that this took.
-
-    If some are named Territory_N, as Warzone has it, only those are regions. Otherwise all are,
-    but for a backdrop that fills the page and for specks.
-    """
+    """Paint the regions, small ones over large, and give the scale that this took."""
     root = read_xml(source)
     if root.tag != "svg":
         raise source.error("this is no picture that can be read. Save it as SVG, PNG or JPEG.")
     try:
-        placing, size = _page(root)
-        figures = read_figures(source, root, placing)
+        space, size = _page(root)
+        figures = read_figures(source, root, space)
     except InputError:
         raise
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise source.error("a size, shape or transform is damaged. Save it again.") from error
     if not figures:
         raise source.error("it has no closed shapes. Draw one for each region, or use a PNG.")
-    layers = tuple(dict.fromkeys(figure.layer for figure in figures if figure.layer))
-    if layer is not None:
-        with blaming("layer"):
-            figures = _in_layer(figures, layer, layers)
     corner = np.vstack([ring for figure in figures for ring in figure.rings]).max(axis=0)
     width, height = size or corner.tolist()
     if not (0 < width < math.inf and 0 < height < math.inf):
         raise source.error("its page has no size. Give it a width and a height.")
     scale = _SIDE / max(width, height)
     labels = np.zeros((math.ceil(height * scale), math.ceil(width * scale)), np.int32)
-    if not figures[0].is_territory and len(figures) > 1:
-        page = width * height
-        figures = [each for each in figures if page / 50_000 < each.area < 0.9 * page]
+    layers = layers_of(figures)
+    figures = regions_among(figures if layer is None else in_layer(figures, layer), width * height)
     for number, figure in sorted(enumerate(figures, 1), key=lambda item: -item[1].area):
-        rings = [(ring * scale).clip(-1e5, 1e5).round().astype(np.int32) for ring in figure.rings]
-        cv2.fillPoly(labels, rings, (number,))
+        for fill in figure.fills:
+            _paint(labels, fill, number, scale)
     seen = np.bincount(labels.ravel(), minlength=len(figures) + 1) > 0
     seen[0] = False
     labels = (np.cumsum(seen) * seen).astype(np.int32)[labels]
@@ -66,29 +60,40 @@ def svg_sheet(source: Source, layer: str | None) -> tuple[Sheet, float]:
     return Sheet(pixels, labels, _names(shown), is_drawn=False, leeway=leeway, layers=layers), scale
 
 
-def _in_layer(figures: list[Figure], layer: str, layers: tuple[str, ...]) -> list[Figure]:
-    if fold(layer) not in map(fold, layers):
-        have = listed(layers, most=12) or "none"
-        raise InputError(
-            f"the picture has no layer {quoted(layer)}. It has: {have}.", code="unknown_name"
-        )
-    return [figure for figure in figures if fold(figure.layer) == fold(layer)]
+def _paint(labels: Labels, fill: Fill, number: int, scale: float) -> None:
+    """By the usual fill rule, a ring makes a hole only in one that turns the other way."""
+    rings = [(ring * scale).clip(-1e5, 1e5).round().astype(np.int32) for ring in fill.rings]
+    if fill.is_even_odd or len(rings) == 1:
+        cv2.fillPoly(labels, rings, (number,))
+        return
+    points = np.vstack(rings)
+    (left, top), (right, bottom) = points.min(axis=0).clip(0), (points.max(axis=0) + 1).clip(0)
+    window = labels[top:bottom, left:right]
+    winding = np.zeros(window.shape, np.int32)
+    for ring in rings:
+        x, y = (ring.min(axis=0) - (left, top)).clip(0)
+        far_x, far_y = (ring.max(axis=0) + 1 - (left, top)).clip(0)
+        part = winding[y:far_y, x:far_x]
+        if part.size:
+            inside = np.zeros_like(part)
+            turn = 1 if cv2.contourArea(ring, oriented=True) > 0 else -1
+            part += cv2.fillPoly(inside, [ring], (turn,), offset=(int(-left - x), int(-top - y)))
+    window[winding != 0] = number
+    # Rings that turn opposite ways and only touch have cancelled along their common edge.
+    cv2.polylines(labels, rings, True, (number,))
 
 
-def _page(root: Element) -> tuple[Matrix, tuple[float, float] | None]:
-    """Give the transform from the drawing's units to pixels, and the page's size in pixels."""
+def _page(root: Element) -> tuple[Space, Size | None]:
+    """Give the drawing's space, and the page's size in pixels if the file states it."""
     lengths = [root.get(side) for side in ("width", "height")]
     size = None
     if all(re.fullmatch(r"[\d.]+(px|pt|pc|mm|cm|in)?", length) for length in lengths):
         width, height = (float(Length(length).value(ppi=96)) for length in lengths)
         size = width, height
-    if not root.get("viewBox"):
-        return Matrix(), size
-    box = Viewbox(root.get("viewBox"))
-    size = size or (box.width, box.height)
-    aspect = root.get("preserveAspectRatio") or None
-    placing = Viewbox.viewbox_transform(0, 0, *size, box.x, box.y, box.width, box.height, aspect)
-    return Matrix(placing), size
+    elif root.get("viewBox"):
+        box = Viewbox(root.get("viewBox"))
+        size = box.width, box.height
+    return Space(Matrix(), _BROWSERS_SIZE).fitted(root, size or _BROWSERS_SIZE), size
 
 
 def _names(figures: list[Figure]) -> list[str]:

@@ -1,0 +1,1 @@
+"""An SVG divided into regions."""
