@@ -71,6 +71,7 @@ Code = Literal[
     "mail_login",
     "mail_stopped",
     "cost_column_unclear",
+    "holds_tickets",
     "column_in_doubt",
     "plays_as_teams",
     "names_partners",

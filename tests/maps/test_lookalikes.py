@@ -1,12 +1,21 @@
 """Text that is no map is refused for what it seems to be."""
 
+import re
+
 import pytest
 from support import source
 
 from ludometry import InputError
 from ludometry.maps import read_map
 
+TICKETS = "\n".join(
+    f"{one},{other},{points}"
+    for points, (one, other) in enumerate(["AB", "BC", "CA", "DE", "EF", "FD", "GH", "HI"], 4)
+)
 OTHER_FILES = [
+    ("two words", "hello world"),
+    ("tickets", TICKETS),
+    ("tickets", re.sub(r"(\w),(\w),", r"\1 - \2: ", TICKETS)),
     (
         "prose",
         "The board has six parts, and each is worth a bonus.\nPlayers, in turn, place armies.",
@@ -91,7 +100,9 @@ def test_real_files_that_are_no_maps_are_refused(corpus):
 @pytest.mark.parametrize(
     ("text", "regions", "borders"),
     [
-        ("Peru Brazil", 2, 1),
+        ("Peru,Brazil", 2, 1),
+        ("Peru Brazil\nBrazil Chile", 3, 2),
+        (f"from,to,cost\n{TICKETS}", 9, 8),
         ("Peru,Brazil\nJapan,China", 4, 2),
         ("A,B\nC,D\nE,F", 6, 3),
         ("from,to\nPeru,Brazil\nJapan,China\nSpain,France", 6, 3),
@@ -116,3 +127,22 @@ def test_real_files_that_are_no_maps_are_refused(corpus):
 def test_small_and_odd_maps_still_open(text, regions, borders):
     board = read_map(source(text))
     assert (len(board.regions), len(board.borders)) == (regions, borders)
+
+
+def test_a_real_deck_is_no_map_without_its_header_either(corpus, cli, write):
+    deck = corpus / "maps/files/edgelist/ttr_usa_tickets.csv"
+    for file in (deck, write(deck.read_text().partition("\n")[2])):
+        assert re.search(r"\. Tickets go with their map.*--tickets", cli.refusal("map check", file))
+
+
+def test_a_remedy_begins_a_sentence_of_its_own(cli, write):
+    assert "type'. Name the column" in cli.refusal("map check", write("A,B,1,2\nB,C,3,4"))
+
+
+def test_any_picture_is_sent_to_be_traced(cli, write):
+    assert "map trace" in cli.refusal("map check", write(b"II*\0" + bytes(40)))
+
+
+def test_routes_that_are_given_as_tickets_are_doubted(cli, write):
+    routes = write("\n".join(f"R{at},R{at + 1},2" for at in range(9)))
+    assert "list of routes?" in cli("map analyze", routes, "--tickets", routes).err

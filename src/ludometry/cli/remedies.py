@@ -33,7 +33,7 @@ _REMEDIES: dict[Code, str] = {
     "no_such_map": "`map list` shows the built-in ones.",
     "nothing_blocks": "Name any with --block.",
     "needs_tracing": "Use `map trace` on it.",
-    "no_starts": "Give --players K to find some, or name them with --start.",
+    "no_starts": "Give --players K to find some, or name them with --starts.",
     "no_values": "A table with a column 'value' can add them, with --regions.",
     "needs_starts": "Give them with --starts, or find even ones with `map starts --by play`.",
     "shares_are_not_chances": "`map playtest` plays starts out, and `--by play` finds even ones.",
@@ -43,6 +43,7 @@ _REMEDIES: dict[Code, str] = {
     "mail_login": "The options are --user, LUDOMETRY_SMTP_PASSWORD and LUDOMETRY_SMTP_TOKEN.",
     "several_sheets": "Name the one to read with --sheet.",
     "cost_column_unclear": "Name the column of costs with --cost-column.",
+    "holds_tickets": "Tickets go with their map, as in `map analyze MAP --tickets FILE`.",
     "foreign_site": "If a proxy stands in front, start the server with --public-url.",
     "wrong_host": "To allow a name, start the server with --public-url.",
     "local_links": (

@@ -1,7 +1,6 @@
 """Pictures as arrays, upright, with quick refusals for what is cut off, huge or no picture."""
 
 import io
-import re
 import warnings
 from importlib.util import find_spec
 
@@ -12,14 +11,10 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from ludometry.core.limits import PIXELS
 from ludometry.errors import InputError
 from ludometry.files.source import Source
+from ludometry.files.text import PICTURE_START
 
 Pixels = NDArray[np.uint8]
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "AVIF")
-_STARTS = re.compile(
-    rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|BM.{4}\0{4}|RIFF.{4}WEBP|II[*+]\0|MM\0[*+]|"
-    rb".{4}ftyp(avi[fs]|hei[cxms]|hev[cxms]|mif1|msf1)",
-    re.DOTALL,
-)
 
 
 def require_vision(*modules: str) -> None:
@@ -34,7 +29,7 @@ def is_picture(data: bytes) -> bool:
     >>> is_picture(b"GIF89a..."), is_picture(b"BMW,Audi")
     (True, False)
     """
-    return bool(_STARTS.match(data))
+    return bool(PICTURE_START.match(data))
 
 
 def _formats_for(data: bytes) -> tuple[str, ...]:

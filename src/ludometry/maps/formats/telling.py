@@ -7,24 +7,23 @@ from ludometry.errors import InputError
 from ludometry.files.json_text import read_json
 from ludometry.files.source import Source
 from ludometry.files.spreadsheets import is_spreadsheet
+from ludometry.files.text import PICTURE_START
 from ludometry.files.xml import read_xml
 from ludometry.maps.formats import dictionaries, native, unread
 from ludometry.maps.formats.diagrams import drawio, mermaid
 from ludometry.maps.formats.draft import Draft
 from ludometry.maps.formats.games import conquest, domination, lux, warzone
 from ludometry.maps.formats.games.diplomacy import directives, provinces
-from ludometry.maps.formats.games.sections import has_section
 from ludometry.maps.formats.games.triplea import reading as triplea
 from ludometry.maps.formats.graphs import dot, geojson, gexf, graphml, node_link
 from ludometry.maps.formats.lists.reading import read_list, refuse_cost_column
 from ludometry.maps.formats.tiles import tiled, wesnoth
 
 _TELLING = 5_000_000  # So many characters are enough to tell a format.
-_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM.{4}\0{4}|RIFF.{4}WEBP", re.DOTALL)
 
 
 def read_draft(source: Source, cost_column: str | None) -> Draft:
-    if _PICTURE.match(source.data):
+    if PICTURE_START.match(source.data):
         raise _needs_tracing(source, "a picture, not a text file")
     if is_spreadsheet(source.data):
         return read_list(source, cost_column)
@@ -49,7 +48,7 @@ def _reader_of(text: str) -> Callable[[Source], Draft] | None:
     if wesnoth.matches(text):
         return wesnoth.read
     has_sections = "[" in text
-    if has_sections and domination.matches(text) and not has_section(text, "territories"):
+    if has_sections and domination.matches(text):
         return domination.read
     if has_sections and conquest.matches(text):
         return conquest.read

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ludometry.core import limits
+from ludometry.core.notices import notify
 from ludometry.core.words import keyword, quoted, tidy
 from ludometry.errors import InputError, blaming
 from ludometry.files.source import PathLike, Source, open_source
@@ -26,6 +27,7 @@ _CELL_END = re.compile(r"[,;|\t]")
 _LONGEST_LINE = 300
 _MOST_COLUMNS = 50
 _SAMPLE = 50
+_FEWEST_TO_DOUBT = 8
 _HOW = "A ticket is two regions and its points, as in: Denver,El Paso,4"
 
 
@@ -48,7 +50,14 @@ def read_tickets(
         points = _points_column(header, body, (start, end))
         if points is not None:
             body = without_thousands(source, body, points)
-        return tuple(_ticket(source, board, row, (start, end, points)) for row in body)
+        deck = tuple(_ticket(source, board, row, (start, end, points)) for row in body)
+    if len(deck) >= _FEWEST_TO_DOUBT and all(_joins_neighbours(each, board) for each in deck):
+        notify(f"{source.name}: every ticket joins two neighbours. Is this the list of routes?")
+    return deck
+
+
+def _joins_neighbours(ticket: Ticket, board: Map) -> bool:
+    return board.places[ticket.end] in board.adjacent[board.places[ticket.start]]
 
 
 def _rows(source: Source, board: Map) -> list[Row]:

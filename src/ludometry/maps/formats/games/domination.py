@@ -25,7 +25,8 @@ _COLOURS = ("yellow", "green", "blue", "orange", "pink", "red", "cyan", "magenta
 
 
 def matches(text: str) -> bool:
-    return has_section(text, "countries") or has_section(text, "files")
+    has_own_section = has_section(text, "countries") or has_section(text, "files")
+    return has_own_section and not has_section(text, "territories")
 
 
 def read(source: Source) -> Draft:

@@ -5,7 +5,6 @@ from ludometry.core.words import listed, quoted, tidy
 from ludometry.errors import InputError
 from ludometry.files.source import Source
 from ludometry.maps.formats.games import conquest, domination
-from ludometry.maps.formats.games.sections import has_section
 from ludometry.maps.formats.games.triplea.patching import patched
 from ludometry.maps.model import Map
 
@@ -20,14 +19,16 @@ def game_of(original: Source | None) -> str | None:
         text = original.text
     if text.lstrip().startswith("<"):
         return "triplea"
-    is_domination = domination.matches(text) and not has_section(text, "territories")
-    return "domination" if is_domination else "conquest" if conquest.matches(text) else None
+    if domination.matches(text):
+        return "domination"
+    return "conquest" if conquest.matches(text) else None
 
 
 def dot_map(board: Map, stem: str, game: str | None = None) -> bytes:
     """Write a .map file for this game, or else the one that the map came from, or Conquest."""
     came_from = game_of(board.original)
-    game = game.lower() if game else came_from if came_from in _DOT_MAP else "conquest"
+    usual = came_from if came_from in _DOT_MAP else "conquest"
+    game = game.lower() if game else usual
     if game not in _DOT_MAP:
         raise InputError(
             f"a .map file is for {listed(_DOT_MAP, last='or')}, not {quoted(game or '')}.",

@@ -171,8 +171,8 @@ def _cost(table: Table, columns: Columns, free: Sequence[int]) -> int | None:
             table.source,
             "a list of tickets, as its numbers are points",
             header.line,
-            advice="If its rows are borders, head their costs: cost",
-            code="cost_column_unclear",
+            advice="If its rows are borders, give their costs the heading 'cost'.",
+            code="holds_tickets",
         )
     if len(numbers) == 1 and not _NO_COST.fullmatch(keyword(header.cell(numbers[0]))):
         message = f"{name}: the column {table.title_of(numbers[0])} is read as the borders' costs."
@@ -196,7 +196,7 @@ def _by_cells(table: Table, columns: Columns, free: list[int]) -> None:
     if spills or unrelated or several_costs:
         raise table.source.error(
             "this is not a map in a known format, or its columns are unclear. For an edge list, "
-            "put commas between names that hold spaces, and a header such as: from,to,cost,type",
+            "put commas between names that hold spaces, and a header such as 'from,to,cost,type'.",
             max(table.body, key=lambda row: len(row.cells)).line,
             code="cost_column_unclear" if len(numbers) == 2 and not words else "bad_file",
         )

@@ -15,7 +15,7 @@ from ludometry.files.writing import as_csv
 from ludometry.maps.document import parallel_marks
 from ludometry.maps.formats.draft import Draft, each_once
 from ludometry.maps.formats.lists.columns import DIRECTIONS, Columns, choose_columns, find_ends
-from ludometry.maps.formats.lists.lookalikes import refuse_other_pairs
+from ludometry.maps.formats.lists.lookalikes import refuse_other_pairs, refuse_tickets
 from ludometry.maps.formats.lists.table import Table
 from ludometry.maps.formats.losses import PARTS, say_lost
 from ludometry.maps.model import Map, many_borders
@@ -35,6 +35,8 @@ def read(table: Table, cost_column: str | None) -> Draft:
     _add_regions(draft, table.body, sources, targets)
     refuse_other_pairs(table, sources, targets)
     columns = choose_columns(table, ends, cost_column)
+    if cost_column is None and _has_only_numbers_beside(table, columns):
+        refuse_tickets(table, sources, targets)
     table.make_remarks()
     rows = _with_both_ends(draft, table.body, sources, targets)
     if columns.cost is not None:
@@ -47,6 +49,12 @@ def read(table: Table, cost_column: str | None) -> Draft:
         progress("Reading the borders", start / len(rows))
         _add_rows(draft, rows[start : start + _ROWS_AT_ONCE], columns, kinds)
     return draft
+
+
+def _has_only_numbers_beside(table: Table, columns: Columns) -> bool:
+    """Say whether each row is two names and a number, and none names a type of route."""
+    is_priced = all(row.cell(columns.cost) for row in table.sample)
+    return is_priced and not any(map(table.cells, columns.kinds))
 
 
 def _add_regions(

@@ -1,7 +1,7 @@
 """Tables that are no maps, known by their header or by the pairs of names that they would give."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from operator import itemgetter
 
 from ludometry.core.words import fold, keyword
@@ -21,6 +21,8 @@ from ludometry.maps.formats.lists.table import Table
 
 _IF_BORDERS = "If each line is a border, put this header above them: from,to"
 _IF_LISTS = "If these are regions, make a table of them with the header: region,neighbours"
+_FEWEST_TICKETS = 8
+_MOST_TICKETS_A_REGION = 1.2
 _POINTS = "a table of points, with no borders"
 _COLOURS = "a table of colours"
 _VALUES = "a table of names with a number for each"
@@ -98,8 +100,44 @@ def refuse_other_pairs(
             raise not_a_map(table.source, _VALUES)
         return
     pairs = list(filter(all, zip(sources, targets, strict=True)))
+    if _is_two_words(table, pairs):
+        raise not_a_map(table.source, "two words, such as a name or a title", advice=_IF_BORDERS)
     if other := _numbered_names(pairs) or _loose_pairs(table, pairs, are_lists=are_lists):
         raise not_a_map(table.source, other, advice=_IF_LISTS if are_lists else _IF_BORDERS)
+
+
+def refuse_tickets(table: Table, sources: Sequence[str], targets: Sequence[str]) -> None:
+    """Judge a list with a number on each row and no header, which looks just like borders.
+
+    Read as borders, tickets fall into several pieces, and have hardly more lines than regions.
+    """
+    if table.header.line or len(sources) < _FEWEST_TICKETS:
+        return
+    regions = len({*sources, *targets})
+    if (
+        len(sources) < _MOST_TICKETS_A_REGION * regions
+        and _pieces(zip(sources, targets, strict=True)) > 2
+    ):
+        raise not_a_map(
+            table.source,
+            "a list of tickets, as its lines do not link up",
+            advice="If they are borders, put the header 'from,to,cost' above them.",
+            code="holds_tickets",
+        )
+
+
+def _is_two_words(table: Table, pairs: Sequence[tuple[str, str]]) -> bool:
+    if len(table.body) != 1 or len(table.body[0].cells) != 2 or table.header.cells:
+        return False
+    are_words = all(len(name) > 1 and not _is_number(name) for pair in pairs for name in pair)
+    return are_words and _is_spaced(table.source)
+
+
+def _pieces(pairs: Iterable[tuple[str, str]]) -> int:
+    import networkx as nx
+
+    graph = nx.Graph((fold(one), fold(other)) for one, other in pairs)
+    return int(nx.number_connected_components(graph))
 
 
 def _is_number(name: str) -> bool:
@@ -127,10 +165,7 @@ def _loose_pairs(table: Table, pairs: Sequence[tuple[str, str]], *, are_lists: b
         return "a grid of tiles or of figures"
     if 3 * len(at_both_ends) > len(names) or all(len(n) == 1 and n.isalpha() for n in names):
         return None
-    import networkx as nx
-
-    graph = nx.Graph((fold(one), fold(other)) for one, other in pairs)
-    pieces = nx.number_connected_components(graph)
+    pieces = _pieces(pairs)
     if len(pairs) >= 8 and 2 * pieces > len(pairs):
         is_loose = True
     elif at_both_ends or pieces == 1:
