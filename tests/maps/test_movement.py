@@ -310,3 +310,9 @@ def test_diplomacys_powers_have_the_known_shares_of_the_neutral_centres():
         "Germany": 17,
     }
     assert "Germany is nearest to 2.83 and England to 0.33" in str(found)
+
+
+def test_a_misspelt_canal_is_refused_with_the_canals_alone():
+    board = replace(read_map("risk"), canals={"Suez": Canal(("Egypt", "Middle East"))})
+    with pytest.raises(InputError, match=r"It has: Suez\.$"):
+        Movement(closed="Sues").usable(board)

@@ -14,6 +14,7 @@ from support import map_of
 
 from benchmarks.plain_conquest import Dice, PlainGame
 from ludometry import ImpossibleError, InputError
+from ludometry.core.cluster import cluster
 from ludometry.core.notices import gathering_notices
 from ludometry.maps import Border, Map, Movement, Region, edited, read_map
 from ludometry.maps.play import Conquest, playtest
@@ -174,7 +175,7 @@ def test_a_playtest_reports_turns_length_continents_and_fighting():
     assert early["Australia"].held.value > 0.5 > 0.01 > early["Asia"].held.value
     assert early["Asia"].wins is None
     assert early["Australia"].wins.low > 1 / 3
-    assert found.first_mover.low > 1 / 3
+    assert playtest(RISK, THREE, games=8000).first_mover.low > 1 / 3  # The edge is 2 points.
     assert found.fighting["Siam"].low > found.fighting["Madagascar"].high
     assert "simple players at a conquest game, not people" in str(found)
     brief = playtest(RISK, THREE, games=100, rules=Conquest(rounds=1, neutral=5))
@@ -196,6 +197,7 @@ def test_a_map_begins_from_its_own_homes_or_else_from_a_deal():
     assert sorted(map(len, powers.homes)) == [3] * 6 + [4]
     choosing = playtest(read_map("cthulhu-wars-5p"), factions=["Windwalker", "Cthulhu"], games=50)
     assert (choosing.starts, len(choosing.homes[0])) == (("Windwalker", "South Pacific"), 2)
+    assert choosing.labels == ("Windwalker", "Cthulhu")
     dealt = playtest(RISK, games=500)
     assert dealt.starts[0] == "Player 1"
     assert dealt.win_chances[0] == dealt.first_mover
@@ -210,6 +212,48 @@ def test_a_seed_repeats_on_any_number_of_cores_and_on_an_executor(monkeypatch):
         assert played(executor=executor) == usual
     monkeypatch.setenv("LUDOMETRY_THREADS", "1")
     assert played() == usual != played(seed=1)
+
+
+@pytest.mark.long
+def test_a_dask_cluster_plays_the_same_games(cli):
+    distributed = pytest.importorskip("distributed")
+    words = f"map playtest risk --games 500 --starts {','.join(THREE)}"
+    options = {"n_workers": 0, "threads_per_worker": 2, "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(host="127.0.0.1", **options) as local:
+        with gathering_notices() as notices, cluster(local.scheduler_address):
+            assert "no workers" in str(notices[0])
+        local.scale(1)
+        local.wait_for_workers(1)
+        remote = cli.json(words, "--scheduler", local.scheduler_address)
+        assert local.scheduler.n_tasks > 0
+    assert remote == cli.json(words)
+
+
+def test_a_gap_within_luck_is_called_so():
+    assert playtest(map_of(nx.cycle_graph(8)), ["0", "4"], games=100).verdict().endswith("luck.")
+    assert "luck" not in playtest(RISK, THREE, games=200).verdict()
+    assert Chances((5, 5)).extremes("AB") == ("A", "B")
+
+
+def test_the_model_is_named_truly():
+    rules = Conquest(armies=1, per_army=1, styles="opportunist")
+    model = Field(RISK, Movement(weighted=True), rules).model()
+    for words in ("with 1 army and", "for each region", "is opportunist", "whatever it costs"):
+        assert words in model
+    assert "at that border's cost" not in model
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("playtest risk --starts Asia,Peru", "That is a continent"),
+        ("whatif risk --remove-region Peru --starts Peru,Japan", "the change removes Peru"),
+        ("analyze risk --players 3", "for the --report"),
+        ("front risk Australia Aisa", "Did you mean 'Asia'"),
+    ],
+)
+def test_a_slip_of_the_user_is_named(cli, words, message):
+    assert message in cli.refusal(f"map {words}")
 
 
 def test_the_gaps_interval_holds_the_true_gap():
@@ -256,3 +300,4 @@ def test_whatif_shows_the_effect_on_win_chances(cli):
     ]
     assert found["after"]["intervals"][0][0] > found["before"]["intervals"][0][1]
     assert cli.json("map whatif risk --bonus Europe=12")["play"] is None
+    assert "What changes most" not in cli("map whatif risk --bonus Europe=12").out

@@ -9,7 +9,8 @@ from support import map_of
 
 from ludometry import ImpossibleError, InputError
 from ludometry.maps import check, read_map
-from ludometry.maps.play import Conquest, balance, even_starts, playtest
+from ludometry.maps.play import Balance, Conquest, balance, even_starts, playtest
+from ludometry.maps.play.chances import Chances
 from ludometry.maps.play.game.field import Field
 from ludometry.maps.play.search.edits import Edit, keeps_whole, possible_edits
 from ludometry.maps.play.search.racing import MIXED_TABLES, unevenness
@@ -67,7 +68,7 @@ def test_locks_are_honoured():
     with pytest.raises(ImpossibleError, match="no edit is possible"):
         balance(RISK, THREE, locks=["borders", "bonuses"])
     with pytest.raises(InputError, match="Did you mean 'Europe'"):
-        balance(RISK, THREE, locks=["Europa"])
+        balance(RISK, THREE, locks="Europa")
 
 
 def test_new_borders_join_near_regions_and_closed_ones_keep_the_map_whole():
@@ -90,6 +91,23 @@ def test_an_even_map_is_left_alone():
     assert "No change was found worth making" in str(found)
 
 
+@pytest.mark.parametrize(
+    ("leaders_wins", "doubt"),
+    [
+        ((900, 700, 510), None),
+        ((900, 520, 510), "The last edit shows no sure gain, so the first may be enough."),
+        ((900, 510, 530, 520), "The last 2 edits show no sure gain, so the first may be enough."),
+        ((540, 520), "The intervals meet, so that may be luck."),
+        ((510, 540), "That is no gain, so leave things as they are."),
+    ],
+)
+def test_edits_that_the_fresh_games_do_not_bear_out_are_doubted(leaders_wins, doubt):
+    stages = tuple(Chances((won, 1000 - won)) for won in leaders_wins)
+    edits = (Edit("add_border", ("Peru", "Japan")),) * (len(stages) - 1)
+    found = Balance(RISK, ("A", "B"), ("A", "B"), (), edits, (), stages, (), "")
+    assert found.verdict().endswith(doubt or "fresh games each.")
+
+
 def test_a_handicap_helps_the_weak_start_and_can_be_replayed():
     found = balance(RISK, THREE, handicap=True, budget=1)
     assert found.armies[0] > max(found.armies[1:])
@@ -98,7 +116,9 @@ def test_a_handicap_helps_the_weak_start_and_can_be_replayed():
 
 
 def test_balancing_needs_starts_and_draws_any_names(cli):
-    assert "--starts" in cli.refusal("map balance risk")
+    refusal = cli.refusal("map balance risk --block Siam")
+    assert "--starts" in refusal
+    assert "Warning" not in refusal
     line = map_of(nx.path_graph(7))
     line = replace(
         line,

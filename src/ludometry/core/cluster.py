@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 
+from ludometry.core.notices import notify
 from ludometry.errors import InputError
 
 
@@ -23,4 +24,7 @@ def cluster(scheduler: str) -> Iterator[tuple[Executor, int]]:
             f"no Dask scheduler answers at {scheduler}. Check its address.", field="scheduler"
         ) from None
     with client:
-        yield client.get_executor(), sum(client.nthreads().values())
+        threads = sum(client.nthreads().values())
+        if not threads:
+            notify(f"The cluster at {scheduler} has no workers yet, so this waits for one.")
+        yield client.get_executor(), threads

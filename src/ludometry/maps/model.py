@@ -238,10 +238,11 @@ class Map(Result):
         return plain_number(math.fsum(region.value or 0 for region in self.regions))
 
     def _unknown(self, name: str) -> InputError:
-        return InputError(
-            f"there is no region {quoted(name)}.{did_you_mean(name, self.names)}",
-            code="unknown_name",
-        )
+        hint = did_you_mean(name, self.names)
+        for continent, places in self.members.items():
+            if loosely(continent) == loosely(name):
+                hint = f" That is a continent, with regions such as {self.names[places[0]]}."
+        return InputError(f"there is no region {quoted(name)}.{hint}", code="unknown_name")
 
     @cached_property
     def _spellings(self) -> tuple[dict[str, int], dict[str, int]]:

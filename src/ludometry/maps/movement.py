@@ -71,22 +71,26 @@ class Movement:
             return None
         return [by_terrain.get(fold(terrain), 1) for terrain in _terrains(board)]
 
-    def in_words(self, board: Map) -> str:
+    def in_words(self, board: Map, *, costs_count: bool = True) -> str:
         """Name the model of movement, on the map that it was given or on the usable part."""
         what = f"a move of the {self._named_unit(board)[0]}" if self.unit else "a move"
-        return f"In this model {what} crosses one border{''.join(self._clauses(board))}."
+        return (
+            f"In this model {what} crosses one border{''.join(self._clauses(board, costs_count))}."
+        )
 
-    def _clauses(self, board: Map) -> Iterator[str]:
+    def _clauses(self, board: Map, costs_count: bool) -> Iterator[str]:
         if self.two_way:
             yield ", in either direction"
         if self.terrains:
             yield f", within {listed(self.terrains, last='or')}"
         if self.routes:
             yield f", by {listed(self.routes, last='or')}"
-        if self.weighted:
+        if costs_count and self.weighted:
             yield ", at that border's cost"
-        if self.entry_costs(board):
+        if costs_count and self.entry_costs(board):
             yield ", times the cost of entering the terrain"
+        if not costs_count and (self.weighted or self.entry_costs(board)):
+            yield ", whatever it costs"
         if board.units and not self.unit:
             yield f", as if there were no difference between {listed(board.units)}"
         if self.through:
@@ -126,16 +130,16 @@ class Movement:
         if not (self.closed or self.canal_holders):
             return board
         with blaming("closed"):
-            closed = among(
-                self.closed, [*board.canals, ALL_CANALS] if board.canals else [], "canal"
-            )
+            closes_all = bool(board.canals) and ALL_CANALS in map(fold, self.closed)
+            named = [name for name in self.closed if not (closes_all and fold(name) == ALL_CANALS)]
+            closed = among(named, board.canals, "canal")
         with blaming("canal_holders"):
             holders = among(self.canal_holders, board.factions, "faction")
         held = {each.name for each in board.regions if fold(each.owner or "") in holders}
         passable = {
             frozenset(canal.ends)
             for name, canal in board.canals.items()
-            if closed.isdisjoint([fold(name), ALL_CANALS])
+            if not (closes_all or fold(name) in closed)
             and (not holders or held.issuperset(canal.banks))
         }
         # Of two canals between the same seas, one is enough.

@@ -22,6 +22,7 @@ from ludometry.cli.output import (
 )
 from ludometry.core.limits import check_range
 from ludometry.core.view import Table
+from ludometry.errors import InputError
 
 app = command_group("What is central, blocking, broken or fair on a board-game map.")
 for commands in (starts, play, whatif, questions, trace):
@@ -92,6 +93,10 @@ def analyze(
     """
     from ludometry import maps
 
+    if players is not None and not report:
+        raise InputError(
+            "--players is for the --report. `map starts --players` finds starts.", field="players"
+        )
     board = load_map(name, reading)
     deck = None if tickets is None else maps.read_tickets(tickets, board, encoding=reading.encoding)
     panels = _PICTURES_IN_A_REPORT + (1 if deck else 0)

@@ -14,6 +14,8 @@ from ludometry.maps.measures.structure import chokepoints
 from ludometry.maps.measures.summary import FREE_BORDERS, counts_free_borders, scope
 
 _MOST_MOVERS = 12
+_NO_MOVERS = "No region's neighbours, distances or betweenness are seen to change."
+_TITLES = {"components": "Pieces", "mean_degree": "Mean neighbours"}
 STAGES = ("Before", "After")
 
 
@@ -36,7 +38,7 @@ def _overview(analysis: Analysis) -> dict[str, Any]:
 
 
 def _title(key: str) -> str:
-    return key.replace("_", " ").capitalize()
+    return _TITLES.get(key) or key.replace("_", " ").capitalize()
 
 
 def _table(titles: Sequence[str], analyses: Sequence[Analysis]) -> Table:
@@ -46,7 +48,7 @@ def _table(titles: Sequence[str], analyses: Sequence[Analysis]) -> Table:
     overviews = [_overview(each) for each in analyses]
     keys = [key for key in overviews[0] if key not in ("name", "exact")]
     rows = [[_title(key), *(cell(overview[key]) for overview in overviews)] for key in keys]
-    return Table(["", *titles], rows)
+    return Table(["Figure", *titles], rows)
 
 
 def _remarks(titles: Sequence[str], analyses: Sequence[Analysis]) -> Iterator[Block]:
@@ -118,8 +120,7 @@ class Difference(Result):
             _table(STAGES, [self.before, self.after]),
             *_remarks(STAGES, [self.before, self.after]),
             *cuts,
-            Heading("What changes most"),
-            movers,
+            *([Heading("What changes most"), movers] if rows else [_NO_MOVERS]),
         ]
 
 

@@ -12,7 +12,7 @@ from ludometry.core.budget import Deadline
 from ludometry.core.limits import check_range
 from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Result, Table
-from ludometry.core.words import counted, listed, loosely, plain_number
+from ludometry.core.words import counted, listed, loosely, nearest, plain_number, quoted
 from ludometry.errors import InputError, blaming
 from ludometry.maps.measures.flows import War
 from ludometry.maps.model import Map
@@ -145,10 +145,20 @@ def _area(whole: Map, board: Map, names: str | Iterable[str]) -> set[int]:
     members = {loosely(continent): own for continent, own in board.members.items()}
     places: set[int] = set()
     for name in [names] if isinstance(names, str) else names:
+        if name not in whole and (meant := _misspelt_continent(whole, name)):
+            message = (
+                f"there is no region or continent {quoted(name)}. Did you mean {quoted(meant)}?"
+            )
+            raise InputError(message, code="unknown_name")
         places.update(members.get(loosely(name)) or standing_places(whole, board, name))
     if not places:
         raise InputError("an area needs at least one region or continent.")
     return places
+
+
+def _misspelt_continent(board: Map, name: str) -> str | None:
+    meant = nearest(name, [*board.members, *board.names])
+    return meant if meant in board.members and loosely(meant) != loosely(name) else None
 
 
 def narrowest_front(

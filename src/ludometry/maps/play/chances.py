@@ -65,8 +65,9 @@ class Chances:
         }
 
     def extremes(self, names: Sequence[str]) -> tuple[str, str]:
-        """Name the player who won most, and the one who won least."""
-        return names[self.wins.index(max(self.wins))], names[self.wins.index(min(self.wins))]
+        """Name the player who won most, and the one who won least. They are never the same."""
+        ranked = sorted(zip(self.wins, names, strict=True), key=lambda each: -each[0])
+        return ranked[0][1], ranked[-1][1]
 
 
 def chances_table(labels: Sequence[str], before: Chances, after: Chances | None = None) -> Table:

@@ -53,7 +53,7 @@ class Duels(Result):
             Table(("Style", "Habit"), list(HABITS.items())),
             f"How often each row beats each column, in {counted(chances[0].samples, 'game')} "
             f"for two from random starts, good to ± {100 * margin:.0f} points:",
-            Table(("", *NAMES), rows),
+            Table(("Style", *NAMES), rows),
             self.model,
         ]
 

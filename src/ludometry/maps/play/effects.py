@@ -54,6 +54,9 @@ def effect_of(
 ) -> Effect:
     """Play both maps from these starts, or else from the first one's own factions."""
     fields = [Field(board, movement, rules) for board in (before, after)]
+    homes = (name for start in starts for name in ([start] if isinstance(start, str) else start))
+    if removed := [name for name in homes if name in before and name not in after]:
+        raise ImpossibleError(f"the change removes {removed[0]}, so nobody can start there.")
     openings = [opening_of(field, starts, factions) for field in fields]
     if openings[0].players != openings[1].players or openings[0].is_dealt != openings[1].is_dealt:
         raise ImpossibleError("the change leaves a faction with no region to begin in.")

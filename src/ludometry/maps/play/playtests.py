@@ -123,9 +123,10 @@ class Playtest(Result):
     def verdict(self) -> str:
         best, worst = self.chances.extremes(self.labels)
         values = self.chances.values
+        doubt = "" if self.gap.low else " That may be luck."
         return (
             f"In {counted(self.games, 'game')}, {best} won {max(values):.0%} and {worst} "
-            f"{min(values):.0%}: a gap of {gap_text(self.gap)}."
+            f"{min(values):.0%}: a gap of {gap_text(self.gap)}.{doubt}"
         )
 
     def _remarks(self) -> Iterator[str]:
@@ -138,7 +139,7 @@ class Playtest(Result):
         if battlefields := [f"{name} ({fallen})" for name, fallen in fiercest if fallen.value]:
             yield f"Fighting: the most armies a game fall at {listed(battlefields)}."
 
-    def styles_blocks(self) -> list[Block]:
+    def _style_blocks(self) -> list[Block]:
         rows = [
             (style, *(f"{value:.0%}" for value in each.values), gap_text(each.gap))
             for style, each in self.alone.items()
@@ -177,7 +178,7 @@ class Playtest(Result):
         return [
             chances_table(self.labels, self.chances),
             "\n".join(self._remarks()),
-            *self.styles_blocks(),
+            *self._style_blocks(),
             *(self._continent_blocks() if self.continents else ()),
             f"{self.model} Intervals are 95%.",
         ]

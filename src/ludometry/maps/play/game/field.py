@@ -81,7 +81,8 @@ class Field:
     def model(self, *, dealt: bool = False) -> str:
         words = self.rules.in_words(dealt=dealt)
         is_plain = self.movement == Movement() and not (self.board.units or self.board.canals)
-        return words if is_plain else f"{words} {self.movement.in_words(self.board)}"
+        moves = self.movement.in_words(self.board, costs_count=False)
+        return words if is_plain else f"{words} {moves}"
 
     def check_contact(self, sides: Sequence[Side]) -> None:
         """Refuse sides of which two could never fight."""
@@ -118,7 +119,7 @@ class Field:
         _, *others = self.network.pieces("strong")
         if apart := [self.board.names[place] for piece in others for place in piece]:
             notify(
-                f"Attacks cannot pass both ways between {listed(apart)} and the rest of the map, "
+                f"Attacks cannot pass both ways between the rest of the map and {listed(apart)}, "
                 "so games may end in a stalemate."
             )
 

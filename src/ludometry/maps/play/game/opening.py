@@ -22,6 +22,7 @@ class Opening:
 
     players: int
     choices: Sequence[Sequence[Side]] = ()
+    factions: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, sides: Sequence[Side]) -> "Opening":
@@ -42,10 +43,8 @@ class Opening:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        if self.is_dealt:
-            return self.names
-        sides = zip(self.choices, self.names, strict=True)
-        return tuple(name if more else first.label for (first, *more), name in sides)
+        """What to call the players: where factions play, all go by those."""
+        return self.factions or self.names
 
     def homes(self, field: Field) -> tuple[tuple[str, ...], ...]:
         """Name all the regions in which each player may begin."""
@@ -85,7 +84,8 @@ def opening_of(
         opening = Opening.of(given_sides(field.whole, field.board, starts))
     elif factions or (players is None and len(field.board.factions) > 1):
         choices = faction_choices(field.board, factions)
-        opening = Opening(len(choices), choices)
+        playing = tuple(first.faction or first.name for first, *_ in choices)
+        opening = Opening(len(choices), choices, playing)
     else:
         players = USUAL_PLAYERS if players is None else players
         check_range(players, 2, MOST_PLAYERS, "the number of players", "players")

@@ -52,30 +52,30 @@ class Conquest:
 
     def in_words(self, *, dealt: bool = False) -> str:
         """Name the model."""
-        armies = listed(map(str, self.armies or [HOME_ARMIES]), most=24)
-        opening = (
-            f"homes begin with {armies} armies and neutrals with {self.neutral}"
-            if not dealt
-            else f"the regions are dealt at random, with {armies} armies each"
-            if self.armies
-            else "the regions and armies are dealt at random, as in Risk"
-        )
-        earner = (
-            counted(self.per_army, "region")
-            if self.income == "regions"
-            else f"{self.per_army} of value"
-        )
-        cards = (
-            "there are no cards"
-            if self.cards == "none"
-            else f"sets of cards have {self.cards} values"
-        )
+        cards = f"sets of cards have {self.cards} values"
         return (
             "Simulated: simple players at a conquest game, not people at this game. "
-            f"With Risk's dice, {opening}; a turn brings an army for every {earner}, at least "
-            f"{self.least_income}, and the bonuses; {cards}; and after {self.rounds} rounds the "
-            f"most regions win. Each player is a {listed(self.styles, most=9, last='or')}."
+            f"With Risk's dice, {self._opening_in_words(dealt)}; a turn brings an army for "
+            f"{self._earner_in_words()}, at least {self.least_income}, and the bonuses; "
+            f"{'there are no cards' if self.cards == 'none' else cards}; and after "
+            f"{counted(self.rounds, 'round')} the most regions win. "
+            f"Each player's style is {listed(self.styles, most=9, last='or')}."
         )
+
+    def _opening_in_words(self, dealt: bool) -> str:
+        *others, last = self.armies or [HOME_ARMIES]
+        armies = listed([*others, counted(last, "army", "armies")], most=24)
+        if not dealt:
+            return f"homes begin with {armies} and neutrals with {self.neutral}"
+        if self.armies:
+            return f"the regions are dealt at random, with {armies} each"
+        return "the regions and armies are dealt at random, as in Risk"
+
+    def _earner_in_words(self) -> str:
+        one, many = "region", "regions"
+        if self.income == "value":
+            one, many = "point of value", "points of value"
+        return f"each {one}" if self.per_army == 1 else f"every {self.per_army} {many}"
 
 
 def _check_among(given: str, known: Sequence[str], what: str, field: str) -> None:

@@ -96,13 +96,26 @@ class Balance(Result):
             f"{change} took the gap between the win chances from {before} to {after}, in "
             f"{counted(self.after.games, 'fresh game')} each."
         )
-        if self.after.gap.high >= self.before.gap.low:
-            text += " The intervals meet, so that may be luck."
+        text += self._doubt()
         if self.outsider:
             was, now = (gap_text(chances.gap) for chances in self.outsider)
             text += f" Under the {OUTSIDER}, a style kept out of the search, it went from {was} "
             text += f"to {now}."
         return text
+
+    def _doubt(self) -> str:
+        """Say which of the changes the fresh games do not bear out."""
+        gap = self.after.gap
+        if gap.value >= self.before.gap.value:
+            return " That is no gain, so leave things as they are."
+        enough = next(at for at, stage in enumerate(self.stages) if stage.gap.low <= gap.high)
+        if enough == 0:
+            return " The intervals meet, so that may be luck."
+        if spare := len(self.stages) - 1 - enough:
+            last = "edit shows" if spare == 1 else f"{spare} edits show"
+            first = "first" if enough == 1 else f"first {enough}"
+            return f" The last {last} no sure gain, so the {first} may be enough."
+        return ""
 
     def view(self) -> list[Block]:
         if self.armies:
@@ -148,11 +161,12 @@ def balance(
     """
     check_range(edits, 1, MOST_EDITS, "the number of edits", "edits")
     field = Field(board, movement, rules)
-    opening = opening_of(field, starts, factions)
-    if opening.is_dealt:
+    starts = list(starts)
+    if not (starts or factions or len(field.board.factions) > 1):
         raise InputError("the map marks no starts, so name those to balance.", code="needs_starts")
+    opening = opening_of(field, starts, factions)
     with blaming("locks"):
-        locked = Locks(board, locks)
+        locked = Locks(board, [locks] if isinstance(locks, str) else locks)
     referee = Referee(seed, SEARCH_SECONDS if budget is None else budget, "Playing", executor)
     referee.size_up(opening.trial(field, search_tables(field, opening.players)), _FEWEST_GAMES)
     spared = min((edits + 2) * USUAL_GAMES, int(_SHARE_FOR_CONFIRMING * referee.games_left))
@@ -213,7 +227,8 @@ def _best_edits(
         candidates = _tried_out(fields[-1], _nearest_first(field, opening, free, referee)[:room])
         if not (candidates or chosen):
             raise ImpossibleError(
-                "no edit is possible that keeps the map whole and the locks shut.", field="locks"
+                "no edit is possible that keeps the map whole and leaves alone what is locked.",
+                field="locks",
             )
         trials = [opening.trial(each, tables) for each in (*candidates.values(), fields[-1])]
         (best,) = race(referee, trials, games, tolls=[*map(_toll, candidates), 0.0])
@@ -225,9 +240,8 @@ def _best_edits(
 
 
 def _toll(edit: Edit) -> float:
-    return _TOLL_FOR_AN_EDIT + _TOLL_FOR_AN_ARMY_OF_BONUS * abs(
-        (edit.after or 0) - (edit.before or 0)
-    )
+    change_of_bonus = abs((edit.after or 0) - (edit.before or 0))
+    return _TOLL_FOR_AN_EDIT + _TOLL_FOR_AN_ARMY_OF_BONUS * change_of_bonus
 
 
 def _nearest_first(
