@@ -27,6 +27,7 @@ from ludometry.maps import (
     read_map,
 )
 from ludometry.maps.fairness.starts import faction_starts
+from ludometry.maps.model import Canal
 
 ISTHMUS = """
 ludometry-map: 2

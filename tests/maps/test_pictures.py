@@ -12,12 +12,13 @@ from matplotlib.text import Text
 from support import AWKWARD_NAMES, map_of
 
 from ludometry.drawing.theme import STYLE
-from ludometry.maps import Border, Map, Region, analyze, read_map
+from ludometry.maps import Border, Map, Movement, Region, analyze, judge_starts, read_map
 from ludometry.maps.drawing.boards import measure_picture, plain_picture
 from ludometry.maps.drawing.charts import bubble_picture
 from ludometry.maps.formats import BUILT_IN
+from ludometry.maps.measures.comparison import Comparison
 from ludometry.maps.measures.insights import dividing_lines
-from ludometry.maps.measures.report import report_page
+from ludometry.maps.measures.report import comparison_page, report_page
 
 
 def drawn(picture):
@@ -89,7 +90,7 @@ def test_parallel_routes_lie_side_by_side_in_their_own_colours_with_their_cost()
     assert (red[:3].argmax(), blue[:3].argmax()) == (0, 2)
     assert one[0][1] == one[1][1] == pytest.approx(-other[0][1]) != 0
     assert [text.get_text() for text in axes.texts if text.get_text().isdigit()] == ["3", "12"]
-    assert key_of(axes) == ["Red", "blue"]
+    assert key_of(axes) == ["Red route", "blue route"]
 
 
 @pytest.mark.parametrize(("kinds", "is_black"), [("KRGY", True), ("KR", False), ("KRTU", False)])
@@ -123,3 +124,22 @@ def test_impassable_regions_are_hatched_and_have_a_key(has_shapes):
     assert (len(shapes.get_paths()), len(dots.get_offsets())) == ((1, 0) if has_shapes else (0, 1))
     assert key_of(axes) == ["Impassable"]
     assert key_of(drawn(plain_picture(railway(Border("A", "B"))))) == []
+
+
+def test_a_grid_too_large_to_hatch_has_a_plain_key():
+    board = Movement(blocked=["0"]).usable(map_of(nx.path_graph(1501)))
+    axes = drawn(plain_picture(board))
+    (key,) = axes.artists
+    assert not any(each.get_hatch() for each in (*axes.collections, *key.get_patches()))
+    assert key_of(axes) == ["Impassable"]
+
+
+def test_the_marks_on_a_picture_of_starts_are_explained():
+    svg = judge_starts(read_map("diplomacy"), ["Paris", "Rome"]).to_svg()
+    assert "Stars are homes. A number after + is a value." in svg
+
+
+def test_a_comparison_has_no_column_without_a_heading():
+    page = comparison_page(Comparison((analyze(read_map("petersen")),) * 2))
+    assert "<th>Figure</th>" in page
+    assert "<th></th>" not in page

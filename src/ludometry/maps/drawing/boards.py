@@ -9,57 +9,29 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from matplotlib import colormaps
-from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator
 from matplotlib.typing import ColorType
 
 from ludometry.drawing.labels import shortened
 from ludometry.drawing.picture import Picture
 from ludometry.drawing.theme import CATEGORIES, FAINT, SCALE
 from ludometry.maps.drawing.canvas import Canvas
+from ludometry.maps.drawing.keys import FOOT, colour_key, legend, map_axes
 
 if TYPE_CHECKING:
     from ludometry.maps.measures.analysis import Analysis
     from ludometry.maps.model import Map
 
 Measure = Literal["mean_distance", "betweenness", "betweenness_normalised"]
-CAPTIONS = {
+_CAPTIONS = {
     "mean_distance": "Mean distance to the other regions (lighter is more central)",
     "betweenness": "Betweenness (lighter is more in the way)",
     "betweenness_normalised": "Normalised betweenness (lighter is more in the way)",
 }
 WATER = "#cfe6f5"
-FOOT = 0.9
-
-
-def map_axes(figure: Figure) -> Axes:
-    """Add axes that leave the figure's foot free for a key."""
-    foot = FOOT / figure.get_figheight()
-    return figure.add_axes((0, foot, 1, 1 - foot))
-
-
-def colour_key(figure: Figure, scale: ScalarMappable, caption: str) -> Axes:
-    width, height = figure.get_size_inches()
-    bar = figure.add_axes((0.5 - 2 / width, 0.45 / height, 4 / width, 0.12 / height))
-    figure.colorbar(scale, cax=bar, orientation="horizontal", label=caption, ticks=MaxNLocator(4))
-    return bar
-
-
-def legend(axes: Axes, colours: dict[str, str]) -> None:
-    keys = [Patch(color=colour) for colour in colours.values()]
-    titles = [f" {shortened(title, 44)}" for title in colours]  # A leading _ would hide the entry.
-    below = -0.25 / (axes.figure.get_figure(root=True) or Figure()).get_figheight()
-    axes.legend(
-        keys,
-        titles,
-        loc="upper center",
-        bbox_to_anchor=(0.5, below),
-        ncols=4 if len(keys) == 4 else 3,
-    )
+BLANK = "#f1f2f5"
 
 
 def plain_picture(board: Map) -> Picture:
@@ -124,7 +96,7 @@ def measure_picture(
     several = len(analyses) > 1
     canvases = [Canvas(each.map, width=7.5 if several else None) for each in analyses]
     scale = _colour_scale([value for each in analyses for value in _values(each, measure)], measure)
-    caption = CAPTIONS[measure]
+    caption = _CAPTIONS[measure]
     if measure == "mean_distance" and any(each.other_pieces or each.dead_ends for each in analyses):
         caption += "\nGrey regions are off the main piece, or dead ends"
     columns = 2 if several else 1

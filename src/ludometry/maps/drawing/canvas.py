@@ -1,20 +1,15 @@
 """One map on one pair of axes: its shapes or its network, in given colours, with labels.
 
-points    where each region lies, in the map's own units; y grows downwards
-shapes    regions' outlines, which are drawn if most regions have one; other regions are dots
-period    the shift that takes a point once round a map that wraps
-ghost     a second, dashed dot for a region on the left edge, one period to the right
 crossing  a border between shapes that do not touch, which needs a line
 tracks    the borders between each two regions, if few enough to be drawn one by one
 coarse    too many regions for detail, so the map is drawn as pixels and without links
-
-`width` and `height` are in inches; `radius` and `font_size` in printer's points.
 """
 
 from __future__ import annotations
 
 import math
 import re
+import textwrap
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -33,7 +28,7 @@ from shapely.geometry.base import BaseGeometry
 from ludometry.drawing.labels import Label, marker_area, place_labels
 from ludometry.drawing.theme import INK, MUTED
 from ludometry.maps.drawing.crowds import stamp_dots, strokes
-from ludometry.maps.drawing.layout import has_places, period_of, positions
+from ludometry.maps.drawing.frame import Frame
 from ludometry.maps.drawing.tracks import (
     PLAIN,
     Pen,
@@ -46,13 +41,13 @@ from ludometry.maps.drawing.tracks import (
     write_costs,
 )
 from ludometry.maps.geometry import area_of, rings_of
-from ludometry.maps.network import Floats, Pair, Places, network_of
+from ludometry.maps.network import Pair, Places
 
 if TYPE_CHECKING:
     from ludometry.maps.model import Border, Map
 
 MOST_DETAILED = 1500
-MOST_LABELS = 400
+_MOST_LABELS = 400
 _MOST_COARSE_LABELS = 15
 _MOST_GHOST_LABELS = 9
 _MOST_CELLS_NAMED = 100
@@ -60,8 +55,8 @@ _CELL_NAME = re.compile(r"x(-?\d{1,12})y(-?\d{1,12})")
 _MOST_CROSSINGS = 30
 _MOST_TRACKS = 3 * MOST_DETAILED
 _MOST_COSTS = 600
-_POINTS_PER_INCH = 72
 _STAR_RADIUS = 7
+_LETTERS_AN_INCH = 16
 _IMPASSABLE = "#8d93a0"
 _HATCH = "xxxx"
 
@@ -73,127 +68,28 @@ def hover_targets(places: Sequence[int], *, coarse: bool) -> Sequence[str | None
     return [f"#region-{place}" for place in places]
 
 
-def _font_size(room: float) -> float:
-    """Choose a size for names, given the side of the square that each region has to itself."""
-    if room > 80:
-        return 9.0
-    if room > 52:
-        return 8.0
-    return 7.0
-
-
 def _outline(area: BaseGeometry) -> Path:
     rings = [Path([*ring, ring[0]], closed=True) for ring in rings_of(area)]
     return Path.make_compound_path(*rings)
 
 
-class Canvas:
-    """A border that wraps round the world leads to a second copy of its left region."""
-
+class Canvas(Frame):
     def __init__(self, board: Map, *, width: float | None = None) -> None:
-        self.board = board
-        self.size = len(board.regions)
-        self.points = positions(board)
-        self.has_shapes = sum(bool(region.shape) for region in board.regions) > 0.7 * self.size
-        self._network = network_of(board)
-        self.pairs = self._network.pairs()
-        span = float(np.ptp(self.points[:, 0]))
-        self._period = period_of(self.points)
-        self._widest = self._widest_border(span)
-        self._wrapping = self._find_wrapping()
+        super().__init__(board, width)
         self._lacks_lines = False
-        self._ghosts = [] if self.has_shapes else sorted(set(self._wrapping.values()))
         self._coarse = self.size > MOST_DETAILED
-        self._low, self._high = self._frame()
-        across, down = self._high - self._low
-        aspect = float(down / across)
-        self.width = width or self._natural_width(aspect)
-        self.height = self.width * aspect
-        room = _POINTS_PER_INCH * math.sqrt(self.width * self.height / self.size)
-        self.radius = min(11.0, max(0.8, room / 9))
-        self.font_size = _font_size(room)
-        self._point = float(across) / (_POINTS_PER_INCH * self.width)  # In the map's own units.
         self.is_detailed = not self._coarse and len(board.borders) <= _MOST_TRACKS
         self._impassable = {at for at, region in enumerate(board.regions) if region.impassable}
         self._costs: list[Label] = []
         self._lacks_costs = False
         self.has_key = False
 
-    def _frame(self) -> tuple[Floats, Floats]:
-        """Give the corners of a box round all that is drawn, padded so that it is no sliver."""
-        parts = [self.points, self.points[self._ghosts] + self._period]
-        if self.has_shapes:
-            parts += [np.array(ring) for region in self.board.regions for ring in region.shape]
-        everything = np.vstack(parts)
-        extent = np.ptp(everything, axis=0)
-        longest = float(extent.max()) or 1.0
-        margin = longest * (0.01 if self.has_shapes else 0.06)
-        least_extent = np.array([0.7, 0.25]) * longest
-        pad = np.maximum(margin, (least_extent - extent) / 2)
-        return everything.min(axis=0) - pad, everything.max(axis=0) + pad
-
-    def _natural_width(self, aspect: float) -> float:
-        if self.size <= 12:
-            return 8
-        square_inches = min(170, 38 + 0.45 * self.size)
-        return min(14.0, math.sqrt(square_inches / aspect))
-
     def _is_water(self, place: int) -> bool:
         return self.board.regions[place].terrain == "water"
 
-    def _widest_border(self, span: float) -> float:
-        """Give the width past which a border must run round the world."""
-        if not len(self.pairs) or not has_places(self.board):
-            return math.inf
-        usual = float(np.median(np.ptp(self.points[self.pairs, 0], axis=1)))
-        return 0.6 * span if self.board.wraps else max(0.75 * span, 5 * usual)
-
-    def _find_wrapping(self) -> dict[Pair, int]:
-        """Find the borders that run round the world, and each one's left end."""
-        xs = self.points[self.pairs, 0]
-        wide = np.abs(xs[:, 0] - xs[:, 1]) > self._widest
-        pairs = self.pairs[wide].tolist()
-        sides = xs[wide].argmin(axis=1).tolist()
-        return {(pair[0], pair[1]): pair[side] for pair, side in zip(pairs, sides, strict=True)}
-
-    def segments(self, one: int, other: int) -> list[Floats]:
-        """Give the line of a border; on shapes, one that wraps runs off both edges."""
-        ends = self.points[[one, other]]
-        left = self._wrapping.get((min(one, other), max(one, other)))
-        if left is None:
-            return [ends]
-        moved = ends + np.outer([one == left, other == left], self._period)
-        return [moved, moved - self._period] if self.has_shapes else [moved]
-
-    def _bend(self, line: Floats) -> float:
-        """Say how far a line must bow, as a share of its length, to clear a region in its way."""
-        along = line[1] - line[0]
-        square = float(along @ along)
-        if self.has_shapes or self.size > MOST_LABELS or not square:
-            return 0.0
-        # Each region's position along the line and to its side, in lengths of the line.
-        directions = np.array([along, (along[1], -along[0])])
-        shares, sides = ((self.points - line[0]) @ directions.T).T / square
-        clearance = 1.7 * self.radius * self._point / math.sqrt(square)
-        blocking = np.flatnonzero((np.abs(shares - 0.5) < 0.4) & (np.abs(sides) < clearance))
-        if not len(blocking):
-            return 0.0
-        share, side = shares[blocking[0]], sides[blocking[0]]
-        needed = (1.2 * clearance - abs(side)) / (2 * share * (1 - share))
-        return -math.copysign(min(0.3, needed), side)
-
-    def _curved(self, line: Floats) -> Floats:
-        bend = self._bend(line)
-        if not bend:
-            return line
-        along = line[1] - line[0]
-        steps = np.linspace(0, 1, 16)[:, None]
-        bow = 2 * steps * (1 - steps) * bend * np.array([along[1], -along[0]])
-        return np.asarray(line[0] + steps * along + bow)
-
     @cached_property
     def _areas(self) -> list[BaseGeometry]:
-        detail = float((self._high - self._low).max()) / 2000
+        detail = float((self.high - self.low).max()) / 2000
         return [area_of(region).simplify(detail) for region in self.board.regions]
 
     @cached_property
@@ -206,7 +102,7 @@ class Canvas:
     def _crossings(self) -> Places:
         """The borders that the shapes do not show, unless there are so many as to hide the map."""
         ones, others = np.array(self._areas, object)[self.pairs.T]
-        gap = float((self._high - self._low).max()) / 200
+        gap = float((self.high - self.low).max()) / 200
         apart: Places = self.pairs[~shapely.dwithin(ones, others, gap)]
         return apart if len(apart) <= _MOST_CROSSINGS else apart[:0]
 
@@ -229,7 +125,7 @@ class Canvas:
         pens: Mapping[Pair, Sequence[Pen]] | None = None,
     ) -> None:
         """Colour the regions. Borders show their route types, unless `pens` gives their tracks."""
-        axes.set(xlim=(self._low[0], self._high[0]), ylim=(self._high[1], self._low[1]), aspect=1)
+        axes.set(xlim=(self.low[0], self.high[0]), ylim=(self.high[1], self.low[1]), aspect=1)
         axes.set_axis_off()
         colours = [_IMPASSABLE if at in self._impassable else it for at, it in enumerate(colours)]
         dots = list(range(self.size))
@@ -239,7 +135,7 @@ class Canvas:
         key = self._draw_borders(axes, pens)
         for water in (False, True):
             self._draw_dots(axes, dots, colours, water=water, ghostly=False)
-            self._draw_dots(axes, self._ghosts, colours, water=water, ghostly=True)
+            self._draw_dots(axes, self.ghosts, colours, water=water, ghostly=True)
         if self._impassable:
             hatch = None if self._coarse else _HATCH
             key["Impassable"] = Patch(facecolor=_IMPASSABLE, edgecolor=INK, hatch=hatch, lw=0.5)
@@ -261,17 +157,17 @@ class Canvas:
             lined = {pair: self.tracks[pair] for pair in self._lined_pairs()}
             pens, key = by_route_type(lined, plain, self._impassable)
         lines = [
-            (pair, self._curved(line), pair_pens)
+            (pair, self.curved(line), pair_pens)
             for pair, pair_pens in (pens or {}).items()
             for line in self.segments(*pair)
         ]
-        draw_tracks(axes, [(line, pair_pens) for _, line, pair_pens in lines], self._point)
+        draw_tracks(axes, [(line, pair_pens) for _, line, pair_pens in lines], self.one_point)
         if not self.has_shapes and not self._coarse:
-            self.arrows(axes, self._network.one_way_pairs, MUTED)
+            self.arrows(axes, self.network.one_way_pairs, MUTED)
         if self.is_detailed and any(border.cost != 1 for border in self.board.borders):
             costs = [(line, cost_text(self.tracks[pair])) for pair, line, _ in lines]
             shown = costs if len(costs) <= _MOST_COSTS else []
-            self._costs = write_costs(axes, shown, self.points, self.radius, self._point)
+            self._costs = write_costs(axes, shown, self.points, self.radius, self.one_point)
             self._lacks_costs = len(self._costs) < len(costs)
         return key
 
@@ -314,7 +210,7 @@ class Canvas:
         chosen = [at for at in places if self._is_water(at) == water]
         if not chosen:
             return
-        points = self.points[chosen] + self._period if ghostly else self.points[chosen]
+        points = self.points[chosen] + self.period if ghostly else self.points[chosen]
         marker, radius = ("s", 0.88 * self.radius) if water else ("o", self.radius)
         if self._coarse:
             shades = {colour: to_rgba(colour) for colour in set(colours)}
@@ -337,22 +233,15 @@ class Canvas:
     ) -> None:
         is_crowded = len(pairs) > _MOST_TRACKS
         if is_crowded:
-            frame_width = float((self._high - self._low)[0])
-            ends = self._straight(np.asarray(pairs))
+            frame_width = float((self.high - self.low)[0])
+            ends = self.straight(np.asarray(pairs))
             segments, is_whole = strokes(ends, frame_width, self.size)
             self._lacks_lines |= not is_whole
         else:
-            segments = [self._curved(line) for pair in pairs for line in self.segments(*pair)]
+            segments = [self.curved(line) for pair in pairs for line in self.segments(*pair)]
         lines = LineCollection(segments, colors=colour, linewidths=width, zorder=2)
         lines.set_rasterized(is_crowded)
         axes.add_collection(lines, autolim=False)
-
-    def _straight(self, pairs: Places) -> Floats:
-        """Give the `segments` of many borders at once."""
-        ends = self.points[pairs]
-        wraps = np.abs(ends[:, 0, 0] - ends[:, 1, 0]) > self._widest
-        wrapped = [line for pair in pairs[wraps].tolist() for line in self.segments(*pair)]
-        return np.concatenate([ends[~wraps], np.reshape(wrapped, (-1, 2, 2))])
 
     def arrows(
         self, axes: Axes, pairs: Sequence[Pair], colour: ColorType, width: float = 1
@@ -364,7 +253,7 @@ class Canvas:
         style = {"arrowstyle": "-|>", "color": colour, "lw": width, "shrinkA": gap, "shrinkB": gap}
         for line in (segment for pair in pairs for segment in self.segments(*pair)):
             start, end = line
-            style["connectionstyle"] = f"arc3,rad={-self._bend(line)}"
+            style["connectionstyle"] = f"arc3,rad={-self.bend(line)}"
             arrow = axes.annotate(
                 "", tuple(end), tuple(start), arrowprops=style, annotation_clip=False, zorder=2.5
             )
@@ -377,30 +266,31 @@ class Canvas:
         order: Iterable[int],
         texts: Mapping[int, str] | None = None,
         starred: Sequence[int] = (),
+        note: str = "",
     ) -> None:
-        """Name the regions, first come first served, and say if some names found no room."""
+        """Name the regions, first come first served. The `note` opens the footnote."""
         texts = texts or {}
         names = self.board.names
         radius = 0.0 if self.has_shapes else self.radius
         if landmarks := self._landmarks():
             order = (at for at in order if at in landmarks or at in texts or at in starred)
-        most = _MOST_COARSE_LABELS if self._coarse and not landmarks else MOST_LABELS
+        most = _MOST_COARSE_LABELS if self._coarse and not landmarks else _MOST_LABELS
         chosen = list(order)[:most]
         labels = []
         for place in chosen:
             x, y = self.points[place]
             clearance = max(radius, _STAR_RADIUS) if place in starred else radius
             labels.append(Label(texts.get(place, names[place]), x, y, clearance))
-        for place in self._ghosts[:_MOST_GHOST_LABELS]:
-            x, y = self.points[place] + self._period
+        for place in self.ghosts[:_MOST_GHOST_LABELS]:
+            x, y = self.points[place] + self.period
             labels.append(Label(names[place], x, y, radius))
         reach = 1 if self.has_shapes else 3
         left_out = place_labels(axes, labels, size=self.font_size, reach=reach, avoid=self._costs)
         all_named = bool(landmarks) or (not left_out and len(chosen) == self.size)
-        note = self._footnote(all_named=all_named)
-        if landmarks:
-            note = f"Cells are named by column and row. {note}"
-        axes.text(0, 0, note, transform=axes.transAxes, va="top", color=MUTED, size=8)
+        naming = "Cells are named by column and row." if landmarks else ""
+        footnote = " ".join(filter(None, [note, naming, self._footnote(all_named=all_named)]))
+        footnote = textwrap.fill(footnote, int(_LETTERS_AN_INCH * self.width))
+        axes.text(0, 0, footnote, transform=axes.transAxes, va="top", color=MUTED, size=8)
 
     def _landmarks(self) -> set[int]:
         """On a large grid, pick cells at even steps. Their names give away all the others."""
@@ -418,7 +308,7 @@ class Canvas:
         notes = []
         if not self.has_shapes and any(map(self._is_water, range(self.size))):
             notes.append("Squares are water.")
-        if self._ghosts:
+        if self.ghosts:
             notes.append("The map wraps: dashed regions repeat those on the left.")
         if self._costs:
             notes.append(

@@ -17,16 +17,15 @@ from matplotlib.ticker import MaxNLocator
 from ludometry.drawing.labels import marker_area
 from ludometry.drawing.picture import Picture
 from ludometry.drawing.theme import CATEGORIES, FAINT, INK, SCALE
-from ludometry.maps.drawing.boards import FOOT, colour_key, legend, map_axes
+from ludometry.maps.drawing.boards import BLANK
 from ludometry.maps.drawing.canvas import MOST_DETAILED, Canvas
+from ludometry.maps.drawing.keys import FOOT, colour_key, legend, map_axes
 
 if TYPE_CHECKING:
     from ludometry.maps.fairness.shares import Starts
     from ludometry.maps.measures.patterns import Match
     from ludometry.maps.measures.routes import Front, Paths
     from ludometry.maps.model import Map
-
-_UNHELD = "#f1f2f5"
 
 
 def marked_map(
@@ -36,6 +35,7 @@ def marked_map(
     *,
     stars: Sequence[str] = (),
     texts: Mapping[int, str] | None = None,
+    note: str = "",
 ) -> Picture:
     """Colour regions by name and star some. `finish` adds its own marks before the labels."""
     canvas = Canvas(board)
@@ -43,7 +43,7 @@ def marked_map(
 
     def draw(figure: Figure) -> None:
         axes = map_axes(figure)
-        canvas.draw(axes, [colours.get(name, _UNHELD) for name in board.names])
+        canvas.draw(axes, [colours.get(name, BLANK) for name in board.names])
         xs, ys = canvas.points[starred].T
         size = marker_area(max(6.0, 0.8 * canvas.radius))
         axes.scatter(
@@ -55,6 +55,7 @@ def marked_map(
             dict.fromkeys([*starred, *(texts or ()), *range(canvas.size)]),
             texts,
             starred=starred,
+            note=note,
         )
 
     return Picture(draw, canvas.width, canvas.height + FOOT)
@@ -91,7 +92,9 @@ def starts_picture(starts: Starts) -> Picture:
         legend(axes, keys)
 
     homes = [name for own in starts.homes for name in own]
-    return marked_map(starts.map, colours, finish, stars=homes, texts=_prizes(starts.map, homes))
+    prizes = _prizes(starts.map, homes)
+    note = "Stars are homes. A number after + is a value." if prizes else "Stars are homes."
+    return marked_map(starts.map, colours, finish, stars=homes, texts=prizes, note=note)
 
 
 def _share_keys(starts: Starts) -> list[str]:

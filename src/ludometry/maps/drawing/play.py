@@ -15,8 +15,8 @@ from matplotlib.figure import Figure
 from ludometry.drawing.labels import shortened
 from ludometry.drawing.picture import Picture
 from ludometry.drawing.theme import CATEGORIES
-from ludometry.maps.drawing.boards import colour_key, legend
 from ludometry.maps.drawing.canvas import Canvas
+from ludometry.maps.drawing.keys import colour_key, legend
 from ludometry.maps.drawing.overlays import marked_map
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def fighting_picture(found: Playtest) -> Picture:
     scale = ScalarMappable(Normalize(0, max(fallen.values()) or 1), _HEAT)
     shades = scale.to_rgba(np.array(list(fallen.values()))).tolist()
     chances = [
-        f"{shortened(label, 18)} wins {chance:.0%}"
+        f"{shortened(label, 18)}: {chance:.0%}"
         for label, chance in zip(found.labels, found.chances.values, strict=True)
     ]
 
@@ -59,6 +59,7 @@ def fighting_picture(found: Playtest) -> Picture:
         finish,
         stars=_starred(found.map, found.homes),
         texts=_at_first_homes(found.map, found.homes, chances),
+        note="Stars are homes, with their win chances." if found.homes else "",
     )
 
 

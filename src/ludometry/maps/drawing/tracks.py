@@ -134,7 +134,12 @@ def by_route_type(
         else [closed]
         for pair, borders in tracks.items()
     }
-    return pens, {shortened(kind, 20): pen.sample() for kind, pen in by_kind.items() if kind}
+    return pens, {_route_title(kind): pen.sample() for kind, pen in by_kind.items() if kind}
+
+
+def _route_title(kind: str) -> str:
+    """Alone, a type such as "land" could as well be a region's."""
+    return shortened(kind, 20) + ("" if "route" in kind.lower() else " route")
 
 
 def key_above(axes: Axes, key: Mapping[str, Artist], width: float) -> None:

@@ -13,8 +13,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ludometry.drawing.picture import Picture
-from ludometry.maps.drawing.boards import FOOT, WATER, colour_key, map_axes
+from ludometry.maps.drawing.boards import BLANK, WATER
 from ludometry.maps.drawing.canvas import MOST_DETAILED, Canvas
+from ludometry.maps.drawing.keys import FOOT, colour_key, map_axes
 from ludometry.maps.drawing.tracks import PLAIN, Pen
 from ludometry.maps.network import Floats
 
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from ludometry.maps.measures.traffic.borders import Traffic
 
 _HEAT = ListedColormap(colormaps["YlOrRd"](np.linspace(0.3, 1, 64)))
-_LAND = "#f1f2f5"
 _MOST_TRACKS_SHOWN = 6
 
 
@@ -73,7 +73,7 @@ def _picture(traffic: Traffic, loads: Floats, calm: float, caption: str) -> Pict
     pens = {
         tuple(traffic.pairs[row].tolist()): [pen(loads[row])] * int(counts[row]) for row in rows
     }
-    colours = [WATER if region.terrain == "water" else _LAND for region in traffic.map.regions]
+    colours = [WATER if region.terrain == "water" else BLANK for region in traffic.map.regions]
     busiest_first = dict.fromkeys(
         [*traffic.pairs[rows[::-1]].ravel().tolist(), *range(canvas.size)]
     )
