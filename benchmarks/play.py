@@ -29,7 +29,7 @@ def kernel():
     risk = read_map("risk")
     field = Field(risk, None, None)
     trial = opening_of(field, THREE).trial(field, [field.mixed(3)])
-    referee = Referee(0, 1e6, "Playing")
+    referee = Referee(0, 1e6)
     referee.size_up(trial, 1)
     dice, homes = Dice(2**60), [[name] for name in THREE]
     plain, _ = timed(

@@ -248,6 +248,7 @@ def test_the_model_is_named_truly():
     [
         ("playtest risk --starts Asia,Peru", "That is a continent"),
         ("whatif risk --remove-region Peru --starts Peru,Japan", "the change removes Peru"),
+        ("whatif risk --add-border Peru,Nowhere -o new.txt", "End its name with"),
         ("analyze risk --players 3", "for the --report"),
         ("front risk Australia Aisa", "Did you mean 'Asia'"),
     ],

@@ -24,7 +24,7 @@ from ludometry.maps import (
     read_map,
     to_networkx,
 )
-from ludometry.maps.fairness import starts_search
+from ludometry.maps.fairness import share_search
 from ludometry.maps.formats import BUILT_IN
 from ludometry.maps.measures import flows, structure
 from ludometry.maps.measures.centrality import measure_compiled, measure_plainly
@@ -219,7 +219,7 @@ def test_fairest_starts_agree_with_trying_every_set(graph, players, apart):
             fairest_starts(map_of(graph), players, apart=apart)
         return
     in_one_batch = fairest_starts(map_of(graph), players, apart=apart)
-    with patch.object(starts_search, "_CELLS_AT_ONCE", 1):
+    with patch.object(share_search, "_CELLS_AT_ONCE", 1):
         set_by_set = fairest_starts(map_of(graph), players, apart=apart)
     for found in (in_one_batch, set_by_set):
         record = found.spread, -(found.min_distance or math.inf)

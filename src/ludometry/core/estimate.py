@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import asdict, dataclass
-from typing import Any, Self
+from typing import Any
 
 Z = 1.959964
 
@@ -16,22 +16,6 @@ class Estimate:
     high: float
     samples: int
 
-    @classmethod
-    def _of_mean(cls, total: float, total_of_squares: float, samples: int) -> Self:
-        """Use the normal approximation; it needs two samples."""
-        mean = total / samples
-        variance = max(0.0, total_of_squares - total * mean) / (samples - 1)
-        margin = Z * math.sqrt(variance / samples)
-        return cls(float(mean), float(mean - margin), float(mean + margin), samples)
-
-    @classmethod
-    def _of_chance(cls, hits: int, samples: int) -> Self:
-        """Use Wilson's interval, which also holds near 0 and 1."""
-        centre = (hits + Z * Z / 2) / (samples + Z * Z)
-        margin = Z * math.sqrt(hits * (samples - hits) / samples + Z * Z / 4) / (samples + Z * Z)
-        low = centre - margin if hits else 0.0
-        return cls(hits / samples, low, centre + margin if hits < samples else 1.0, samples)
-
     def __str__(self) -> str:
         margin = (self.high - self.low) / 2
         digits = 3 if 0 < margin < 0.005 else 2
@@ -41,8 +25,21 @@ class Estimate:
         return asdict(self)
 
 
-estimate_mean = Estimate._of_mean
-estimate_chance = Estimate._of_chance
+def estimate_mean(total: float, total_of_squares: float, samples: int) -> Estimate:
+    """Use the normal approximation; it needs two samples."""
+    mean = total / samples
+    variance = max(0.0, total_of_squares - total * mean) / (samples - 1)
+    margin = Z * math.sqrt(variance / samples)
+    return Estimate(float(mean), float(mean - margin), float(mean + margin), samples)
+
+
+def estimate_chance(hits: int, samples: int) -> Estimate:
+    """Use Wilson's interval, which also holds near 0 and 1."""
+    centre = (hits + Z * Z / 2) / (samples + Z * Z)
+    margin = Z * math.sqrt(hits * (samples - hits) / samples + Z * Z / 4) / (samples + Z * Z)
+    low = centre - margin if hits else 0.0
+    high = centre + margin if hits < samples else 1.0
+    return Estimate(hits / samples, low, high, samples)
 
 
 def as_percent(chance: Estimate, digits: int = 1) -> str:

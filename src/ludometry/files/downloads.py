@@ -26,7 +26,8 @@ def unzipped_map(source: Source) -> Source:
     if not source.data.startswith(ZIP_START):
         return source
     with unpacking(source) as archive:
-        if paths := [] if archive.is_document() else _maps_in(archive):
+        paths = [] if archive.is_document() else _maps_in(archive)
+        if paths:
             path = _meant(source, paths)
             return replace(
                 source,
@@ -81,7 +82,6 @@ def _companions(archive: Archive, path: str, encoding: str | None) -> Iterator[S
     for other in sorted(archive.files(), key=lambda at: nearest.get(_parts(at).parent, len(path))):
         at = _parts(other)
         is_beside = at.parent == folder and at.suffix.lower() in _READ_BESIDE
-        if (is_beside or at.name.lower() in _READ_ANYWHERE) and (
-            data := archive.read(other)
-        ).strip():
+        is_wanted = is_beside or at.name.lower() in _READ_ANYWHERE
+        if is_wanted and (data := archive.read(other)).strip():
             yield Source(at.name, data, encoding=encoding)

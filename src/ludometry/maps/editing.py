@@ -5,7 +5,16 @@ from dataclasses import replace
 
 from ludometry.core.words import fold, listed, quoted, tidy
 from ludometry.errors import InputError, blaming
-from ludometry.maps.model import Border, Canal, Coast, FileLines, Map, Region
+from ludometry.maps.model import (
+    Border,
+    Canal,
+    Coast,
+    FileLines,
+    Map,
+    Region,
+    route_type,
+    terrains_of,
+)
 from ludometry.maps.network import NamePair
 
 
@@ -26,14 +35,14 @@ def restricted(board: Map, *, terrains: Collection[str] = (), routes: Collection
 
 
 def _on_terrains(board: Map, terrains: Collection[str]) -> Map:
-    terrain_of = {region.name: region.terrain or "land" for region in board.regions}
+    terrain_of = dict(zip(board.names, terrains_of(board), strict=True))
     wanted = among(terrains, terrain_of.values(), "terrain")
     return keeping(board, {name for name in board.names if fold(terrain_of[name]) in wanted})
 
 
 def _by_routes(board: Map, routes: Collection[str]) -> Map:
-    wanted = among(routes, (border.kind or "plain" for border in board.borders), "route type")
-    borders = tuple(border for border in board.borders if fold(border.kind or "plain") in wanted)
+    wanted = among(routes, map(route_type, board.borders), "route type")
+    borders = tuple(border for border in board.borders if fold(route_type(border)) in wanted)
     served = {name for border in borders for name in _ends(border)}
     return keeping(replace(board, borders=borders), served)
 
@@ -88,6 +97,11 @@ def keeping(board: Map, names: set[str]) -> Map:
         file_findings=(),
         file_lines=FileLines(),
     )
+
+
+def passable_part(board: Map) -> Map:
+    passable = {region.name for region in board.regions if not region.impassable}
+    return board if len(passable) == len(board.regions) else keeping(board, passable)
 
 
 def edited(

@@ -287,3 +287,12 @@ class Map(Result):
         from ludometry.maps.drawing.boards import plain_picture
 
         return plain_picture(self).svg()
+
+
+def terrains_of(board: Map) -> list[str]:
+    """Give each region's terrain. One that names none is land."""
+    return [region.terrain or "land" for region in board.regions]
+
+
+def route_type(border: Border) -> str:
+    return border.kind or "plain"

@@ -9,7 +9,7 @@ from statistics import fmean
 from ludometry.core.words import fold, listed, quoted
 from ludometry.errors import InputError, blaming
 from ludometry.maps.editing import among, keeping, restricted
-from ludometry.maps.model import Border, Map, Point, Region, Unit
+from ludometry.maps.model import Border, Map, Point, Region, Unit, route_type, terrains_of
 
 ALL_CANALS = "all"
 
@@ -54,7 +54,7 @@ class Movement:
         region in it.
         """
         with blaming("entering"):
-            among(self.entering, _terrains(board), "terrain")
+            among(self.entering, terrains_of(board), "terrain")
         board = self._with_blocks(self._without_closed_canals(board))
         board = restricted(board, terrains=self.terrains, routes=self.routes)
         if self.unit:
@@ -69,7 +69,7 @@ class Movement:
         by_terrain = {fold(terrain): cost for terrain, cost in costs.items() if cost != 1}
         if not by_terrain:
             return None
-        return [by_terrain.get(fold(terrain), 1) for terrain in _terrains(board)]
+        return [by_terrain.get(fold(terrain), 1) for terrain in terrains_of(board)]
 
     def in_words(self, board: Map, *, costs_count: bool = True) -> str:
         """Name the model of movement, on the map that it was given or on the usable part."""
@@ -158,7 +158,7 @@ def movement_of(movement: Movement | None, two_way: bool, weighted: bool = False
 
 def units_of(board: Map) -> Mapping[str, Unit]:
     """Give the map's units. One that has water and declares none has an army and a fleet."""
-    terrains = dict.fromkeys(_terrains(board))
+    terrains = dict.fromkeys(terrains_of(board))
     if board.units or "water" not in terrains:
         return board.units
     dry = tuple(terrain for terrain in terrains if terrain != "water")
@@ -189,10 +189,6 @@ def standing_place(whole: Map, usable: Map, name: str) -> int:
     return place
 
 
-def _terrains(board: Map) -> Iterator[str]:
-    return (region.terrain or "land" for region in board.regions)
-
-
 def _check_entering(costs: Mapping[str, float], field: str) -> None:
     for terrain, cost in costs.items():
         if not 0 < cost < math.inf:
@@ -206,17 +202,16 @@ def _allows(allowed: Iterable[str], name: str) -> bool:
 
 
 def _for_unit(board: Map, name: str, unit: Unit) -> Map:
-    terrains = {terrain for terrain in set(_terrains(board)) if _allows(unit.terrains, terrain)}
-    kinds = {border.kind for border in board.borders}
-    routes = {kind for kind in kinds if _allows(unit.routes, kind or "plain")}
+    terrains = {terrain for terrain in set(terrains_of(board)) if _allows(unit.terrains, terrain)}
+    routes = {kind for kind in set(map(route_type, board.borders)) if _allows(unit.routes, kind)}
     entered = {
         region.name
-        for region, terrain in zip(board.regions, _terrains(board), strict=True)
+        for region, terrain in zip(board.regions, terrains_of(board), strict=True)
         if terrain in terrains and not region.impassable
     }
     if not entered:
         raise InputError(f"there is no region that the {name} can enter.", field="unit")
-    borders = tuple(border for border in board.borders if border.kind in routes)
+    borders = tuple(border for border in board.borders if route_type(border) in routes)
     board = replace(board, name=f"{board.name} ({name})", borders=borders, units={name: unit})
     board = keeping(board, entered)
     return _with_coasts_apart(board) if unit.keeps_to_coasts else board

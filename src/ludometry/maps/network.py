@@ -52,10 +52,6 @@ class Network:
     def size(self) -> int:
         return int(self.matrix.shape[0])
 
-    @property
-    def has_free_borders(self) -> bool:
-        return not self.matrix.data.all()
-
     @cached_property
     def links(self) -> sparse.csr_array:
         """The matrix with a 1 for each arc, whatever it costs."""

@@ -1,21 +1,25 @@
-"""What the map commands share: which map to read, and how pieces move on it."""
+"""What the map commands share: reading and saving a map, and how pieces move on it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from ludometry.cli.bundles import Without
-from ludometry.cli.options import Encoding
+from ludometry.cli.maps.names import name_and_number
+from ludometry.cli.options import Encoding, writes
+from ludometry.cli.output import remark
 from ludometry.core.notices import notify
-from ludometry.core.words import counted, fold, quoted, tidy
-from ludometry.errors import InputError
+from ludometry.core.words import counted
 
 if TYPE_CHECKING:
     from ludometry.maps import Map, Movement
 
 MapName = Annotated[str, Argument(metavar="MAP", help="A map file, or a name from `map list`.")]
+ChangedMap = Annotated[
+    Path | None, Option("--output", "-o", callback=writes(), help="Save the changed map here.")
+]
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,7 @@ class Reading:
         )
 
 
-def _names(flag: str, metavar: str, help: str) -> Any:
+def _repeatable(flag: str, metavar: str, help: str) -> Any:
     return Option(flag, metavar=metavar, help=f"{help} May be repeated.")
 
 
@@ -73,20 +77,22 @@ class Moving:
     two_way: Annotated[bool, Option("--two-way", help="Cross one-way borders both ways.")] = False
     weighted: Annotated[bool, Option("--weighted", help="Use the borders' costs.")] = False
     terrains: Annotated[
-        list[str] | None, _names("--terrain", "NAME", "Move only on this terrain.")
+        list[str] | None, _repeatable("--terrain", "NAME", "Move only on this terrain.")
     ] = None
     routes: Annotated[
-        list[str] | None, _names("--route", "TYPE", "Move only by this route type.")
+        list[str] | None, _repeatable("--route", "TYPE", "Move only by this route type.")
     ] = None
     entering: Annotated[
-        list[str] | None, _names("--enter", "TERRAIN=COST", "What it costs to enter a terrain.")
+        list[str] | None,
+        _repeatable("--enter", "TERRAIN=COST", "What it costs to enter a terrain."),
     ] = None
     through: Annotated[bool, Option("--through", help="Enter impassable regions too.")] = False
     closed: Annotated[
-        list[str] | None, _names("--close-canal", "NAME", "Close a canal, or all.")
+        list[str] | None, _repeatable("--close-canal", "NAME", "Close a canal, or all.")
     ] = None
     canal_holders: Annotated[
-        list[str] | None, _names("--canals-of", "FACTION", "Use only canals whose banks these own.")
+        list[str] | None,
+        _repeatable("--canals-of", "FACTION", "Use only canals whose banks these own."),
     ] = None
 
     @property
@@ -103,60 +109,21 @@ class Moving:
 WithoutCosts = Annotated[Moving, Without("weighted", "entering")]
 
 
-def name_and_number(text: str, example: str, field: str) -> tuple[str, float]:
-    from ludometry.files.tables import parse_number
+def load_map(name: str, reading: Reading, *, output: Path | None = None) -> "Map":
+    """Read a map, and warn of errors in its file. Refuse an `output` that could not hold it."""
+    from ludometry.maps.formats import check_ending
 
-    name, _, digits = text.rpartition("=")
-    number = parse_number(digits)
-    if number is None or not tidy(name):
-        raise InputError(
-            f"give a name and a number, as {example}, not {quoted(text)}.", field=field
-        )
-    return tidy(name), number
-
-
-def load_map(name: str, reading: Reading) -> "Map":
-    """Read a map, and warn of errors in its file."""
     board = reading.read(name)
+    if output:
+        check_ending(board, output)
     if errors := [finding for finding in board.file_findings if finding.severity == "error"]:
         faults = counted(len(errors), "fault")
         notify(f"{name} has {faults} that `map check` will list. {errors[0].message}")
     return board
 
 
-def names_in(board: "Map", texts: Sequence[str] | None) -> list[str]:
-    """Split texts at their commas, except where a comma is part of a name on the map."""
-    known = {fold(name) for name in (*board.names, *board.continents)}
-    names = []
-    for text in texts or ():
-        parts = text.split(",")
-        while parts:
-            count = _parts_in_first_name(parts, known)
-            names.append(tidy(",".join(parts[:count])))
-            parts = parts[count:]
-    return [name for name in names if name]
+def save_map(board: "Map", output: Path) -> None:
+    from ludometry.maps import write_map
 
-
-def starts_in(board: "Map", texts: Sequence[str] | None) -> list[list[str]]:
-    """Split texts into starts, and each of those at its plus signs into homes."""
-    known = set(map(fold, board.names))
-    return [
-        [name] if fold(name) in known else [tidy(home) for home in name.split("+") if tidy(home)]
-        for name in names_in(board, texts)
-    ]
-
-
-def border_in(board: "Map", text: str, field: str) -> tuple[str, str]:
-    ends = names_in(board, [text])
-    if len(ends) != 2:
-        raise InputError(
-            f"a border is two regions with a comma between, not {quoted(text)}.", field=field
-        )
-    return ends[0], ends[1]
-
-
-def _parts_in_first_name(parts: list[str], known: set[str]) -> int:
-    for count in range(len(parts), 1, -1):
-        if fold(",".join(parts[:count])) in known:
-            return count
-    return 1
+    write_map(board, output)
+    remark(f"Wrote {output}.")

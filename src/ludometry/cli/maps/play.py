@@ -1,44 +1,30 @@
-"""`ludometry map playtest`, `balance` and `styles`, and the options of the conquest game."""
+"""`ludometry map playtest`, `balance` and `styles`."""
 
-from collections.abc import Iterator
-from concurrent.futures import Executor
-from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
 from ludometry.cli.bundles import Without, bundled
+from ludometry.cli.maps.conquest import Factions, Playing, Starts, executor_at
+from ludometry.cli.maps.names import border_in, names_in, starts_in
 from ludometry.cli.maps.options import (
+    ChangedMap,
     MapName,
     Reading,
     WithoutCosts,
-    border_in,
     load_map,
-    names_in,
-    starts_in,
+    save_map,
 )
-from ludometry.cli.options import Json, PictureFile, Scheduler, Seed, whole_numbers, writes
-from ludometry.cli.output import remark, save_picture, show
-from ludometry.core.words import tidy
-from ludometry.errors import InputError, blaming
+from ludometry.cli.options import Json, PictureFile, Scheduler, Seed
+from ludometry.cli.output import save_picture, show
+from ludometry.errors import InputError
 
 if TYPE_CHECKING:
     from ludometry.maps import Map
-    from ludometry.maps.play import Conquest
     from ludometry.maps.play.search.edits import Lock
 
 app = Typer()
 
-Starts = Annotated[
-    list[str] | None,
-    Option("--start", "--starts", metavar="A,B", help="The starts. A+B is one with two homes."),
-]
-Factions = Annotated[
-    list[str] | None,
-    Option("--faction", "--factions", metavar="A,B", help="Begin from these factions' homes."),
-]
 Work = Annotated[
     float | None,
     Option(
@@ -47,50 +33,6 @@ Work = Annotated[
         help="How long to play, counted in work so that a seed repeats.",
     ),
 ]
-
-
-@dataclass(frozen=True)
-class Playing:
-    """The options that make a `Conquest`."""
-
-    armies: Annotated[
-        str | None,
-        Option(metavar="N", help="Armies on each home, or one number for each start. [default: 5]"),
-    ] = None
-    neutral: Annotated[int, Option(help="Armies on each neutral region.")] = 2
-    income: Annotated[Literal["regions", "value"], Option(help="What earns armies.")] = "regions"
-    per_army: Annotated[int, Option(help="The regions, or the value, that earn one army.")] = 3
-    least_income: Annotated[int, Option(help="The fewest armies that a turn brings.")] = 3
-    cards: Annotated[
-        Literal["none", "fixed", "rising"], Option(help="Risk's cards, and what a set is worth.")
-    ] = "none"
-    rounds: Annotated[int, Option(help="After these, the most regions win.")] = 150
-    styles: Annotated[
-        list[str] | None,
-        Option("--style", "--styles", metavar="A,B", help="Seat only these of `map styles`."),
-    ] = None
-
-    @property
-    def rules(self) -> "Conquest":
-        from ludometry.maps.play import Conquest
-
-        with blaming("armies"):
-            armies = whole_numbers(self.armies, "the armies") if self.armies else []
-        styles = [
-            tidy(name) for text in self.styles or () for name in text.split(",") if tidy(name)
-        ]
-        return Conquest(**vars(self) | {"armies": armies, "styles": styles})
-
-
-@contextmanager
-def executor_at(scheduler: str | None) -> Iterator[Executor | None]:
-    if scheduler is None:
-        yield None
-        return
-    from ludometry.core.cluster import cluster
-
-    with cluster(scheduler) as (executor, _):
-        yield executor
 
 
 @app.command()
@@ -163,9 +105,7 @@ def balance(
     handicap: Annotated[
         bool, Option("--handicap", help="Change the starting armies instead of the map.")
     ] = False,
-    output: Annotated[
-        Path | None, Option("--output", "-o", callback=writes(), help="Save the changed map here.")
-    ] = None,
+    output: ChangedMap = None,
     picture: PictureFile = None,
     *,
     playing: Playing,
@@ -180,16 +120,13 @@ def balance(
 
     Example: ludometry map balance risk --starts Iceland,Indonesia,Venezuela --budget 1 -o even.yaml
     """
-    from ludometry.maps import play, write_map
-    from ludometry.maps.formats import check_ending
+    from ludometry.maps import play
 
     if handicap and output:
         raise InputError(
             "a handicap leaves the map as it is, so there is none to save.", field="output"
         )
-    board = load_map(name, reading)
-    if output:
-        check_ending(board, output)
+    board = load_map(name, reading, output=output)
     with executor_at(scheduler) as executor:
         found = play.balance(
             board,
@@ -205,8 +142,7 @@ def balance(
             executor=executor,
         )
     if output:
-        write_map(found.map, output)
-        remark(f"Wrote {output}.")
+        save_map(found.map, output)
     if picture:
         from ludometry.maps.drawing.play import balance_picture
 

@@ -6,14 +6,8 @@ from typing import Annotated, Literal
 from typer import Argument, Option, Typer
 
 from ludometry.cli.bundles import Without, bundled
-from ludometry.cli.maps.options import (
-    MapName,
-    Moving,
-    Reading,
-    WithoutCosts,
-    load_map,
-    names_in,
-)
+from ludometry.cli.maps.names import names_in
+from ludometry.cli.maps.options import MapName, Moving, Reading, WithoutCosts, load_map
 from ludometry.cli.maps.timing import search_time
 from ludometry.cli.options import Budget, Json, PictureFile
 from ludometry.cli.output import save_picture, show

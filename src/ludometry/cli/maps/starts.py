@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Option, Typer
 
 from ludometry.cli.bundles import bundled
-from ludometry.cli.maps.options import MapName, Moving, Reading, load_map, names_in, starts_in
-from ludometry.cli.maps.play import Factions, Playing, Starts, executor_at
+from ludometry.cli.maps.conquest import Factions, Playing, Starts, executor_at
+from ludometry.cli.maps.names import names_in, starts_in
+from ludometry.cli.maps.options import MapName, Moving, Reading, load_map
 from ludometry.cli.maps.timing import search_time
 from ludometry.cli.options import Budget, Json, PictureFile, Scheduler, Seed
 from ludometry.cli.output import print_blocks, save_picture, show

@@ -1,25 +1,16 @@
 """`ludometry map whatif`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
 from ludometry.cli.bundles import bundled
-from ludometry.cli.maps.options import (
-    MapName,
-    Moving,
-    Reading,
-    border_in,
-    load_map,
-    name_and_number,
-    names_in,
-    starts_in,
-)
-from ludometry.cli.maps.play import Factions, Playing, Starts
+from ludometry.cli.maps.conquest import Factions, Playing, Starts
+from ludometry.cli.maps.names import border_in, name_and_number, names_in, starts_in
+from ludometry.cli.maps.options import ChangedMap, MapName, Moving, Reading, load_map, save_map
 from ludometry.cli.maps.timing import analysis_deadline, analyze_all, before_drawing
-from ludometry.cli.options import Budget, Json, PictureFile, Seed, writes
-from ludometry.cli.output import print_blocks, remark, save_picture, show
+from ludometry.cli.options import Budget, Json, PictureFile, Seed
+from ludometry.cli.output import print_blocks, save_picture, show
 from ludometry.core.notices import notify
 from ludometry.errors import InputError, LudometryError
 
@@ -51,9 +42,7 @@ def whatif(
     ] = None,
     starts: Starts = None,
     factions: Factions = None,
-    output: Annotated[
-        Path | None, Option("--output", "-o", callback=writes(), help="Save the changed map here.")
-    ] = None,
+    output: ChangedMap = None,
     picture: PictureFile = None,
     *,
     playing: Playing,
@@ -73,7 +62,7 @@ def whatif(
     from ludometry.maps.measures.comparison import STAGES, Difference
     from ludometry.maps.measures.structure import chokepoints
 
-    board = load_map(name, reading)
+    board = load_map(name, reading, output=output)
     deadline = analysis_deadline(budget)
     new_regions = [names for text in add_region or () if (names := names_in(board, [text]))]
     if not (new_regions or add_border or remove_border or remove_region or bonus):
@@ -101,8 +90,7 @@ def whatif(
     deadline = before_drawing(deadline, boards, pictures=1 if picture else 0)
     before, after = analyze_all(boards, moving.movement, deadline)
     if output:
-        maps.write_map(changed, output)
-        remark(f"Wrote {output}.")
+        save_map(changed, output)
     if picture:
         from ludometry.maps.drawing.boards import measure_picture
 

@@ -11,9 +11,9 @@ from ludometry.core.budget import Deadline
 from ludometry.core.limits import check_range
 from ludometry.core.notices import notify, progress
 from ludometry.errors import ImpossibleError
+from ludometry.maps.fairness.share_search import ShareSearch, whole_weights
 from ludometry.maps.fairness.shares import Ground, Measure, Starts
 from ludometry.maps.fairness.sides import MOST_PLAYERS, Start, faction_choices, given_sides, side_at
-from ludometry.maps.fairness.starts_search import StartSearch, whole_weights
 from ludometry.maps.model import Map
 from ludometry.maps.movement import Movement, movement_of
 from ludometry.maps.network import Floats, Network, Places
@@ -100,7 +100,7 @@ def fairest_starts(
     drawn = np.random.default_rng(abs(seed)).permutation(linked)
     candidates, distances = _surveyed(network, drawn, players, deadline.part(_SHARE_FOR_DISTANCES))
     weights, are_exact = whole_weights(ground.weights)
-    search = StartSearch(ground.by_nearest_coast(distances), weights, candidates, players, apart)
+    search = ShareSearch(ground.by_nearest_coast(distances), weights, candidates, players, apart)
     finished = search.run(deadline, abs(seed))
     proven = finished and len(candidates) == len(linked)
     if search.best is None:

@@ -36,9 +36,7 @@ _NO = {"no", "n", "false", "0", "", "nein", "non", "falsch", "faux"}
 
 
 class Draft:
-    """With `open_ended`, a border brings its regions into being, as in an edge list."""
-
-    def __init__(self, source: Source, *, open_ended: bool = False) -> None:
+    def __init__(self, source: Source) -> None:
         self.source = source
         self.name = source.stem
         self.wraps = False
@@ -51,7 +49,6 @@ class Draft:
         self.original: Source | None = None
         self._canals: dict[str, Canal] = {}
         self._canal_lines: dict[str, int] = {}
-        self._open_ended = open_ended
         self._lines: dict[str, int] = {}
         self._one_way_lines: dict[NamePair, int] = {}
         self._folded: dict[str, str] = {}
@@ -150,12 +147,6 @@ class Draft:
         self._either_side += [either_side] * len(borders)
         self._parallel += parallel or [False] * len(borders)
         limits.check_limit(len(self._borders) // 2, limits.BORDERS, "borders")
-        if self._open_ended:
-            known = self.regions
-            for border, line in zip(borders, lines, strict=True):
-                if border.source not in known or border.target not in known:
-                    self.mention(border.source, line)
-                    self.mention(border.target, line)
 
     def mention(self, name: str, line: int | None) -> None:
         """Declare a region, unless it is known."""

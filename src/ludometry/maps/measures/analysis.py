@@ -20,7 +20,7 @@ from ludometry.maps.measures.summary import set_aside, summary_of
 from ludometry.maps.measures.traffic.borders import Remark, Traffic, busiest_borders, traffic_of
 from ludometry.maps.measures.traffic.tickets import Deck, follow_tickets
 from ludometry.maps.measures.traffic.wording import contested_table, ticket_remarks, ticket_table
-from ludometry.maps.model import Map, Ticket
+from ludometry.maps.model import Map, Ticket, terrains_of
 from ludometry.maps.movement import Movement, movement_of
 from ludometry.maps.network import Floats, NamePair, Network, Pair, network_of
 
@@ -125,7 +125,7 @@ class Analysis(Result):
     @property
     def terrain_shares(self) -> dict[str, float]:
         """The share of regions of each terrain. Regions that name none count as land."""
-        counts = Counter(region.terrain or "land" for region in self.map.regions)
+        counts = Counter(terrains_of(self.map))
         return {terrain: count / len(self.regions) for terrain, count in counts.most_common()}
 
     @property

@@ -18,7 +18,7 @@ from ludometry.core.limits import check_limit
 from ludometry.core.notices import progress
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import listed
-from ludometry.maps.editing import keeping
+from ludometry.maps.editing import passable_part
 from ludometry.maps.measures.structure import is_planar
 from ludometry.maps.model import Map
 from ludometry.maps.movement import Movement
@@ -89,8 +89,7 @@ def find_pattern(
     check_limit(len(pattern.regions), _LARGEST_PATTERN, "regions in the pattern", "pattern")
     deadline = Deadline(budget)
     if movement:
-        board = movement.usable(board)
-        board = keeping(board, {region.name for region in board.regions if not region.impassable})
+        board = passable_part(movement.usable(board))
     small, large = dict(enumerate(pattern.adjacent)), dict(enumerate(board.adjacent))
 
     def no_match(reason: str, *, proven: bool) -> Match:

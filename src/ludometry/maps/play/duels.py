@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ludometry.core.budget import DEFAULT_SECONDS
 from ludometry.core.estimate import Estimate, estimate_chance
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted
@@ -68,7 +67,7 @@ def duels(
 ) -> Duels:
     """Each pair of starts is played both ways round, so that no style has the better ones."""
     field = Field(board, movement, replace(rules or Conquest(), styles=NAMES))
-    referee = Referee(seed, DEFAULT_SECONDS if budget is None else budget, "Playing")
+    referee = Referee(seed, budget)
     mainland = field.network.pieces("strong")[0]
     if len(mainland) < 2:
         raise ImpossibleError("no two regions of the map can attack each other.")

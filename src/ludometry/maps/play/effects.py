@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ludometry.core.budget import DEFAULT_SECONDS
 from ludometry.core.view import Block, Heading, Result
 from ludometry.core.words import counted
 from ludometry.errors import ImpossibleError
@@ -60,11 +59,8 @@ def effect_of(
     openings = [opening_of(field, starts, factions) for field in fields]
     if openings[0].players != openings[1].players or openings[0].is_dealt != openings[1].is_dealt:
         raise ImpossibleError("the change leaves a faction with no region to begin in.")
-    trials = [
-        opening.trial(field, [field.mixed(opening.players)])
-        for opening, field in zip(openings, fields, strict=True)
-    ]
-    referee = Referee(seed, DEFAULT_SECONDS if budget is None else budget, "Playing")
+    trials = [opening.mixed_trial(field) for opening, field in zip(openings, fields, strict=True)]
+    referee = Referee(seed, budget)
     referee.size_up(trials[0], 2 * FEWEST_GAMES)
     games = min(USUAL_GAMES, referee.games_left // 2)
     referee.expect(2 * games)

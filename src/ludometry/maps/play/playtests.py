@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from ludometry.core.budget import DEFAULT_SECONDS
 from ludometry.core.estimate import Estimate, as_percent, estimate_chance, estimate_mean
 from ludometry.core.limits import check_range
 from ludometry.core.notices import notify
@@ -220,11 +219,8 @@ def playtest(
         check_range(games, 2 * _MIXED_TO_ALONE, _MOST_GAMES, "the number of games", "games")
     field = Field(board, movement, rules)
     opening = opening_of(field, starts, factions, players)
-    usual_seconds = DEFAULT_SECONDS if games is None else _NO_LIMIT
-    referee = Referee(seed, usual_seconds if budget is None else budget, "Playing", executor)
-    referee.size_up(
-        opening.trial(field, [field.mixed(opening.players)]), with_styles(field, FEWEST_GAMES)
-    )
+    referee = Referee(seed, _NO_LIMIT if games and budget is None else budget, executor)
+    referee.size_up(opening.mixed_trial(field), with_styles(field, FEWEST_GAMES))
     found = played_out(field, opening, referee, games or USUAL_GAMES)
     if games and found.games < games:
         notify(f"The budget allowed only {counted(found.games, 'game')}.", "budget_ran_out")
@@ -248,7 +244,7 @@ def played_out(
     games = min(games, max(FEWEST_GAMES, affordable))
     referee.expect(with_styles(field, games))
     styles = _styles_alone(field)
-    (mixed,) = referee.play([opening.trial(field, [field.mixed(opening.players)])], games)
+    (mixed,) = referee.play([opening.mixed_trial(field)], games)
     tables = [all_playing(style, opening.players) for style in styles]
     (alone,) = referee.play([opening.trial(field, tables)], games // _MIXED_TO_ALONE)
     early_round = _early_round(mixed)

@@ -70,16 +70,16 @@ def _is_square(rows: Sequence[Row]) -> bool:
 def read(source: Source, grid: Grid) -> Draft:
     """A matrix with only one triangle filled is two-way."""
     draft = Draft(source)
-    (names, rows) = grid
+    names, rows = grid
     entries = []
     for at, (name, row) in enumerate(rows):
         draft.add_region(Region(name), row.line)
         if len(row.cells) > len(names):
             raise source.error("this row has more values than there are columns.", row.line)
         for column, cell in enumerate(row.cells):
-            if cell != "0" and (
-                cost := draft.number(_MARKS.get(cell.lower(), cell), "an entry", row.line)
-            ):
+            if cell == "0":
+                continue
+            if cost := draft.number(_MARKS.get(cell.lower(), cell), "an entry", row.line):
                 entries.append((at, column, cost))
         check_limit(len(entries) // 2, BORDERS, "borders")
     one_way = len({at < column for at, column, _ in entries if at != column}) == 2

@@ -26,10 +26,12 @@ _AXES = {name for axes in _POSITIONS for axis in axes for name in axis}
 def read_columns(headings: Sequence[str]) -> set[str]:
     """Give the headings, as keywords, that say something of a region that a map can hold."""
     given = set(headings)
-    read = given & _DETAILS | given & ({"bonus"} if "continent" in given else set())
+    read = given & _DETAILS
+    if {"continent", "bonus"} <= given:
+        read.add("bonus")
     for across, down in _POSITIONS:
         if given & across and given & down:
-            return read | given & (across | down)
+            return read | (given & (across | down))
     return read
 
 

@@ -51,9 +51,8 @@ def matches(text: str) -> bool:
     if len(lines) < 3 or lines[0].count(",") < 2 or len(codes) < 0.8 * len(cells):
         return False
     is_marked = any(found[3] or re.match(r"\d+ +K", found[0]) for found in codes)
-    return is_marked or 2 * sum(found[0] in ("Gg", "Ww", "Wo", "Xu") for found in codes) > len(
-        cells
-    )
+    usual = sum(found[0] in ("Gg", "Ww", "Wo", "Xu") for found in codes)
+    return is_marked or 2 * usual > len(cells)
 
 
 def read(source: Source) -> Draft:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from ludometry.core.words import did_you_mean, fold, listed, quoted
-from ludometry.maps.model import Canal, Finding, Map
+from ludometry.maps.model import Canal, Finding, Map, route_type, terrains_of
 
 _MOST_NAMES_COMPARED = 100_000
 
@@ -33,8 +33,8 @@ def _fault_of(board: Map, canal: Canal) -> tuple[str, str] | None:
 def unit_faults(board: Map) -> Iterator[Finding]:
     if not board.units:
         return
-    terrains = {fold(each) for each in {region.terrain or "land" for region in board.regions}}
-    routes = {fold(each) for each in {border.kind or "plain" for border in board.borders}}
+    terrains = set(map(fold, set(terrains_of(board))))
+    routes = set(map(fold, set(map(route_type, board.borders))))
     for name, unit in board.units.items():
         for missing in _missing([*unit.terrains, *unit.entering], terrains, len(board.units)):
             message = f"The unit {name} names a terrain that no region has: {missing}"

@@ -17,7 +17,7 @@ _LETTERS_COMPARED = 80
 
 def misspellings(board: Map, network: Network) -> Iterator[Finding]:
     """In an edge list a typo makes a new region, with one border and nearly another's name."""
-    degrees = np.diff((network.matrix + network.matrix.T).tocsr().indptr)
+    degrees = np.diff(network.neighbours.indptr)
     lone = [board.names[place] for place in np.flatnonzero(degrees == 1)]
     declares_regions = any(region.position or region.continent for region in board.regions)
     if declares_regions or len(lone) * len(board.names) > _MOST_NAMES_COMPARED:

@@ -11,7 +11,7 @@ from ludometry.core.limits import check_limit
 from ludometry.core.notices import notify
 from ludometry.core.words import counted, listed
 from ludometry.errors import ImpossibleError, InputError
-from ludometry.maps.editing import keeping
+from ludometry.maps.editing import passable_part
 from ludometry.maps.fairness.sides import Side
 from ludometry.maps.model import Map
 from ludometry.maps.movement import Movement
@@ -26,8 +26,8 @@ _WORTH_OF_ONE = 100  # Values count to a hundredth.
 _CARDS = {"none": kernel.NO_CARDS, "fixed": kernel.FIXED_CARDS, "rising": kernel.RISING_CARDS}
 _RISK_REGIONS = 42
 
-Table = Sequence[Sequence[str]]
-"""For each player, the styles from which theirs is drawn."""
+StylePools = Sequence[Sequence[str]]
+"""One table: for each player, the styles from which theirs is drawn."""
 
 
 class Field:
@@ -41,10 +41,8 @@ class Field:
         self.movement = movement or Movement()
         self.rules = rules or Conquest()
         self.drawn = self.movement.usable(whole)
-        passable = {region.name for region in self.drawn.regions if not region.impassable}
-        check_limit(len(passable), MOST_REGIONS, "regions for a playtest", "map")
-        is_whole = len(passable) == len(self.drawn.regions)
-        self.board = self.drawn if is_whole else keeping(self.drawn, passable)
+        self.board = passable_part(self.drawn)
+        check_limit(len(self.board.regions), MOST_REGIONS, "regions for a playtest", "map")
         self.network = network_of(self.board, Movement(two_way=self.movement.two_way))
         self.continents = [name for name in self.board.members if self.board.continents.get(name)]
         self.arena = self._arena()
@@ -97,7 +95,10 @@ class Field:
                 )
 
     def seating(
-        self, ways: Sequence[Sequence[Side]], tables: Sequence[Table], armies: Sequence[int] = ()
+        self,
+        ways: Sequence[Sequence[Side]],
+        tables: Sequence[StylePools],
+        armies: Sequence[int] = (),
     ) -> Seating:
         """Seat the players in one of these ways each game. `armies` overrides the rules'."""
         players = len(ways[0])
@@ -123,7 +124,7 @@ class Field:
                 "so games may end in a stalemate."
             )
 
-    def deal(self, players: int, tables: Sequence[Table]) -> Seating:
+    def deal(self, players: int, tables: Sequence[StylePools]) -> Seating:
         """Risk gives each of 2 to 6 players 40 to 20 armies. That is scaled to the map."""
         size = self.network.size
         hand = math.ceil(size / players)
@@ -141,15 +142,15 @@ class Field:
             )
         return armies * players if len(armies) == 1 else armies
 
-    def mixed(self, players: int) -> Table:
+    def mixed(self, players: int) -> StylePools:
         return [self.rules.styles] * players
 
 
-def all_playing(style: str, players: int) -> Table:
+def all_playing(style: str, players: int) -> StylePools:
     return [[style]] * players
 
 
-def _pools(tables: Sequence[Table]) -> Ints:
+def _pools(tables: Sequence[StylePools]) -> Ints:
     """Repeat each list of styles until all are equally long."""
     width = math.lcm(*(len(pool) for table in tables for pool in table))
     numbers = [

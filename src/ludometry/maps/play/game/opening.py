@@ -9,7 +9,7 @@ from itertools import product
 from ludometry.core.limits import check_range
 from ludometry.errors import InputError
 from ludometry.maps.fairness.sides import MOST_PLAYERS, Side, Start, faction_choices, given_sides
-from ludometry.maps.play.game.field import Field, Table
+from ludometry.maps.play.game.field import Field, StylePools
 from ludometry.maps.play.game.trials import Trial
 
 USUAL_PLAYERS = 4
@@ -59,13 +59,18 @@ class Opening:
             [own[int(dice.random() * len(own))] for own in self.choices] for _ in range(_MOST_WAYS)
         ]
 
-    def trial(self, field: Field, tables: Sequence[Table], armies: Sequence[int] = ()) -> Trial:
+    def trial(
+        self, field: Field, tables: Sequence[StylePools], armies: Sequence[int] = ()
+    ) -> Trial:
         seating = (
             field.deal(self.players, tables)
             if self.is_dealt
             else field.seating(self.ways(), tables, armies)
         )
         return Trial(field.arena, field.terms, seating)
+
+    def mixed_trial(self, field: Field) -> Trial:
+        return self.trial(field, [field.mixed(self.players)])
 
 
 def opening_of(

@@ -8,7 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-from ludometry.core.budget import check_budget
+from ludometry.core.budget import DEFAULT_SECONDS, check_budget
 from ludometry.core.compiled import in_parallel
 from ludometry.core.kernel_dice import SEEDS
 from ludometry.core.notices import progress
@@ -81,12 +81,9 @@ def _play_parcel(batches: Sequence[Batch]) -> list[Tally]:
 class Referee:
     """Plays trials within a budget of work. Every game has fresh dice, which the seed decides."""
 
-    def __init__(
-        self, seed: int, seconds: float, task: str, executor: Executor | None = None
-    ) -> None:
+    def __init__(self, seed: int, seconds: float | None, executor: Executor | None = None) -> None:
         self.random = np.random.default_rng(abs(seed))
-        self._seconds = check_budget(seconds)
-        self._task = task
+        self._seconds = DEFAULT_SECONDS if seconds is None else check_budget(seconds)
         self._executor = executor
         self._work = 0
         self._expected_work = self._seconds * WORK_A_SECOND
@@ -108,9 +105,8 @@ class Referee:
     def size_up(self, trial: Trial, least: int) -> None:
         """Play a few games to learn their cost, and refuse if the budget has not `least` more."""
         self.play([trial], 1)
-        self.play(
-            [trial], int(np.clip(_WORK_IN_A_BATCH / self._work_a_game, 4, 64)) // trial.tables + 1
-        )
+        sample = int(np.clip(_WORK_IN_A_BATCH / self._work_a_game, 4, 64))
+        self.play([trial], sample // trial.tables + 1)
         if self.games_left < least:
             needed = (self._work + least * self._work_a_game) / WORK_A_SECOND
             raise ImpossibleError(
@@ -123,9 +119,8 @@ class Referee:
 
     def play(self, trials: Sequence[Trial], games: int) -> list[Tally]:
         """Play so many games at each table of each trial."""
-        step = max(
-            1, int(_WORK_IN_A_BATCH / self._work_a_game / max(each.tables for each in trials))
-        )
+        tables = max(each.tables for each in trials)
+        step = max(1, int(_WORK_IN_A_BATCH / self._work_a_game / tables))
         counts = [min(step, games - first) for first in range(0, games, step)]
         seeds = iter(self.random.integers(SEEDS, size=len(trials) * len(counts)).tolist())
         batches = (
@@ -139,13 +134,13 @@ class Referee:
                     np.add(whole, part, out=whole)
                 self._work += int(tally.work[0])
                 self.games += int(tally.wins.sum())
-                progress(self._task, self._work / self._expected_work)
+                progress("Playing", self._work / self._expected_work)
         return totals
 
     def _played(self, batches: Iterable[Batch], games_in_one: int) -> Iterator[Tally]:
         if self._executor is None:
             return in_parallel(_play, batches)
         size = max(1, int(_WORK_IN_A_PARCEL / self._work_a_game / max(1, games_in_one)))
-        remaining = iter(batches)
-        parcels = list(iter(lambda: list(islice(remaining, size)), []))
+        waiting = list(batches)
+        parcels = [waiting[first : first + size] for first in range(0, len(waiting), size)]
         return (tally for parcel in self._executor.map(_play_parcel, parcels) for tally in parcel)

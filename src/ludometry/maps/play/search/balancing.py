@@ -167,7 +167,7 @@ def balance(
     opening = opening_of(field, starts, factions)
     with blaming("locks"):
         locked = Locks(board, [locks] if isinstance(locks, str) else locks)
-    referee = Referee(seed, SEARCH_SECONDS if budget is None else budget, "Playing", executor)
+    referee = Referee(seed, SEARCH_SECONDS if budget is None else budget, executor)
     referee.size_up(opening.trial(field, search_tables(field, opening.players)), _FEWEST_GAMES)
     spared = min((edits + 2) * USUAL_GAMES, int(_SHARE_FOR_CONFIRMING * referee.games_left))
     armies: list[int] = []
@@ -179,7 +179,7 @@ def balance(
         found, fields = _best_edits(field, opening, locked, referee, edits, spared)
     fields = fields if found else [field]
     games = min(USUAL_GAMES, spared // (len(fields) + 1))
-    mixed = [opening.trial(each, [field.mixed(opening.players)]) for each in fields]
+    mixed = [opening.mixed_trial(each) for each in fields]
     ends = [field, fields[-1]] if found and OUTSIDER not in field.rules.styles else []
     outside = [opening.trial(each, [all_playing(OUTSIDER, opening.players)]) for each in ends]
     return Balance(

@@ -21,8 +21,8 @@ from ludometry.maps.play.game.rules import Conquest
 from ludometry.maps.play.game.styles import OUTSIDER
 from ludometry.maps.play.game.trials import Referee, Trial
 from ludometry.maps.play.playtests import USUAL_GAMES, Playtest, played_out, with_styles
+from ludometry.maps.play.search.chance_search import ChanceSearch, Sets
 from ludometry.maps.play.search.racing import SEARCH_SECONDS, search_tables
-from ludometry.maps.play.search.start_search import Sets, StartSearch
 
 _MOST_CANDIDATES = 400
 _SEATS_SCREENED = 200_000
@@ -100,7 +100,7 @@ def even_starts(
     check_range(players, 2, MOST_PLAYERS, "the number of players", "players")
     check_range(apart, 0, 1e15, "the distance between starts", "apart")
     field = Field(board, movement, rules)
-    referee = Referee(seed, SEARCH_SECONDS if budget is None else budget, "Playing", executor)
+    referee = Referee(seed, SEARCH_SECONDS if budget is None else budget, executor)
     candidates, distances = _candidates(field, referee.random)
     tables = search_tables(field, players)
 
@@ -110,7 +110,7 @@ def even_starts(
     def trial(chosen: Sets) -> Trial:
         return opening(chosen).trial(field, tables)
 
-    search = StartSearch(distances, distances >= max(1, apart), players, referee, trial)
+    search = ChanceSearch(distances, distances >= max(1, apart), players, referee, trial)
     sets = search.random_sets(_SEATS_SCREENED // players)
     if not len(sets):
         raise ImpossibleError(

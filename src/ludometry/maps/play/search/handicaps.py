@@ -34,9 +34,8 @@ def handicap(field: Field, opening: Opening, referee: Referee, games: int) -> li
     for step in range(_STEPS):
         wins = wins_of(referee, [opening.trial(field, tables, armies())], games // 2 // _STEPS)
         strength = np.log(wins.sum(axis=(0, 1)) + 1)
-        growth -= np.clip((strength - strength.mean()) / 2, -_LARGEST_STEP, _LARGEST_STEP) / (
-            1 + step / 4
-        )
+        lead = np.clip((strength - strength.mean()) / 2, -_LARGEST_STEP, _LARGEST_STEP)
+        growth -= lead / (1 + step / 4)
     one_more = np.eye(opening.players, dtype=int)
     near = np.array(armies()) + np.vstack([0 * usual, one_more, -one_more])
     choices = np.unique(np.vstack([usual, np.clip(near, usual, most)]), axis=0).tolist()

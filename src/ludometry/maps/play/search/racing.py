@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ludometry.maps.play.game.field import Field, Table, all_playing
+from ludometry.maps.play.game.field import Field, StylePools, all_playing
 from ludometry.maps.play.game.kernel import Ints, Reals
 from ludometry.maps.play.game.trials import Referee, Trial
 
@@ -19,7 +19,7 @@ MIXED_TABLES = 3
 _KEPT_EACH_ROUND = 1 / 3
 
 
-def search_tables(field: Field, players: int) -> list[Table]:
+def search_tables(field: Field, players: int) -> list[StylePools]:
     alone = [all_playing(style, players) for style in field.rules.styles]
     return [field.mixed(players)] * MIXED_TABLES + alone
 

@@ -61,9 +61,8 @@ def _codec(data: bytes) -> str:
     declared = re.match(rb"""\s*<\?xml[^>]*encoding=["']([\w-]+)""", data)
     codec = declared[1].decode() if declared else "utf-8"
     try:
-        return (
-            codec if "<" in (text := data.decode(codec)) and text.encode(codec) == data else "ascii"
-        )
+        text = data.decode(codec)
+        return codec if "<" in text and text.encode(codec) == data else "ascii"
     except (UnicodeError, LookupError):
         return "ascii"
 

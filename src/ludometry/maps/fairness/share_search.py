@@ -57,7 +57,7 @@ def holdings(
     return np.asarray((holds * worth).sum(axis=1, dtype=total_type), np.int64)
 
 
-class StartSearch:
+class ShareSearch:
     """Picks rows of `distances`, which run from each candidate start to every region."""
 
     def __init__(

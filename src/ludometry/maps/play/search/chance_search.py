@@ -32,7 +32,7 @@ _FARTHEST = 8  # Rivals this far away or more count alike.
 _SHRINKAGE = 1.0
 
 
-class StartSearch:
+class ChanceSearch:
     def __init__(
         self,
         distances: Reals,
@@ -74,9 +74,8 @@ class StartSearch:
         games = games_left() // 2
         leaders = self._raced(self._likeliest(sets, effects, games), games, _SETS_VARIED)
         variants = self._likeliest(self._variants(leaders), effects, games_left())
-        return np.asarray(
-            self._raced(_distinct(np.vstack([leaders, variants])), games_left(), 1)[0]
-        )
+        finalists = _distinct(np.vstack([leaders, variants]))
+        return np.asarray(self._raced(finalists, games_left(), 1)[0])
 
     def _tolls(self, sets: Sets) -> Reals:
         between = self._distances[sets[:, :, None], sets[:, None, :]]
@@ -87,15 +86,8 @@ class StartSearch:
         return list(map(self._trial_of, sets))
 
     def _raced(self, sets: Sets, games: int, finalists: int) -> Sets:
-        return sets[
-            race(
-                self._referee,
-                self._trials(sets),
-                games,
-                tolls=self._tolls(sets),
-                finalists=finalists,
-            )
-        ]
+        trials, tolls = self._trials(sets), self._tolls(sets)
+        return sets[race(self._referee, trials, games, tolls=tolls, finalists=finalists)]
 
     def _terms(self, sets: Sets) -> sparse.csr_array:
         """Give a row for each start of each set, with the model's terms that apply to it."""
@@ -122,11 +114,9 @@ class StartSearch:
         pooled = strengths.mean(axis=2).var(axis=1)
         alone = strengths[:, :, MIXED_TABLES:].var(axis=1).mean(axis=1)
         count = max(2, games // _GAMES_A_RACING_SET)
-        return sets[
-            np.argsort(
-                (self._players * (pooled + alone) / 2 + self._tolls(sets)).round(12), kind="stable"
-            )[:count]
-        ]
+        unevenness = self._players * (pooled + alone) / 2
+        best_first = np.argsort((unevenness + self._tolls(sets)).round(12), kind="stable")
+        return sets[best_first[:count]]
 
     def _variants(self, leaders: Sets) -> Sets:
         """Move one start of each set to one of the candidates nearest to it."""
