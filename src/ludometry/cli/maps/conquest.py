@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
@@ -55,7 +55,8 @@ class Playing:
         styles = [
             tidy(name) for text in self.styles or () for name in text.split(",") if tidy(name)
         ]
-        return Conquest(**vars(self) | {"armies": armies, "styles": styles})
+        settings: dict[str, Any] = {**vars(self), "armies": armies, "styles": styles}
+        return Conquest(**settings)
 
 
 @contextmanager
