@@ -157,3 +157,17 @@ def test_a_guess_that_cannot_win_shows_no_count_of_guesses():
     words = [word["text"] for word in Practice("novice", 1).to_dict()["words"]]
     game = Practice("novice", 1, [words[0]] * 4)
     assert game.review()[-1].rows[-1][:3] == [words[0], "0%", ""]
+
+
+def test_thirteen_pairs_make_a_real_board_certain_in_three_attempts(cli):
+    words = "SPIES JOINS TIRES TRICK TRIED SKIES TERMS THIRD FRIES PRICE TRIES TRITE TANKS THICK"
+    found = cli.json(f"hack solve {words} TRIBE TEXAS --attempts 3 --brackets 13")
+    assert (found["win_chance"], found["proven_optimal"], found["spend_bracket"]) == (
+        1,
+        True,
+        False,
+    )
+    assert [each["word"] for each in found["options"] if each["win_chance"] == 1] == [
+        "TIRES",
+        "TRIED",
+    ]

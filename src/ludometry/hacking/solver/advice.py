@@ -106,7 +106,7 @@ class Advice(Result):
             return f"{text} A win is certain with {left} left{self._proviso()}."
         text += f" The chance to win with {left} left is {percent(float(self.win_chance))}."
         if not self.proven_optimal:
-            text += " The budget ran out, so this is the best found, not a proven best."
+            text += " The search was cut short, so this is the best found, not a proven best."
         return text
 
     def _proviso(self) -> str:

@@ -12,6 +12,7 @@ stay equally likely throughout, so a position is worth its expected wins over th
              until no more than so many attempts are left. None is the exact search.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from math import factorial, inf
@@ -24,7 +25,7 @@ from ludometry.hacking.solver.search import OutOfTime, Search
 from ludometry.hacking.solver.values import unpack
 
 _NEARLY_CERTAIN = Fraction(99, 100)
-_LAST_POSITIONS = 15_000
+_FEW_POSITIONS = 15_000
 
 
 class _State(NamedTuple):
@@ -68,42 +69,44 @@ def chances_with_brackets(
     enough = 1 if is_patient else _NEARLY_CERTAIN
     helpers = at.screen & ~at.live
     state = _State(at.live, helpers, idle=0, left=at.left, pairs=pairs, can_refill=can_refill)
-    found = Chances({}, spending=None, is_exact=False)
-    with suppress(OutOfTime, RecursionError):
-        for width in (1, 2, None):
-            search = _Search(
-                at.board,
-                deadline,
-                attempts=attempts,
-                width=width,
-                pairs=pairs,
-                refill_chance=refill_chance,
-                most_positions=_LAST_POSITIONS if found.best >= enough else inf,
-            )
-            certain = search.unit * at.live.bit_count()
-            guessing = {
-                guess: Fraction(search.guessing(state, guess), certain)
-                for guess in members(at.screen)
-            }
-            spending = None
+    settings = _Settings(at.board, deadline, attempts, pairs, refill_chance)
+    guessing = dict.fromkeys(members(at.screen), Fraction(0))
+    spending = Fraction(0)
+
+    def finishes(search: _Search) -> bool:
+        """Keep whatever a pass finds that is better, even if it is cut short."""
+        nonlocal spending
+        certain = search.unit * at.live.bit_count()
+        with suppress(OutOfTime, RecursionError):
+            for guess, chance in guessing.items():
+                guessing[guess] = max(chance, Fraction(search.guessing(state, guess), certain))
             if search.may_spend(state) and 1 not in guessing.values():
-                spending = Fraction(search.spending(state), certain)
-            found = Chances(guessing, spending, is_exact=width is None)
-    return found
+                spending = max(spending, Fraction(search.spending(state), certain))
+            return True
+        return False
+
+    def pass_of(width: int | None) -> _Search:
+        has_enough = max(spending, *guessing.values()) >= enough
+        return _Search(settings, width, _FEW_POSITIONS if has_enough else inf)
+
+    finishes(_SureSearch(settings, max(2, at.left), _FEW_POSITIONS))
+    is_exact = all(finishes(pass_of(width)) for width in (1, 2, None))
+    return Chances(
+        guessing, spending if spending and 1 not in guessing.values() else None, is_exact
+    )
+
+
+class _Settings(NamedTuple):
+    board: Board
+    deadline: Deadline
+    attempts: int
+    pairs: int
+    refill_chance: Fraction
 
 
 class _Search:
-    def __init__(
-        self,
-        board: Board,
-        deadline: Deadline,
-        *,
-        attempts: int,
-        width: int | None,
-        pairs: int,
-        refill_chance: Fraction,
-        most_positions: float,
-    ) -> None:
+    def __init__(self, settings: _Settings, width: int | None, most_positions: float) -> None:
+        board, deadline, attempts, pairs, refill_chance = settings
         self._most_positions = most_positions
         self._board = board
         self._deadline = deadline
@@ -116,18 +119,22 @@ class _Search:
 
     def guessing(self, state: _State, guess: int, to_beat: int = 0) -> int:
         """Value a guess, giving up once it cannot beat `to_beat`."""
-        live, helpers, idle, left, pairs, can_refill = state
-        if left == 1:
-            return self.unit if live >> guess & 1 else 0
-        hope = self.unit * live.bit_count()
-        for part in self._board.partition(live, guess):
-            ruled_out = (helpers | live) & ~part
-            after = _State(part, ruled_out, idle, left - 1, pairs, can_refill)
-            losses = self.unit * part.bit_count() - self._wins(after)
-            hope -= losses
+        if state.left == 1:
+            return self.unit if state.live >> guess & 1 else 0
+        hope = self.unit * state.live.bit_count()
+        for after in self._replies(state, guess):
+            hope -= self._losses(after)
             if hope <= to_beat:
                 break
         return hope
+
+    def _replies(self, state: _State, guess: int) -> Iterator[_State]:
+        live, helpers, idle, left, pairs, can_refill = state
+        for part in self._board.partition(live, guess):
+            yield _State(part, (helpers | live) & ~part, idle, left - 1, pairs, can_refill)
+
+    def _losses(self, state: _State) -> int:
+        return self.unit * state.live.bit_count() - self._wins(state)
 
     def may_spend(self, state: _State) -> bool:
         return state.pairs > 0 and (self._width is None or state.left <= self._width)
@@ -142,16 +149,8 @@ class _Search:
 
     def _after_dud(self, state: _State) -> int:
         """Average the wins over the words that a pair may remove."""
-        live, helpers, idle, left, pairs, can_refill = state
-        pairs -= 1
-        total = 0
-        for dud in members(live):
-            total += self._wins(_State(live ^ (1 << dud), helpers, idle, left, pairs, can_refill))
-        for dud in members(helpers):
-            total += self._wins(_State(live, helpers ^ (1 << dud), idle, left, pairs, can_refill))
-        if idle:
-            total += idle * self._wins(_State(live, helpers, idle - 1, left, pairs, can_refill))
-        on_screen = live.bit_count() + helpers.bit_count() + idle
+        total = sum(ways * self._wins(after) for ways, after in _removals(state))
+        on_screen = state.live.bit_count() + state.helpers.bit_count() + state.idle
         return total // (on_screen - 1)  # The password itself is never removed.
 
     def _wins(self, state: _State) -> int:
@@ -206,3 +205,28 @@ class _Search:
         if self.may_spend(state):
             best = max(best, self.spending(state))
         return best
+
+
+class _SureSearch(_Search):
+    """Looks only for certain wins. It is quick, since one loss is enough to give a move up."""
+
+    def guessing(self, state: _State, guess: int, to_beat: int = 0) -> int:
+        return self._all_or_nothing(state, self._replies(state, guess)) if state.left > 1 else 0
+
+    def _after_dud(self, state: _State) -> int:
+        return self._all_or_nothing(state, (after for _, after in _removals(state)))
+
+    def _all_or_nothing(self, state: _State, outcomes: Iterator[_State]) -> int:
+        return 0 if any(map(self._losses, outcomes)) else self.unit * state.live.bit_count()
+
+
+def _removals(state: _State) -> Iterator[tuple[int, _State]]:
+    """Yield what a dud can leave, and in how many ways, with the least helpful first."""
+    live, helpers, idle, left, pairs, can_refill = state
+    pairs -= 1
+    if idle:
+        yield idle, _State(live, helpers, idle - 1, left, pairs, can_refill)
+    for dud in members(helpers):
+        yield 1, _State(live, helpers ^ (1 << dud), idle, left, pairs, can_refill)
+    for dud in members(live):
+        yield 1, _State(live ^ (1 << dud), helpers, idle, left, pairs, can_refill)

@@ -9,7 +9,7 @@ import { guessesOf, Search, simpleValue, winsOf } from "./search.js";
 
 const SECONDS = 3;
 const ALWAYS_QUICK = 60;
-const NO_BRACKETS = { guessing: [], spending: null, unit: 1n, isExact: true };
+const NO_BRACKETS = { guessing: [], spending: 0n, unit: 1n, isExact: true };
 
 /** Value each guess on the screen. Large boards get a rough pass first, in case time runs out. */
 function valuesOf(board, { screen, live, left }) {
@@ -46,7 +46,7 @@ export function advise(position, seconds = SECONDS) {
     winChance: asChance(wins[at]),
     meanGuesses: values[at] ? guessesOf(values[at]) / winsOf(values[at]) : null,
   }));
-  const most = largest([...wins, brackets.spending ?? 0n]);
+  const most = largest([...wins, brackets.spending]);
   return {
     best: options[0].word,
     options,

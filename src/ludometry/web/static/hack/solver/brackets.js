@@ -5,7 +5,7 @@ import { inTime, keyOf, OutOfTime, sum, without } from "./board.js";
 import { Search, winsOf } from "./search.js";
 
 const ODDS_OUT_OF = 1000n;
-const LAST_POSITIONS = 15_000;
+const FEW_POSITIONS = 15_000;
 
 /** Math.max takes no BigInts. */
 export function largest(numbers) {
@@ -18,6 +18,16 @@ const rising = (words) => words.sort((one, other) => one - other);
 const factorial = (n) => (n ? BigInt(n) * factorial(n - 1) : 1n);
 const onScreen = ({ live, helpers, idle }) => live.length + helpers.length + idle;
 
+/** List what a dud can leave, and in how many ways, with the least helpful first. */
+function removals(state) {
+  const { live, helpers, idle } = state;
+  return [
+    ...(idle ? [[idle, { ...state, idle: idle - 1 }]] : []),
+    ...helpers.map((dud) => [1, { ...state, helpers: without(helpers, dud) }]),
+    ...live.map((dud) => [1, { ...state, live: without(live, dud) }]),
+  ];
+}
+
 class Pass {
   #known = new Map();
 
@@ -26,23 +36,31 @@ class Pass {
     this.liveWordsOnly = new Search(this.board, null, 2);
   }
 
-  #all(words) {
+  all(words) {
     return this.unit * BigInt(words.length);
   }
 
   /** Value a guess, giving up once it cannot beat `toBeat`. */
   guessing(state, guess, toBeat = 0n) {
-    const { live, helpers, left } = state;
-    if (left === 1) return live.includes(guess) ? this.unit : 0n;
-    const guessable = rising([...live, ...helpers]);
-    let hope = this.#all(live);
-    for (const part of this.board.partition(live, guess)) {
-      const ruledOut = guessable.filter((word) => !part.includes(word));
-      const after = { ...state, live: part, helpers: ruledOut, left: left - 1 };
-      hope -= this.#all(part) - this.#wins(after);
+    if (state.left === 1) return state.live.includes(guess) ? this.unit : 0n;
+    let hope = this.all(state.live);
+    for (const after of this.replies(state, guess)) {
+      hope -= this.losses(after);
       if (hope <= toBeat) break;
     }
     return hope;
+  }
+
+  replies(state, guess) {
+    const guessable = rising([...state.live, ...state.helpers]);
+    return this.board.partition(state.live, guess).map((live) => {
+      const helpers = guessable.filter((word) => !live.includes(word));
+      return { ...state, live, helpers, left: state.left - 1 };
+    });
+  }
+
+  losses(state) {
+    return this.all(state.live) - this.#wins(state);
   }
 
   maySpend(state) {
@@ -51,26 +69,21 @@ class Pass {
 
   spending(state) {
     const spent = { ...state, pairs: state.pairs - 1 };
-    const afterDud = this.#afterDud(spent);
+    const afterDud = this.afterDud(spent);
     if (!state.canRefill) return afterDud;
     const refilled = this.#wins({ ...spent, left: this.attempts, canRefill: false });
     return (this.refills * refilled + (ODDS_OUT_OF - this.refills) * afterDud) / ODDS_OUT_OF;
   }
 
   /** Average the wins over the words that a pair may remove, which the password is never among. */
-  #afterDud(state) {
-    const { live, helpers, idle } = state;
-    const wins = [
-      ...live.map((dud) => this.#wins({ ...state, live: without(live, dud) })),
-      ...helpers.map((dud) => this.#wins({ ...state, helpers: without(helpers, dud) })),
-      idle ? BigInt(idle) * this.#wins({ ...state, idle: idle - 1 }) : 0n,
-    ];
+  afterDud(state) {
+    const wins = removals(state).map(([ways, after]) => BigInt(ways) * this.#wins(after));
     return sum(wins, 0n) / BigInt(onScreen(state) - 1);
   }
 
   #wins(state) {
     const { live, helpers, idle, left, pairs, canRefill } = state;
-    if (live.length <= left) return this.#all(live);
+    if (live.length <= left) return this.all(live);
     const key = keyOf([idle, left, pairs, Number(canRefill), live.length, ...live, ...helpers]);
     if (!this.#known.has(key)) this.#known.set(key, this.#workOut(state));
     return this.#known.get(key);
@@ -81,7 +94,7 @@ class Pass {
     this.board.checkTime();
     const { live, left } = state;
     const isSure = winsOf(this.liveWordsOnly.value(live, left)) === live.length;
-    if (isSure || this.#pairsLeaveFewEnough(state)) return this.#all(live);
+    if (isSure || this.#pairsLeaveFewEnough(state)) return this.all(live);
     const simpler = this.#simplified(state);
     const isSame = Object.keys(state).every((part) => `${state[part]}` === `${simpler[part]}`);
     return isSame ? this.#best(state) : this.#wins(simpler);
@@ -114,14 +127,30 @@ class Pass {
       .sort((one, other) => other.parts - one.parts);
     for (const { guess } of guesses.slice(0, this.width)) {
       best = largest([best, this.guessing(state, guess, best)]);
-      if (best === this.#all(state.live)) return best;
+      if (best === this.all(state.live)) return best;
     }
     return this.maySpend(state) ? largest([best, this.spending(state)]) : best;
   }
 }
 
+/** Looks only for certain wins. It is quick, since one loss is enough to give a move up. */
+class SurePass extends Pass {
+  guessing(state, guess) {
+    return state.left > 1 ? this.#allOrNothing(state, this.replies(state, guess)) : 0n;
+  }
+
+  afterDud(state) {
+    const outcomes = removals(state).map(([, after]) => after);
+    return this.#allOrNothing(state, outcomes);
+  }
+
+  #allOrNothing(state, outcomes) {
+    return outcomes.some((after) => this.losses(after)) ? 0n : this.all(state.live);
+  }
+}
+
 /**
- * Give the wins after each guess on the screen, and after spending a pair unless a guess is sure.
+ * Give the wins after each guess on the screen, and after spending a pair.
  * Rough passes come first. With less than a point left to gain, a pass gets only so many positions.
  */
 export function winsWithBrackets(board, position) {
@@ -131,16 +160,28 @@ export function winsWithBrackets(board, position) {
   const refills = BigInt(Math.round(refillChance * Number(ODDS_OUT_OF)));
   const helpers = screen.filter((word) => !live.includes(word));
   const state = { live, helpers, idle: 0, left, pairs, canRefill };
-  let found = { guessing: [], spending: null };
-  const isExact = inTime(() => {
-    for (const width of [1, 2, Infinity]) {
-      const isNearlyCertain = 100n * largest([...found.guessing, found.spending]) >= 99n * certain;
-      const mostPositions = isNearlyCertain ? LAST_POSITIONS : Infinity;
-      const pass = new Pass({ board, unit, attempts, refills, width, mostPositions });
-      const guessing = screen.map((guess) => pass.guessing(state, guess));
-      const maySpend = pass.maySpend(state) && !guessing.includes(certain);
-      found = { guessing, spending: maySpend ? pass.spending(state) : null };
-    }
-  });
-  return { ...found, unit, isExact };
+  const settings = { board, unit, attempts, refills };
+  const guessing = screen.map(() => 0n);
+  let spending = 0n;
+
+  /** Keep whatever a pass finds that is better, even if it is cut short. */
+  const finishes = (pass) =>
+    inTime(() => {
+      screen.forEach((guess, at) => {
+        guessing[at] = largest([guessing[at], pass.guessing(state, guess)]);
+      });
+      if (pass.maySpend(state) && !guessing.includes(certain)) {
+        spending = largest([spending, pass.spending(state)]);
+      }
+    });
+
+  function passOf(width) {
+    const isNearlyCertain = 100n * largest([...guessing, spending]) >= 99n * certain;
+    const mostPositions = isNearlyCertain ? FEW_POSITIONS : Infinity;
+    return new Pass({ ...settings, width, mostPositions });
+  }
+
+  finishes(new SurePass({ ...settings, width: Math.max(2, left), mostPositions: FEW_POSITIONS }));
+  const isExact = [1, 2, Infinity].every((width) => finishes(passOf(width)));
+  return { guessing, spending, unit, isExact };
 }
