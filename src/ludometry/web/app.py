@@ -22,7 +22,7 @@ from ludometry.errors import InputError
 from ludometry.files.source import open_source
 from ludometry.files.writing import make_folder, write_file
 from ludometry.web.replies.common import Progress
-from ludometry.web.routes import joining, listing, mail, pages, players, signup, umpire
+from ludometry.web.routes import joining, listing, mail, pages, players, starting, umpire
 from ludometry.web.routes.open_tools import router_of
 from ludometry.web.server.backups import Backups
 from ludometry.web.server.context import Site, TheSite
@@ -92,7 +92,7 @@ def create_app(
     app.state.site = site
     for kind in EXPECTED_ERRORS:
         app.add_exception_handler(kind, _explain)
-    for module in (players, joining, pages, signup, listing, umpire, mail):
+    for module in (players, joining, pages, starting, listing, umpire, mail):
         app.include_router(module.router)
     app.get("/api/progress/{ticket}", tags=["Progress"])(progress)
     app.mount("/static", Static(packages=[("ludometry.web", "static")]))

@@ -55,6 +55,7 @@ def _mail(game: Game, server: MailServer, address: str, refused: set[str]) -> se
     """Give the addresses that were refused, or None if only those of `refused` had any news."""
     if address:
         game.offer_site(Offer(address, is_public=True))
+    # A real run writes to the game, which would look like news, so a dry one comes first.
     if all(letter.address in refused for letter in game.mail(None).letters):
         return None
     return set(game.mail(server, budget=_RUN_SECONDS).refused)

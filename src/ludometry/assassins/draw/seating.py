@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from ludometry.assassins.draw.parting.joining import join_pieces, search_for_ring
 from ludometry.assassins.draw.parting.rewiring import Rewiring
 from ludometry.assassins.draw.parting.swapping import Seating, inverse
-from ludometry.assassins.draw.target_graph import Arc, Hunts, Table, Tabletop
+from ludometry.assassins.draw.target_graph import Arc, Hunts, Table, Tabletop, ring_of
 from ludometry.core.budget import Deadline
 from ludometry.core.dice import Dice
 from ludometry.core.words import counted, quoted
@@ -133,22 +133,12 @@ def _as_one_game(
     size = len(design)
     is_whole = join_pieces(hunts, size, dice)
     table = [sorted(hunts.targets(seat)) for seat in range(size)]
-    if design_ring := _ring_of(design):
-        ring = _ring_of(table) if is_whole or has_clash else search_for_ring(hunts, size)
+    if design_ring := ring_of(design):
+        ring = ring_of(table) if is_whole or has_clash else search_for_ring(hunts, size)
         if ring:
             turn = dice.below(size)
             return _by_player(design, [seated[ring[at - turn]] for at in inverse(design_ring)])
     return _by_player(table, seated, rewired=True)
-
-
-def _ring_of(table: Table) -> list[int] | None:
-    """List the seats in the order of the hunt, if they form a single ring."""
-    if len(table[0]) > 1:
-        return None
-    ring = [0]
-    while (target := table[ring[-1]][0]) != 0:
-        ring.append(target)
-    return ring if len(ring) == len(table) else None
 
 
 def _by_player(table: Table, seated: Sequence[int], *, rewired: bool = False) -> Draw:

@@ -46,6 +46,20 @@ def are_apart(ground: Ground, one: int, other: int) -> bool:
     return other in ground.avoided_by(one)
 
 
+def ring_of(table: Table) -> list[int] | None:
+    """Give the ring, if one target each makes just one.
+
+    >>> ring_of([[2], [0], [1]]), ring_of([[1], [0], [3], [2]])
+    ([0, 2, 1], None)
+    """
+    if len(table[0]) > 1:
+        return None
+    ring = [0]
+    while (target := table[ring[-1]][0]) != 0:
+        ring.append(target)
+    return ring if len(ring) == len(table) else None
+
+
 class Tabletop:
     """A ground in memory, for a draw."""
 

@@ -78,8 +78,7 @@ class Holder:
         with transaction(self.desk.path) as store:
             person = self._person(store)
             for claim in store.claims.involving(person.id):
-                is_hidden = claim.is_attempt or claim.state == "withdrawn"
-                if claim.number == number and (claim.killer == person.id or not is_hidden):
+                if claim.number == number and claim.is_shown_to(person.id):
                     return store.photos.get(of_claim(number))
         return None
 

@@ -4,17 +4,10 @@ from dataclasses import is_dataclass
 from datetime import datetime
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Request
 
 from ludometry.assassins import Game
 from ludometry.web.server.context import TheSite, require_umpire_of
-from ludometry.web.server.problems import Refusal
-
-_JPEG = {"image/jpeg": {"schema": {"type": "string", "format": "binary"}}}
-GIVING_A_PHOTO: dict[str, Any] = {
-    "response_class": Response,
-    "responses": {200: {"content": _JPEG}},
-}
 
 
 def umpires_router() -> APIRouter:
@@ -24,12 +17,6 @@ def umpires_router() -> APIRouter:
         tags=["Assassins: the umpire"],
         dependencies=[Depends(require_umpire_of)],
     )
-
-
-def as_photo(jpeg: bytes | None) -> Response:
-    if jpeg is None:
-        raise Refusal("there is no such photo.", code="not_found")
-    return Response(jpeg, media_type="image/jpeg", headers={"content-disposition": "inline"})
 
 
 def plain(view: object) -> Any:

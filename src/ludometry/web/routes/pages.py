@@ -29,9 +29,9 @@ def home(site: TheSite) -> HTMLResponse:
 
 
 @router.get("/assassins")
-def signup(site: TheSite) -> HTMLResponse:
+def starting(site: TheSite) -> HTMLResponse:
     presets = {name: rules.to_dict() for name, rules in PRESETS.items()}
-    return page(site, "assassins/signup", presets=presets)
+    return page(site, "assassins/starting", presets=presets)
 
 
 @router.get("/games/{game}/umpire")

@@ -7,12 +7,15 @@ from urllib.parse import quote
 from fastapi import Response
 from fastapi.staticfiles import StaticFiles
 
+from ludometry.web.server.problems import Refusal
+
 _TYPES = {
     "csv": "text/csv",
     "game": "application/vnd.sqlite3",
     "gexf": "application/gexf+xml",
     "graphml": "application/graphml+xml",
     "html": "text/html",
+    "jpeg": "image/jpeg",
     "json": "application/json",
     "map": "text/plain",
     "pdf": "application/pdf",
@@ -61,3 +64,13 @@ def giving_files(*endings: str) -> dict[str, Any]:
     file = {"schema": {"type": "string", "format": "binary"}}
     content = {_TYPES[ending]: file for ending in endings}
     return {"response_class": Response, "responses": {200: {"content": content}}}
+
+
+GIVING_A_PHOTO = giving_files("jpeg")
+
+
+def as_photo(jpeg: bytes | None) -> Response:
+    """A photo that is not theirs to see is answered as one that does not exist."""
+    if jpeg is None:
+        raise Refusal("there is no such photo.", code="not_found")
+    return Response(jpeg, media_type=_TYPES["jpeg"], headers={"content-disposition": "inline"})

@@ -11,7 +11,7 @@ from ludometry.assassins.draw.parting.swapping import inverse
 from ludometry.assassins.draw.redrawing import rings
 from ludometry.assassins.draw.redrawing.costs import Costs
 from ludometry.assassins.draw.redrawing.departures import depart
-from ludometry.assassins.draw.target_graph import Arc, Hunts, Table, Tabletop
+from ludometry.assassins.draw.target_graph import Arc, Hunts, Table, Tabletop, ring_of
 from ludometry.core.dice import Dice
 
 _SWAPS_FOR_EACH_REPEAT = 40
@@ -73,7 +73,7 @@ def _swap_seats(design: Tabletop, size: int, costs: Costs, dice: Dice) -> Table:
 
 def _fresh_ring(table: Table, costs: Costs, dice: Dice) -> list[int] | None:
     """Give None if no ring is found that keeps people as well apart as the table does."""
-    ring = rings.ring_of(table)
+    ring = ring_of(table)
     cost = costs.total((hunter, target) for hunter, (target,) in enumerate(table))
     if ring and not cost:
         return ring

@@ -6,7 +6,7 @@ A ring is a list of players, each of whom hunts the next.
 from itertools import pairwise
 
 from ludometry.assassins.draw.redrawing.costs import Costs
-from ludometry.assassins.draw.target_graph import Arc, Table
+from ludometry.assassins.draw.target_graph import Arc
 from ludometry.core.dice import Dice
 
 MOST_FOR_CHEAPEST = 13
@@ -16,18 +16,6 @@ _CUTS_TRIED = 50
 
 def arcs_of_ring(ring: list[int]) -> list[Arc]:
     return list(pairwise([*ring, ring[0]]))
-
-
-def ring_of(table: Table) -> list[int] | None:
-    """Give the ring, if one target each makes just one.
-
-    >>> ring_of([[2], [0], [1]]), ring_of([[1], [0], [3], [2]])
-    ([0, 2, 1], None)
-    """
-    ring = [0]
-    while (target := table[ring[-1]][0]) != 0:
-        ring.append(target)
-    return ring if len(ring) == len(table) else None
 
 
 def cheapest_ring(size: int, costs: Costs) -> list[int]:

@@ -190,8 +190,7 @@ def _undecided(store: Store, number: int) -> Claim:
 
 def _own(store: Store, number: int, role: Literal["killer", "victim"], person: Player) -> Claim:
     own = [each for each in store.claims.involving(person.id) if each.number == number]
-    is_hidden = role == "victim" and any(c.is_attempt or c.state == "withdrawn" for c in own)
-    if not own or getattr(own[0], role) != person.id or is_hidden:
+    if not own or getattr(own[0], role) != person.id or not own[0].is_shown_to(person.id):
         raise InputError(f"you have no claim {number}.", code="no_such_claim", field="claim")
     return _undecided(store, number)
 

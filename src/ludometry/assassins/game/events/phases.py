@@ -6,7 +6,7 @@ from datetime import datetime
 
 from ludometry.assassins.game.rulebook.reading import LONGEST_ANNOUNCEMENT
 from ludometry.assassins.game.rulebook.rules import Rules
-from ludometry.assassins.game.rulebook.times import parse_moment, show_moment
+from ludometry.assassins.game.rulebook.times import parse_moment, show_until
 from ludometry.assassins.game.rules.lives import name_the_winners
 from ludometry.assassins.game.rules.standing import contestants
 from ludometry.assassins.game.rules.turn import Turn
@@ -19,9 +19,8 @@ _FIXED_FROM_THE_START = ("preset", "teams", "details")
 _FIXED_BY_THE_DRAW = ("targets", "after_kill")
 
 
-def _until(moment: datetime | None) -> tuple[int | None, str]:
-    """Give an end as it is stored, and as it is told."""
-    return (int(moment.timestamp()), f" until {show_moment(moment)}") if moment else (None, "")
+def _stored(moment: datetime | None) -> int | None:
+    return int(moment.timestamp()) if moment else None
 
 
 def record_pause(turn: Turn, until: datetime | None) -> Event:
@@ -29,9 +28,10 @@ def record_pause(turn: Turn, until: datetime | None) -> Event:
     since = turn.phase.paused_since
     if since is not None and until is None and turn.phase.pause_ends is None:
         raise ImpossibleError("the game is paused already.")
-    ends, told = _until(until)
-    turn.update_phase(paused_since=turn.timestamp if since is None else since, pause_ends=ends)
-    return turn.record(Kind.PAUSE, f"The game is paused{told}.")
+    turn.update_phase(
+        paused_since=turn.timestamp if since is None else since, pause_ends=_stored(until)
+    )
+    return turn.record(Kind.PAUSE, f"The game is paused{show_until(until)}.")
 
 
 def record_resumption(turn: Turn) -> Event:
@@ -74,9 +74,8 @@ def record_purge(turn: Turn, until: datetime | None) -> Event:
     turn.require_running()
     if turn.phase.in_purge and until is None and turn.phase.purge_ends is None:
         raise ImpossibleError("a purge is on already.")
-    ends, told = _until(until)
-    turn.update_phase(in_purge=True, purge_ends=ends)
-    return turn.record(Kind.PURGE, f"A purge is on{told}: anyone may kill anyone.")
+    turn.update_phase(in_purge=True, purge_ends=_stored(until))
+    return turn.record(Kind.PURGE, f"A purge is on{show_until(until)}: anyone may kill anyone.")
 
 
 def record_purge_end(turn: Turn) -> Event:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from ludometry.assassins.game.notify.links import own_page
+from ludometry.assassins.game.notify.links import own_link
 from ludometry.assassins.game.notify.sign_up import as_given
 from ludometry.assassins.game.rules.standing import live_people_of
 from ludometry.assassins.game.storage.evidence import of_player
@@ -102,7 +102,7 @@ def briefing_of(store: Store, player: Player) -> Briefing:
         quarries=quarries_of(store, player),
         deadline=deadline_of(player, store, running=not winners),
         has_won=player.side in winners,
-        link=own_page(store, player),
+        link=own_link(store, player),
         team=_team_of(store, player),
         teammates=tuple((each.name, each.alive) for each in mates),
         winners=winners_in_public(store, by_name=store.rules.name_winner),

@@ -16,7 +16,7 @@ def public_page(store: Store) -> str:
     return page
 
 
-def own_page(store: Store, person: Player) -> str:
+def own_link(store: Store, person: Player) -> str:
     """Give a person's link, or nothing while the game has no address on the web."""
     page = store.note("web", "site")
     return f"{page}/p/{store.note('link', str(person.id))}" if page else ""
@@ -27,7 +27,7 @@ def link_of(store: Store, name: str, *, replace: bool) -> str:
     player = find_person(store, name)
     if replace:
         replace_link(store, player.id)
-    return own_page(store, player)
+    return own_link(store, player)
 
 
 def holder_of(store: Store, key: str) -> Player | None:

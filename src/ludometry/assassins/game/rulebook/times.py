@@ -66,3 +66,8 @@ def local(timestamp: float | None, zone: tzinfo) -> datetime | None:
 
 def show_moment(moment: datetime | None) -> str:
     return "" if moment is None else f"{moment:%a} {moment.day} {moment:%b %Y, %H:%M %Z}"
+
+
+def show_until(moment: datetime | None) -> str:
+    """Give the words that end a clause about something with this end, if it has one."""
+    return f" until {show_moment(moment)}" if moment else ""

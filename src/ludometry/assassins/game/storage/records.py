@@ -295,3 +295,8 @@ class Claim:
     @property
     def has_proof(self) -> bool:
         return bool(self.by_code or self.note or self.link or self.has_photo)
+
+    def is_shown_to(self, person: int) -> bool:
+        """An attempt, or a claim that was withdrawn, would only show its victim who hunts them."""
+        is_hidden = self.is_attempt or self.state == "withdrawn"
+        return person == self.killer or (person == self.victim and not is_hidden)

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from ludometry.assassins.game.rulebook.encounter import Exposure
-from ludometry.assassins.game.rulebook.times import local, show_moment
+from ludometry.assassins.game.rulebook.times import local, show_moment, show_until
 from ludometry.assassins.game.rules.proof import Sealed, make_proof
 from ludometry.assassins.game.rules.standing import open_targets
 from ludometry.assassins.game.storage.records import Kind, Player
@@ -36,14 +36,10 @@ class Conditions:
     def alerts(self) -> list[str]:
         """A pause overrides a purge."""
         if self.paused:
-            return [f"The game is paused{_until(self.pause_ends)}. No kill counts."]
+            return [f"The game is paused{show_until(self.pause_ends)}. No kill counts."]
         if self.purge:
-            return [f"A purge is on{_until(self.purge_ends)}. Anyone may kill anyone."]
+            return [f"A purge is on{show_until(self.purge_ends)}. Anyone may kill anyone."]
         return []
-
-
-def _until(moment: datetime | None) -> str:
-    return f" until {show_moment(moment)}" if moment else ""
 
 
 def conditions_of(store: Store) -> Conditions:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, assert_never
 
-from ludometry.assassins.game.rulebook.times import show_moment
 from ludometry.assassins.game.rules.proof import commitment_of
 from ludometry.assassins.game.storage.records import Event, Kind
 from ludometry.assassins.game.storage.store import Store
@@ -72,11 +71,6 @@ class Results(Result):
             for (name, kills, alive), points in scored
         ]
         return Table(("Player", "Kills", *(["Points"] if has_points else []), "State"), rows)
-
-    def feed(self) -> Table:
-        return Table(
-            ("When", "What"), [(show_moment(time), text) for time, text in reversed(self.timeline)]
-        )
 
     def view(self) -> list[Block]:
         return [self.headline(), self.leaders()]

@@ -9,13 +9,14 @@ from pydantic import Field
 
 from ludometry.assassins.game.events.claims import Proof
 from ludometry.assassins.game.holder import Holder
-from ludometry.assassins.game.notify.dossier import own_claim
+from ludometry.assassins.game.notify.page import own_claim
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.assassins.game.storage.records import Claim
 from ludometry.web.replies import players as replies
-from ludometry.web.routes.players.own import GIVING_PHOTO, person_of, photo_reply
+from ludometry.web.routes.players.own import person_of
 from ludometry.web.routes.players.telling import api_of, claim_reply, discreetly
 from ludometry.web.server.context import Change, Site, TheSite, photo_of
+from ludometry.web.server.downloads import GIVING_A_PHOTO, as_photo
 
 router = APIRouter(prefix="/api/games/{game}/players/{key}")
 
@@ -86,8 +87,8 @@ def dispute_kill(game: str, key: str, dispute: KillDispute, site: TheSite) -> re
     return _act(site, game, key, lambda holder: holder.contest(dispute.text))
 
 
-@router.get("/claims/{number}/photo", response_class=Response, responses=GIVING_PHOTO)
+@router.get("/claims/{number}/photo", **GIVING_A_PHOTO)
 def photo_of_own_claim(game: str, key: str, number: int, site: TheSite) -> Response:
     """Give the photo of one's own claim, or of a claim of a hit on oneself."""
     with discreetly():
-        return photo_reply(site.game(game).holder(key).photo_of_claim(number))
+        return as_photo(site.game(game).holder(key).photo_of_claim(number))

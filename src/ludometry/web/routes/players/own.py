@@ -7,7 +7,7 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
 from ludometry.assassins import Game
-from ludometry.assassins.game.notify.dossier import Dossier, dossier_of
+from ludometry.assassins.game.notify.page import PlayerPage, page_for
 from ludometry.assassins.game.rulebook.times import show_moment
 from ludometry.assassins.game.rules.codes import letters_of
 from ludometry.assassins.game.storage.file import transaction
@@ -16,12 +16,10 @@ from ludometry.web.replies import players as replies
 from ludometry.web.routes.pages import page
 from ludometry.web.routes.players.telling import api_of, briefing_reply, discreetly
 from ludometry.web.server.context import TheSite
+from ludometry.web.server.downloads import GIVING_A_PHOTO, as_photo
 from ludometry.web.server.problems import Refusal
 
 router = APIRouter()
-GIVING_PHOTO: dict[int | str, dict[str, object]] = {
-    200: {"content": {"image/jpeg": {"schema": {"type": "string", "format": "binary"}}}}
-}
 
 
 class Claim(BaseModel):
@@ -33,28 +31,21 @@ def person_of(game: Game, key: str) -> Player:
         return game.holder(key).briefing().player
 
 
-def _dossier(game: Game, key: str) -> Dossier:
+def _page_of(game: Game, key: str) -> PlayerPage:
     person = person_of(game, key)
     with discreetly(), transaction(game.path) as store:
-        return dossier_of(store, store.player(person.id), game.desk.clock())
-
-
-def photo_reply(jpeg: bytes | None) -> Response:
-    """A photo that is not theirs to see is answered as one that does not exist."""
-    if jpeg is None:
-        raise Refusal("there is no such photo.", code="not_found")
-    return Response(jpeg, media_type="image/jpeg")
+        return page_for(store, store.player(person.id), game.desk.clock())
 
 
 @router.get("/api/games/{game}/players/{key}")
 def player(game: str, key: str, site: TheSite) -> replies.Briefing:
     """Give the holder of this key their own targets, deadline, code, claims and news."""
-    return briefing_reply(_dossier(site.game(game), key), api_of(game, key))
+    return briefing_reply(_page_of(site.game(game), key), api_of(game, key))
 
 
 @router.get("/games/{game}/p/{key}", include_in_schema=False)
 def player_page(game: str, key: str, site: TheSite) -> HTMLResponse:
-    own = _dossier(site.game(game), key)
+    own = _page_of(site.game(game), key)
     return page(
         site,
         "assassins/player",
@@ -66,15 +57,11 @@ def player_page(game: str, key: str, site: TheSite) -> HTMLResponse:
     )
 
 
-@router.get(
-    "/api/games/{game}/players/{key}/photos/{number}",
-    response_class=Response,
-    responses=GIVING_PHOTO,
-)
+@router.get("/api/games/{game}/players/{key}/photos/{number}", **GIVING_A_PHOTO)
 def photo_of_target(game: str, key: str, number: int, site: TheSite) -> Response:
     """Give the photo of a present target."""
     with discreetly():
-        return photo_reply(site.game(game).holder(key).photo_of_player(number))
+        return as_photo(site.game(game).holder(key).photo_of_player(number))
 
 
 @router.post("/api/games/{game}/players/{key}/kills")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
-from ludometry.assassins.game.notify.dossier import Dossier, OwnClaim
+from ludometry.assassins.game.notify.page import OwnClaim, PlayerPage
 from ludometry.assassins.game.views.bulletin import Conditions, OpenTarget
 from ludometry.assassins.game.views.results import Results
 from ludometry.errors import InputError
@@ -68,7 +68,7 @@ def claim_reply(claim: OwnClaim, api: str) -> replies.OwnClaim:
     )
 
 
-def briefing_reply(own: Dossier, api: str) -> replies.Briefing:
+def briefing_reply(own: PlayerPage, api: str) -> replies.Briefing:
     briefing, person = own.briefing, own.briefing.player
     quarries = [
         replies.Quarry(

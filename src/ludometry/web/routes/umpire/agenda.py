@@ -12,9 +12,10 @@ from ludometry.assassins.game.storage.file import snapshot, transaction
 from ludometry.assassins.game.views.decisions import decisions_of
 from ludometry.core.notices import gathering_notices
 from ludometry.web.replies import umpire as replies
-from ludometry.web.routes.games import GIVING_A_PHOTO, TheGame, as_photo, plain, umpires_router
+from ludometry.web.routes.games import TheGame, plain, umpires_router
 from ludometry.web.routes.umpire.events import Seen
 from ludometry.web.server.context import Change, TheSite, with_notices
+from ludometry.web.server.downloads import GIVING_A_PHOTO, as_photo
 from ludometry.web.server.problems import Refusal
 
 router = umpires_router()

@@ -11,8 +11,9 @@ from ludometry.assassins.game.storage.evidence import of_player
 from ludometry.assassins.game.storage.file import snapshot, transaction
 from ludometry.assassins.game.views.dossier import contact_of, dossier_of, look_alikes
 from ludometry.web.replies import umpire as replies
-from ludometry.web.routes.games import GIVING_A_PHOTO, TheGame, as_photo, plain, umpires_router
+from ludometry.web.routes.games import TheGame, plain, umpires_router
 from ludometry.web.server.context import TheSite, photo_of
+from ludometry.web.server.downloads import GIVING_A_PHOTO, as_photo
 from ludometry.web.server.problems import Refusal
 
 router = umpires_router()

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from ludometry.assassins.game.rulebook.encounter import Exposure
-from ludometry.assassins.game.rulebook.times import local, show_moment
+from ludometry.assassins.game.rulebook.times import local, show_moment, show_until
 from ludometry.assassins.game.rules.standing import exposure_of, is_stunned, open_targets
 from ludometry.assassins.game.storage.records import Claim, Kind, Player
 from ludometry.assassins.game.storage.store import Store
@@ -68,7 +68,7 @@ class Newsdesk:
         return show_moment(local(timestamp, self._store.zone))
 
     def _until(self, timestamp: int | None) -> str:
-        return f" until {self._show(timestamp)}" if timestamp else ""
+        return show_until(local(timestamp, self._store.zone))
 
     def _result(self, person: Player) -> Iterator[Bulletin]:
         if person.side in self._winners and not person.alive:

@@ -14,11 +14,11 @@ from typing import Any
 
 from ludometry.assassins.game.notify.mail.connection import REPLY_SECONDS, Connection
 from ludometry.assassins.game.notify.mail.letters import Letter, note_as_sent, pending
+from ludometry.assassins.game.notify.mail.lock import only_run
 from ludometry.assassins.game.notify.mail.pace import Pace
 from ludometry.assassins.game.notify.mail.run import Run
 from ludometry.assassins.game.notify.mail.server import MailServer, check_settings, sender_of
 from ludometry.assassins.game.notify.mail.setbacks import Setback
-from ludometry.assassins.game.notify.mail.turn import only_run
 from ludometry.assassins.game.storage.file import snapshot, transaction
 from ludometry.core.budget import check_budget
 from ludometry.core.view import Block, Result, Table

@@ -2,10 +2,9 @@
 import { onSubmit } from "../../shared/action.js";
 import { $, el } from "../../shared/dom.js";
 import { game, recordHit } from "./game.js";
-import { matcher, number, redraw, searchable } from "./parts.js";
+import { byName, matcher, number, redraw, searchable } from "./parts.js";
 
 const MOST_OFFERED = 200;
-const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 const form = $("#kill");
 const { killer, victim } = form.elements;
 const finders = new Map([

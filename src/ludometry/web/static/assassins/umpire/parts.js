@@ -14,6 +14,7 @@ const drawn = new WeakMap();
 
 /** Show a time as the game's own clocks do, wherever this browser is. */
 export const moment = (time) => WALL_CLOCK.format(new Date(`${time.slice(0, 16)}Z`));
+export const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 export const number = (count) => count.toLocaleString("en");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 

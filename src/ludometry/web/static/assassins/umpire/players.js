@@ -4,6 +4,7 @@ import { $, el } from "../../shared/dom.js";
 import { game, record } from "./game.js";
 import {
   addressOf,
+  byName,
   counted,
   matcher,
   moment,
@@ -25,7 +26,6 @@ const FILTERS = {
   open: (player) => player.open,
   paused: (player) => player.paused,
 };
-const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 let index = { state: null, entries: [] };
 let limit = PAGE;
 

@@ -1,9 +1,9 @@
 // Telling the players: cards, mail and announcements.
 import { clear, fill, onSubmit, question } from "../../shared/action.js";
 import { $, notices, save } from "../../shared/dom.js";
-import { offerMail } from "../mail.js";
 import { tell } from "./dialog.js";
 import { call, changes, game, lastEventOf, record, refresh } from "./game.js";
+import { offerMail } from "./mail.js";
 import { counted, redraw } from "./parts.js";
 
 /** The last event as of which the letters were counted. */
@@ -38,7 +38,7 @@ export function showTell() {
 
 changes.addEventListener("moved", countLetters);
 changes.addEventListener("acted", countLetters);
-offerMail(call, () => {
+offerMail(() => {
   countedAt = null;
   countLetters();
 });

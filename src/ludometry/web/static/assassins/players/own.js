@@ -1,8 +1,8 @@
 // A player's own page. The server draws it; this sends its forms, and keeps it up to date.
-import { onSubmit } from "../shared/action.js";
-import { api, formData } from "../shared/api.js";
-import { $ } from "../shared/dom.js";
-import { keepUpToDate } from "./players/live.js";
+import { onSubmit } from "../../shared/action.js";
+import { api, formData } from "../../shared/api.js";
+import { $ } from "../../shared/dom.js";
+import { keepUpToDate } from "./live.js";
 
 const [, , game, , key] = location.pathname.split("/");
 const own = `games/${game}/players/${key}`;

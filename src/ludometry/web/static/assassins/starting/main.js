@@ -1,11 +1,11 @@
-// Starting a game: its rules, its design and when it is drawn. starting/ has the page's other parts.
-import { attempt, onClick, onSubmit, question } from "../shared/action.js";
-import { formData } from "../shared/api.js";
-import { $, el, notices, terms } from "../shared/dom.js";
-import { readRules, showRules } from "./rules-form.js";
-import { asUmpire, unlock } from "./secret.js";
-import { showGames } from "./starting/games.js";
-import { expectTeams, sheetFields, watchSheet } from "./starting/sheet.js";
+// Starting a game: its rules, its design and when it is drawn.
+import { attempt, onClick, onSubmit, question } from "../../shared/action.js";
+import { formData } from "../../shared/api.js";
+import { $, el, notices, terms } from "../../shared/dom.js";
+import { readRules, showRules } from "../rules-form.js";
+import { asUmpire, unlock } from "../secret.js";
+import { showGames } from "./games.js";
+import { expectTeams, sheetFields, watchSheet } from "./sheet.js";
 
 const GUILDS_QUESTIONS = ["Address", "Notes"];
 const form = $("#signup");

@@ -1,13 +1,10 @@
 // The form with which the umpire mails the players.
-import { onSubmit } from "../shared/action.js";
-import { $, el, notices } from "../shared/dom.js";
+import { onSubmit } from "../../shared/action.js";
+import { $, el, notices } from "../../shared/dom.js";
+import { call } from "./game.js";
+import { named } from "./parts.js";
 
 const MOST_NAMED = 20;
-
-function named(names) {
-  const more = names.length - MOST_NAMED;
-  return names.slice(0, MOST_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
-}
 
 function refusalList(refusals) {
   if (!refusals.length) return [];
@@ -22,7 +19,10 @@ function refusalList(refusals) {
 
 function offerToGoOn(left) {
   if (!left.length) return [];
-  const names = named(left.map(({ name, to }) => name || to));
+  const names = named(
+    left.map(({ name, to }) => name || to),
+    MOST_NAMED,
+  );
   const reason = left.find((each) => each.reason)?.reason;
   const why = reason ? ` The server's last word: ${reason}` : "";
   return [
@@ -52,8 +52,8 @@ function letter({ to, body }) {
   );
 }
 
-/** `call` sends a request about this game, as its umpire. `afterwards` follows each mailing. */
-export function offerMail(call, afterwards) {
+/** `afterwards` follows each mailing. */
+export function offerMail(afterwards) {
   const [outcome, letters] = [$("#mailed"), $("#letters")];
   onSubmit(
     $("#mail"),

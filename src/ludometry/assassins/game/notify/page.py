@@ -61,7 +61,7 @@ class OwnClaim:
 
 
 @dataclass(frozen=True)
-class Dossier:
+class PlayerPage:
     """`side` is the person's team, or they themselves. `fate` says why they are out.
 
     `suspects` are the names that a claim of theirs is likely to give, and `announcement` is the
@@ -92,12 +92,12 @@ class Dossier:
         return next((each for each in self.news if each.kind in _ABOUT_THE_HUNT), None)
 
 
-def dossier_of(store: Store, person: Player, now: datetime) -> Dossier:
+def page_for(store: Store, person: Player, now: datetime) -> PlayerPage:
     briefing, stage = briefing_of(store, person), _stage(store, person)
-    claims = [each for each in store.claims.involving(person.id) if _may_see(each, person)]
+    claims = [each for each in store.claims.involving(person.id) if each.is_shown_to(person.id)]
     is_playing = stage == "playing"
     stunned_until = person.stunned_until if is_playing and is_stunned(person, now) else None
-    return Dossier(
+    return PlayerPage(
         briefing=briefing,
         side=store.player(person.side),
         stage=stage,
@@ -124,11 +124,6 @@ def _stage(store: Store, person: Player) -> Stage:
     if store.winners():
         return "over"
     return "playing" if person.alive else "out"
-
-
-def _may_see(claim: Claim, person: Player) -> bool:
-    """An attempt, or a claim that was withdrawn, would only show its victim who hunts them."""
-    return claim.killer == person.id or not (claim.is_attempt or claim.state == "withdrawn")
 
 
 def own_claim(store: Store, claim: Claim, person: Player) -> OwnClaim:
