@@ -3,10 +3,12 @@
 import re
 import shlex
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
+from clocks import Clock
 from posting import Inbox
-from support import ROOT, commands
+from support import ROOT, commands, workbook
 
 from ludometry import InputError
 from ludometry.assassins import Game, new_game, read_roster
@@ -264,3 +266,32 @@ def test_the_help_lists_each_command_once_under_a_topic(cli):
     names = [name.split()[-1] for name, _ in commands() if name.startswith("assassins game ")]
     assert sorted(re.findall(r"(?m)^  ([a-z-]+)  ", shown)) == sorted(names)
     assert re.search(r"Kills and claims:\n  kill ", shown)
+
+
+def test_pairs_may_be_on_another_sheet_of_the_rosters_workbook(game):
+    names = [["Name"], *([name] for name in FIVE.split())]
+    Path("all.xlsx").write_bytes(workbook(names, [["Ann", "Bob"], ["Ann", "Cid"]]))
+    line = "new all.xlsx --sheet 1 --pairs all.xlsx --targets 1"
+    assert "with --pairs-sheet" in game.text(line).err
+    assert by_name(game(f"{line} --pairs-sheet 2"))["Ann"]["targets"] in (["Dee"], ["Eve"])
+
+
+def test_no_kills_are_counted_before_the_draw(game):
+    assert "Kills" not in game.text(f"new {FIVE} --sign-up").out
+    game("draw")
+    assert "Kills" in game.text("status").out
+
+
+def test_a_file_whose_name_promises_another_kind_gets_a_warning(game):
+    game(f"new {FIVE}")
+    assert "holds HTML" in game.text("results -o r.pdf").err
+    assert "holds CSV" in game.text("export -o t.xlsx").err
+    assert "Warning" not in game.text("export -o t.CSV").err + game.text("results -o r.htm").err
+
+
+def test_the_results_show_who_has_become_overdue_since_the_last_event(tmp_path):
+    clock = Clock()
+    game = new_game(tmp_path / "g", FIVE.split(), preset="guild", targets=1, clock=clock)
+    assert "Open targets</h2>" not in game.results().to_html()
+    clock.advance(days=9)
+    assert "<strong>Ann</strong>: overdue" in game.results().to_html()

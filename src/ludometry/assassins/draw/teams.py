@@ -231,10 +231,14 @@ def _arcs(sides: Sequence[Side], pairs: Iterable[Iterable[str]]) -> tuple[Arc, .
 
 
 def read_pairs(
-    file: PathLike | Source, roster: Roster, *, encoding: str | None = None
+    file: PathLike | Source,
+    roster: Roster,
+    *,
+    encoding: str | None = None,
+    sheet: str | None = None,
 ) -> list[list[str]]:
     """Read rows of names. Rows above the first that names a player are a title or a header."""
-    source, people = open_source(file, encoding=encoding), set(map(fold, roster.names))
+    source, people = open_source(file, encoding=encoding, sheet=sheet), set(map(fold, roster.names))
     rows = read_table(source)
     first = next(
         (at for at, row in enumerate(rows[:5]) if people.intersection(map(fold, row.cells))), 0

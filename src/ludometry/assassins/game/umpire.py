@@ -88,7 +88,7 @@ class Game:
         """
         with snapshot(self.path) as store:
             name_winner = real_names is None and store.rules.name_winner
-            return results_of(store, real_names, name_winner=name_winner)
+            return results_of(store, real_names, name_winner=name_winner, now=self.desk.clock())
 
     def proof(self, *, early: bool = False) -> dict[str, Any]:
         """Give what `verify_draw` needs.

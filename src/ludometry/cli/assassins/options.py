@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from getpass import getpass
 from pathlib import Path
@@ -13,6 +14,7 @@ from typer.models import OptionInfo
 
 from ludometry.cli.options import Encoding, Sheet
 from ludometry.cli.output import remark
+from ludometry.core.notices import gathering_notices, notify
 from ludometry.core.words import fold, listed, quoted
 from ludometry.errors import InputError
 
@@ -48,6 +50,25 @@ def _column(help: str) -> OptionInfo:
     return option
 
 
+@contextmanager
+def _pointing_to_pairs_sheet() -> Iterator[None]:
+    """The usual remedy for a file of several sheets is --sheet, which is the roster's."""
+    remedy = "Name the one to read with --pairs-sheet."
+    try:
+        with gathering_notices() as notices:
+            yield
+    except InputError as error:
+        if error.code == "several_sheets":
+            raise InputError(f"{error} {remedy}") from None
+        raise
+    finally:
+        for notice in notices:
+            if notice.code == "several_sheets":
+                notify(f"{notice.text} {remedy}")
+            else:
+                notify(notice.text, notice.code)
+
+
 @dataclass(frozen=True)
 class SignUp:
     """How to read a sign-up sheet, and who in it plays together or is kept apart."""
@@ -58,6 +79,9 @@ class SignUp:
     ] = None
     pairs: Annotated[
         str | None, Option("--pairs", metavar="FILE", help="Rows of names to keep apart.")
+    ] = None
+    pairs_sheet: Annotated[
+        str | None, Option(metavar="NAME", help="Which sheet of that file: a name or number.")
     ] = None
     teams: Annotated[
         str | None, _column("People who give the same answer or name each other here play as one.")
@@ -99,7 +123,10 @@ class SignUp:
     def pairs_among(self, roster: "Roster") -> list[list[str]]:
         from ludometry.assassins.draw.teams import read_pairs
 
-        return read_pairs(self.pairs, roster, encoding=self.encoding) if self.pairs else []
+        if not self.pairs:
+            return []
+        with _pointing_to_pairs_sheet():
+            return read_pairs(self.pairs, roster, encoding=self.encoding, sheet=self.pairs_sheet)
 
 
 @dataclass(frozen=True)

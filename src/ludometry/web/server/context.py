@@ -51,7 +51,7 @@ class Site:
     clock: Callable[[], datetime] = utc_now
 
     def __post_init__(self) -> None:
-        self.gallery = Gallery(self.workers.watchers)
+        self.gallery = Gallery(self.workers.watchers, self.clock)
 
     def is_umpire(self, authorization: str) -> bool:
         scheme, _, given = authorization.partition(" ")

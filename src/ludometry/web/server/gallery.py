@@ -5,6 +5,7 @@ import secrets
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 import anyio
@@ -40,8 +41,8 @@ def _drawn(draw: Callable[..., str], *arguments: object) -> tuple[bytes, bytes]:
 
 
 class Gallery:
-    def __init__(self, pool: Pool) -> None:
-        self._pool = pool
+    def __init__(self, pool: Pool, clock: Callable[[], datetime]) -> None:
+        self._pool, self._clock = pool, clock
         self._views: dict[tuple[object, ...], _View] = {}
 
     async def show(
@@ -53,7 +54,7 @@ class Gallery:
         *settings: object,
         may_lag: bool = False,
     ) -> Response:
-        """Reply with `draw(game, *settings)`, no older than the request.
+        """Reply with `draw(game, now, *settings)`, no older than the request.
 
         A view that `may_lag` is shown as it was while a new one is being drawn.
         """
@@ -73,7 +74,8 @@ class Gallery:
     ) -> None:
         await anyio.sleep_until(view.rested)
         begun, stamp = time.monotonic(), stamp_of(game)
-        drawn, _ = await self._pool.run(secrets.token_hex(), _drawn, draw, game, *settings)
+        arguments = game, self._clock(), *settings
+        drawn, _ = await self._pool.run(secrets.token_hex(), _drawn, draw, *arguments)
         view.plain, view.packed = drawn
         view.stamp, view.begun = stamp, begun
         # A rest leaves the processor to the players, and lets more requests share the next drawing.

@@ -95,12 +95,9 @@ def winners_in_public(store: Store, *, by_name: bool) -> tuple[str, ...]:
 
 
 def results_of(
-    store: Store, real_names: bool | None, *, name_winner: bool, now: datetime | None = None
+    store: Store, real_names: bool | None, *, name_winner: bool, now: datetime
 ) -> Results:
-    """With `name_winner`, the winners go by their names even among pseudonyms.
-
-    Who is overdue is judged as of `now`, or else of the last event.
-    """
+    """With `name_winner`, the winners go by their names even among pseudonyms."""
     if real_names is None:
         real_names = not (store.settings.has_pseudonyms or store.rules.pseudonyms)
     people = [player for player in store.players() if player.is_person]
@@ -120,7 +117,7 @@ def results_of(
         store,
         contestants,
         name_of,
-        now or next(store.log.backwards()).time,
+        now,
         real_names=real_names,
         shows_proof=real_names or name_winner,
     )

@@ -129,7 +129,7 @@ class Status(Result):
         columns = {
             "Player": [player.name for player in players],
             "Team": [player.team or "" for player in players],
-            "Kills": [str(player.kills) for player in players],
+            "Kills": [str(player.kills) if self.drawn else "" for player in players],
             "Targets": [", ".join(p.targets) if p.alive else "(out)" for p in players],
             "Deadline": [show_moment(player.deadline) for player in players],
             "Notes": [notes_on(player) for player in players],

@@ -15,6 +15,7 @@ from ludometry.cli.output import (
     note_saved,
     print_blocks,
     print_json,
+    remark,
     report_written,
     show,
     write_out,
@@ -26,6 +27,11 @@ app = Typer()
 
 Names = Annotated[list[str] | None, Argument(help="Only these players. [default: all alive]")]
 Changed = Annotated[bool, Option("--changed", help="Only those with news since the last time.")]
+
+
+def _warn_of_other_ending(output: Path, kind: str, *endings: str) -> None:
+    if output.suffix and output.suffix.lower() not in endings:
+        remark(f"Warning: {output} holds {kind}. End its name in {endings[0]}, so that it opens.")
 
 
 @app.command()
@@ -67,6 +73,7 @@ def export(
     Example: ludometry assassins game export spring.game -o targets.csv --changed
     """
     made = as_it_stands(file).mail_merge(*names or (), file=output, changed=changed)
+    _warn_of_other_ending(output, "CSV", ".csv", ".txt")
     report_written(output, as_json, players=made.players)
 
 
@@ -159,6 +166,7 @@ def results(
     found = assassins.Game(file).results(real_names=real_names)
     if output:
         write_out(output, found.to_html())
+        _warn_of_other_ending(output, "HTML", ".html", ".htm")
     show(found, as_json)
 
 

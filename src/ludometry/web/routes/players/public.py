@@ -1,10 +1,10 @@
 """What anyone may see of a game. Each view is drawn once, however many ask for it."""
 
+from datetime import datetime
 from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
 
-from ludometry.assassins.game.desk import utc_now
 from ludometry.assassins.game.drawing.standings import standings_values
 from ludometry.assassins.game.storage.file import snapshot
 from ludometry.assassins.game.views.results import Results, results_of
@@ -16,23 +16,23 @@ from ludometry.web.server.context import TheSite
 router = APIRouter()
 
 
-def _results(path: Path) -> Results:
+def _results(path: Path, now: datetime) -> Results:
     with discreetly(), snapshot(path) as store:
         name_winner = store.rules.name_winner
-        return results_of(store, real_names=False, name_winner=name_winner, now=utc_now())
+        return results_of(store, real_names=False, name_winner=name_winner, now=now)
 
 
-def _results_json(path: Path) -> str:
-    return results_reply(_results(path)).model_dump_json()
+def _results_json(path: Path, now: datetime) -> str:
+    return results_reply(_results(path, now)).model_dump_json()
 
 
-def _results_page(path: Path, has_tools: bool) -> str:
-    values = standings_values(_results(path))
+def _results_page(path: Path, now: datetime, has_tools: bool) -> str:
+    values = standings_values(_results(path, now))
     return html_of("assassins/public", has_tools=has_tools, game=path.stem, **values)
 
 
-def _tree(path: Path) -> str:
-    return _results(path).to_svg()
+def _tree(path: Path, now: datetime) -> str:
+    return _results(path, now).to_svg()
 
 
 @router.get("/api/games/{game}/public", response_model=replies.Results)
