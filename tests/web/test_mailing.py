@@ -71,6 +71,7 @@ def test_the_page_says_who_was_not_reached_and_offers_to_go_on(page, game):
         page.get_by_role("button", name="Send the rest").click()
         expect(page.locator("#mailed")).to_contain_text(f"Bob (bob@example.org): {reason}")
         assert inbox.names() == ["Ann", "Cid", "Dee"]
+    expect(page.locator("#letters summary").first).to_have_text("Ann (ann@example.org)")
     expect(page.locator("#mailed")).to_contain_text("No usable address for Eve")
     expect(page.locator("#letters-waiting")).to_have_text("1 letter to send.")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

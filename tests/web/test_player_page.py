@@ -256,3 +256,13 @@ def test_a_players_month_in_a_browser(page, server):
     expect(page.locator("#checked")).to_contain_text("redid the draw, and got the same targets")
     expect(page.locator("#checked")).to_contain_text(f"First targets of {ANN}: {first}.")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_refusal_is_told_even_if_its_form_has_gone(page, server):
+    hosted = Hosted(server, "guild")
+    claim = hosted.claim(hosted.hunter_of(ANN), ANN, note="At the gate").json()
+    page.goto(hosted.link(ANN))
+    hosted.answer(ANN, claim, "confirm")  # In another tab.
+    press(page, "No, I dispute it")
+    expect(page.locator("#state")).to_contain_text("You are out.")
+    expect(page.locator("#top .problem")).to_contain_text("approved already")

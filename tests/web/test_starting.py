@@ -255,3 +255,47 @@ def test_a_guild_opens_a_sign_up_and_a_player_whose_reply_is_lost_joins_once(pag
     page.locator("#archive summary").click()
     press(page, "Bring back <b>Lent")
     expect(page.locator("#current")).to_contain_text("<b>Lent")
+
+
+def paste(page, names="Ann\nBob\nCid\nDee\nEve"):
+    page.locator("[name=pasted]").fill(names)
+    press(page, "Read the names")
+
+
+def test_a_guilds_sheet_has_its_hunters_columns_ticked_and_no_empty_one_shown(page):
+    page.goto(f"/assassins#secret={SECRET}")
+    upload(page, "roster", SHEET.replace("Team name", "Notes for the umpire").encode())
+    expect(page.locator("#preview th")).to_have_text(["Name"])
+    ticked = page.locator("#for-hunters label:has(:checked)")
+    expect(ticked).to_have_count(0)
+    page.get_by_label("Guild").check()
+    expect(ticked).to_have_text(["Address"])
+    expect(page.locator("#words")).to_contain_text("see your Address.")
+
+
+def test_after_back_the_rules_are_those_of_the_kind_that_is_ticked(page):
+    page.goto(f"/assassins#secret={SECRET}")
+    page.get_by_label("Office").check()
+    paste(page)
+    press(page, "Start the game")
+    page.wait_for_url("**/umpire")
+    page.go_back()
+    paste(page)
+    expect(page.locator("#words")).to_contain_text("You have")
+    is_office = page.get_by_label("Office").is_checked()
+    assert ("You have 1 target" in page.inner_text("#words")) == is_office
+
+
+def test_a_game_whose_reply_is_lost_is_listed_before_it_is_made_again(page):
+    def lose_the_reply(route):
+        assert route.fetch().ok
+        route.abort()
+
+    page.goto(f"/assassins#secret={SECRET}")
+    page.get_by_label("Office").check()
+    paste(page)
+    page.locator("[name=title]").fill("Made in a tunnel")
+    page.route("**/api/games", lose_the_reply, times=1)
+    press(page, "Start the game")
+    expect(page.locator(".problem")).to_contain_text('look under "Your games"')
+    expect(page.locator("#current")).to_contain_text("Made in a tunnel")

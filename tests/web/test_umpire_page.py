@@ -83,6 +83,11 @@ def poll(page):
     page.evaluate("dispatchEvent(new Event('online'))")
 
 
+def poll_only_when_told(page):
+    """Or the page might catch up by itself, just when the test needs it to be behind."""
+    page.add_init_script("window.setInterval = () => 0")
+
+
 def test_every_kind_of_event_reaches_the_game(server, make):
     game = make(preset="guild", targets=1, sign_up=True)
     later = f"{datetime.now(UTC) + timedelta(days=9):%Y-%m-%d}"
@@ -152,6 +157,7 @@ def test_a_players_photo_is_stripped_kept_and_removed(server, make):
 def test_a_senior_game_from_its_sign_up_to_its_end(page, make):
     game = make(preset="senior", sign_up=True, apart="House")
     game.join("Ann B. Lee", email="right@example.org")
+    poll_only_when_told(page)
     page.goto(game.umpires_link())
     expect(page.locator("#join-address")).to_contain_text(f"/games/{game.path.stem}/join")
     press(page, "Drop Ann B. Lee")
@@ -219,6 +225,7 @@ def test_a_round_that_waits_for_a_claim_and_the_overdue(page, make):
     holder(game, "Bob").claim(targets(game, "Bob")[0], Proof("At the gate"))
     game.set_deadline("2020-01-01", "Cid")
     game.path.rename(served := game.path.with_suffix(".game"))
+    poll_only_when_told(page)
     page.goto(Game(served).umpires_link())
     expect(page.locator("#alerts")).to_contain_text("Round 1 ends. It waits for the claims")
     press(page, "Remove them")
@@ -291,3 +298,22 @@ def test_a_games_key_is_kept_apart_from_the_servers_secret(page, make):
     page.goto(f"{own}#secret=mistyped")
     expect(page.locator("#figures")).to_be_visible()
     assert page.evaluate("localStorage.secret") == SECRET
+
+
+def test_a_draw_asks_for_a_public_value_only_if_it_is_sealed(page, server, make):
+    game = make(targets=1, sign_up=True)
+    early = server.post(f"{api(game)}/cards", json={}, headers=UMPIRE).json()
+    assert (early["code"], "public value" in early["error"]) == ("not_drawn", False)
+    game.commit("dice")
+    page.goto(game.umpires_link())
+    press(page, "Draw")
+    expect(page.locator("#draw [name=public]:invalid")).to_be_focused()
+    expect(page.locator("dialog")).to_be_hidden()
+
+
+def test_a_time_in_another_year_shows_its_year(page, make):
+    game = make(targets=1)
+    game.set_deadline("2020-01-01", "Bob")
+    page.goto(game.umpires_link())
+    go(page, "Players")
+    expect(page.locator("#people li", has_text="overdue")).to_contain_text("1 Jan 2020")

@@ -75,6 +75,12 @@ def as_html(blocks: Iterable[Block]) -> str:
     return "\n".join(map(_as_html, blocks))
 
 
+def _cell(tag: str, text: str, attributes: str) -> str:
+    """An empty corner is no heading, or screen readers would announce it as one."""
+    tag = tag if text else "td"
+    return f"<{tag}{attributes}>{escape(text)}</{tag}>"
+
+
 def _as_html(block: Block) -> str:
     if isinstance(block, str | Notice):
         return f"<p>{escape(str(block)).replace(chr(10), '<br>')}</p>"
@@ -84,7 +90,7 @@ def _as_html(block: Block) -> str:
 
     def row(tag: str, cells: Sequence[str]) -> str:
         marked = zip(cells, classes, strict=True)
-        return "<tr>" + "".join(f"<{tag}{c}>{escape(cell)}</{tag}>" for cell, c in marked) + "</tr>"
+        return f"<tr>{''.join(_cell(tag, cell, kind) for cell, kind in marked)}</tr>"
 
     body = "".join(row("td", cells) for cells in block.rows)
     return (

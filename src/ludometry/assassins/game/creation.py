@@ -32,7 +32,7 @@ from ludometry.files.source import PathLike
 
 _FOR_HUNTERS = re.compile(r"\b(address|room|notes?|photo|picture|water weapons?)\b")
 _NOT_FOR_HUNTERS = re.compile(r"\b(e ?mail|umpires?|private|medical|emergency|parents?)\b")
-_GUILD_DETAILS = ("Address", "Notes")
+GUILD_DETAILS = ("Address", "Notes")
 
 
 def new_game(
@@ -134,17 +134,22 @@ def _columns_for_hunters(
             wanted = tuple(people.headings[column_named(each, people.headings)] for each in wanted)
         return tuple(dict.fromkeys(wanted))
     if not people.headings:
-        return _GUILD_DETAILS
-    found = tuple(
+        return GUILD_DETAILS
+    found = likely_details(people)
+    if found:
+        notify(f"A player's hunters will see their {listed(map(quoted, found))}.", "shows_details")
+    return found
+
+
+def likely_details(people: Roster) -> tuple[str, ...]:
+    """Find the columns that a guild usually shows to hunters, such as an address."""
+    return tuple(
         heading
         for heading in people.headings
         if heading not in people.columns.values()
         and _FOR_HUNTERS.search(keyword(heading))
         and not _NOT_FOR_HUNTERS.search(keyword(heading))
     )
-    if found:
-        notify(f"A player's hunters will see their {listed(map(quoted, found))}.", "shows_details")
-    return found
 
 
 def _column_of_teams(people: Roster, apart: str | None) -> str | None:

@@ -13,6 +13,7 @@ class SheetPreview(RosterPreview):
     sides: int = Field(description="How many teams and lone players there would be.")
     teams: list[str] = Field(description="The team of each of the first few, if they have one.")
     sheets: list[str] = Field(description="The sheets or zipped tables to choose from.")
+    details: list[str] = Field(description="The columns that a guild's hunters would see.")
 
 
 class Created(Noticed):

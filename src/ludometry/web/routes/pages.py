@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import HTMLResponse
 
+from ludometry.assassins.game.creation import GUILD_DETAILS
 from ludometry.assassins.game.rulebook.rules import PRESETS
 from ludometry.drawing.pages import render_page
 from ludometry.web.server.context import Site, TheSite
@@ -31,7 +32,7 @@ def home(site: TheSite) -> HTMLResponse:
 @router.get("/assassins")
 def starting(site: TheSite) -> HTMLResponse:
     presets = {name: rules.to_dict() for name, rules in PRESETS.items()}
-    return page(site, "assassins/starting", presets=presets)
+    return page(site, "assassins/starting", presets=presets, guild_details=GUILD_DETAILS)
 
 
 @router.get("/games/{game}/umpire")

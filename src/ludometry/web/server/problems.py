@@ -16,7 +16,7 @@ _REMEDIES: dict[Code, str] = {
     "no_vision_extra": "Whoever runs this server can install it.",
     "missing_font": "It must be installed on the server.",
     "name_column_unknown": "Choose it in the list of columns.",
-    "not_drawn": "Enter the public value, and press Draw.",
+    "not_drawn": "The umpire draws them, under Today.",
     "own_victim": "Remove them instead.",
     "signed_up_and_out": "Revive them instead.",
     "no_sender": "Fill in From.",
@@ -27,7 +27,8 @@ _REMEDIES: dict[Code, str] = {
     ),
     "wrong_host": "Whoever runs it must set that name as its public URL.",
     "local_links": (
-        'Host the game where players can reach it, and enter that under "The players\' address".'
+        "Host the game where players can reach it. Then enter that address on the umpire's page, "
+        "under Tell."
     ),
     "column_in_doubt": "Check the columns that are chosen above.",
     "plays_as_teams": "For everyone to play alone, set Play as teams by to No.",

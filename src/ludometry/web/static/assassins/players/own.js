@@ -1,5 +1,5 @@
 // A player's own page. The server draws it; this sends its forms, and keeps it up to date.
-import { onSubmit } from "../../shared/action.js";
+import { attempt, onSubmit } from "../../shared/action.js";
 import { api, formData } from "../../shared/api.js";
 import { $ } from "../../shared/dom.js";
 import { keepUpToDate } from "./live.js";
@@ -55,12 +55,13 @@ async function contest({ text }) {
 function handle(form, send) {
   onSubmit(form, async (values, action) => {
     say("");
-    let news;
-    try {
-      news = await send(values, action, form);
-    } finally {
-      await renew(); // After a refusal too, since the page then shows what has changed.
-    }
+    const { news, error } = await send(values, action, form).then(
+      (news) => ({ news }),
+      (error) => ({ error }),
+    );
+    await renew(); // After a refusal too, since the page then shows what has changed.
+    if (error && form.isConnected) throw error;
+    if (error) await attempt($("#top"), () => Promise.reject(error)); // Its form has just gone.
     if (!news) return;
     form.reset();
     $("details", form)?.removeAttribute("open");

@@ -2,16 +2,16 @@
 import { onClick } from "../../shared/action.js";
 import { $, el } from "../../shared/dom.js";
 import { asUmpire } from "../secret.js";
+import { named, number } from "../words.js";
 
 function stateOf({ state, alive, winners }) {
-  const count = alive.toLocaleString("en");
-  const wonBy = winners.length > 3 ? `${winners.length} together` : winners.join(", ");
+  const count = number(alive);
   const words = {
     sign_up: `Sign-up open, ${count} so far`,
     not_drawn: "Waiting for the draw",
     running: `Under way, ${count} still in`,
     paused: `Paused, ${count} still in`,
-    over: `Won by ${wonBy}`,
+    over: `Won by ${named(winners, 2)}`,
     unreadable: "Its file cannot be read",
   };
   return words[state];

@@ -4,10 +4,10 @@ import { formData } from "../../shared/api.js";
 import { $, el, notices, terms } from "../../shared/dom.js";
 import { readRules, showRules } from "../rules-form.js";
 import { asUmpire, unlock } from "../secret.js";
+import { counted } from "../words.js";
 import { showGames } from "./games.js";
 import { expectTeams, sheetFields, watchSheet } from "./sheet.js";
 
-const GUILDS_QUESTIONS = ["Address", "Notes"];
 const form = $("#signup");
 const field = (name) => $(`[name="${name}"]`, form);
 const opening = () => form.elements.opening.value;
@@ -57,13 +57,18 @@ function offerColumnsToHunters() {
   $("#for-hunters").hidden = !headings.length || !boxes.length;
 }
 
+/** A guild's hunters see the likely columns of a sheet, or else the answers to its sign-up. */
+function usualDetails() {
+  if (readRules(form).preset !== "guild") return [];
+  if (sheet?.headings.length) return sheet.details;
+  return opening() === "sign_up" ? JSON.parse(form.dataset.guildDetails) : [];
+}
+
 function fitRulesToRoster() {
   const isComplete = sheet?.is_sure && opening() === "draw";
   const most = isComplete ? Math.max(1, sheet.sides - 1) : wantedTargets;
   field("targets").value = Math.min(wantedTargets, most);
-  const asksGuilds = readRules(form).preset === "guild" && !sheet?.headings.length;
-  const usual = asksGuilds && opening() === "sign_up" ? GUILDS_QUESTIONS : [];
-  field("details").value = (wantedDetails ?? usual).join("\n");
+  field("details").value = (wantedDetails ?? usualDetails()).join("\n");
   offerColumnsToHunters();
 }
 
@@ -178,8 +183,13 @@ const compare = question({
   show(found) {
     const figures = el("div");
     figures.innerHTML = `${found.table_html}<figure class="scroll" tabindex="0">${found.chart_svg}</figure>`;
-    const advice = `For ${sheet.sides} players, we advise ${found.advised_targets} targets each. More clean kills mean longer before a target is wasted. Simulated, with 95% intervals.`;
-    $("#comparison").replaceChildren(el("p", {}, advice), figures);
+    const [first, second] = found.designs;
+    const advice = [
+      `For ${sheet.sides} players, we advise ${counted(found.advised_targets, "target")} each.`,
+      first.description === second.description ? "At this size, A and B are the same design." : "",
+      "More clean kills mean longer before a target is wasted. Simulated, with 95% intervals.",
+    ];
+    $("#comparison").replaceChildren(el("p", {}, advice.join(" ")), figures);
   },
 });
 onClick($("#compare"), compare, $("#design"));
@@ -196,6 +206,15 @@ function showMade({ game, join }, warnings) {
   $("#made").focus();
 }
 
+/** If only the reply was lost, a second try would make a second game. */
+async function pointToGames(error) {
+  if (error.code === "offline") {
+    error.message += ' The game may have been made: look under "Your games" before you try again.';
+    await showGames().catch(() => addEventListener("online", showGames, { once: true }));
+  }
+  throw error;
+}
+
 async function start({ title, timezone, family, pairs, commit, groups }) {
   const byOpening = {
     draw: { commit },
@@ -204,7 +223,7 @@ async function start({ title, timezone, family, pairs, commit, groups }) {
   const rules = JSON.stringify(readRules(form));
   const choices = { title, timezone, family, pairs, rules, opening: opening() };
   const asked = formData({ ...sheetFields(), ...choices, ...byOpening[opening()] });
-  const made = await asUmpire("games", asked);
+  const made = await asUmpire("games", asked).catch(pointToGames);
   const unseen = made.notices.filter((text) => !sheet?.notices.includes(text));
   if (unseen.length || made.join) showMade(made, unseen);
   else location.href = `/games/${made.game}/umpire`;

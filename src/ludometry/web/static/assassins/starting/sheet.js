@@ -3,6 +3,7 @@ import { attempt, question } from "../../shared/action.js";
 import { formData } from "../../shared/api.js";
 import { $, el, notices, setOptions, table } from "../../shared/dom.js";
 import { asUmpire } from "../secret.js";
+import { counted } from "../words.js";
 
 const field = (name) => $(`#signup [name="${name}"]`);
 const CHOICES = ["name", "email", "pseudonym", "apart", "teams"];
@@ -66,19 +67,17 @@ function showChoices(found) {
 }
 
 function firstFew(found) {
-  const hasTeams = found.teams.some(Boolean);
-  const titles = ["Name", ...(hasTeams ? ["Team"] : []), "Email", "Pseudonym"];
-  const rows = found.first.map(({ name, email, pseudonym }, at) => [
-    name,
-    ...(hasTeams ? [found.teams[at]] : []),
-    email,
-    pseudonym,
-  ]);
+  const people = found.first.map((person, at) => ({ ...person, team: found.teams[at] }));
+  const titles = { name: "Name", team: "Team", email: "Email", pseudonym: "Pseudonym" };
+  const filled = Object.keys(titles).filter((key) => people.some((person) => person[key]));
+  const columns = filled.map((key) => titles[key]);
+  const rows = people.map((person) => filled.map((key) => person[key]));
   const count =
     found.sides < found.players
-      ? `${found.players} people in ${found.sides} teams`
-      : `${found.players} players`;
-  return [el("p", {}, `${count}. The first few:`), table(titles, rows)];
+      ? `${found.players} people in ${counted(found.sides, "team")}`
+      : counted(found.players, "player");
+  const lead = people.length < found.players ? `${count}. The first few:` : `${count}:`;
+  return [el("p", {}, lead), table(columns, rows)];
 }
 
 function showPreview(found) {

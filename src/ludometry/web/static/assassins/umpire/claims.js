@@ -1,8 +1,9 @@
 // The queue of claims, each with its proof and the rules' verdict.
 import { onSubmit } from "../../shared/action.js";
 import { $, el } from "../../shared/dom.js";
+import { counted } from "../words.js";
 import { call, game, record, recordHit } from "./game.js";
-import { counted, linkTo, moment, redraw, tag } from "./parts.js";
+import { linkTo, moment, redraw, tag } from "./parts.js";
 
 const STATES = { confirmed: ["the victim agrees", "green"], disputed: ["disputed", "red"] };
 /** A claim keeps its form while it waits, so that a ruling that is half typed stays. */

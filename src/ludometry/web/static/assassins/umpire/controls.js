@@ -3,9 +3,10 @@ import { onClick, onSubmit } from "../../shared/action.js";
 import { $, save, terms } from "../../shared/dom.js";
 import { readRules, showRules } from "../rules-form.js";
 import { followLink } from "../secret.js";
+import { counted, named } from "../words.js";
 import { ask } from "./dialog.js";
 import { call, game, lastEventOf, record, slug, undecided } from "./game.js";
-import { copyable, counted, moment, named, redraw } from "./parts.js";
+import { copyable, moment, redraw } from "./parts.js";
 
 const living = () => game.state.players.filter((player) => player.alive && !player.police);
 const round = () => [game.state.round, game.state.winners];
@@ -34,7 +35,7 @@ export function moveDeadline(when, name) {
     ? {
         title: `Move ${whose}?`,
         text: [
-          `To ${moment(when)}, in ${when.slice(0, 4)}.`,
+          `To ${moment(when)}.`,
           isPast && `That has passed, so they will be ${fate} at once.`,
         ],
         yes: "Move",

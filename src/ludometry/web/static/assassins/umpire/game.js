@@ -2,8 +2,8 @@
 import { question } from "../../shared/action.js";
 import { $ } from "../../shared/dom.js";
 import { asUmpire } from "../secret.js";
+import { counted, named } from "../words.js";
 import { ask, tell } from "./dialog.js";
-import { counted, named } from "./parts.js";
 
 const ROSTER_EVENTS = ["new", "sign_up", "join", "edit", "withdraw", "undo"];
 const MOST_TRIES = 4;

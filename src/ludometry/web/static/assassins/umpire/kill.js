@@ -1,8 +1,9 @@
 // The form that records a kill. What is chosen in it stays chosen, whatever happens in the game.
 import { onSubmit } from "../../shared/action.js";
 import { $, el } from "../../shared/dom.js";
+import { number } from "../words.js";
 import { game, recordHit } from "./game.js";
-import { byName, matcher, number, redraw, searchable } from "./parts.js";
+import { byName, matcher, redraw, searchable } from "./parts.js";
 
 const MOST_OFFERED = 200;
 const form = $("#kill");

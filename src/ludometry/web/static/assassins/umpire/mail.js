@@ -1,8 +1,8 @@
 // The form with which the umpire mails the players.
 import { onSubmit } from "../../shared/action.js";
 import { $, el, notices } from "../../shared/dom.js";
+import { named } from "../words.js";
 import { call } from "./game.js";
-import { named } from "./parts.js";
 
 const MOST_NAMED = 20;
 
@@ -43,11 +43,12 @@ function report(mailing) {
   ];
 }
 
-function letter({ to, body }) {
+function letter({ name, to, subject, body }) {
   return el(
     "details",
     {},
-    el("summary", {}, to),
+    el("summary", {}, `${name} (${to})`),
+    el("strong", {}, subject),
     el("p", { style: "white-space: pre-wrap" }, body),
   );
 }

@@ -1,10 +1,11 @@
 // The umpire's page: its figures, and the views between which the # in the address chooses.
 import { $, el, terms } from "../../shared/dom.js";
 import { unlock } from "../secret.js";
+import { number } from "../words.js";
 import { showRulesView } from "./controls.js";
 import { changes, game, isOver, isRunning, poll, refresh } from "./game.js";
 import { showHistory } from "./history.js";
-import { moment, number, redraw } from "./parts.js";
+import { moment, redraw } from "./parts.js";
 import { showPerson } from "./person.js";
 import { showPlayers } from "./players.js";
 import { showTell } from "./tell.js";

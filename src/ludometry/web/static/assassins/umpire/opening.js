@@ -1,8 +1,9 @@
 // Before the game begins: the sign-up, the roster and the draw.
 import { onClick, onSubmit } from "../../shared/action.js";
 import { $, el, notices } from "../../shared/dom.js";
+import { counted } from "../words.js";
 import { game, record, slug } from "./game.js";
-import { action, copyable, counted, linkTo, redraw } from "./parts.js";
+import { action, copyable, linkTo, redraw } from "./parts.js";
 import { removePerson } from "./person.js";
 
 const card = $("#opening");
@@ -27,6 +28,7 @@ export function showOpening() {
   ]);
   $("#entered").textContent = `${entered()} so far.`;
   $("#commitment").textContent = commitment;
+  $("#draw [name=public]").required = Boolean(commitment);
   redraw($("#look-alikes"), game.roster, () => game.roster.look_alikes.map(lookAlikes));
 }
 

@@ -1,28 +1,26 @@
-// Words and small pieces that the umpire's views share.
+// Times and small pieces that the umpire's views share.
 import { onClick } from "../../shared/action.js";
 import { button, el } from "../../shared/dom.js";
 
-const WALL_CLOCK = new Intl.DateTimeFormat("en-GB", {
+const WALL_CLOCK = {
   weekday: "short",
   day: "numeric",
   month: "short",
   hour: "2-digit",
   minute: "2-digit",
   timeZone: "UTC",
-});
+};
+const THIS_YEAR = new Intl.DateTimeFormat("en-GB", WALL_CLOCK);
+const OTHER_YEAR = new Intl.DateTimeFormat("en-GB", { ...WALL_CLOCK, year: "numeric" });
 const drawn = new WeakMap();
 
 /** Show a time as the game's own clocks do, wherever this browser is. */
-export const moment = (time) => WALL_CLOCK.format(new Date(`${time.slice(0, 16)}Z`));
-export const byName = new Intl.Collator(undefined, { numeric: true }).compare;
-export const number = (count) => count.toLocaleString("en");
-export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-export function named(names, most = 8) {
-  const isCut = names.length > most + 1;
-  const parts = isCut ? [...names.slice(0, most), `${number(names.length - most)} more`] : names;
-  return new Intl.ListFormat("en-GB").format(parts);
+export function moment(time) {
+  const date = new Date(`${time.slice(0, 16)}Z`);
+  return (date.getUTCFullYear() === new Date().getFullYear() ? THIS_YEAR : OTHER_YEAR).format(date);
 }
+
+export const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
 /** Give the form in which text is searched, without case or accents. */
 export const searchable = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();

@@ -2,6 +2,7 @@
 import { fill, onClick, onSubmit, question } from "../../shared/action.js";
 import { formData } from "../../shared/api.js";
 import { $, el, notices, save, setOptions, terms } from "../../shared/dom.js";
+import { counted, named } from "../words.js";
 import { moveDeadline } from "./controls.js";
 import { ask, tell } from "./dialog.js";
 import { call, game, isOver, isRunning, record } from "./game.js";
@@ -10,10 +11,8 @@ import {
   action,
   addressOf,
   copyable,
-  counted,
   linksTo,
   moment,
-  named,
   offerDetails,
   redraw,
   tagsOf,

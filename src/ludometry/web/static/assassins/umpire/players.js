@@ -1,15 +1,13 @@
 // The list of players, which draws only a screenful however many there are, and the form to add one.
 import { fill, onSubmit } from "../../shared/action.js";
 import { $, el } from "../../shared/dom.js";
+import { counted, named, number } from "../words.js";
 import { game, record } from "./game.js";
 import {
   addressOf,
   byName,
-  counted,
   matcher,
   moment,
-  named,
-  number,
   offerDetails,
   redraw,
   searchable,

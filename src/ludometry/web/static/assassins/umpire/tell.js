@@ -1,10 +1,11 @@
 // Telling the players: cards, mail and announcements.
 import { clear, fill, onSubmit, question } from "../../shared/action.js";
 import { $, notices, save } from "../../shared/dom.js";
+import { counted } from "../words.js";
 import { tell } from "./dialog.js";
 import { call, changes, game, lastEventOf, record, refresh } from "./game.js";
 import { offerMail } from "./mail.js";
-import { counted, redraw } from "./parts.js";
+import { redraw } from "./parts.js";
 
 /** The last event as of which the letters were counted. */
 let countedAt = null;

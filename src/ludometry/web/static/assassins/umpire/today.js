@@ -1,13 +1,14 @@
 // The first view: what needs a decision, what comes next, and what has just happened.
 import { onClick } from "../../shared/action.js";
 import { $, el } from "../../shared/dom.js";
+import { counted, named } from "../words.js";
 import { showClaims } from "./claims.js";
 import { endRound } from "./controls.js";
 import { tell } from "./dialog.js";
 import { call, game, isOver, record, undecided } from "./game.js";
 import { showKillForm } from "./kill.js";
 import { showOpening } from "./opening.js";
-import { action, counted, linksTo, moment, named, redraw, timed } from "./parts.js";
+import { action, linksTo, moment, redraw, timed } from "./parts.js";
 
 const MOST_LINKED = 20;
 const LATEST = 4;
