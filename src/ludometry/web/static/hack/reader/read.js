@@ -19,7 +19,7 @@ class Unreadable extends Error {
 }
 
 /**
- * Read RGBA bytes, with the ArrayBuffer of glyphs.bin. The result has the keys of `hack read`, and
+ * Read RGBA bytes, with the ArrayBuffer of glyphs.bin. The result has the keys of Python's Screen, and
  * `allowance`, `refilled` and `outlines`. An outline is four [x, y] corners in the picture.
  */
 export function readScreen(image, weights) {

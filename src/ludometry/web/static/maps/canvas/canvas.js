@@ -47,8 +47,6 @@ export class Canvas {
     this.#scaled = svg("g", {}, groups(SCALED));
     this.#panned = svg("g", {}, this.#scaled, groups(UNSCALED));
     element.append(this.#areaHatching, hatching(`${element.id}-dot`), this.#panned);
-    element.style.setProperty("--hatched-area", `url(#${element.id}-area)`);
-    element.style.setProperty("--hatched-dot", `url(#${element.id}-dot)`);
     this.view = new View(element, () => this.#drawSoon());
   }
 
@@ -111,7 +109,9 @@ export class Canvas {
     }
     this.#drawn = now;
     const { map = this.#scene.map, sketch = [] } = this.#preview;
-    const scene = { ...this.#scene, map, scale, room: planOf(this.#scene.map).spacing * scale };
+    const room = planOf(this.#scene.map).spacing * scale;
+    const hatched = { area: `url(#${this.element.id}-area)`, dot: `url(#${this.element.id}-dot)` };
+    const scene = { ...this.#scene, map, scale, room, hatched };
     const picture = scene.hidden.includes("picture") ? null : scene.picture;
     this.element.classList.toggle("over-picture", Boolean(picture));
     this.element.classList.toggle("untinted", scene.hidden.includes("tint"));

@@ -17,13 +17,13 @@ export function radiusOf(region, room) {
   return Math.max(region.start ? 4 : 1, Math.round(2 * radius) / 2);
 }
 
-export function areaMarks({ map, fill }) {
+export function areaMarks({ map, fill, hatched }) {
   const outlined = map.regions.filter((region) => region.shape);
   return outlined.map((region) => ({
     key: region.name,
     tag: "path",
     d: outlineOf(region.shape),
-    style: `fill: ${region.impassable ? "var(--hatched-area)" : fill(region)}`,
+    style: `fill: ${region.impassable ? hatched.area : fill(region)}`,
     class: region.terrain === "water" ? "water" : "",
     "data-area": region.name,
   }));
@@ -51,10 +51,10 @@ function dotOf(region, radius) {
   return `M${radius} 0${halfTo(-radius)}${halfTo(radius)}`;
 }
 
-export function dotMarks({ map, fill, selection, scale, room }) {
+export function dotMarks({ map, fill, hatched, selection, scale, room }) {
   function fillOf(region) {
     if (region.shape) return region.start ? "#fff" : "var(--ink)";
-    return region.impassable ? "var(--hatched-dot)" : fill(region);
+    return region.impassable ? hatched.dot : fill(region);
   }
   return map.regions.map((region) => ({
     key: region.name,
