@@ -64,6 +64,17 @@ def test_a_river_through_one_land_is_only_suggested_as_a_border():
     assert ["2", "3"] in [each.to_dict()["regions"] for each in traced.suggestions]
 
 
+def test_a_slender_region_is_no_stroke_though_the_waves_have_its_colour():
+    picture = grid(margin=140)
+    pen = ImageDraw.Draw(picture)
+    for y in range(4, 100, 6):
+        pen.line([(0, y), (679, y), (679, y + 6)], "white", 2)
+    pen.rectangle((150, 440, 225, 451), "white", "black")
+    rows = [f"{name(r, c)},{190 + 100 * c},{190 + 100 * r}" for r, c in CELLS]
+    board = trace_map(saved(picture), points=text("\n".join([*rows, "Spit,190,446"]))).map
+    assert board.neighbours("Spit") == ["9"]
+
+
 def test_a_legend_is_no_region():
     picture = grid(margin=140)
     for y in (20, 60, 100):

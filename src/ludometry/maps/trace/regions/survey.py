@@ -54,9 +54,15 @@ class Survey:
         self.is_solid: Mask = self.is_fill & (area >= (self.width / 8) ** 2) & (thickness >= 2)
 
     def _strokes(self) -> Mask:
-        """Tell the networks of outlines, and the bold letters in the largest one's ink."""
+        """Tell the networks of outlines, and the bold letters in the largest one's ink.
+
+        A patch of a colour that broad fills have is no stroke, however spindly.
+        """
         patches, is_slender = self.patches, self._is_slender()
         is_long = is_slender & (patches.perimeter**2 > 400 * patches.area) & (patches.area > 0)
+        broad = patches.colour[~is_slender & (patches.area > self.width**2 / 4)]
+        alike = contrast(patches.colour[is_long][:, None], broad) < self.tolerance
+        is_long[is_long.copy()] = alike.sum(axis=1) <= 2
         if not is_long.any():
             return np.asarray(is_long)
         is_inked = self.like(int((patches.area * is_long).argmax()))
