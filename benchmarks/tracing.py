@@ -16,8 +16,9 @@ from ludometry.files.source import open_source
 from ludometry.maps import trace_map
 from ludometry.maps.geometry import areas_of
 
-# Nothing was tuned on these. To keep it so, do not look at where they fail.
-HELD_OUT = (
+# These were set aside until the method was fixed. A fault was then mended on under-the-sea.
+# Nothing was tuned on the others: to keep it so, do not look at where they fail.
+SET_ASIDE = (
     "teg-art",
     "teg-plain",
     "geoscape-plain",
@@ -124,8 +125,8 @@ def tracing():
         yield Line("Tracing map pictures", "skipped: LUDOMETRY_CORPUS is not set", "")
         return
     every = list(pictures(corpus()))
-    yield from lines_for("tuned-on", [each for each in every if each.name not in HELD_OUT], 0.95)
-    yield from lines_for("held-out", [each for each in every if each.name in HELD_OUT], 0.92)
+    yield from lines_for("tuned-on", [each for each in every if each.name not in SET_ASIDE], 0.95)
+    yield from lines_for("set-aside", [each for each in every if each.name in SET_ASIDE], 0.92)
 
 
 ALL = {tracing: None}

@@ -7,7 +7,7 @@ import pytest
 from drawn_boards import CELLS, GRID, POINTS, SEA, grid, links, name, saved, svg, text
 from PIL import Image, ImageDraw, ImageFilter
 
-from benchmarks.tracing import HELD_OUT, pictures, pooled, with_points
+from benchmarks.tracing import SET_ASIDE, pictures, pooled, with_points
 from ludometry.errors import InputError
 from ludometry.maps import read_map, trace_map
 from ludometry.maps.geometry import area_of
@@ -198,7 +198,7 @@ def test_labels_keep_off_printed_names():
 @pytest.mark.long
 def test_the_real_pictures_that_were_tuned_on_stay_well_traced(corpus):
     scores = {
-        each.name: with_points(each) for each in pictures(corpus) if each.name not in HELD_OUT
+        each.name: with_points(each) for each in pictures(corpus) if each.name not in SET_ASIDE
     }
     assert pooled(scores.values()) >= 0.96
     assert {name for name, counts in scores.items() if pooled([counts]) < 0.91} == set()
