@@ -46,7 +46,7 @@ def read(source: Source) -> Screen:
     for seeds in _seeds(levels):
         screens = []
         for lettering, grid in _grids(levels, seeds):
-            has_grid |= grid.along.size > 200
+            has_grid |= len(grid.along) > 1 and grid.is_even
             if screen := _screen(lettering, grid):
                 if not screen.doubtful:
                     return screen
@@ -115,12 +115,13 @@ def _screen(lettering: Lettering, grid: Grid) -> Screen | None:
     dotted = sum(len(run) // length for run in re.findall(r"\.+", text))
     clues, unsure = match_guesses(log, words, alphabet, has_duds=dotted > 0)
     unsure |= {each.text for each in spellings if not each.is_sure}
-    if 3 * len(unsure) > 2 * len(words):
+    is_sharp = _clarity(grid, spans) >= _CLEAR
+    if not is_sharp and 3 * len(unsure) > 2 * len(words):
         return None
     gone = [word for word in dict(clues) if word not in words]
     fits = bool(Board(words + gone).fitting(clues))
     is_whole = len(gone) <= dotted and _is_whole(lettering, grid, spans)
-    is_clear = _clarity(grid, spans) >= _CLEAR and 3 * len(unsure) <= len(words)
+    is_clear = is_sharp and 3 * len(unsure) <= len(words)
     is_log_clear = fits and log.is_clear and len(clues) == len(log.guesses)
     unsure |= set() if fits else set(dict(clues))
     duds_removed, attempts_left = max(dotted, log.duds), count_attempts(margins, grid)

@@ -19,6 +19,18 @@ _BEAM = 200
 _LOOKALIKES = dict(zip("0158$", "OISBS", strict=True))
 _AS_CYRILLIC = dict(zip("ABCEHKMOPTXYIËÏ3", "АВСЕНКМОРТХУІЁЇЗ", strict=True))
 _ONLY_LATIN = "DFGJLNQRSUVWZ"
+_ACCENTS = {
+    "German": "ÄÖÜ",
+    "Czech": "ÁČĎÉĚÍŇÓŘŠŤÚŮÝŽ",
+    "French": "ÀÂÇÉÈÊËÎÏÔÙÛ",
+    "Hungarian": "ÁÉÍÓÖŐÚÜŰ",
+    "Italian": "ÀÈÉÌÒÙ",
+    "Nordic": "ÅÄÆÖØ",
+    "Polish": "ĄĆĘŁŃÓŚŹŻ",
+    "Portuguese": "ÁÀÂÃÇÉÊÍÓÔÕÚ",
+    "Spanish": "ÁÉÍÑÓÚÜ",
+    "Turkish": "ÇĞİÖŞÜ",
+}
 
 
 @dataclass(frozen=True)
@@ -57,8 +69,8 @@ def letterness(chances: Floats) -> Floats:
     return letters + chance_of(chances, string.digits) / 2 + chance_of(chances, "$") / 4
 
 
-def _alphabet(kind: str) -> Alphabet:
-    """Make the alphabet "english", "latin" or "cyrillic". English seldom has an accent."""
+def _alphabet(kind: str, accents: str = "") -> Alphabet:
+    """Make the alphabet "english", "latin" or "cyrillic". Other `accents` than its own are rare."""
     shares: list[tuple[int, str, float]] = []
     for at, glyph in enumerate(model().glyphs):
         letter = _LOOKALIKES.get(glyph, glyph.upper() if glyph.isascii() else glyph)
@@ -69,6 +81,8 @@ def _alphabet(kind: str) -> Alphabet:
         bare = unicodedata.normalize("NFD", letter)[0]
         if kind == "english" and not letter.isascii():
             shares += [(at, letter, 0.02), (at, bare, 0.1)]
+        elif kind == "latin" and not letter.isascii() and letter not in accents:
+            shares.append((at, letter, 0.03))
         else:
             shares.append((at, letter, 1 if glyph.isalpha() else 0.3))
     letters = "".join(dict.fromkeys(letter for _, letter, _ in shares))
@@ -85,7 +99,17 @@ def alphabet_of(words: list[Floats]) -> Alphabet:
         return _alphabet("cyrillic")
     english = _alphabet("english")
     known = sum(is_english(spell(word, english).text) for word in words)
-    return english if known >= 0.5 * len(words) else _alphabet("latin")
+    return english if known >= 0.5 * len(words) else _alphabet("latin", _accents_of(cells))
+
+
+def _accents_of(cells: Floats) -> str:
+    """Accents are tiny and much alike, but those of one board come from one language."""
+    plain = chance_of(cells, string.ascii_uppercase) + 0.001
+
+    def fit(accents: str) -> float:
+        return float(np.log(plain + chance_of(cells, accents) / len(accents) ** 0.5).sum())
+
+    return max(_ACCENTS.values(), key=fit)
 
 
 def find_spans(chances: Floats, lengths: Iterable[int] = _LENGTHS) -> tuple[float, list[range]]:

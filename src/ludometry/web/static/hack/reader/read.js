@@ -29,7 +29,7 @@ export function readScreen(image, weights) {
   for (const seeds of seedsOf(levels)) {
     const screens = [];
     for (const [lettering, grid] of gridsOf(levels, seeds)) {
-      hasGrid ||= grid.chances.length > 200;
+      hasGrid ||= grid.along.length > 1 && grid.isEven;
       const screen = screenOf(lettering, grid);
       if (screen && !screen.doubtful) return screen;
       if (!screen) continue;

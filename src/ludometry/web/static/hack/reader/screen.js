@@ -46,12 +46,13 @@ export function screenOf(lettering, asFound) {
   const unsure = new Set(
     [...spellings, ...clues].filter((each) => !each.isSure).map((each) => each.text ?? each.word),
   );
-  if (3 * unsure.size > 2 * words.length) return null;
+  const isSharp = clarityOf(grid, spans) >= CLEAR;
+  if (!isSharp && 3 * unsure.size > 2 * words.length) return null;
   const fits = all.some((word) =>
     clues.every((clue) => likeness(clue.word, word) === clue.likeness),
   );
   const isComplete = gone.length <= dotted && isWhole(lettering, grid, spans);
-  const isClear = clarityOf(grid, spans) >= CLEAR && 3 * unsure.size <= words.length;
+  const isClear = isSharp && 3 * unsure.size <= words.length;
   const isLogClear = fits && log.isClear && clues.length === log.guesses.length;
   if (!fits) for (const clue of clues) unsure.add(clue.word);
   const dudsRemoved = Math.max(dotted, log.duds);

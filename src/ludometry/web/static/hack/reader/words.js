@@ -17,6 +17,18 @@ const paired = (keys, values) => new Map([...keys].map((key, at) => [key, values
 const LOOKALIKES = paired("0158$", "OISBS");
 const AS_CYRILLIC = paired("ABCEHKMOPTXYIËÏ3", "АВСЕНКМОРТХУІЁЇЗ");
 const ONLY_LATIN = "DFGJLNQRSUVWZ";
+const ACCENTS = {
+  German: "ÄÖÜ",
+  Czech: "ÁČĎÉĚÍŇÓŘŠŤÚŮÝŽ",
+  French: "ÀÂÇÉÈÊËÎÏÔÙÛ",
+  Hungarian: "ÁÉÍÓÖŐÚÜŰ",
+  Italian: "ÀÈÉÌÒÙ",
+  Nordic: "ÅÄÆÖØ",
+  Polish: "ĄĆĘŁŃÓŚŹŻ",
+  Portuguese: "ÁÀÂÃÇÉÊÍÓÔÕÚ",
+  Spanish: "ÁÉÍÑÓÚÜ",
+  Turkish: "ÇĞİÖŞÜ",
+};
 
 const isAscii = (glyph) => glyph <= "~";
 const isCyrillic = (glyph) => /\p{Script=Cyrillic}/u.test(glyph);
@@ -31,13 +43,15 @@ export function letterness(chances) {
   );
 }
 
-/** The alphabet "english", "latin" or "cyrillic". English seldom has an accent. */
+/** The alphabet "english", "latin" or "cyrillic". Other `accents` than its own are rare. */
 class Alphabet {
-  constructor(kind) {
+  constructor(kind, accents = "") {
     const shares = [...model.glyphs].flatMap((glyph, at) => {
       const latin = LOOKALIKES.get(glyph) ?? (isAscii(glyph) ? glyph.toUpperCase() : glyph);
       const letter = kind === "cyrillic" ? (AS_CYRILLIC.get(latin) ?? latin) : latin;
       if (!isCapital(letter) || isCyrillic(letter) !== (kind === "cyrillic")) return [];
+      if (kind === "latin" && !isAscii(letter) && !accents.includes(letter))
+        return [[at, letter, 0.03]];
       if (kind !== "english" || isAscii(letter))
         return [[at, letter, LOOKALIKES.has(glyph) || glyph === "3" ? 0.3 : 1]];
       return [
@@ -71,7 +85,19 @@ export function alphabetOf(words) {
   if (total(cyrillic) > total(ONLY_LATIN)) return new Alphabet("cyrillic");
   const english = new Alphabet("english");
   const known = words.filter((word) => isEnglish(spell(word, english).text));
-  return known.length >= 0.5 * words.length ? english : new Alphabet("latin");
+  return known.length >= 0.5 * words.length
+    ? english
+    : new Alphabet("latin", accentsOf(words.flat()));
+}
+
+/** Accents are tiny and much alike, but those of one board come from one language. */
+function accentsOf(cells) {
+  const plain = (cell) => chanceOf(cell, SMALL_LETTERS.toUpperCase()) + 0.001;
+  const fit = (accents) =>
+    sum(
+      cells.map((cell) => Math.log(plain(cell) + chanceOf(cell, accents) / accents.length ** 0.5)),
+    );
+  return bestOf(Object.values(ACCENTS), fit);
 }
 
 /** Pick the length, and the runs of it, that best separate letters from junk: {score, spans}. */
