@@ -1,6 +1,9 @@
 """The page's reader, run in Chromium on pixels that Python has decoded."""
 
+import shutil
+from contextlib import contextmanager
 from importlib.resources import files
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -47,3 +50,17 @@ class ChromiumReader:
         pixels, _ = read_image(source, longest=LONGEST_SIDE)
         self.pixels = np.pad(pixels, ((0, 0), (0, 0), (0, 1)), constant_values=255).tobytes()
         return self.page.evaluate(_READ, [pixels.shape[1], pixels.shape[0]])
+
+
+@contextmanager
+def chromium_reader():
+    """Give the `read` of a browser of its own, or None if there is none to drive."""
+    found = shutil.which("chromium") or shutil.which("google-chrome")
+    if not (found and find_spec("playwright")):
+        yield None
+        return
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--no-proxy-server"]
+        yield ChromiumReader(playwright.chromium.launch(executable_path=found, args=quiet)).read

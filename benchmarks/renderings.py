@@ -84,8 +84,10 @@ class Layout:
 GAME = Layout()
 
 
-def render(seed, *, colour="green", face=None, words=None, layout=GAME, lines=None, **damage):
-    """Draw a terminal. `lines` replaces the log's text, and `attempts` the blocks above it."""
+def render(
+    seed, *, colour="green", face=None, words=None, layout=GAME, lines=None, attempts=None, **damage
+):
+    """Draw a terminal. `lines` and `attempts` replace the log's text and the blocks above it."""
     dice = random.Random(seed)
     rows, length = dice.choice([16, 17]), len(words[0]) if words else dice.randint(4, 12)
     heading, *replies = WORDING[rows]
@@ -101,7 +103,7 @@ def render(seed, *, colour="green", face=None, words=None, layout=GAME, lines=No
         buffer[start : start + length] = word
     password, lit, *tried = dice.sample(words, 2 + dice.randint(0, 3))
     log = [(word, likeness(word, password)) for word in tried]
-    attempts = damage.pop("attempts", 4 - len(tried))
+    attempts = 4 - len(tried) if attempts is None else attempts
     if lines is None:
         lines = [
             line.format(score=score, length=length)

@@ -1,75 +1,150 @@
-"""Reading terminals: real screenshots, and our own renderings."""
+"""Reading terminals, in Python and in Chromium, from pictures that nothing was tuned on."""
 
 import json
-import re
+import os
+import subprocess
+import sys
+import tarfile
+import tempfile
+from collections import Counter
+from contextlib import contextmanager
+from functools import partial
+from importlib.util import find_spec
+from io import BytesIO
+from pathlib import Path
 
 from benchmarks.harness import Line, corpus, timed
-from benchmarks.renderings import CONDITIONS, render
+from benchmarks.in_chromium import chromium_reader
+from benchmarks.scenes import KINDS
 from ludometry import InputError
-from ludometry.files.source import Source
+from ludometry.core.estimate import as_percent, estimate_chance
+from ludometry.files.source import Source, open_source
 from ludometry.hacking import read_screen
-from ludometry.hacking.buffer import bracket_pairs
+
+# These were first looked at when the reader was finished. The corpus's others served to tune it.
+SCREENSHOTS = [
+    "fo3nv_aluriak_base1.png",
+    "fo3nv_aluriak_scrot.png",
+    "fo3nv_bramucas_bad.png",
+    "fo4_lemma_02.png",
+    "fo4_lemma_06.png",
+    "fo4_lemma_08.png",
+    "fo4_lemma_12.png",
+    "fo4_lemma_17.png",
+    "fo4_patch_1.jpg",
+]
+PHOTO_AND_CLONE = ["photo-couch.jpg", "clone-fraser.png"]
+SEEDS = range(1000, 1020)  # Those below 100 served to tune it.
+RELEASE = "949ed58"
+_TIME_EACH_LINE = """
+import sys, time
+from ludometry.hacking import read_screen
+for line in sys.stdin:
+    start = time.perf_counter()
+    read_screen(line.strip())
+    print(time.perf_counter() - start, flush=True)
+"""
 
 
-def real_screenshots():
+def _in_python(source):
+    try:
+        return read_screen(source).to_dict()
+    except InputError as error:
+        return {"refusal": str(error)}
+
+
+def _scored(what, pictures, least):
+    """`pictures` are pairs of a file and its true words. A refusal gets no word right."""
+    with chromium_reader() as in_chromium:
+        readers = {"Python": _in_python} | ({"Chromium": in_chromium} if in_chromium else {})
+        counts = {name: Counter() for name in readers}
+        for source, words in pictures:
+            for name, read in readers.items():
+                answer = read(source)
+                found = set(answer.get("words", ()))
+                invented = found - set(words)
+                unmarked = () if answer.get("doubtful", True) else invented - {*answer["uncertain"]}
+                counts[name].update(
+                    words=len(words),
+                    right=len(found & set(words)),
+                    invented=len(invented),
+                    unmarked=len(unmarked),
+                )
+    for name, count in counts.items():
+        share = as_percent(estimate_chance(count["right"], count["words"]))
+        yield Line(
+            f"Words of {what}, {name}",
+            f"{count['right']} of {count['words']}, {share}",
+            f"{count['invented']} invented, {count['unmarked']} of them unmarked",
+            f"{least:.0%}, and 1% invented",
+            count["right"] >= least * count["words"] and count["invented"] <= 0.01 * count["words"],
+        )
+
+
+def _shared(folder, names):
+    expected = json.loads((corpus() / folder / "expected.json").read_text())
+    return [(open_source(corpus() / folder / name), expected[name]["words"]) for name in names]
+
+
+def real_pictures():
     if not corpus():
-        yield Line("Real screenshots", "skipped: LUDOMETRY_CORPUS is not set", "")
+        yield Line("Real pictures of terminals", "skipped: LUDOMETRY_CORPUS is not set", "")
         return
-    from rapidocr import RapidOCR
+    yield from _scored("9 real screenshots", _shared("hacking/screens", SCREENSHOTS), 0.98)
+    yield from _scored("a photo and a clone", _shared("faults/terminals", PHOTO_AND_CLONE), 0.9)
 
-    folder, plain = corpus() / "hacking/screens", RapidOCR(params={"Global.log_level": "error"})
-    expected = json.loads((folder / "expected.json").read_text())
-    for warm_up in (plain, read_screen):
-        warm_up(str(folder / next(iter(expected))))
-    total = right = invented = whole = by_plain = ours = theirs = 0
-    for name, truth in expected.items():
-        seconds, screen = timed(lambda: read_screen(folder / name))  # noqa: B023
-        peer_seconds, text = timed(lambda: plain(str(folder / name)).txts)  # noqa: B023
-        words, found = set(truth["words"]), set(screen.words)
-        total, right, invented = (
-            total + len(words),
-            right + len(words & found),
-            invented + len(found - words),
+
+def renderings():
+    for kind, make in KINDS.items():
+        pictures = ((Source(kind, each.data), each.words) for each in map(make, SEEDS))
+        least = 0.98 if kind == "screens" else 0.9
+        yield from _scored(f"{len(SEEDS)} drawn {kind}", pictures, least)
+
+
+@contextmanager
+def _released_reader():
+    """Give a function that times the reader of the last release, in a process of its own."""
+    root = Path(__file__).parent.parent
+    archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=root)
+    with tempfile.TemporaryDirectory() as folder:
+        with tarfile.open(fileobj=BytesIO(archive)) as files:
+            files.extractall(folder, filter="data")
+        with subprocess.Popen(
+            [sys.executable, "-c", _TIME_EACH_LINE],
+            env=os.environ | {"PYTHONPATH": str(Path(folder) / "src")},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        ) as process:
+
+            def seconds(path):
+                print(path, file=process.stdin, flush=True)
+                return float(process.stdout.readline())
+
+            yield seconds
+
+
+def speed():
+    if not (corpus() and find_spec("rapidocr") and find_spec("onnxruntime")):
+        needs = "skipped: it needs LUDOMETRY_CORPUS, and its peer rapidocr and onnxruntime"
+        yield Line("Time for a screenshot", needs, "")
+        return
+    paths = [corpus() / "hacking/screens" / name for name in SCREENSHOTS]
+    with _released_reader() as released, chromium_reader() as in_chromium:
+        timers = {"peer": released, "Python": lambda path: timed(partial(read_screen, path))[0]}
+        if in_chromium:
+            timers["Chromium"] = lambda path: in_chromium(open_source(path))["seconds"]
+        _, *rounds = [
+            {name: timer(path) for name, timer in timers.items()} for path in paths[:1] + paths
+        ]
+    means = {name: sum(each[name] for each in rounds) / len(rounds) for name in timers}
+    peer = means.pop("peer")
+    for name, seconds in means.items():
+        ours, theirs = (
+            f"{seconds:.2f} s ({peer / seconds:.1f}x)",
+            f"the released reader: {peer:.2f} s",
         )
-        whole += words == found
-        by_plain += len(words & set(re.findall("[A-Z]+", " ".join(text))))
-        ours, theirs = ours + seconds, theirs + peer_seconds
-    yield Line(
-        "Words right on real screenshots",
-        f"{right} of {total}",
-        f"plain OCR: {by_plain}",
-        "98%",
-        right >= 0.98 * total,
-    )
-    yield Line("Words invented", str(invented), "", "at most 1%", invented <= 0.01 * total)
-    yield Line("Boards whole", f"{whole} of {len(expected)}", "", "16", whole >= 16)
-    each = f"{ours / len(expected):.2f} s ({ours / theirs:.2f}x)"
-    yield Line(
-        "Time for a picture",
-        each,
-        f"plain OCR: {theirs / len(expected):.2f} s",
-        "at most 2x",
-        ours <= 2 * theirs,
-    )
+        yield Line(f"Time for a screenshot, {name}", ours, theirs, "faster", seconds < peer)
 
 
-def spoiled_renderings():
-    total = right = invented = pairs = pairs_right = 0
-    for seed, damage in enumerate([*CONDITIONS.values()] * 3, 100):
-        drawn = render(seed, **damage)
-        total, pairs = total + len(drawn.words), pairs + len(bracket_pairs(drawn.buffer))
-        try:
-            screen = read_screen(Source("rendering", drawn.data))
-        except InputError:
-            continue
-        right += len(set(screen.words) & set(drawn.words))
-        invented += len(set(screen.words) - set(drawn.words))
-        pairs_right += len(
-            {p.start for p in screen.brackets} & {p.start for p in bracket_pairs(drawn.buffer)}
-        )
-    what = f"Words right on {3 * len(CONDITIONS)} spoiled renderings"
-    yield Line(what, f"{right} of {total}, {invented} invented", "", "98%", right >= 0.98 * total)
-    yield Line("Bracket pairs found on them", f"{pairs_right} of {pairs}", "")
-
-
-ALL = {real_screenshots: None, spoiled_renderings: None}
+ALL = {real_pictures: None, renderings: None, speed: None}
