@@ -66,7 +66,8 @@ class Lettering:
         return lines
 
 
-def measure_lettering(text: Text) -> Lettering:
+def measure_lettering(text: Text) -> Lettering | None:
+    """Give None for noise, which is as busy between the rows as on them."""
     along = np.arange(round(text.left * _SAMPLES), round(text.right * _SAMPLES)) / _SAMPLES
     rows = np.array(text.rows[2:-2])
     down = (np.arange(FINE) + 0.5) / FINE - 0.5
@@ -80,6 +81,8 @@ def measure_lettering(text: Text) -> Lettering:
     ink = ink * np.sqrt(usual / np.maximum(busy, usual))
     slant = _slant(ink)
     edges = (np.abs(light[..., 2:] - light[..., :-2]) * weight[:, None, 1:-1]).sum(axis=(0, 2))
+    if edges.min() >= 0.75 * edges.max():
+        return None
     thickness = (edges - 0.7 * edges.min()).mean() / (edges.max() - 0.7 * edges.min() + 1e-9)
     capital = float(np.clip(thickness, 0.25, 0.75))
     return Lettering(

@@ -46,7 +46,7 @@ def read(source: Source) -> Screen:
     for seeds in _seeds(levels):
         screens = []
         for lettering, grid in _grids(levels, seeds):
-            has_grid |= len(grid.along) > 1 and grid.is_even
+            has_grid |= grid.along.size > 200
             if screen := _screen(lettering, grid):
                 if not screen.doubtful:
                     return screen
@@ -63,7 +63,8 @@ def read(source: Source) -> Screen:
             "the terminal's words cannot be read. Take another picture: closer, and held still."
         )
     raise source.error(
-        "no terminal was found in this picture. It must show the columns of junk and words."
+        "no terminal was found in this picture. It must show the columns of junk and words, "
+        "sharp and whole."
     )
 
 
@@ -90,7 +91,7 @@ def _grids(levels: list[Floats], seeds: list[Seed]) -> Iterator[tuple[Lettering,
         if (at < _ALWAYS_TRIED or is_new) and (text := find_text(levels, seed, gap)):
             texts.append(text)
             lettering = measure_lettering(text)
-            if grid := find_grid(text, lettering):
+            if lettering and (grid := find_grid(text, lettering)):
                 yield lettering, grid
 
 

@@ -57,6 +57,7 @@ export function lineAt(lettering, row, left, width, slope = 0) {
   return line;
 }
 
+/** Give null for noise, which is as busy between the rows as on them. */
 export function measureLettering({ sheet, rows, left, right }) {
   const along = range(Math.round(left * SAMPLES), Math.round(right * SAMPLES)).map(
     (at) => at / SAMPLES,
@@ -95,6 +96,7 @@ export function measureLettering({ sheet, rows, left, right }) {
   );
   const slant = slantOf(ink);
   const edges = times(FINE, (y) => weighted(({ lines }) => edgesOf(lines[y])));
+  if (Math.min(...edges) >= 0.75 * most(edges)) return null;
   const floor = 0.7 * Math.min(...edges);
   const capital = clip((mean(edges) - floor) / (most(edges) - floor + 1e-9), 0.25, 0.75);
   return {

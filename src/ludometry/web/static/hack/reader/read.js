@@ -29,7 +29,7 @@ export function readScreen(image, weights) {
   for (const seeds of seedsOf(levels)) {
     const screens = [];
     for (const [lettering, grid] of gridsOf(levels, seeds)) {
-      hasGrid ||= grid.along.length > 1 && grid.isEven;
+      hasGrid ||= grid.chances.length > 200;
       const screen = screenOf(lettering, grid);
       if (screen && !screen.doubtful) return screen;
       if (!screen) continue;
@@ -42,7 +42,7 @@ export function readScreen(image, weights) {
   throw new Unreadable(
     hasGrid
       ? "The terminal's words cannot be read. Take another picture: closer, and held still."
-      : "No terminal was found in this picture. It must show the columns of junk and words.",
+      : "No terminal was found in this picture. It must show the columns of junk and words, sharp and whole.",
   );
 }
 
@@ -80,7 +80,7 @@ function* gridsOf(levels, seeds) {
     if (!text) continue;
     texts.push(text);
     const lettering = measureLettering(text);
-    const grid = findGrid(text, lettering);
+    const grid = lettering && findGrid(text, lettering);
     if (grid) yield [lettering, grid];
   }
 }
