@@ -7,6 +7,7 @@ const LETTER = { width: 6.6, height: 14 };
 const CELL = 4; // Labels claim cells of this many pixels.
 const LONGEST_LABEL = 28;
 const LEAST_ROOM = 30;
+const ROOM_TO_STAND_ASIDE = 55; // With less, a name beside its dot could be a neighbour's.
 const OVERHANG = 1.3; // A name may be so much wider than its area.
 
 const outlineOf = cached((shape) => shape.map((ring) => `M${ring.replaceAll(" ", "L")}Z`).join(""));
@@ -109,7 +110,7 @@ function labelOf(region, { scale, room, selection }) {
   return {
     key: region.name,
     text,
-    spots: region.shape ? spots.slice(0, 2) : spots,
+    spots: region.shape || room < ROOM_TO_STAND_ASIDE ? spots.slice(0, 2) : spots,
     style: isChosen ? "chosen" : "",
   };
 }
