@@ -44,10 +44,21 @@ KEYED_BY_DATA = {
 }
 # Plain names on public classes that serve our own modules and fronts, and are not promised.
 NOT_PROMISED = {
-    *("view", "headline", "summary", "verdict", "tally", "alerts", "table", "leaders", "feed"),
+    *("view", "headline", "summary", "verdict", "tally", "alerts", "table", "leaders"),
     *("distance_table", "histogram_table", "region_table", "by_closeness", "merge_rows", "seated"),
     *("place", "places", "adjacent", "pairs", "file_findings", "file_lines", "picture_size"),
-    "bulletin",
+    *("bulletin", "original", "members", "entry_costs", "in_words", "usable", "details"),
+    *(
+        "extremes",
+        "of",
+        "on",
+        "applied_to",
+        "matter",
+        "judged",
+        "has_own_rate",
+        "uses_costs_unasked",
+    ),
+    *("to_dicts", "tickets_per_track", "busiest"),
     *("holder", "seeing", "desk", "lives", "letters", "from_row", "offer_site", "site", "when"),
 }
 RUNS = """
@@ -110,6 +121,7 @@ hack solve --image examples/terminal.jpg
 hack compare HARD HERD HERO
 hack plan HARD HERD HERO
 hack read examples/terminal.jpg
+hack site public
 hack play --seed 1
 hack tournament --boards 2
 map list
