@@ -39,7 +39,9 @@ def browser(launch):
 def page(browser, server):
     """A phone's screen. No script may fail, and nothing may be fetched from elsewhere."""
     context = browser.new_context(
-        base_url=str(server.base_url), viewport={"width": 360, "height": 740}
+        base_url=str(server.base_url),
+        viewport={"width": 360, "height": 740},
+        service_workers="block",
     )
     context.set_default_timeout(90_000)
     page, faults = context.new_page(), []

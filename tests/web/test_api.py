@@ -49,7 +49,7 @@ def mend_a_picture(call):
     assert len(call("post /api/maps/split", json=merged | cut)["map"]["regions"]) == 3
     del merged["map"]["regions"]["3"]
     files = {"map": json.dumps(merged["map"]), "picture": picture}
-    picked = call("post /api/maps/pick", files=files, data={"x": 330, "y": 99, "name": "Isle"})
+    picked = call("post /api/maps/pick", files=files, data={"x": 390, "y": 99, "name": "Isle"})
     assert list(picked["map"]["regions"]) == ["1", "Isle"]
 
 

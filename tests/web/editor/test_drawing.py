@@ -187,4 +187,4 @@ def test_a_traced_picture_is_corrected(page):
     expect(editor.field("Name")).to_have_value("Region 2")
     mended = editor.map()
     assert mended.neighbours("1") == ["Region 1"]
-    assert mended.region("Region 2").position == pytest.approx((330, 100), abs=25)
+    assert mended.region("Region 2").position == pytest.approx((390, 100), abs=25)

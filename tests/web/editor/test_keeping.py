@@ -54,6 +54,7 @@ def test_a_kept_map_opens_and_is_edited_while_the_server_is_down(browser, tmp_pa
             while not editor.page.evaluate(is_cached):
                 editor.page.wait_for_timeout(50)
         editor.page.reload()
+        expect(editor.dot("Outer 1")).to_be_visible()
         editor["#canvas"].press("r")
         editor["#canvas"].press("Space")
         assert len(editor.map("json").regions) == 11

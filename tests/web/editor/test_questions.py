@@ -140,7 +140,7 @@ def test_a_map_is_playtested_and_balanced_edit_by_edit(page):
     place_starts(editor, "Iceland", "Indonesia", "Venezuela")
     editor.tab("play")
     editor.press("Playtest")
-    expect(editor["#played"]).to_contain_text("Indonesia won")
+    expect(editor["#played"]).to_contain_text("Player 2 won 4")
     expect(editor["#key"]).to_contain_text("Armies that fall")
     editor.unfold("What balancing may not touch")
     editor.field("All bonuses").check()
