@@ -188,3 +188,15 @@ def test_a_traced_picture_is_corrected(page):
     mended = editor.map()
     assert mended.neighbours("1") == ["Region 1"]
     assert mended.region("Region 2").position == pytest.approx((390, 100), abs=25)
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_the_board_stays_still_whatever_the_key_holds(page, width):
+    editor = Editor(page, width=width).board("risk")
+    editor.measured()
+    places = set()
+    for colouring in ("Closeness", "Continent", "Terrain", "Starts"):
+        editor["#colouring"].select_option(label=colouring)
+        editor.drawn()
+        places.add(editor.where("Siam"))
+    assert len(places) == 1
