@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+from browsing import press
 from PIL import Image
 
 W = "AGENT FENCE FORTH START SHAPE GRASS PARTS FISTS SOUND SEWER VIRAL PILED"
@@ -58,10 +59,6 @@ def afresh(page, url):
     return page
 
 
-def press(page, name, within="body"):
-    page.locator(within).get_by_role("button", name=name, exact=True).click()
-
-
 def solve(page, words, **settings):
     for name, value in {"words": words, **settings}.items():
         page.locator(f"[name={name}]").fill(str(value))
@@ -74,10 +71,6 @@ def moves(page):
         "rows => rows.map((row) => [...row.querySelectorAll('select, span')]"
         ".map((part) => part.value ?? part.textContent).join(' '))"
     )
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 SCRIPTED_READER = """

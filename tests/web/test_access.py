@@ -66,6 +66,10 @@ def test_the_pages_of_a_game(page, server, audit):
     page.locator("[name=roster]").set_input_files(ROOT / "examples/signup.csv")
     expect(page.locator("[name=name]")).to_have_value("Full name")
     audit("the start")
+    page.locator("details").evaluate_all("(all) => all.map((it) => it.open = true)")
+    press(page, "Compare designs")
+    expect(page.locator("#comparison table")).to_be_visible(timeout=60_000)
+    audit("designs compared")
     page.goto("/games/audited/umpire")
     expect(page.locator("#figures")).to_contain_text("11 of 12")
     for tab in ("Today", "Tell", "Game", "History", "Players"):

@@ -1,10 +1,9 @@
 """One journey through each tool in Firefox, which Playwright can drive only in its own build."""
 
 import shutil
-import socket
 
 import pytest
-from serving import SECRET
+from serving import SECRET, free_port
 from support import ROOT
 
 pytestmark = [pytest.mark.long, pytest.mark.filterwarnings("ignore:'telnetlib' is deprecated")]
@@ -40,8 +39,7 @@ def firefox(server, tmp_path_factory):
     if not program:
         pytest.skip("there is no Firefox on PATH to drive")
     marionette = pytest.importorskip("marionette_driver.marionette")  # Up to Python 3.12.
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     log = str(tmp_path_factory.mktemp("firefox") / "log.txt")
     driver = marionette.Marionette(
         bin=program, port=port, headless=True, gecko_log=log, prefs={"network.proxy.type": 0}

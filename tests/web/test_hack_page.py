@@ -3,7 +3,8 @@
 import re
 
 import pytest
-from hack_site import W, afresh, fits, moves, press, solve, visiting
+from browsing import fits, press
+from hack_site import W, afresh, moves, solve, visiting
 from playwright.sync_api import expect
 from screen_texts import as_text, side_by_side, terminal
 
@@ -27,7 +28,7 @@ def page(phone):
 
 def guess(page, word, score):
     press(page, "Other word")
-    press(page, word, within="#dock")
+    press(page.locator("#dock"), word)
     press(page, str(score))
     expect(page.locator("#dock[aria-busy]")).to_have_count(0)
 
@@ -82,7 +83,7 @@ def test_a_clue_follows_its_word_or_the_page_asks(page):
     guess(page, "HANHED", 2)
     press(page, "Used a pair")
     press(page, "Dud removed")
-    press(page, "WALKED", within="#dock")
+    press(page.locator("#dock"), "WALKED")
     solve(page, "CAUSED PICKED JACKET MANNED")
     expect(page.locator("#best")).to_have_text("PICKED")
     assert moves(page) == ["MANNED 2", "WALKED dud"]
@@ -151,7 +152,7 @@ def test_the_next_action_is_in_view_when_it_is_a_pair(page):
     assert within_reach(buttons) == 5
     press(page, "Dud removed")
     assert within_reach(buttons) == 13
-    press(page, "BACKWARDS", within="#dock")
+    press(page.locator("#dock"), "BACKWARDS")
     expect(page.locator("legend")).to_have_text("What likeness did BARTENDER get?")
     for height in (0, 10_000):
         page.evaluate(f"scrollTo(0, {height})")

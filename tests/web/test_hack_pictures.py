@@ -5,7 +5,8 @@ import io
 import json
 
 import pytest
-from hack_site import afresh, moves, press, visiting
+from browsing import press
+from hack_site import afresh, moves, visiting
 from PIL import Image
 from playwright.sync_api import expect
 

@@ -1,6 +1,7 @@
 """What the page makes of a reading. A scripted reader gives the cases that pictures seldom do."""
 
 import pytest
+from browsing import press
 from hack_site import (
     SCRIPTED_READER,
     W,
@@ -9,7 +10,6 @@ from hack_site import (
     hosting,
     moves,
     picture_of,
-    press,
     reading_of,
     solve,
     visiting,

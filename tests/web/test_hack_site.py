@@ -4,7 +4,8 @@ import io
 import json
 
 import pytest
-from hack_site import W, hosting, press, solve, visiting
+from browsing import press
+from hack_site import W, hosting, solve, visiting
 from PIL import Image
 from playwright.sync_api import expect
 from support import ROOT
