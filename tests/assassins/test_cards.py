@@ -76,8 +76,9 @@ def test_the_code_can_be_shown_without_any_other_secret(start):
         assert secret not in cover + code
     printed = picture(data)[:700]
     shown, hidden = np.array_split(printed, 2, axis=1)
-    assert cv2.QRCodeDetector().detectAndDecode(hidden)[0] == own.link
-    assert not cv2.QRCodeDetector().detectAndDecode(shown)[0]
+    # OpenCV's older detector misses about one sound code in forty, and links are random.
+    assert cv2.QRCodeDetectorAruco().detectAndDecode(hidden)[0] == own.link
+    assert not cv2.QRCodeDetectorAruco().detectAndDecode(shown)[0]
 
 
 @pytest.mark.parametrize(

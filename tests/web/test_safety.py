@@ -73,7 +73,7 @@ def test_the_code_on_a_card_opens_the_players_page_until_it_is_replaced(server, 
         server.post(f"{path}/cards", json={"names": ["Person 003"]}, headers=UMPIRE).content
     ) as pdf:
         printed = np.array(pdf[0].render(4).to_pil())[:800, -700:]
-    link = cv2.QRCodeDetector().detectAndDecode(printed)[0]
+    link = cv2.QRCodeDetectorAruco().detectAndDecode(printed)[0]
     assert link == rows["Person 003"]["Link"]
     new = server.post(
         f"{path}/links", json={"name": "Person 003", "replace": True}, headers=UMPIRE
