@@ -5,6 +5,8 @@ from browsing import Held
 from playwright.sync_api import expect
 from serving import SECRET, UMPIRE
 
+pytestmark = pytest.mark.long
+
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True).first

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from browsing import Held
 from designing import Editor, three_fields
 from playwright.sync_api import expect
@@ -9,6 +10,8 @@ from serving import serving
 from support import DATA, source
 
 from ludometry.maps import read_map
+
+pytestmark = pytest.mark.long
 
 
 def test_edits_apply_at_once_while_the_figures_are_late(page):

@@ -9,6 +9,8 @@ from support import DATA, ROOT, source
 
 from ludometry.maps import Border, read_map
 
+pytestmark = pytest.mark.long
+
 FAULTY = """[Continents]
 Isle=2
 [Territories]
@@ -162,7 +164,6 @@ def test_a_map_is_playtested_and_balanced_edit_by_edit(page):
     expect(editor.tab("starts").locator("#shares tbody tr")).to_have_count(4)
 
 
-@pytest.mark.long
 def test_a_triplea_folder_opens_over_its_picture_and_goes_back_changed(page, corpus):
     folder = corpus / "maps/files/triplea/minimap"
     editor = Editor(page).open(*folder.iterdir())
