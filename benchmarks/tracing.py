@@ -2,6 +2,8 @@
 
 import csv
 import json
+import os
+import tempfile
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,6 +13,7 @@ import shapely
 from scipy.optimize import linear_sum_assignment
 
 from benchmarks.harness import Line, corpus, timed
+from benchmarks.packaged_boards import boards
 from ludometry.files.images import read_image
 from ludometry.files.source import open_source
 from ludometry.maps import trace_map
@@ -113,7 +116,7 @@ def lines_for(group, chosen, target):
         plain.append(baseline(picture))
         figures = f"F1 {pooled([found]):.3f} in {seconds:.1f} s"
         yield Line(f"Tracing {picture.name}", figures, f"baseline: {pooled(plain[-1:]):.3f}")
-    what = f"Tracing {len(chosen)} {group} pictures"
+    what = f"Tracing {len(chosen)} {group}"
     yield Line(
         what, figure(ours), f"baseline: {pooled(plain):.3f}", str(target), pooled(ours) >= target
     )
@@ -125,8 +128,20 @@ def tracing():
         yield Line("Tracing map pictures", "skipped: LUDOMETRY_CORPUS is not set", "")
         return
     every = list(pictures(corpus()))
-    yield from lines_for("tuned-on", [each for each in every if each.name not in SET_ASIDE], 0.95)
-    yield from lines_for("set-aside", [each for each in every if each.name in SET_ASIDE], 0.92)
+    tuned = [each for each in every if each.name not in SET_ASIDE]
+    yield from lines_for("tuned-on pictures", tuned, 0.95)
+    set_aside = [each for each in every if each.name in SET_ASIDE]
+    yield from lines_for("set-aside pictures, after a mend on one", set_aside, 0.92)
 
 
-ALL = {tracing: None}
+def packaged():
+    packages = os.environ.get("LUDOMETRY_PACKAGES")
+    if not packages:
+        yield Line("Tracing packaged boards", "skipped: LUDOMETRY_PACKAGES is not set", "")
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        chosen = [Picture(*board) for board in boards(Path(packages), Path(folder))]
+        yield from lines_for("pictures that nothing was tuned on", chosen, 0.92)
+
+
+ALL = {tracing: None, packaged: None}
