@@ -166,10 +166,12 @@ def test_two_points_in_one_region_split_it_with_a_warning(cli, write):
 def test_tracing_without_the_extra_says_how_to_install_it():
     code = (
         "import sys; sys.modules.update(cv2=None, skimage=None, svgelements=None);"
-        "import ludometry.maps; ludometry.maps.trace_map('board.png')"
+        "from ludometry.cli import main; main(['map', 'trace', 'board.png'])"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
-    assert "needs the vision extra" in done.stderr
+    said = " ".join(done.stderr.split())
+    assert "needs the vision extra" in said
+    assert f'{sys.executable} -m pip install "ludometry[vision]"' in said
 
 
 @pytest.mark.long

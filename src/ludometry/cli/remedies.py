@@ -1,13 +1,18 @@
 """What to do about an error or a notice, in the command's own terms."""
 
+import sys
+
 from ludometry.core.notices import Notice
 from ludometry.core.view import Block
 from ludometry.errors import Code
 
+# This Python has the package, from a clone, a wheel or git, so its pip adds only the extra.
+_INSTALL = f"Run: {sys.executable} -m pip install"
+
 _REMEDIES: dict[Code, str] = {
     "budget_ran_out": "Raise it with --budget.",
-    "no_vision_extra": 'In the clone, run: pip install ".[vision]"',
-    "no_cluster_extra": 'In the clone, run: pip install ".[cluster]"',
+    "no_vision_extra": f'{_INSTALL} "ludometry[vision]"',
+    "no_cluster_extra": f'{_INSTALL} "ludometry[cluster]"',
     "unsure_encoding": "Or name its encoding with --encoding.",
     "name_column_unknown": "Say which with --name-column.",
     "ties_need_circulant": "Give --family circulant with --ties.",
