@@ -88,6 +88,14 @@ def test_several_regions_are_changed_and_moved_together_and_each_step_is_undone(
     assert editor.map().total_value == 28
 
 
+def test_two_quick_clicks_with_a_change_of_tool_between_are_no_double_click(page):
+    editor = Editor(page).board("risk")
+    editor.measured()
+    peru, tool = editor.where("Peru"), editor["#tools"].get_by_text("Start").bounding_box()
+    editor.click(peru, (tool["x"] + tool["width"] / 2, tool["y"] + tool["height"] / 2), peru)
+    assert editor.map().region("Peru").start == "Player 1"
+
+
 def test_deleting_a_selected_border_leaves_its_regions(page):
     editor = Editor(page).board("risk")
     ends = zip(editor.where("Siam"), editor.where("Indonesia"), strict=True)

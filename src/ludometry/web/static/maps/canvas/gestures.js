@@ -73,6 +73,13 @@ export function followGestures(view, { tap = () => {}, grab = () => null } = {})
     letGo();
   };
 
+  // Two taps are no double click if a key or a control was used between them.
+  function forgetTap(event) {
+    if (event.type === "keyup" || !element.contains(event.target)) lastTap = null;
+  }
+  document.addEventListener("pointerdown", forgetTap);
+  document.addEventListener("keyup", forgetTap);
+
   function turnWheel(event) {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode ? WHEEL_LINE : 1);
