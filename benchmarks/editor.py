@@ -1,16 +1,14 @@
 """The map editor in Chromium, on a board of 330 outlined regions over its picture."""
 
-import shutil
 import tempfile
 import time
 from pathlib import Path
 from statistics import median
 
 from designing import Editor
-from playwright.sync_api import sync_playwright
 from serving import serving
 
-from benchmarks.harness import Line, corpus
+from benchmarks.harness import Line, chromium, corpus
 
 # Each gives the milliseconds from one frame to the next, while the page does some work in each.
 FRAMES = """async ([kind, x, y]) => {
@@ -61,14 +59,15 @@ def editing(editor):
 
 
 def great_war():
-    if not (corpus() and shutil.which("chromium")):
+    if not corpus():
         return
     with (
         tempfile.TemporaryDirectory() as games,
         serving(Path(games)) as server,
-        sync_playwright() as playwright,
+        chromium() as browser,
     ):
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        if not browser:
+            return
         editor = Editor(browser.new_page(), f"{server.base_url}/maps")
         editor.open(*(corpus() / "maps/files/triplea/great_war").iterdir()).measured()
         idle = median(editor.page.evaluate(FRAMES, ["idle", 0, 0]))

@@ -1,9 +1,8 @@
 """The exact solver, in Python and in the page, and Lane's tournament."""
 
-import shutil
 from urllib.parse import urlsplit
 
-from benchmarks.harness import Line, growth, speed_up, timed
+from benchmarks.harness import Line, chromium, growth, speed_up, timed
 from benchmarks.plain import guess_values
 from ludometry.core.dice import Dice
 from ludometry.hacking import solve, tournament
@@ -76,21 +75,19 @@ def brackets():
 
 def page():
     """The site's size, and its solver against Python's on the same boards."""
-    from playwright.sync_api import sync_playwright
-
     files = {name: make() for name, make in files_of(ANYWHERE).items()}
     size = sum(map(len, files.values()))
     yield Line("The whole static site", f"{size / 1e6:.2f} MB", "", "at most 3 MB", size <= 3e6)
-    if not (chromium := shutil.which("chromium")):
-        return
 
     def serve(route):
         name = urlsplit(route.request.url).path[1:]
         route.fulfill(body=files[name], content_type=type_of_static(name))
 
     sixties = boards(60)
-    with sync_playwright() as playwright:
-        tab = playwright.chromium.launch(executable_path=chromium).new_page(service_workers="block")
+    with chromium() as browser:
+        if not browser:
+            return
+        tab = browser.new_page(service_workers="block")
         tab.route("**/*", serve)
         tab.goto("http://localhost/index.html")
         ours, best = timed(lambda: tab.evaluate(_ADVISE_ON_EACH, sixties), 3)

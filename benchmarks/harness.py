@@ -1,11 +1,14 @@
-"""Timing, peak memory and the rows of the report."""
+"""Timing, peak memory, a browser and the rows of the report."""
 
 import multiprocessing
 import os
+import shutil
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 
@@ -24,6 +27,20 @@ def corpus():
     """Give the folder of third-party files, if there is one."""
     folder = os.environ.get("LUDOMETRY_CORPUS")
     return Path(folder) if folder else None
+
+
+@contextmanager
+def chromium():
+    """Give a browser of its own, or None if there is none to drive."""
+    found = shutil.which("chromium") or shutil.which("google-chrome")
+    if not (found and find_spec("playwright")):
+        yield None
+        return
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--no-proxy-server"]
+        yield playwright.chromium.launch(executable_path=found, args=quiet)
 
 
 def timed(work, repeats=1):

@@ -1,12 +1,11 @@
 """The page's reader, run in Chromium on pixels that Python has decoded."""
 
-import shutil
 from contextlib import contextmanager
 from importlib.resources import files
-from importlib.util import find_spec
 
 import numpy as np
 
+from benchmarks.harness import chromium
 from ludometry.files.images import read_image
 
 LONGEST_SIDE = 2400  # The page shrinks a picture to this.
@@ -55,12 +54,5 @@ class ChromiumReader:
 @contextmanager
 def chromium_reader():
     """Give the `read` of a browser of its own, or None if there is none to drive."""
-    found = shutil.which("chromium") or shutil.which("google-chrome")
-    if not (found and find_spec("playwright")):
-        yield None
-        return
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--no-proxy-server"]
-        yield ChromiumReader(playwright.chromium.launch(executable_path=found, args=quiet)).read
+    with chromium() as browser:
+        yield ChromiumReader(browser).read if browser else None

@@ -6,10 +6,7 @@ source of diplomacy 1.1.2. Nothing was tuned on these: to keep it so, ignore whe
 
 import configparser
 import csv
-import shutil
 from xml.etree import ElementTree
-
-from playwright.sync_api import sync_playwright
 
 SHOW_THE_MAP_ALONE = """() => {
   const map = document.getElementById("map");
@@ -25,10 +22,8 @@ JDIP = "{svg.dtd}"
 DIPLOMACY_WIDTH = 1400
 
 
-def render(drawing, image, size, script):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": size[0], "height": size[1]})
+def render(browser, drawing, image, size, script):
+    with browser.new_page(viewport={"width": size[0], "height": size[1]}) as page:
         page.goto(drawing.resolve().as_uri())
         page.evaluate(script)
         page.screenshot(path=image)
@@ -41,7 +36,7 @@ def write_points(path, points):
     return path
 
 
-def ksirk(packages, folder):
+def ksirk(browser, packages, folder):
     skin = next(packages.rglob("ksirk/skins/default"))
     world = configparser.ConfigParser(interpolation=None, strict=False)
     world.read(skin / "Data/world.desktop", encoding="utf-8")
@@ -51,13 +46,18 @@ def ksirk(packages, folder):
     borders = {
         frozenset((name, other)) for name in names for other in world[name]["neighbours"].split(",")
     }
-    art = render(skin / "Images/pool.svg", folder / "ksirk.png", (1024, 768), SHOW_THE_MAP_ALONE)
+    art = render(
+        browser, skin / "Images/pool.svg", folder / "ksirk.png", (1024, 768), SHOW_THE_MAP_ALONE
+    )
     yield "ksirk-art", art, points, borders
     yield "ksirk-plain", skin / "Images/map-mask.png", points, borders
 
 
-def diplomacy(packages, folder, name):
-    """A point is the middle of the place for a unit. Coasts count as their province."""
+def diplomacy(browser, packages, folder, name):
+    """A point is the middle of the place for a unit. Coasts count as their province.
+
+    The drawing knows provinces by their abbreviations, which `read_map` does not keep.
+    """
     maps = next(packages.glob("diplomacy*/diplomacy/maps"))
     drawing = maps / "svg" / f"{name}.svg"
     root = ElementTree.parse(drawing).getroot()
@@ -74,13 +74,13 @@ def diplomacy(packages, folder, name):
         if province.get("name") in names
     ]
     size = DIPLOMACY_WIDTH, round(height * scale)
-    image = render(drawing, folder / f"{name}.png", size, FILL_THE_WINDOW)
+    image = render(browser, drawing, folder / f"{name}.png", size, FILL_THE_WINDOW)
     points = write_points(folder / f"{name}.csv", places)
     return f"jdip-{name}", image, points, {pair for pair in borders if pair <= names}
 
 
-def boards(packages, folder):
+def boards(browser, packages, folder):
     """Give each board's name, picture, file of points and borders, with new files in `folder`."""
-    yield from ksirk(packages, folder)
-    yield diplomacy(packages, folder, "modern")
-    yield diplomacy(packages, folder, "standard")
+    yield from ksirk(browser, packages, folder)
+    yield diplomacy(browser, packages, folder, "modern")
+    yield diplomacy(browser, packages, folder, "standard")

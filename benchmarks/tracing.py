@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 from scipy.optimize import linear_sum_assignment
 
-from benchmarks.harness import Line, corpus, timed
+from benchmarks.harness import Line, chromium, corpus, timed
 from benchmarks.packaged_boards import boards
 from ludometry.files.images import read_image
 from ludometry.files.source import open_source
@@ -139,8 +139,10 @@ def packaged():
     if not packages:
         yield Line("Tracing packaged boards", "skipped: LUDOMETRY_PACKAGES is not set", "")
         return
-    with tempfile.TemporaryDirectory() as folder:
-        chosen = [Picture(*board) for board in boards(Path(packages), Path(folder))]
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        if not browser:
+            return
+        chosen = [Picture(*board) for board in boards(browser, Path(packages), Path(folder))]
         yield from lines_for("pictures that nothing was tuned on", chosen, 0.92)
 
 
