@@ -7,6 +7,12 @@ from collections.abc import Iterable
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u00ad\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+# These letters carry a stroke, which Unicode does not count as an accent.
+_STROKED = str.maketrans("øłđħı", "oldhi")
+_APOSTROPHES = re.compile("['`´‘’ʼ]")
+# Before a digit, such a mark is part of a number, unless it follows a letter.
+_WORD_BREAKS = re.compile(r"[-‐–—_.,!?](?!-?\d)|(?<=[^\W\d_])[-‐–—_.,]")
 
 
 def tidy(text: str) -> str:
@@ -21,8 +27,27 @@ def tidy(text: str) -> str:
 
 
 def fold(name: str) -> str:
-    """Give the form in which two spellings of one name are equal."""
+    """Give a keyword, heading or address without its case. Names use `name_key`."""
     return tidy(name).casefold()
+
+
+def name_key(name: str) -> str:
+    """Give the form in which two typed names are the same name.
+
+    This is the one rule for people, teams, groups, pseudonyms and regions. Case, accents, the
+    width of letters, apostrophes, and the punctuation around words do not count. Symbols do.
+
+    >>> {name_key(name) for name in ("Château Nord", "chateau-nord.", "ＣＨＡＴＥＡＵ_Nord")}
+    {'chateau nord'}
+    >>> [name_key(name) for name in ("O’Neil", "C++", "1.5", "2,-1", "Room-4", "?!")]
+    ['oneil', 'c++', '1.5', '2,-1', 'room 4', '?!']
+    """
+    folded = fold(name)
+    if folded.isascii() and folded.replace(" ", "").isalnum():
+        return folded
+    letters = unicodedata.normalize("NFKD", _APOSTROPHES.sub("", folded)).casefold()
+    plain = unicodedata.normalize("NFC", _ACCENTS.sub("", letters)).translate(_STROKED)
+    return " ".join(_WORD_BREAKS.sub(" ", plain).split()) or folded
 
 
 def loosely(name: str) -> str:
