@@ -264,7 +264,7 @@ def paste(page, names="Ann\nBob\nCid\nDee\nEve"):
 
 def test_a_guilds_sheet_has_its_hunters_columns_ticked_and_no_empty_one_shown(page):
     page.goto(f"/assassins#secret={SECRET}")
-    upload(page, "roster", SHEET.replace("Team name", "Notes for the umpire").encode())
+    upload(page, "roster", SHEET.replace("Team name", "Dietary notes").encode())
     expect(page.locator("#preview th")).to_have_text(["Name"])
     ticked = page.locator("#for-hunters label:has(:checked)")
     expect(ticked).to_have_count(0)

@@ -25,13 +25,13 @@ __all__ = ["EMAIL", "column_named", "find_columns"]
 _SAMPLE = 200
 
 
-def column_named(wanted: str, headings: Sequence[str]) -> int:
-    """Find a column by its heading, by a part that only one heading has, or by its number."""
+def column_named(wanted: str, headings: Sequence[str], *, by_part: bool = True) -> int:
+    """Find a column by its heading, by its number, or `by_part` that only one heading has."""
     exact = [at for at, heading in enumerate(headings) if fold(heading) == fold(wanted)]
     if not exact and re.fullmatch("[0-9]{1,5}", wanted) and 1 <= int(wanted) <= len(headings):
         return int(wanted) - 1
     partial = [at for at, heading in enumerate(headings) if fold(wanted) in fold(heading)]
-    if exact or len(partial) == 1:
+    if exact or (by_part and len(partial) == 1):
         return (exact or partial)[0]
     raise InputError(
         f"no one column is called {quoted(wanted)}.{did_you_mean(wanted, headings)} "

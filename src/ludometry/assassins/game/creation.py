@@ -26,13 +26,12 @@ from ludometry.assassins.game.storage.records import Kind, Phase, Settings
 from ludometry.assassins.game.umpire import Game
 from ludometry.core.limits import TARGETS, check_range
 from ludometry.core.notices import notify, progress
-from ludometry.core.words import counted, keyword, listed, quoted, tidy
+from ludometry.core.words import counted, fold, keyword, listed, quoted, tidy
 from ludometry.errors import InputError, blaming
 from ludometry.files.source import PathLike
 
-_FOR_HUNTERS = re.compile(r"\b(address|room|notes?|photo|picture|water weapons?)\b")
-_NOT_FOR_HUNTERS = re.compile(r"\b(e ?mail|umpires?|private|medical|emergency|parents?)\b")
 GUILD_DETAILS = ("Address", "Notes")
+"""What a guild's sign-up page asks for, telling players that their hunters will see it."""
 
 
 def new_game(
@@ -61,7 +60,7 @@ def new_game(
     `preset` is "paranoia", "office", "senior" or "guild", a file of rules, or a mapping of them.
     `targets`, `rule`, `details` and the deadline's options override it. Without one, the game has
     three targets each, under rematch. `apart`, `teams` and `pairs` are as for `assign`, and
-    `details` are the columns that a player's hunters see.
+    `details` are the whole headings, or the numbers, of the columns that a player's hunters see.
 
     The draw waits for `Game.draw` with `sign_up`, which lets players add themselves to a roster
     that may be empty, and with `commit`, which says where a public value will come from.
@@ -127,29 +126,35 @@ def _as_roster(roster: Roster | Iterable[str], *, may_be_empty: bool) -> Roster:
 def _columns_for_hunters(
     people: Roster, rules: Rules, chosen: Sequence[str] | None
 ) -> tuple[str, ...]:
-    """With no sheet they are the questions of the sign-up page. A guild's are looked for."""
+    """With no sheet they are the questions of the sign-up page.
+
+    A part of a heading will not do, or "Address" would show hunters an "IP Address".
+    """
     wanted = rules.details if chosen is None else tuple(filter(None, map(tidy, chosen)))
-    if wanted or chosen is not None or rules.preset != "guild":
-        if people.headings:
-            wanted = tuple(people.headings[column_named(each, people.headings)] for each in wanted)
-        return tuple(dict.fromkeys(wanted))
+    is_guilds_own = not wanted and chosen is None and rules.preset == "guild"
     if not people.headings:
-        return GUILD_DETAILS
-    found = likely_details(people)
-    if found:
-        notify(f"A player's hunters will see their {listed(map(quoted, found))}.", "shows_details")
+        return GUILD_DETAILS if is_guilds_own else tuple(dict.fromkeys(wanted))
+    places = (column_named(each, people.headings, by_part=False) for each in wanted)
+    found = tuple(dict.fromkeys(people.headings[at] for at in places))
+    if is_guilds_own:
+        found = guild_details_in(people)
+    if is_guilds_own or (found and chosen is None):
+        notify(what_hunters_see(found), "shows_details")
     return found
 
 
-def likely_details(people: Roster) -> tuple[str, ...]:
-    """Find the columns that a guild usually shows to hunters, such as an address."""
+def guild_details_in(people: Roster) -> tuple[str, ...]:
+    """Find the columns that are headed exactly as the questions of a guild's sign-up page."""
     return tuple(
         heading
         for heading in people.headings
-        if heading not in people.columns.values()
-        and _FOR_HUNTERS.search(keyword(heading))
-        and not _NOT_FOR_HUNTERS.search(keyword(heading))
+        if fold(heading) in map(fold, GUILD_DETAILS) and heading not in people.columns.values()
     )
+
+
+def what_hunters_see(details: Sequence[str]) -> str:
+    shown = f"their {listed(map(quoted, details), most=100)}" if details else "none of their details"
+    return f"A player's hunters will see {shown}."
 
 
 def _column_of_teams(people: Roster, apart: str | None) -> str | None:

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field, Json
 from ludometry import assassins
 from ludometry.assassins.designs.design import FamilyName, Rule, check_size
 from ludometry.assassins.draw.teams import line_up, read_pairs
-from ludometry.assassins.game.creation import likely_details
+from ludometry.assassins.game.creation import guild_details_in
 from ludometry.assassins.game.notify.sign_up import LONGEST_ANSWER, ask_also
 from ludometry.assassins.game.notify.site import Offer, local_links_warning
 from ludometry.assassins.game.rulebook.reading import check_sense, read_rules
@@ -159,7 +159,7 @@ def _preview(file: Source, reading: Reading, grouping: dict[str, str]) -> SheetP
         headings=list(roster.headings),
         columns=dict(roster.columns),
         sheets=sheets,
-        details=list(likely_details(roster)),
+        details=list(guild_details_in(roster)),
         is_sure=is_sure,
     )
 

@@ -10,7 +10,7 @@ from ludometry.cli.assassins.game.reporting import caught_up, report
 from ludometry.cli.assassins.options import GameFile, SignUp
 from ludometry.cli.bundles import bundled
 from ludometry.cli.options import Json
-from ludometry.cli.output import note_saved, show
+from ludometry.cli.output import note_saved, remark, show
 from ludometry.core.words import fold
 from ludometry.errors import InputError
 
@@ -48,7 +48,7 @@ def new(
     reading: SignUp,
     details: Annotated[
         list[str] | None,
-        Option(metavar="COLUMN", help="Columns that a player's hunters see, as Address,Notes."),
+        Option(metavar="COLUMN", help="Whole headings of what hunters see, as Address,Notes."),
     ] = None,
     deadline_days: Annotated[
         int | None, Option(help="Each player must make a kill within so many days.")
@@ -83,6 +83,8 @@ def new(
 
     Example: ludometry assassins game new spring.game examples/pairs.csv --preset senior
     """
+    from ludometry.assassins.game.creation import what_hunters_see
+
     if not (roster or sign_up):
         raise InputError("give a sign-up sheet or the players' names after the game, or --sign-up.")
     if not roster and (reading.apart or reading.teams or reading.pairs):
@@ -111,6 +113,8 @@ def new(
         seed=seed,
     )
     note_saved(f"The game was made, as {file}.")
+    if details:
+        remark(what_hunters_see(game.rules().settings["details"]))
     show(game.status(), as_json)
 
 

@@ -57,7 +57,7 @@ function offerColumnsToHunters() {
   $("#for-hunters").hidden = !headings.length || !boxes.length;
 }
 
-/** A guild's hunters see the likely columns of a sheet, or else the answers to its sign-up. */
+/** A guild's hunters see the answers to its sign-up, or a sheet's columns of the same headings. */
 function usualDetails() {
   if (readRules(form).preset !== "guild") return [];
   if (sheet?.headings.length) return sheet.details;
