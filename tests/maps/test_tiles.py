@@ -10,7 +10,7 @@ from itertools import combinations
 import pytest
 import shapely
 from graph_reading import heard, quietly
-from support import source
+from support import source, zipped
 
 from ludometry import InputError
 from ludometry.maps import check, read_map
@@ -219,3 +219,83 @@ def test_a_large_grid_is_drawn_with_only_every_fifth_name():
     picture = read_map(source(tmx("", 'orientation="hexagonal" width="11" height="10"'))).to_svg()
     named = {(x, y) for x in range(11) for y in range(10) if f"x{x}y{y}" in picture}
     assert named == {(x, y) for x in (0, 5, 10) for y in (0, 5)}
+
+
+@pytest.mark.parametrize(
+    ("code", "is_shut"),
+    [
+        *[(f"Rr^{gate}", True) for gate in ("Pr|", "Pr/", "Pr\\", "Pw|", "Pw/", "Prg", "Pwd")],
+        *[(f"Rr^{gate}", False) for gate in ("Pr|o", "Pw\\o", "Prgo", "Pwdo")],
+        ("Gg^_fme", True),
+        ("_s", True),
+    ],
+)
+def test_wesnoths_closed_gates_are_impassable(code, is_shut):
+    text = f"border_size=0\nGg, {code}, Gg\nGg, Gg, Gg\n"
+    assert blocked(text) == ("x2y1" if is_shut else "")
+
+
+SQUARE = 'width="8" height="8"'
+WALL = '<layer name="Wall" {}><data encoding="csv">1,0,0,0,0,0</data></layer>'
+
+
+def things(objects, settings=""):
+    return f'<objectgroup name="Wall" {settings}>{objects}</objectgroup>'
+
+
+def tileset(settings="", parts=""):
+    return f'<tileset firstgid="1" tilewidth="8" tileheight="8" {settings}>{parts}</tileset>'
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (things(f"<object {SQUARE}/>", 'offsetx="8"'), "x1y0"),
+        (
+            '<group offsety="8">' + things(f"<object {SQUARE}/>", 'offsetx="16"') + "</group>",
+            "x2y1",
+        ),
+        (WALL.format('offsetx="14" offsety="7"'), "x2y1"),
+        (WALL.format('offsetx="3"'), "x0y0"),
+        (tileset() + things('<object gid="1" x="8" y="8"/>'), "x1y0"),
+        *[
+            (
+                tileset(f'objectalignment="{where}"')
+                + things(f'<object gid="{0x8000_0001}" x="8" y="8" {SQUARE}/>'),
+                cell,
+            )
+            for where, cell in (("topleft", "x1y1"), ("bottomright", "x0y0"), ("topright", "x0y1"))
+        ],
+        (
+            tileset(parts='<tileoffset x="8" y="0"/>')
+            + things(f'<object gid="1" y="8" {SQUARE}/>'),
+            "x1y0",
+        ),
+        (
+            tileset(parts='<tile id="0" type="Wall"/>')
+            + '<objectgroup><object gid="1" x="8" y="16"/></objectgroup>',
+            "x1y1",
+        ),
+    ],
+)
+def test_what_blocks_lies_where_tiled_shows_it(body, expected):
+    assert blocked(tmx(body), "Wall") == expected
+
+
+def test_an_isometric_tile_object_stands_upright_on_its_place():
+    body = things('<object gid="1" x="16" y="16" width="8" height="8"/>')
+    assert blocked(tmx(body, 'orientation="isometric" width="3" height="3"'), "Wall") == "x1y1"
+
+
+def test_an_object_takes_what_it_does_not_say_from_its_template(write):
+    write(tileset('objectalignment="topleft"'), "own.tsx")
+    own = '<tileset firstgid="1" source="own.tsx"/>'
+    write(f'<template>{own}<object type="rock" gid="1" {SQUARE}/></template>', "rock.tx")
+    write(json.dumps({"object": {"name": "pond", "width": 8, "height": 8}}), "pond.tj")
+    objects = '<object template="rock.tx" x="16" y="8"/><object template="pond.tj" width="16"/>'
+    file = write(tmx(tileset() + things(objects)), "map.tmx")
+    assert (blocked(file, "rock"), blocked(file, "pond")) == ("x2y1", "x0y0 x1y0")
+    parts = {f"maps/{each.name}": each.read_bytes() for each in file.parent.iterdir()}
+    assert blocked(source(zipped(parts), "all.zip"), "Wall") == "x0y0 x1y0 x2y1"
+    with pytest.raises(InputError, match=r"rock\.tx"):
+        blocked(file.read_text(), "Wall")

@@ -12,10 +12,20 @@ from ludometry.files.source import Source, open_source, place_of_sheet, unpackin
 _OF_GAMES = (".map", ".luxb", ".tmx", ".tmj")
 _OF_GRAPHS = (".graphml", ".gexf", ".dot", ".gv", ".geojson", ".drawio", ".mmd")
 _OF_ANYTHING = (".yaml", ".yml", ".json", ".xml")
-_READ_BESIDE = (".map", ".tsx", ".tsj")
-_READ_ANYWHERE = ("centers.txt", "polygons.txt")
+TRIPLEA_TEXTS = (
+    *("centers.txt", "polygons.txt", "place.txt", "capitols.txt", "vc.txt", "convoy.txt"),
+    *("blockade.txt", "comments.txt", "pu_place.txt", "name_place.txt", "kamikaze_place.txt"),
+    *("territory_effects.txt", "map.properties"),
+)
+"""The files of a TripleA map that name its territories."""
+_OF_COMPANIONS = (".tsx", ".tsj", ".tx", ".tj", ".cards", ".properties")
 _NOTES = re.compile(r"(?i)read.?me|licen[cs]e|credits|change|notes")
 _TRIPLEA = re.compile(rb"<game[\s>]")
+
+
+def is_companion(name: str) -> bool:
+    """Tell by its name a file that goes with a game's map, and is no map itself."""
+    return name.lower() in TRIPLEA_TEXTS or name.lower().endswith(_OF_COMPANIONS)
 
 
 def unzipped_map(source: Source) -> Source:
@@ -81,7 +91,7 @@ def _companions(archive: Archive, path: str, encoding: str | None) -> Iterator[S
     nearest = {at: steps for steps, at in enumerate((folder, *folder.parents))}
     for other in sorted(archive.files(), key=lambda at: nearest.get(_parts(at).parent, len(path))):
         at = _parts(other)
-        is_beside = at.parent == folder and at.suffix.lower() in _READ_BESIDE
-        is_wanted = is_beside or at.name.lower() in _READ_ANYWHERE
+        is_beside = at.parent == folder and at.suffix.lower() == ".map"
+        is_wanted = is_beside or is_companion(at.name)
         if is_wanted and (data := archive.read(other)).strip():
             yield Source(at.name, data, encoding=encoding)

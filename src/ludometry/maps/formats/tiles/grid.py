@@ -1,8 +1,9 @@
 """Where a grid's cells lie, and which of them share a side."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import product
 from typing import Literal
 
 from ludometry.maps.formats.draft import Draft
@@ -80,6 +81,34 @@ class Grid:
             value=value,
             impassable=impassable,
         )
+
+    def shifting(self, offset: Point) -> Callable[[Cell], Cell]:
+        """Make the function that gives the cell over which a shifted layer draws a cell's tile."""
+
+        @cache
+        def step(start: Cell) -> Cell:
+            x, y = self.centre(start)
+            column, row = self._cell_at(x + 0.999 * offset[0], y + 0.999 * offset[1])
+            return column - start[0], row - start[1]
+
+        def shifted(cell: Cell) -> Cell:
+            across, down = step((cell[0] % 2, cell[1] % 2))
+            return cell[0] + across, cell[1] + down
+
+        return shifted
+
+    def _cell_at(self, x: float, y: float) -> Cell:
+        def distance(cell: Cell) -> float:
+            centre = self.centre(cell)
+            return ((centre[0] - x) / self.width) ** 2 + ((centre[1] - y) / self.height) ** 2
+
+        if self.layout == "isometric":
+            column, row = y / self.height + x / self.width, y / self.height - x / self.width
+        else:
+            (left, top), (right, bottom) = self.centre((0, 0)), self.centre((2, 2))
+            column, row = 2 * x / (right - left), 2 * y / (bottom - top)
+        near = product(*(range(int(each) - 2, int(each) + 3) for each in (column, row)))
+        return min(((across, down) for across, down in near), key=distance)
 
     def _ahead(self, cell: Cell) -> list[Cell]:
         """Give half of a cell's neighbours. It is ahead of the other half."""

@@ -1,31 +1,38 @@
-"""What lies on a Tiled map's layers: tiles in cells, and objects that cover them."""
+"""A Tiled map's layers, and the tiles in their cells."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
-from shapely.affinity import rotate, scale, translate
 
 from ludometry.core import limits
 from ludometry.core.words import quoted, tidy
 from ludometry.files.source import Source
-from ludometry.files.tables import parse_number
 from ludometry.files.xml import Element
 from ludometry.maps.formats.packed import ZLIB_OR_GZIP, unpack
-from ludometry.maps.formats.tiles.grid import Cell, Grid, cell_name
-from ludometry.maps.formats.tiles.parts import labels, number, whole
+from ludometry.maps.formats.tiles.grid import Cell
+from ludometry.maps.formats.tiles.parts import WITHOUT_FLIPS, labels, number, whole
+from ludometry.maps.model import Point
 
-_WITHOUT_FLIPS = 0x0FFFFFFF  # The four highest bits say how a tile is flipped and turned.
+
+class Layer(NamedTuple):
+    """`called` is what it and its groups are called, and `offset` how far they all shift it."""
+
+    element: Element
+    called: list[str]
+    offset: Point
 
 
-def layers_of(holder: Element, above: Sequence[str] = ()) -> Iterator[tuple[Element, list[str]]]:
-    """Yield the layers from the bottom up, each with what it and its groups are called."""
-    for layer in holder.children:
-        if layer.tag in ("group", "layer", "objectgroup"):
-            called = [*above, *filter(None, [tidy(layer.get("name"))]), *labels(layer)]
+def layers_of(source: Source, holder: Layer) -> Iterator[Layer]:
+    """Yield the layers from the bottom up."""
+    for each in holder.element.children:
+        if each.tag in ("group", "layer", "objectgroup"):
+            called = [*holder.called, *filter(None, [tidy(each.get("name"))]), *labels(each)]
             limits.check_limit(len(called), 1000, "properties of a layer")
-            yield from layers_of(layer, called) if layer.tag == "group" else [(layer, called)]
+            across, down = (number(source, each, name, 0) for name in ("offsetx", "offsety"))
+            layer = Layer(each, called, (holder.offset[0] + across, holder.offset[1] + down))
+            yield from layers_of(source, layer) if each.tag == "group" else [layer]
 
 
 class TileReader:
@@ -52,7 +59,7 @@ class TileReader:
         width, height = (max(0, whole(self._source, sized, name)) for name in ("width", "height"))
         self._cells += width * height
         limits.check_limit(self._cells, limits.VALUES, "cells in all layers")
-        ids = self._ids(data, part, width * height) & _WITHOUT_FLIPS
+        ids = self._ids(data, part, width * height) & WITHOUT_FLIPS
         if len(ids) != width * height:
             message = (
                 f"{len(ids):,} tiles do not fill {width:,} by {height:,} cells. Is it cut off?"
@@ -82,32 +89,3 @@ class TileReader:
         window = ZLIB_OR_GZIP if compression else None
         packed = unpack(source, part.text, part.line, window=window, most=4 * count)
         return np.frombuffer(packed, "<u4", len(packed) // 4)
-
-
-def covered(
-    source: Source, objects: Sequence[Element], grid: Grid, cells: Sequence[Cell]
-) -> Iterator[str]:
-    """Yield the names of the cells whose centres lie in any of these objects."""
-    if grid.layout == "isometric":  # Its objects are placed as if the cells were squares.
-        grid = Grid("orthogonal", grid.height, grid.height)
-    area = shapely.union_all([_area(source, each) for each in objects])
-    shapely.prepare(area)
-    inside = shapely.intersects_xy(area, np.array(list(map(grid.centre, cells))))
-    yield from (cell_name(cells[at]) for at in np.flatnonzero(inside).tolist())
-
-
-def _area(source: Source, thing: Element) -> shapely.Geometry:
-    x, y, width, height, angle = (
-        number(source, thing, name, 0) for name in ("x", "y", "width", "height", "rotation")
-    )
-    top = -height if thing.get("gid") else 0  # A tile stands on its place, and shapes hang from it.
-    area = shapely.box(0, top, width, top + height)
-    if thing.named("ellipse"):
-        area = scale(shapely.Point(width / 2, height / 2).buffer(1), width / 2, height / 2)
-    for polygon in thing.named("polygon"):
-        numbers = list(map(parse_number, polygon.get("points").replace(",", " ").split()))
-        if len(numbers) < 6 or len(numbers) % 2 or None in numbers:
-            raise source.error("a polygon needs three or more points, as 0,0 4,0 4,3.", thing.line)
-        area = shapely.Polygon(np.array(numbers).reshape(-1, 2))
-    placed = translate(rotate(area, angle, origin=(0, 0)), x, y)
-    return shapely.make_valid(placed, method="structure", keep_collapsed=False)

@@ -8,6 +8,7 @@ from ludometry.files.source import Source
 from ludometry.files.tables import parse_number
 from ludometry.files.xml import Element
 
+WITHOUT_FLIPS = 0x0FFFFFFF  # The four highest bits say how a tile is flipped and turned.
 _DEEPEST = 50
 # The tag that XML gives to each member of a list in JSON.
 _TAGS = {
@@ -15,6 +16,7 @@ _TAGS = {
     **{"properties": "property", "terrains": "terrain", "wangsets": "wangset"},
     **{"colors": "wangcolor", "wangtiles": "wangtile"},
 }
+_SINGLE_PARTS = ("object", "tileset", "tileoffset")
 
 
 def from_json(tag: str, values: dict[str, Any], depth: int = 0) -> Element:
@@ -31,6 +33,8 @@ def from_json(tag: str, values: dict[str, Any], depth: int = 0) -> Element:
             element.children += [from_json("tile", tile, depth + 1) for tile in tiles]
         elif key in ("objectgroup", "polyline", "ellipse") and value:
             element.children.append(Element(key, {}, 0))
+        elif key in _SINGLE_PARTS and isinstance(value, dict) and depth < _DEEPEST:
+            element.children.append(from_json(key, value, depth + 1))
         elif (key in _TAGS or key == "layers") and depth < _DEEPEST:
             for each in _members(key, value):
                 kind = _TAGS.get(key) or str(each.get("type")).removeprefix("tile")

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from typing import Any, cast, get_args
 
 from ludometry.core import limits
-from ludometry.core.words import listed, quoted, tidy
+from ludometry.core.words import listed, quoted
 from ludometry.files.source import Source
 from ludometry.files.xml import Element
 from ludometry.maps.formats.draft import Draft
 from ludometry.maps.formats.tiles.grid import Cell, Grid, Layout, cell_name
-from ludometry.maps.formats.tiles.layers import TileReader, covered, layers_of
-from ludometry.maps.formats.tiles.parts import from_json, labels, number, whole
+from ludometry.maps.formats.tiles.layers import Layer, TileReader, layers_of
+from ludometry.maps.formats.tiles.objects import Objects, Thing
+from ludometry.maps.formats.tiles.parts import from_json, number, whole
 from ludometry.maps.formats.tiles.tilesets import Tilesets
 
 
@@ -35,10 +36,14 @@ def read(source: Source, root: Element) -> Draft:
     tilesets, reader = Tilesets(source, root), TileReader(source, root)
     terrains: dict[Cell, str] = {}
     by_tile: dict[int, list[str]] = defaultdict(list)
-    layers = list(layers_of(root))
-    for layer, called in layers:
+    layers = list(layers_of(source, Layer(root, [], (0, 0))))
+    for layer, called, offset in layers:
         on_layer = []
-        for cell, tile in reader.tiles(layer):
+        tiles = reader.tiles(layer)
+        if any(offset):
+            shifted = grid.shifting(offset)
+            tiles = ((shifted(cell), tile) for cell, tile in tiles)
+        for cell, tile in tiles:
             if is_infinite and cell not in names:
                 names[cell] = cell_name(cell)
                 limits.check_limit(len(names), limits.REGIONS, "regions")
@@ -53,9 +58,10 @@ def read(source: Source, root: Element) -> Draft:
     for cell in cells:
         draft.add_region(grid.region(cell, terrains.get(cell)))
     grid.add_borders(draft, cells)
-    for layer, called in layers:
-        for label, objects in _objects_by_label(layer, called).items():
-            _offer(draft, [label], covered(source, objects, grid, cells))
+    objects = Objects(source, grid, tilesets)
+    for layer, called, offset in layers:
+        for label, things in _things_by_label(objects, layer, called).items():
+            _offer(draft, [label], objects.covered(things, offset, cells))
     _offer_tiles(draft, tilesets, by_tile)
     return draft
 
@@ -89,13 +95,13 @@ def _offer(draft: Draft, called: Iterable[str], regions: Iterable[str]) -> None:
         draft.blockable.setdefault(label, []).append(regions)
 
 
-def _objects_by_label(layer: Element, called: list[str]) -> dict[str, list[Element]]:
-    objects = layer.named("object")
-    found: dict[str, list[Element]] = defaultdict(list)
-    for each in objects:
-        for label in filter(None, (tidy(each.get("name")), *labels(each))):
+def _things_by_label(objects: Objects, layer: Element, called: list[str]) -> dict[str, list[Thing]]:
+    things = list(map(objects.thing, layer.named("object")))
+    found: dict[str, list[Thing]] = defaultdict(list)
+    for each in things:
+        for label in objects.labels(each):
             found[label].append(each)
-    return found | dict.fromkeys(called, objects) if objects else {}
+    return found | dict.fromkeys(called, things) if things else {}
 
 
 def _offer_tiles(draft: Draft, tilesets: Tilesets, by_tile: dict[int, list[str]]) -> None:

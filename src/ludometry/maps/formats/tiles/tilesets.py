@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from ludometry.core import limits
 from ludometry.core.notices import notify
@@ -12,31 +13,43 @@ from ludometry.core.words import listed, tidy
 from ludometry.files.json_text import read_json
 from ludometry.files.source import Source, open_source
 from ludometry.files.xml import Element, read_xml
-from ludometry.maps.formats.tiles.parts import class_of, from_json, labels, whole
+from ludometry.maps.formats.tiles.parts import class_of, from_json, labels, number, whole
+from ludometry.maps.model import Point
 
 _MOST_TILESETS = 1000
+_HERE = PurePosixPath()
+
+
+class Look(NamedTuple):
+    """How a tile is drawn as an object. Whatever its tileset does not say is empty."""
+
+    width: float = 0
+    height: float = 0
+    offset: Point = (0, 0)
+    alignment: str = ""
 
 
 class Tilesets:
     """A tile is known by its global id: its tileset's `firstgid` plus its id there."""
 
-    def __init__(self, source: Source, root: Element) -> None:
+    def __init__(self, source: Source, root: Element, folder: PurePosixPath = _HERE) -> None:
+        self._looks: dict[int, Look] = {}
         self._names: dict[int, str] = {}
         self._labels: dict[int, list[str]] = defaultdict(list)
         self.terrains: dict[int, str] = {}
         entries = root.named("tileset")
         limits.check_limit(len(entries), _MOST_TILESETS, "tilesets")
-        missing, size = [], 0
+        missing, self.size = [], 0
         for entry in entries:
             first = whole(source, entry, "firstgid", 1)
-            path = PurePosixPath(tidy(entry.get("source")).replace("\\", "/"))
+            path = path_in(entry, "source")
             self._names[first] = tidy(entry.get("name")) or path.stem
             if not path.name:
                 self._add(source, entry, first)
-            elif file := _within_folder(source, path):
-                size += len(file.data)
-                limits.check_limit(size, limits.FILE_BYTES, "bytes in tilesets")
-                self._add(file, _root_of(file), first)
+            elif file := within_folder(source, folder / path):
+                self.size += len(file.data)
+                limits.check_limit(self.size, limits.FILE_BYTES, "bytes in tilesets")
+                self._add(file, root_of(file), first)
             else:
                 missing.append(str(path))
         self._firsts = sorted(self._names)
@@ -50,6 +63,10 @@ class Tilesets:
         """Give what a tile is called, apart from its numbers."""
         return self._labels.get(tile, [])
 
+    def look(self, tile: int) -> Look:
+        before = bisect_right(self._firsts, tile)
+        return self._looks.get(self._firsts[before - 1], Look()) if before else Look()
+
     def local_name(self, tile: int) -> str | None:
         """Name a tile by its tileset and the id that Tiled shows for it, as `desert:29`."""
         if before := bisect_right(self._firsts, tile):
@@ -58,6 +75,13 @@ class Tilesets:
         return None
 
     def _add(self, source: Source, tileset: Element, first: int) -> None:
+        shift = next(iter(tileset.named("tileoffset")), Element("", {}, 0))
+        self._looks[first] = Look(
+            number(source, tileset, "tilewidth", 0),
+            number(source, tileset, "tileheight", 0),
+            (number(source, shift, "x", 0), number(source, shift, "y", 0)),
+            tileset.get("objectalignment").replace("unspecified", ""),
+        )
         for local, terrain in _painted_terrains(source, tileset):
             self.terrains[first + local] = terrain.lower()
             self._labels[first + local].append(terrain.lower())
@@ -70,7 +94,11 @@ class Tilesets:
                 self.terrains[key] = kind.lower()
 
 
-def _within_folder(source: Source, path: PurePosixPath) -> Source | None:
+def path_in(element: Element, attribute: str) -> PurePosixPath:
+    return PurePosixPath(tidy(element.get(attribute)).replace("\\", "/"))
+
+
+def within_folder(source: Source, path: PurePosixPath) -> Source | None:
     for other in source.sent_with:
         if PurePosixPath(other.name).name.lower() == path.name.lower():
             return other
@@ -83,7 +111,7 @@ def _within_folder(source: Source, path: PurePosixPath) -> Source | None:
     return None
 
 
-def _root_of(file: Source) -> Element:
+def root_of(file: Source) -> Element:
     if file.text.lstrip().startswith("{"):
         return from_json("tileset", read_json(file))
     return read_xml(file)

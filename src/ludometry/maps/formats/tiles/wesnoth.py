@@ -25,12 +25,13 @@ _BASES = {
     **{"A": "frozen", "C": "castle", "K": "castle", "D": "sand", "H": "hills", "M": "mountains"},
     **{"G": "flat", "R": "flat", "I": "flat", "S": "swamp", "T": "fungus", "Q": "chasm"},
     **{"U": "cave", "Ur": "flat", "W": "water", "Wo": "deep water", "Wwf": "flat", "Wwr": "reef"},
-    **{"X": _IMPASSABLE, "_off": _IMPASSABLE, "Mv": "chasm"},
+    **{"X": _IMPASSABLE, "_off": _IMPASSABLE, "_s": _IMPASSABLE, "Mv": "chasm"},
 }
 _OVERLAYS = {
     **{"V": "village", "B": "flat", "F": "forest", "Uf": "fungus", "Tf": "fungus", "Dr": "hills"},
-    **{"Cov": "castle", "Kov": "castle", "Q": "chasm", "X": _IMPASSABLE},
+    **{"Cov": "castle", "Kov": "castle", "Q": "chasm", "X": _IMPASSABLE, "_fme": _IMPASSABLE},
 }
+_CLOSED_GATE = re.compile(r"P[rw].")  # An open one has an o after this.
 _OTHER = "other"
 _EASY = {"flat": 1, "village": 1, "castle": 1, _OTHER: 1}
 _ROUGH = ("water", "reef", "swamp", "sand", "forest", "hills", "cave", "frozen", "fungus")
@@ -108,6 +109,8 @@ def _lookup(names: dict[str, str], code: str) -> str:
 @lru_cache(1024)
 def _terrain(base: str, overlay: str) -> str:
     """Name the terrain that decides movement. Most overlays only adorn their base."""
+    if _CLOSED_GATE.fullmatch(overlay):
+        return _IMPASSABLE
     under, over = _lookup(_BASES, base) or _OTHER, _lookup(_OVERLAYS, overlay)
     is_worse_under = under in (_IMPASSABLE, "chasm", "deep water", "mountains")
     return under if not over or (is_worse_under and over in ("forest", "fungus", "hills")) else over

@@ -16,6 +16,7 @@ from ludometry.core.limits import check_limit
 from ludometry.core.notices import gathering_notices, notify
 from ludometry.core.words import listed
 from ludometry.errors import InputError
+from ludometry.files.downloads import is_companion
 from ludometry.files.images import is_picture
 from ludometry.files.source import Source
 from ludometry.files.writing import as_csv
@@ -30,7 +31,6 @@ from ludometry.web.server.problems import Refusal
 router = APIRouter()
 _MOST_FILES = 16
 _SVG = re.compile(rb".{0,2000}?<svg", re.DOTALL)
-_COMPANION = re.compile(r"(?i)(centers|polygons)\.txt|.*\.(tsx|tsj|properties|cards)")
 _TABLE = re.compile(r"(?i)[^.]*|.*\.(csv|tsv|txt|json|xlsx?|ods)")
 _NAMES_OTHERS = (".xml", ".tmx", ".tmj")
 _MOVE = 90  # In a layout, as many pixels as a game's map has between neighbours.
@@ -90,7 +90,7 @@ def _open(files: list[Source], choices: _Choices) -> replies.OpenedMap:
     """A picture is traced only if no map comes with it."""
     pictures = [file for file in files if is_picture(file.data) or _SVG.match(file.data)]
     texts = [file for file in files if file not in pictures]
-    own = [file for file in texts if not _COMPANION.fullmatch(file.name)]
+    own = [file for file in texts if not is_companion(file.name)]
     tables = [file for file in own if len(files) > 1 and _is_table(file)]
     map_files = [file for file in own if file not in tables]
     if pictures and not map_files:
