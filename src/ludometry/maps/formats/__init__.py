@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from ludometry.core.words import did_you_mean
+from ludometry.core.notices import notify
+from ludometry.core.words import counted, did_you_mean
 from ludometry.errors import InputError
 from ludometry.files.downloads import unzipped_map
 from ludometry.files.source import PathLike, Source, open_packed, open_source
@@ -54,7 +55,22 @@ def read_map(
         if regions is not None:
             add_places(draft, open_source(regions, encoding=encoding))
         block_regions(draft, [block] if isinstance(block, str) else block)
-        return draft.finish()
+        board = draft.finish()
+    _tell_of_faults(draft.source, board)
+    return board
+
+
+def _tell_of_faults(source: Source, board: Map) -> None:
+    """Announce what makes the map other than its file seems to say."""
+    faults = [
+        each
+        for each in board.file_findings
+        if each.severity == "error" or each.kind == "likely_misspelling"
+    ]
+    if faults:
+        where = f"Line {faults[0].line}: " if faults[0].line else ""
+        count = counted(len(faults), "fault")
+        notify(f"{source.name} has {count}. {where}{faults[0].message}", "faulty_map")
 
 
 @contextmanager

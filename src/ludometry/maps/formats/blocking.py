@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 from ludometry.core.notices import notify
-from ludometry.core.words import did_you_mean, listed, loosely, quoted
+from ludometry.core.words import did_you_mean, listed, name_key, quoted
 from ludometry.maps.formats.draft import Draft
 
 _MOST_LISTED = 20
@@ -18,7 +18,7 @@ def block_regions(draft: Draft, names: Sequence[str]) -> None:
             f"What could block: {listed(map(quoted, _offered(draft)), last='or')}.",
             "nothing_blocks",
         )
-    for wanted in dict.fromkeys(map(loosely, names)):
+    for wanted in dict.fromkeys(names):
         meant = _meant(draft, wanted)
         if not meant:
             notify(f"{draft.source.name}: {quoted(wanted)} covers the centre of no cell.")
@@ -35,13 +35,13 @@ def _offered(draft: Draft) -> list[str]:
 
 
 def _meant(draft: Draft, wanted: str) -> set[str]:
-    spellings = (wanted, f"tile {wanted}")
-    offers = [offer for offer in _offered(draft) if loosely(offer) in spellings]
+    spellings = (name_key(wanted), name_key(f"tile {wanted}"))
+    offers = [offer for offer in _offered(draft) if name_key(offer) in spellings]
     if offers:
         found = {name for name, region in draft.regions.items() if region.terrain in offers}
         return found.union(*(part for offer in offers for part in draft.blockable.get(offer, ())))
-    if found := {name for name in draft.regions if loosely(name) == wanted}:
-        return found
+    if region := draft.find(wanted):
+        return {region}
     offered = _offered(draft)
     others = f", or {listed(map(quoted, offered), most=_MOST_LISTED, last='or')}" if offered else ""
     raise draft.source.error(

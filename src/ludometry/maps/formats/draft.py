@@ -15,6 +15,7 @@ from ludometry.core.words import did_you_mean, fold, quoted, tidy
 from ludometry.files.source import Source
 from ludometry.files.tables import parse_number
 from ludometry.maps.formats.listings import Habits, Listings, Numbers
+from ludometry.maps.formats.spellings import DeclaredNames
 from ludometry.maps.model import (
     Border,
     Canal,
@@ -51,7 +52,8 @@ class Draft:
         self._canal_lines: dict[str, int] = {}
         self._lines: dict[str, int] = {}
         self._one_way_lines: dict[NamePair, int] = {}
-        self._folded: dict[str, str] = {}
+        self._spellings = DeclaredNames()
+        self._respelt: dict[str, int | None] = {}
         self._borders: list[Border] = []
         self._border_lines: list[int | None] = []
         self._either_side: list[bool] = []
@@ -108,7 +110,7 @@ class Draft:
             if not distinct:
                 return name
         self.regions[name] = region if name == region.name else replace(region, name=name)
-        self._folded.setdefault(name.casefold(), name)
+        self._spellings.add(name)
         if line:
             self._lines[name] = line
         limits.check_limit(len(self.regions), limits.REGIONS, "regions")
@@ -116,7 +118,7 @@ class Draft:
 
     def find(self, name: str) -> str | None:
         """Give the declared spelling of a name."""
-        return name if name in self.regions else self._folded.get(fold(name))
+        return name if name in self.regions else self._spellings.find(name)
 
     def add_border(
         self,
@@ -149,9 +151,26 @@ class Draft:
         limits.check_limit(len(self._borders) // 2, limits.BORDERS, "borders")
 
     def mention(self, name: str, line: int | None) -> None:
-        """Declare a region, unless it is known."""
+        """Declare a region, unless it is known in some spelling."""
         if not self.find(name):
             self.add_region(Region(name), line)
+        elif name not in self.regions:
+            self._respelt.setdefault(name, line)
+
+    def declares(self, name: str) -> bool:
+        """Say whether a region has this very name, in any letter case."""
+        known = self.find(name)
+        return known is not None and fold(known) == fold(name)
+
+    def _part_neighbours(self) -> None:
+        """A file that gives A and A' a border has declared them apart."""
+        apart = {name for name in self._respelt if not self.declares(name)}
+        for border in self._borders if apart else ():
+            ends = border.source, border.target
+            if not apart.isdisjoint(ends) and self.find(ends[0]) == self.find(ends[1]):
+                for name in ends if fold(ends[0]) != fold(ends[1]) else ():
+                    if not self.declares(name):
+                        self.add_region(Region(name), self._respelt.get(name))
 
     def add_exit(self, region: str, neighbour: str, line: int | None) -> None:
         """Add one side of a border, for formats in which both regions list it."""
@@ -179,8 +198,11 @@ class Draft:
     def finish(self) -> Map:
         if not self.regions:
             raise self.source.error("there are no regions in it.")
+        limits.check_limit(len(self.continents), limits.CONTINENTS, "continents")
+        self._part_neighbours()
         borders = self._sound_borders()
-        regions = tuple(map(self._with_known_continents, self.regions.values()))
+        listed = DeclaredNames(self.continents)
+        regions = tuple(self._with_known_continents(each, listed) for each in self.regions.values())
         if any(region.coasts for region in regions):
             regions = self._with_known_coasts(regions)
         return Map(
@@ -199,11 +221,11 @@ class Draft:
     def _with_known_coasts(self, regions: Sequence[Region]) -> tuple[Region, ...]:
         """Spell each coast's neighbours as they were declared."""
         coasts = [coast.of(region.name) for region in regions for coast in region.coasts]
-        spellings = {fold(name): name for name in coasts}
+        spellings = DeclaredNames(coasts)
 
         def known(coast: Coast, region: str) -> Coast:
-            shores = [spellings[fold(each)] for each in coast.neighbours if fold(each) in spellings]
-            others = [each for each in coast.neighbours if fold(each) not in spellings]
+            shores = filter(None, map(spellings.find, coast.neighbours))
+            others = list(filterfalse(spellings.find, coast.neighbours))
             found = self._declared(others, coast.of(region), self._lines.get(region))
             return Coast(coast.name, (*found, *shores))
 
@@ -212,17 +234,18 @@ class Draft:
             for region in regions
         )
 
-    def _with_known_continents(self, region: Region) -> Region:
+    def _with_known_continents(self, region: Region, listed: DeclaredNames) -> Region:
         if not region.also_in and (region.continent is None or region.continent in self.continents):
             return region
-        first, *rest = dict.fromkeys(self._continent(name, region) for name in region.continents)
+        spelt = (self._continent(name, region, listed) for name in region.continents)
+        first, *rest = dict.fromkeys(spelt)
         return replace(region, continent=first, also_in=tuple(rest))
 
-    def _continent(self, name: str, region: Region) -> str:
+    def _continent(self, name: str, region: Region, listed: DeclaredNames) -> str:
         """Give a continent's listed spelling, and list it if it has none."""
         if name in self.continents:
             return name
-        if known := next((each for each in self.continents if fold(each) == fold(name)), None):
+        if known := listed.find(name):
             return known
         if any(bonus is not None for bonus in self.continents.values()):
             message = f"{region.name} is in {quoted(name)}, which is not a listed continent."
@@ -230,6 +253,7 @@ class Draft:
             line = self._lines.get(region.name)
             self.report("unknown_continent", "warning", message, line, region.name)
         self.continents[name] = None
+        listed.add(name)
         limits.check_limit(len(self.continents), limits.CONTINENTS, "continents")
         return name
 
@@ -239,7 +263,10 @@ class Draft:
             hint = self._hint(name)
             message = f"{tidy(other)} borders {quoted(name)}, which is not a region.{hint}"
             self.report("unknown_neighbour", "error", message, line, tidy(other), tidy(name))
-        elif known != name and known != tidy(name):
+        elif not self.declares(name):
+            message = f"{quoted(name)} is read as {quoted(known)}. Spell them alike, or more apart."
+            self.report("likely_misspelling", "warning", message, line, tidy(name), known)
+        elif known != tidy(name):
             message = f"{quoted(name)} is read as {quoted(known)}; only the letter case differs."
             self.report("letter_case", "warning", message, line, known)
         return known

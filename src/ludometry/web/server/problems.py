@@ -32,9 +32,10 @@ _REMEDIES: dict[Code, str] = {
     ),
     "column_in_doubt": "Check the columns that are chosen above.",
     "plays_as_teams": "For everyone to play alone, set Play as teams by to No.",
-    "names_partners": "Choose that column for teams, or to keep people apart.",
+    "names_partners": "If they play together, choose that column for teams.",
     "stale": "The page has been renewed; look again.",
     "killer_is_out": "If the kill came first, give its time.",
+    "address_differs": "Move the game under Today.",
     "later_kills": "Annul them in the history if so.",
 }
 _STATUSES: dict[Code, int] = {
@@ -50,6 +51,7 @@ _STATUSES: dict[Code, int] = {
 
 
 EXPECTED_ERRORS = (LudometryError, HTTPException, RequestValidationError)
+_SHOWN_ELSEWHERE = ("compiling", "faulty_map")
 _MOST_NOTICES = 30
 
 
@@ -81,7 +83,7 @@ def worded(message: object, code: Code | None) -> str:
 
 def worded_notices(notices: Iterable[Notice]) -> list[str]:
     """Give each notice once, and not without end."""
-    distinct = [notice for notice in dict.fromkeys(notices) if notice.code != "compiling"]
+    distinct = [notice for notice in dict.fromkeys(notices) if notice.code not in _SHOWN_ELSEWHERE]
     texts = [worded(notice, notice.code) for notice in distinct[:_MOST_NOTICES]]
     if len(distinct) > _MOST_NOTICES:
         texts.append(f"{len(distinct) - _MOST_NOTICES:,} more notices are not shown.")

@@ -24,7 +24,6 @@ from ludometry.maps.formats.dictionaries.fields import (
     Fields,
     fields_of,
     first_in,
-    id_of,
     is_text,
     speaks_of_neighbours,
     text_in,
@@ -127,7 +126,7 @@ def _add_borders(draft: Draft, level: Level, names: list[str]) -> None:
     for name, entry in zip(names, level.entries, strict=True):
         near = []
         for each in entry.exits:
-            place = level.places.get(id_of(each.target))
+            place = level.place_of(each.target)
             cost = draft.number(each.cost, "a cost", each.line) if each.cost else 1.0
             target = each.target if place is None else names[place]
             near.append((Border(name, target, cost, each.kind or None), each.line))
@@ -137,7 +136,7 @@ def _add_borders(draft: Draft, level: Level, names: list[str]) -> None:
                 borders.append(border)
                 lines.append(line)
     for name, each in level.strays:
-        place = level.places.get(id_of(each.target))
+        place = level.place_of(each.target)
         draft.add_border(Border(name, each.target if place is None else names[place]), each.line)
     if _lists_exits(draft, level, borders):
         draft.add_borders([replace(border, one_way=True) for border in borders], lines)

@@ -37,19 +37,21 @@ def read_continents(draft: Draft, level: Level) -> list[list[str]]:
     for number, continent in enumerate(listed, 1):
         name = continent.name
         name = f"{name} ({number})" if name in draft.continents else name
-        names[id_of(continent.key)] = names[id_of(text_in(continent.fields, IDS))] = name
+        for key in (continent.key, text_in(continent.fields, IDS)):
+            names[key] = name
+            names.setdefault(id_of(key), name)
         plain = "".join(node.text() for node in continent.lists if is_text(node))
         bonus = _bonus(draft, continent.fields, continent.line)
         draft.continents[name] = parse_number(plain) if bonus is None else bonus
         for member in _members(continent):
-            if (place := level.places.get(id_of(member.text()))) is not None:
+            if (place := level.place_of(member.text())) is not None:
                 found[place].append(name)
             else:
                 message = f"{name} holds {quoted(member.text())}, which is not a region."
                 draft.report("unknown_neighbour", "error", message, member.line, member.text())
     for entry, continents in zip(level.entries, found, strict=True):
         if given := text_in(entry.fields, IN_RECORDS):
-            continents.append(names.get(id_of(given), given))
+            continents.append(names.get(given) or names.get(id_of(given), given))
         elif entry.group and entry.group.name:
             continents.append(entry.group.name)
             if entry.group.name not in draft.continents:

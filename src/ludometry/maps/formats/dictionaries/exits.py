@@ -29,7 +29,7 @@ class Exit(NamedTuple):
 
 
 def exits_in(node: Node, known: Container[str]) -> Iterator[Exit]:
-    """`known` holds the regions' ids and names, folded."""
+    """`known` holds the regions' ids and names, as `id_of` gives them."""
     if node.is_mapping:
         for key, value in children_of(node):
             yield from _keyed(key.text() if key else "", value, known)

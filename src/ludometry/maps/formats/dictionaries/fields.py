@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ludometry.core.words import fold, keyword
+from ludometry.core.words import keyword, name_key
 from ludometry.files.outline import Node
 
 Fields = dict[str, Node]
@@ -51,10 +51,11 @@ _BONUSES = ("value", "armies", "troops", "reward", "reinforcements", "control va
 _keyword = lru_cache(4096)(keyword)
 
 
+@lru_cache(2**16)
 def id_of(text: str) -> str:
     """Give the form in which two spellings of an id or name are equal. Tables turn 7 into 7.0."""
     whole = text.removesuffix(".0")
-    return whole if whole.isdecimal() else fold(text)
+    return whole if whole.isdecimal() else name_key(text)
 
 
 def is_text(node: Node) -> bool:

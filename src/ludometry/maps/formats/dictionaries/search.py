@@ -77,13 +77,23 @@ class Level:
     """The fields in which records list their neighbours."""
 
     @cached_property
-    def places(self) -> dict[str, int]:
-        """Each entry's place by its key, id and name, folded. Keys win."""
+    def _exact_places(self) -> dict[str, int]:
+        """Each entry's place by its key, id and name. Keys win."""
         places: dict[str, int] = {}
         for call in (lambda e: e.key, lambda e: text_in(e.fields, IDS), lambda e: e.name):
             for place, entry in enumerate(self.entries):
-                places.setdefault(id_of(call(entry)), place)
+                places.setdefault(call(entry), place)
         places.pop("", None)
+        return places
+
+    def place_of(self, text: str) -> int | None:
+        exact = self._exact_places.get(text)
+        return self.places.get(id_of(text)) if exact is None else exact
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """The same, by `id_of`."""
+        places = {id_of(text): place for text, place in reversed(self._exact_places.items())}
         if not any(key.isdecimal() for key in places):
             places |= {str(at): at for at, entry in enumerate(self.entries) if not entry.lists}
         return places
@@ -92,7 +102,7 @@ class Level:
     def hits(self) -> int:
         """Count the neighbours that are other entries."""
         return sum(
-            self.places.get(id_of(each.target), place) != place
+            self.place_of(each.target) not in (None, place)
             for place, entry in enumerate(self.entries)
             for each in entry.exits
         )
@@ -192,7 +202,7 @@ def _headings(level: Level) -> list[str]:
 def _refers(level: Level, column: list[tuple[int, Node]], *, by_number: bool = False) -> bool:
     """Say whether a field mostly names other entries. A lone number may well be no id."""
     hits = [
-        level.places.get(id_of(each.target), place) != place
+        level.place_of(each.target) not in (None, place)
         for place, node in column[:_SAMPLE]
         if by_number or not is_text(node) or parse_number(node.text()) is None
         for each in exits_in(node, level.places)
@@ -242,8 +252,8 @@ def _add_pairs(level: Level) -> bool:
             continue
         one, other, *more = texts
         near = with_details(other, item.line, more) if more else detailed(other, item)
-        if id_of(one) in level.places:
-            level.entries[level.places[id_of(one)]].exits.append(near)
+        if (place := level.place_of(one)) is not None:
+            level.entries[place].exits.append(near)
             level.has_pairs = True
         else:
             level.strays.append((one, near))

@@ -9,7 +9,7 @@ from typing import Any
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ludometry.core.words import counted, fold, listed
+from ludometry.core.words import counted, listed, name_key
 from ludometry.files.source import Source
 from ludometry.maps.formats.attributes import NAMES, Attributes, texts_of
 from ludometry.maps.formats.draft import Draft
@@ -93,7 +93,7 @@ def _add_listed_borders(diagram: Diagram, regions: list[Feature]) -> None:
     lookup = _lookup(regions, names)
     for name, feature in zip(names, regions, strict=True):
         for neighbour in feature.neighbours or ():
-            border = Border(name, lookup.get(fold(neighbour), neighbour))
+            border = Border(name, lookup.get(name_key(neighbour), neighbour))
             diagram.draft.add_border(border, either_side=True)
     if silent := [feature for feature in regions if feature.neighbours is None]:
         diagram.say(
@@ -107,13 +107,13 @@ def _lookup(regions: list[Feature], names: list[str]) -> dict[str, str]:
 
     For names the lookup is empty, since the draft finds those itself.
     """
-    wanted = {fold(neighbour) for feature in regions for neighbour in feature.neighbours or ()}
+    wanted = {name_key(neighbour) for feature in regions for neighbour in feature.neighbours or ()}
     columns: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for name, feature in zip(names, regions, strict=True):
         for column, text in texts_of({"": feature.identity} | feature.values).items():
-            columns[column].append((fold(text).removesuffix(".0"), name))
+            columns[column].append((name_key(text.removesuffix(".0")), name))
     best: dict[str, str] = {}
-    most = len(wanted.intersection(map(fold, names)))
+    most = len(wanted.intersection(map(name_key, names)))
     for cells in columns.values():
         matching = [(text, name) for text, name in cells if text in wanted]
         if len(dict(matching)) == len(matching) > most:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from operator import itemgetter
 
-from ludometry.core.words import fold, keyword
+from ludometry.core.words import keyword, name_key
 from ludometry.files.source import Source
 from ludometry.files.spreadsheets import is_spreadsheet
 from ludometry.files.tables import Row, parse_number
@@ -136,7 +136,7 @@ def _is_two_words(table: Table, pairs: Sequence[tuple[str, str]]) -> bool:
 def _pieces(pairs: Iterable[tuple[str, str]]) -> int:
     import networkx as nx
 
-    graph = nx.Graph((fold(one), fold(other)) for one, other in pairs)
+    graph = nx.Graph((name_key(one), name_key(other)) for one, other in pairs)
     return int(nx.number_connected_components(graph))
 
 
@@ -155,10 +155,10 @@ def _numbered_names(pairs: Sequence[tuple[str, str]]) -> str | None:
 
 def _loose_pairs(table: Table, pairs: Sequence[tuple[str, str]], *, are_lists: bool) -> str | None:
     """On a map, regions come again, at either end of a border. In other lists they seldom do."""
-    firsts = set(map(fold, set(map(itemgetter(0), pairs))))
-    seconds = set(map(fold, set(map(itemgetter(1), pairs))))
+    firsts = set(map(name_key, set(map(itemgetter(0), pairs))))
+    seconds = set(map(name_key, set(map(itemgetter(1), pairs))))
     names, at_both_ends = firsts | seconds, firsts & seconds
-    alone = sum(len(r.cells) == 1 and fold(r.cells[0]) not in names for r in table.body)
+    alone = sum(len(r.cells) == 1 and name_key(r.cells[0]) not in names for r in table.body)
     if not pairs or (alone > len(pairs) and alone > 1):
         return "a list of names or words"
     if 2 * sum(one == other for one, other in pairs[:999]) > max(len(pairs[:999]), 2):

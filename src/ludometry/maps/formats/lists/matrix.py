@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ludometry.core.limits import BORDERS, check_limit
-from ludometry.core.words import fold
+from ludometry.core.words import name_key
 from ludometry.files.source import Source
 from ludometry.files.tables import HEADER_WITHIN, Row, parse_number
 from ludometry.maps.formats.draft import Draft
@@ -31,7 +31,7 @@ def find_grid(source: Source, rows: Sequence[Row]) -> Grid | None:
     header, *body = rows = rows[start:]
     names = list(header.cells[-len(body) :]) if body else []
     if len(body) > 1 and len(header.cells) - len(body) in (0, 1):
-        agreeing = {fold(row.cells[0]) for row in body} & set(map(fold, names))
+        agreeing = {name_key(row.cells[0]) for row in body} & set(map(name_key, names))
         wide = any(len(row.cells) > len(body) for row in rows)
         if parse_number(header.cells[0]) is not None:  # It may be a list of numbered regions.
             wide = len(body) > 2 and any(len(row.cells) > len(body) for row in body)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ludometry.core.limits import BORDERS, check_limit
 from ludometry.core.notices import progress
-from ludometry.core.words import fold, keyword
+from ludometry.core.words import keyword, name_key
 from ludometry.files.tables import Row
 from ludometry.maps.formats.attributes import region_from
 from ludometry.maps.formats.draft import Draft
@@ -14,7 +14,7 @@ from ludometry.maps.formats.lists.headings import headed
 from ludometry.maps.formats.lists.lookalikes import refuse_other_pairs
 from ludometry.maps.formats.lists.places import read_columns
 from ludometry.maps.formats.lists.table import Table
-from ludometry.maps.model import many_borders
+from ludometry.maps.model import Region, many_borders
 
 _PRICED = re.compile(r"(.+?) ?[(:=] ?(\d[\d.]*)\)?")
 _NOBODY = {"-", "–", "none", "(none)", "n/a"}
@@ -27,10 +27,10 @@ def matches(table: Table) -> bool:
     if table.has_word_between_names:
         return False
     rows = table.body
-    further = [fold(cell) for row in rows[:1000] for cell in row.cells[2:]]
+    further = [name_key(cell) for row in rows[:1000] for cell in row.cells[2:]]
     if not further or len({row.cells[0] for row in rows}) < len(rows):
         return False
-    ends = {fold(cell) for row in rows for cell in row.cells[:2]}
+    ends = set(map(name_key, {cell for row in rows for cell in row.cells[:2]}))
     is_ragged = len({len(row.cells) for row in rows}) > 1
     listed = {cell for row in rows[:1000] for cell in row.cells[1:]}
     if not is_ragged and listed.isdisjoint(row.cells[0] for row in rows):
@@ -63,10 +63,11 @@ def read(table: Table) -> Draft:
     rows = [row for row in table.body if row.cell(name)]
     details = read_columns([keyword(header.cell(at)) for at in others])
     for row in rows:
-        if details and not draft.find(row.cell(name)):
-            values = {header.cell(at): row.cell(at) for at in others} | {"label": row.cell(name)}
-            draft.add_region(region_from(draft, "", values, row.line), row.line)
-        draft.mention(row.cell(name), row.line)
+        if draft.declares(row.cell(name)):
+            continue
+        values = {header.cell(at): row.cell(at) for at in others} | {"label": row.cell(name)}
+        region = region_from(draft, "", values, row.line) if details else Region(row.cell(name))
+        draft.add_region(region, row.line)
     skipped = {name, *others}
     spaces_part_names = not any(" " in name for name in draft.regions)
     sources: list[str] = []

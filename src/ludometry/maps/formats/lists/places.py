@@ -99,7 +99,7 @@ def add_places(draft: Draft, source: Source) -> None:
     """Give the draft's regions whatever the table says of them. An empty cell changes nothing."""
     blank = Region("")
     for region, cells, line in list(_places(draft, source)):
-        name = draft.find(region.name) or draft.find(region.name.replace(" ", "_"))
+        name = draft.find(region.name)
         if not name:
             notify(f"{source.name}, line {line}: {quoted(region.name)} has no borders in the map.")
             draft.add_region(region)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from ludometry.core.notices import notify
-from ludometry.core.words import counted, fold, keyword, listed, quoted
+from ludometry.core.words import counted, fold, keyword, listed, name_key, quoted
 from ludometry.files.source import Source
 from ludometry.files.tables import HEADER_WITHIN, Row, column_of, find_header, parse_number
 from ludometry.maps.formats.lists import arrows
@@ -93,8 +93,8 @@ def _holds_numbers(rows: Sequence[Row], column: int) -> bool:
 
 def _names_no_region(row: Row, rows: Sequence[Row]) -> bool:
     others = (other for other in rows[:5000] if other.cells != row.cells)
-    names = {fold(cell) for other in others for cell in other.cells[:2]}
-    return names.isdisjoint(map(fold, filter(None, row.cells[:2])))
+    names = set(map(name_key, {cell for other in others for cell in other.cells[:2]}))
+    return names.isdisjoint(map(name_key, filter(None, row.cells[:2])))
 
 
 def _may_be_a_header(rows: Sequence[Row]) -> bool:
