@@ -1,7 +1,10 @@
 """How a game begins: its rules, the list of games, and players who sign themselves up."""
 
 import io
+import json
+import random
 import secrets
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -15,6 +18,7 @@ from ludometry.assassins.game.events.people import Entry
 from ludometry.assassins.game.notify import sign_up
 from ludometry.assassins.game.rulebook.rules import PRESETS, Rules
 from ludometry.assassins.game.storage.file import transaction
+from ludometry.core.words import name_key
 from ludometry.errors import InputError
 
 SHEET = "Name,Team name,Address\n" + "".join(f"P{n},T{n // 2},Room {n}\n" for n in range(6))
@@ -271,6 +275,45 @@ def test_a_guilds_sheet_has_its_hunters_columns_ticked_and_no_empty_one_shown(pa
     page.get_by_label("Guild").check()
     expect(ticked).to_have_text(["Address"])
     expect(page.locator("#words")).to_contain_text("see your Address.")
+
+
+def test_the_preview_shows_groups_and_exclusions_and_the_game_keeps_to_them(page, server):
+    houses = ["Chateau Nord", "Château Nord", "Château Nord", "Mill", "Mill", "", ""]
+    rows = [f"P{at},{house},{'P6' * (at == 5)}" for at, house in enumerate(houses)]
+    page.goto(f"/assassins#secret={SECRET}")
+    page.get_by_label("Office").check()
+    upload(page, "roster", "\n".join(["Name,House,Not", *rows]).encode())
+    pairs = page.locator("#preview details", has_text="1 pair")
+    expect(pairs.locator("td")).to_have_text(["P5", "P6"])
+    page.locator("[name=exclusions]").select_option("None")
+    expect(pairs).to_have_count(0)
+    page.locator("[name=exclusions]").select_option("Not")
+    expect(pairs).to_have_count(1)
+    page.locator("[name=apart]").select_option("House")
+    groups = page.locator("#preview details", has_text="2 groups").locator("td")
+    expect(groups).to_have_text(["Château Nord", "3", "Chateau Nord", "Mill", "2", ""])
+    press(page, "Start the game")
+    page.wait_for_url("**/umpire")
+    made = people(game_called(server, page.url.split("/")[-2]))
+    assert [each.group_name for each in made[:3]] == ["Château Nord"] * 3
+    assert (made[5].avoids, made[6].avoids) == ((6,), (5,))
+
+
+def test_the_pages_rule_for_names_is_the_librarys(page):
+    letters = [chr(code) for code in (*range(0x250), *range(0x370, 0x530), *range(0x1E00, 0x2070))]
+    letters = [each for each in letters if unicodedata.category(each) != "Cn"]
+    pieces = [*"aZ1-_.,!? '’ßİıøŁ+éＣ１李がйΣς٣\u0301\u200b\u00a0\ufb01²Ⅳ", "राम", "김", "🎯"]
+    dice = random.Random(1)
+    names = [f"a{each}1" for each in letters] + letters
+    names += ["".join(dice.choices(pieces, k=dice.randint(1, 6))) for _ in range(3000)]
+    page.goto("/")
+    keys = page.evaluate(
+        """async (names) => JSON.stringify(
+             JSON.parse(names).map((await import("/static/shared/names.js")).nameKey))""",
+        json.dumps(names),
+    )
+    pairs = zip(names, json.loads(keys), strict=True)
+    assert [(name, key) for name, key in pairs if key != name_key(name)] == []
 
 
 def test_after_back_the_rules_are_those_of_the_kind_that_is_ticked(page):

@@ -14,6 +14,8 @@ from ludometry.core.words import counted, listed
 from ludometry.errors import ImpossibleError, InputError
 
 Rule = Literal["inherit", "rematch"]
+USUAL_RULE: Rule = "rematch"
+"""The rule of a game for which none is chosen, and so of advice and simulation."""
 FamilyName = Literal["any", "circulant", "regular"]
 Targets = tuple[tuple[int, ...], ...]
 

@@ -61,6 +61,7 @@ class Assignment(Result):
                 {"name": name, "seat": seat, "targets": own, "members": members}
                 for (name, own), seat, members in players
             ],
+            "grouping": self._lineup.grouping.to_dict(),
         }
 
     def view(self) -> list[Block]:
@@ -73,6 +74,7 @@ class Assignment(Result):
         return [
             f"{self.design.headline()}\nSeed {self.seed}: give it again to repeat this draw.",
             Table(titles, rows),
+            *self._lineup.grouping.view(),
         ]
 
     def to_svg(self) -> str:
@@ -96,7 +98,7 @@ def assign(
 
     People with the same answer in the column `apart` do not hunt each other, nor do those listed
     together in `pairs`. People with the same answer in the column `teams` play as one. Either
-    column may instead hold partners' names, which makes pairs.
+    column may instead hold partners' names, which makes pairs. The roster's `exclusions` hold too.
     """
     people = roster if isinstance(roster, Roster) else Roster.from_names(roster)
     lineup = line_up(people, apart=apart, teams=teams, pairs=pairs)

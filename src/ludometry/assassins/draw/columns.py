@@ -20,7 +20,7 @@ from ludometry.core.words import did_you_mean, fold, keyword, listed, quoted
 from ludometry.errors import InputError, blaming
 from ludometry.files.tables import Row
 
-__all__ = ["EMAIL", "column_named", "find_columns"]
+__all__ = ["EMAIL", "column_named", "columns_named", "find_columns"]
 
 _SAMPLE = 200
 
@@ -38,6 +38,12 @@ def column_named(wanted: str, headings: Sequence[str], *, by_part: bool = True) 
         f"The columns are {listed(map(quoted, headings), most=20)}.",
         code="unknown_name",
     )
+
+
+def columns_named(wanted: str, headings: Sequence[str]) -> list[int]:
+    """Find one column, or several that are written as "A+B"."""
+    parts = [wanted] if fold(wanted) in map(fold, headings) else wanted.split("+")
+    return [column_named(part.strip(), headings) for part in parts if part.strip()]
 
 
 def find_columns(
@@ -87,9 +93,8 @@ def _described(header: Row, titles: Sequence[str], rows: Sequence[Row]) -> list[
 
 
 def _given(role: str, wanted: str, titles: Sequence[str], columns: list[Column]) -> list[Column]:
-    parts = [wanted] if fold(wanted) in map(fold, titles) else wanted.split("+")
     with blaming(role):
-        return [columns[column_named(part.strip(), titles)] for part in parts if part.strip()]
+        return [columns[at] for at in columns_named(wanted, titles)]
 
 
 def _with_numbered_people(columns: Sequence[Column]) -> list[Column]:

@@ -4,17 +4,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from ludometry.assassins.draw.columns import column_named, find_columns
+from ludometry.assassins.draw.columns import column_named, columns_named, find_columns
 from ludometry.assassins.draw.rosters.cells import EMAIL, LONGEST_NAME
 from ludometry.assassins.draw.rosters.header import distinct_headings, is_header, split_header
-from ludometry.assassins.draw.rosters.lists import is_plain_list, read_list
+from ludometry.assassins.draw.rosters.lists import is_plain_list, read_list, without_title
+from ludometry.assassins.draw.rosters.partners import Directory, names_others
 from ludometry.assassins.draw.rosters.people import Entrant, Entry, distinct
 from ludometry.assassins.draw.rosters.rows import Layout, line_breaks, people_on, text_of
 from ludometry.assassins.draw.rosters.team_rows import TeamRow, in_teams
 from ludometry.core import limits
 from ludometry.core.notices import notify
 from ludometry.core.words import fold, listed, quoted, tidy
-from ludometry.errors import InputError
+from ludometry.errors import InputError, blaming
 from ludometry.files.source import PathLike, Source, open_source
 from ludometry.files.spreadsheets import is_spreadsheet
 from ludometry.files.tables import Row, has_more_lines, read_table
@@ -27,11 +28,13 @@ class Roster:
     """People with distinct names. `columns` says which headings gave the name, email and so on.
 
     If it has a "team", the sheet had a row for each team, and its people play in those teams.
+    Under the headings in `exclusions`, people name those from whom they are kept apart.
     """
 
     entrants: tuple[Entrant, ...]
     columns: Mapping[str, str] = field(default_factory=dict)
     headings: tuple[str, ...] = ()
+    exclusions: tuple[str, ...] = ()
 
     @classmethod
     def from_names(cls, names: Iterable[str]) -> Self:
@@ -44,12 +47,20 @@ class Roster:
 
     def answers(self, column: str) -> list[str]:
         """Give everyone's answer in one column, named by heading or by role, such as "group"."""
-        if not self.headings:
-            raise InputError(f"a plain list of names has no column {quoted(column)}. Use a sheet.")
-        if fold(column) not in map(fold, self.headings):
-            column = self.columns.get(fold(column), column)
-        heading = self.headings[column_named(column, self.headings)]
+        heading = heading_of(self, column)
         return [entrant.answers.get(heading, "") for entrant in self.entrants]
+
+
+def heading_of(roster: Roster, column: str) -> str:
+    if not roster.headings:
+        raise InputError(f"a plain list of names has no column {quoted(column)}. Use a sheet.")
+    if fold(column) not in map(fold, roster.headings):
+        column = roster.columns.get(fold(column), column)
+    return roster.headings[column_named(column, roster.headings)]
+
+
+def directory_of(people: Sequence[Entrant]) -> Directory:
+    return Directory([each.name for each in people], [each.email for each in people])
 
 
 def read_roster(
@@ -59,15 +70,17 @@ def read_roster(
     email: str | None = None,
     pseudonym: str | None = None,
     group: str | None = None,
+    exclusions: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
     singly: bool = False,
 ) -> Roster:
-    """Read a list of names or a sign-up sheet. Four options name columns; "A+B" joins two.
+    """Read a list of names or a sign-up sheet. Five options name columns; "A+B" joins two.
 
     Rows with one name and one email address are one person. So are rows with one name and no
     address, unless their group or pseudonym differs. Namesakes are told apart by a note in
-    brackets. People who share a row play as a team, unless `singly` is set.
+    brackets. People who share a row play as a team, unless `singly` is set. Any column of other
+    players' names holds exclusions, unless `exclusions` names the columns, or is "" for none.
     """
     source = open_source(file, encoding=encoding, sheet=sheet)
     chosen = {"name": name, "email": email, "pseudonym": pseudonym, "group": group}
@@ -83,6 +96,8 @@ def read_roster(
     rows = read_table(source, is_header=heads)
     header, body = split_header(source.name, rows, heads)
     is_one_line_of_players = len(rows) == 1 and all(c[-1:].isdigit() for c in rows[0].cells)
+    if header is None and name is None:
+        rows = body = without_title(source, rows)
     if (header is None or is_one_line_of_players) and name is None and is_plain_list(source, rows):
         return Roster(distinct(read_list(source, rows), source.name))
     if header and not body:
@@ -92,18 +107,33 @@ def read_roster(
     headings = distinct_headings(header, body)
     layout = find_columns(source.name, header, headings, body, chosen)
     found = _people_by_row(source, body, layout, headings)
-    columns = layout.taken()
+    columns, own = layout.taken(), layout.own()
     if layout.has_team_rows:
         team = layout.team[0].title if layout.team else _unused("Team", headings)
         headings = tuple(dict.fromkeys([*headings, team]))
         people = in_teams(found, team, source.name)
+        own.add(team)
         columns |= {} if singly else {"team": team}
     else:
         people = distinct([Entry(row.line, row.people[0]) for row in found], source.name)
     _announce_couples(source, people)
     if "email" in columns:
         _announce_unreachable(source, people)
-    return Roster(people, columns, headings)
+    if exclusions is None:
+        spare = [each for each in headings if each not in own]
+        return Roster(people, columns, headings, _naming_others(people, spare))
+    with blaming("exclusions"):
+        named = tuple(headings[at] for at in columns_named(exclusions, headings))
+    return Roster(people, columns, headings, named)
+
+
+def _naming_others(people: Sequence[Entrant], headings: Sequence[str]) -> tuple[str, ...]:
+    directory = directory_of(people)
+    return tuple(
+        heading
+        for heading in headings
+        if names_others(directory, [each.answers.get(heading, "") for each in people])
+    )
 
 
 def _people_by_row(

@@ -1,17 +1,20 @@
 """Who takes a seat: people or whole teams, and who is to be kept from whom."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from ludometry.assassins.draw.roster import Entrant, Roster
+from ludometry.assassins.draw.grouping import Grouping, tally
+from ludometry.assassins.draw.roster import Entrant, Roster, directory_of, heading_of
 from ludometry.assassins.draw.rosters.headings import CAPTAIN, NAMING, PARTNER, read_heading
 from ludometry.assassins.draw.rosters.partners import Directory, Partners, find_partners
 from ludometry.assassins.draw.rosters.team_rows import team_name
 from ludometry.assassins.draw.target_graph import Arc
 from ludometry.core.limits import check_limit
 from ludometry.core.notices import notify
-from ludometry.core.words import counted, did_you_mean, fold, keyword, listed, quoted
+from ludometry.core.words import counted, did_you_mean, fold, keyword, listed, name_key, quoted
 from ludometry.errors import InputError, blaming
 from ludometry.files.source import PathLike, Source, open_source
 from ludometry.files.tables import read_table
@@ -33,6 +36,7 @@ class Side:
 class Lineup:
     sides: tuple[Side, ...]
     pairs: tuple[Arc, ...]
+    grouping: Grouping
 
     @property
     def names(self) -> list[str]:
@@ -45,14 +49,16 @@ class Lineup:
 
 def group_key(answer: str) -> str:
     """Give the form in which two answers name the same group; it is empty for no group."""
-    return "" if fold(answer) in _NO_GROUP else keyword(answer) or fold(answer)
+    key = name_key(answer)
+    return "" if key in _NO_GROUP else key
 
 
-def _answers(roster: Roster, column: str | None) -> list[str]:
-    """Give everyone's answer in a column, each group under its first spelling."""
-    answers = roster.answers(column) if column else [""] * len(roster.entrants)
-    first: dict[str, str] = {"": ""}
-    return [first.setdefault(group_key(answer), answer) for answer in answers]
+def _as_groups(answers: Sequence[str]) -> list[str]:
+    """Give each answer as most of its group spell it; on a tie, as the first did."""
+    by_key, spelled = {"": ""}, {}
+    for answer, _ in Counter(answers).most_common():
+        spelled[answer] = by_key.setdefault(group_key(answer), answer)
+    return [spelled[answer] for answer in answers]
 
 
 def _mate_headings(roster: Roster, column: str) -> list[str]:
@@ -69,10 +75,6 @@ def _mate_headings(roster: Roster, column: str) -> list[str]:
     return found or (partners if read_heading(column).whose == PARTNER else [])
 
 
-def _directory(roster: Roster) -> Directory:
-    return Directory(roster.names, [entrant.email for entrant in roster.entrants])
-
-
 def _named(roster: Roster, column: str, directory: Directory) -> list[list[str]]:
     """List the names that each player gives. A partner's first and last name may stand apart."""
     by_mate: dict[str, list[list[str]]] = {}
@@ -85,50 +87,117 @@ def _named(roster: Roster, column: str, directory: Directory) -> list[list[str]]
     return named
 
 
-def _partners(roster: Roster, column: str | None, *, as_teams: bool) -> Partners | None:
-    """Pair people up by a column, if it holds other players' names and not groups'."""
+def _read_column(
+    roster: Roster, column: str | None, *, as_teams: bool
+) -> tuple[list[str], Partners]:
+    """Give the group that each person has typed, if any, and pair up those who typed a player.
+
+    One column may hold both. An answer that several give is a group's name, unless the column is
+    mostly of players' names. Among groups, a part of a name counts only if it is returned.
+    """
+    nobody, blank = Partners([], []), [""] * len(roster.entrants)
     if not column:
-        return None
-    is_partner = any(read_heading(h).whose != CAPTAIN for h in _mate_headings(roster, column))
-    if not is_partner:
-        filled = list(filter(None, roster.answers(column)))
-        if 2 * len(set(filled)) <= len(filled):  # Answers that repeat are groups.
-            return None
-    directory = _directory(roster)
+        return blank, nobody
+    directory = directory_of(roster.entrants)
+    if any(read_heading(h).whose != CAPTAIN for h in _mate_headings(roster, column)):
+        answers = _named(roster, column, directory)
+        named = ((at, name) for at, names in enumerate(answers) for name in names)
+        if any(directory.find(name) not in ([], [at]) for at, name in named):
+            return blank, find_partners(directory, answers, as_teams=as_teams)
+    typed = roster.answers(column)
+    groups = _as_groups(typed)
+    sizes = Counter(filter(None, groups))
+    if 1 not in sizes.values():
+        return typed, nobody
     answers = _named(roster, column, directory)
-    find = directory.find if is_partner else directory.find_exactly
-    is_other = [find(name) not in ([], [at]) for at, names in enumerate(answers) for name in names]
-    is_of_players = any(is_other) if is_partner else 2 * sum(is_other) > len(is_other)
-    return find_partners(directory, answers, as_teams=as_teams) if is_of_players else None
+    is_other = [
+        [directory.find_exactly(name) not in ([], [at]) for name in names]
+        for at, names in enumerate(answers)
+    ]
+    is_varied = 2 * len(sizes) > sizes.total()
+    is_of_players = is_varied and 2 * sum(map(sum, is_other)) > sum(map(len, is_other))
+
+    def meant_by(at: int) -> set[int]:
+        return {other for name in answers[at] for other in directory.find(name)} - {at}
+
+    def names_players(at: int) -> bool:
+        if sizes[groups[at]] != 1:
+            return is_of_players and any(is_other[at])
+        is_returned = (at in meant_by(other) for other in meant_by(at))
+        return is_of_players or any(is_other[at]) or any(is_returned)
+
+    for at, does in enumerate(list(map(names_players, range(len(typed))))):
+        typed[at], answers[at] = ("", answers[at]) if does else (typed[at], [])
+    return typed, find_partners(directory, answers, as_teams=as_teams) if any(answers) else nobody
 
 
-def _crews(roster: Roster, column: str | None) -> list[str]:
+def _crews(roster: Roster, typed: Sequence[str], partners: Partners) -> list[str]:
     """Give the name of everyone's team, which is empty for those who play alone."""
-    partners = _partners(roster, column, as_teams=True)
-    if partners is None:
-        crews = _answers(roster, column)
-        if column and len(set(crews) - {""}) == len(list(filter(None, crews))):
-            notify(f"No two people have the same answer under {quoted(column)}, so all play alone.")
-        return crews
-    names, crews = roster.names, [""] * len(roster.entrants)
+    names, crews = roster.names, _as_groups(typed)
     for team in partners.teams:
-        title = team_name([names[at] for at in team])
+        title = next((crews[at] for at in team if crews[at]), "")
+        title = title or team_name([names[at] for at in team])
         for at in team:
-            crews[at] = title
+            crews[at] = crews[at] or title
     return crews
 
 
-def _announce_unused_partners(roster: Roster) -> None:
-    directory = _directory(roster)
-    named = (name for names in _named(roster, "partner", directory) for name in names)
-    unknown = [quoted(name) for name in named if not directory.find(name)]
-    notify(
-        f"Under {quoted(roster.columns['partner'])} players name each other. That is not used, "
-        "so all play alone and may hunt their partners.",
-        "names_partners",
-    )
+def _excluded(roster: Roster, headings: Sequence[str]) -> tuple[list[list[str]], list[str]]:
+    """List the pairs that columns of exclusions give, and the names there that fit no player.
+
+    A name that fits several players parts them all, which is the safe side to err on.
+    """
+    directory, names = directory_of(roster.entrants), roster.names
+    pairs, unknown = [], []
+    for heading in headings:
+        for own, answer in zip(names, roster.answers(heading), strict=True):
+            for name in directory.names_or_words_in(answer):
+                found = directory.find(name)
+                pairs += [[own, names[other]] for other in found]
+                unknown += [] if found else [name]
+    return pairs, list(dict.fromkeys(unknown))
+
+
+def _exclusions(
+    roster: Roster, sides: Sequence[Side], taken: Iterable[str | None]
+) -> tuple[tuple[str, ...], set[Arc]]:
+    """Give the columns of exclusions that are not `taken` for something else, and their pairs."""
+    headings = roster.exclusions
+    for column in filter(None, taken):
+        used = _mate_headings(roster, column) or [heading_of(roster, column)]
+        headings = tuple(each for each in headings if each not in used)
+    if not headings:
+        return (), set()
+    pairs, unknown = _excluded(roster, headings)
+    arcs = _arcs(sides, pairs)
+    if arcs:
+        notify(
+            f"Under {listed(map(quoted, headings))} players name other players, who are kept apart "
+            f"from them: {counted(len(arcs), 'pair')}.",
+            "names_partners",
+        )
     if unknown:
-        notify(f"These partners have not signed up, and do not play: {listed(unknown)}.")
+        notify(
+            "These are named by a player, but have not signed up and do not play: "
+            f"{listed(map(quoted, unknown))}. If one is misspelled, correct the sheet."
+        )
+    return headings if arcs else (), arcs
+
+
+def _column_of_teams(roster: Roster, apart: str | None) -> str | None:
+    """Find the teams of a game that is played in them, where the sheet is not a row for each."""
+    if "team" in roster.columns:
+        return None
+    named = [each for each in roster.headings if re.search(r"\bteam\b", keyword(each))]
+    column = "partner" if "partner" in roster.columns else next(iter(named), None)
+    if column is None or keyword(column) == keyword(apart or ""):
+        if roster.entrants:
+            notify("No column gives the teams, so everyone plays alone.", "no_teams")
+        return None
+    notify(
+        f"The teams are taken from {quoted(roster.columns.get(column, column))}.", "plays_as_teams"
+    )
+    return column
 
 
 def _settle_teams(
@@ -137,8 +206,6 @@ def _settle_teams(
     """Give the columns to keep apart by and to team up by, with what the sheet itself implies."""
     own = roster.columns.get("team")
     if own is None:
-        if "partner" in roster.columns and not (apart or teams):
-            _announce_unused_partners(roster)
         return apart, teams
 
     def means_own(column: str) -> bool:
@@ -166,68 +233,77 @@ def line_up(
     apart: str | None = None,
     teams: str | None = None,
     pairs: Iterable[Iterable[str]] = (),
+    expects_teams: bool = False,
 ) -> Lineup:
     """`apart` and `teams` name columns, of groups or of other players' names.
 
-    All the people in one of `pairs` are kept from each other.
+    All the people in one of `pairs` are kept from each other, as are the roster's exclusions.
+    With `expects_teams`, a column of teams is looked for if none is given.
     """
+    if expects_teams:
+        teams = teams or _column_of_teams(roster, apart)
     apart, teams = _settle_teams(roster, apart, teams)
     with blaming("apart"):
-        partners = _partners(roster, apart, as_teams=False)
-        groups = _answers(roster, None if partners else apart)
+        typed_groups, avoiders = _read_column(roster, apart, as_teams=False)
     with blaming("teams"):
-        crews = _crews(roster, teams)
-    if partners:
-        names = roster.names
-        pairs = [
-            *pairs,
-            *([names[at] for at in each] for each in (*partners.named, *partners.teams)),
-        ]
-    sides = _sides(roster, crews, groups)
-    return Lineup(tuple(sides), _arcs(sides, pairs))
+        typed_teams, partners = _read_column(roster, teams, as_teams=True)
+    groups, crews = _as_groups(typed_groups), _crews(roster, typed_teams, partners)
+    sides, names = _sides(roster, crews, groups), roster.names
+    if teams and len(sides) == len(names):
+        notify(f"No two people have the same answer under {quoted(teams)}, so all play alone.")
+    avoided = ([names[at] for at in each] for each in (*avoiders.named, *avoiders.teams))
+    headings, excluded = _exclusions(roster, sides, [teams, apart if avoiders.named else None])
+    arcs = tuple(sorted(_arcs(sides, [*pairs, *avoided]) | excluded))
+    kept_apart = tuple((sides[one].name, sides[other].name) for one, other in arcs)
+    grouping = Grouping(
+        tally(groups, typed_groups), tally(crews, typed_teams), kept_apart, headings
+    )
+    return Lineup(tuple(sides), arcs, grouping)
 
 
 def _sides(roster: Roster, crews: Sequence[str], groups: Sequence[str]) -> list[Side]:
     gathered: dict[tuple[bool, str], list[int]] = {}
     for at, (entrant, crew) in enumerate(zip(roster.entrants, crews, strict=True)):
         gathered.setdefault((bool(crew), crew or entrant.name), []).append(at)
-    people, sides = set(map(fold, roster.names)), []
+    people, sides = set(map(name_key, roster.names)), []
     for (is_team, name), places in gathered.items():
         members = tuple(roster.entrants[at] for at in places)
         own = list(dict.fromkeys(groups[at] for at in places if groups[at]))
         if len(own) > 1:
             notify(f"The team {quoted(name)} spans several groups, and counts as {quoted(own[0])}.")
-        title = f"{name} (team)" if is_team and fold(name) in people else name
+        title = f"{name} (team)" if is_team and name_key(name) in people else name
         sides.append(
             Side(title, "" if is_team else members[0].pseudonym, "".join(own[:1]), members)
         )
     return sides
 
 
-def _arcs(sides: Sequence[Side], pairs: Iterable[Iterable[str]]) -> tuple[Arc, ...]:
+def _arcs(sides: Sequence[Side], pairs: Sequence[Iterable[str]]) -> set[Arc]:
+    if not pairs:
+        return set()
     known = {
         name: at
         for at, side in enumerate(sides)
         for name in (side.name, *(m.name for m in side.members))
     }
-    folded = {fold(name): at for name, at in known.items()}
+    by_key = {name_key(name): at for name, at in known.items()}
 
     def place(name: str) -> int:
-        if fold(name) not in folded:
+        if name_key(name) not in by_key:
             raise InputError(
                 f"{quoted(name)} is to be kept apart, but is not "
                 f"playing.{did_you_mean(name, known)}",
                 code="unknown_name",
                 field="pairs",
             )
-        return folded[fold(name)]
+        return by_key[name_key(name)]
 
     arcs: set[Arc] = set()
     for names in pairs:
         together = sorted({place(name) for name in names})
         check_limit(len(together), 100, "names in one list to keep apart", "pairs")
         arcs.update(combinations(together, 2))
-    return tuple(sorted(arcs))
+    return arcs
 
 
 def read_pairs(
@@ -238,10 +314,10 @@ def read_pairs(
     sheet: str | None = None,
 ) -> list[list[str]]:
     """Read rows of names. Rows above the first that names a player are a title or a header."""
-    source, people = open_source(file, encoding=encoding, sheet=sheet), set(map(fold, roster.names))
-    rows = read_table(source)
+    source = open_source(file, encoding=encoding, sheet=sheet)
+    rows, people = read_table(source), set(map(name_key, roster.names))
     first = next(
-        (at for at, row in enumerate(rows[:5]) if people.intersection(map(fold, row.cells))), 0
+        (at for at, row in enumerate(rows[:5]) if people.intersection(map(name_key, row.cells))), 0
     )
     for row in rows[first:]:
         if sum(map(bool, row.cells)) < 2:

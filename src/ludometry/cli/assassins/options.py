@@ -96,6 +96,9 @@ class SignUp:
     email_column: Annotated[str | None, _column("The email addresses' column.")] = None
     pseudonym_column: Annotated[str | None, _column("The pseudonyms' column.")] = None
     group_column: Annotated[str | None, _column("The houses' or teams' column.")] = None
+    exclusions_column: Annotated[
+        str | None, _column("Where players name those to be kept from; '' for nowhere.")
+    ] = None
     sheet: Sheet = None
     encoding: Encoding = None
 
@@ -111,6 +114,7 @@ class SignUp:
             email=self.email_column,
             pseudonym=self.pseudonym_column,
             group=self.group_column,
+            exclusions=self.exclusions_column,
             encoding=self.encoding,
             sheet=self.sheet,
             singly=self.singly,

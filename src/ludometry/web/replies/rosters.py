@@ -4,12 +4,15 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from ludometry.assassins.draw.grouping import Grouping
 from ludometry.assassins.game.views.listing import Stage
 from ludometry.web.replies.assassins import RosterPreview
 from ludometry.web.replies.common import Noticed, Reply
 
 
 class SheetPreview(RosterPreview):
+    grouping: Grouping | None = Field(description="The groups, teams and pairs, if `is_sure`.")
+    exclusions: list[str] = Field(description="The columns in which players name others to avoid.")
     sides: int = Field(description="How many teams and lone players there would be.")
     teams: list[str] = Field(description="The team of each of the first few, if they have one.")
     sheets: list[str] = Field(description="The sheets or zipped tables to choose from.")

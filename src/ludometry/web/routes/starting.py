@@ -11,7 +11,7 @@ from fastapi import APIRouter, Depends, Form, Request, UploadFile
 from pydantic import BaseModel, Field, Json
 
 from ludometry import assassins
-from ludometry.assassins.designs.design import FamilyName, Rule, check_size
+from ludometry.assassins.designs.design import USUAL_RULE, FamilyName, Rule, check_size
 from ludometry.assassins.draw.teams import line_up, read_pairs
 from ludometry.assassins.game.creation import guild_details_in
 from ludometry.assassins.game.notify.sign_up import LONGEST_ANSWER, ask_also
@@ -52,11 +52,12 @@ class Columns(BaseModel):
     name: str | None = None
     email: str | None = None
     pseudonym: str | None = None
+    exclusions: str | None = None
     apart: str = ""
     teams: str = ""
 
     def reading(self) -> Reading:
-        chosen = {"name": self.name, "email": self.email, "pseudonym": self.pseudonym}
+        chosen = self.model_dump(include={"name", "email", "pseudonym", "exclusions"})
         columns = {role: "" if text == _NONE else text or None for role, text in chosen.items()}
         return columns | {"sheet": self.sheet or None, "singly": self.teams == _NONE}
 
@@ -127,10 +128,10 @@ class NewGame(Columns, RuleChoices):
 class Size(BaseModel):
     players: Annotated[int, Field(le=10_000)]
     targets: int = 3
-    rule: Rule = "rematch"
+    rule: Rule = USUAL_RULE
 
 
-def _preview(file: Source, reading: Reading, grouping: dict[str, str]) -> SheetPreview:
+def _preview(file: Source, reading: Reading, grouping: dict[str, Any]) -> SheetPreview:
     sheets, is_sure = sheet_names(file), False
     try:
         roster, is_sure = assassins.read_roster(file, **reading), True
@@ -145,12 +146,15 @@ def _preview(file: Source, reading: Reading, grouping: dict[str, str]) -> SheetP
         else:
             raise
         notify(str(error))
-    sides = line_up(roster, **grouping).sides if is_sure else ()
+    lineup = line_up(roster, **grouping) if is_sure else None
+    sides = lineup.sides if lineup else ()
     teams = {each.name: side.name for side in sides for each in side.members}
     first = roster.entrants[:6]
     return SheetPreview(
         players=len(roster.entrants),
         sides=len(sides),
+        grouping=lineup.grouping if lineup else None,
+        exclusions=list(roster.exclusions),
         first=[
             replies.Entrant(name=each.name, email=each.email, pseudonym=each.pseudonym)
             for each in first

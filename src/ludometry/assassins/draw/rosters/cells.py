@@ -1,11 +1,10 @@
 """What an answer looks like: an address, a name, several names, or nothing."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
 
-from ludometry.core.words import fold
+from ludometry.core.words import fold, name_key
 
 EMAIL = re.compile(r"[^\s@<>,;:\"()]{1,64}@[^\s@<>,;:\"()]{1,250}\.[^\s@<>,;:\"()]{1,63}")
 LONGEST_NAME = 200
@@ -22,6 +21,7 @@ _YES_OR_NO = re.compile(
     r"i (agree|accept|consent|confirm|understand|have|will|do|am)\b.*"
 )
 _BETWEEN_NAMES = re.compile(r"[,;&+/|\n•]|\s(?:and|und|et)\s|(?:^|\s)\d{1,2}[.)]\s")
+_WORD = re.compile(r"[^\x00-/:-@\[-`{-\xbf\u2000-\u206f]+")  # `\w` lacks many scripts' vowels.
 _GENERATIONS = {"jr", "sr", "ii", "iii", "iv"}
 
 
@@ -85,12 +85,8 @@ def names_in(cell: str) -> list[str]:
 
 
 def words_of(name: str) -> list[str]:
-    """Give a name's words, without case or accents."""
-    plain = name[:LONGEST_NAME].casefold()
-    if not plain.isascii():
-        letters = unicodedata.normalize("NFKD", plain)
-        plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return re.findall(r"[^\W_]+", re.sub("['’]", "", plain))
+    """Give the words of a name's key, without the punctuation between them."""
+    return _WORD.findall(name_key(name[:LONGEST_NAME]))
 
 
 def fits_address(name: str, address: str) -> int:
@@ -123,7 +119,7 @@ def _abbreviates(word: str, other: str) -> bool:
 
 def is_same_person(one: str, other: str) -> bool:
     """Allow for a shortened name, or for a slip in the surname."""
-    if fold(one) == fold(other) or is_short_for(one, other) or is_short_for(other, one):
+    if name_key(one) == name_key(other) or is_short_for(one, other) or is_short_for(other, one):
         return True
     first, second = words_of(one), words_of(other)
     if not (len(first) == len(second) > 1 and first[:-1] == second[:-1] and first[-1].isalpha()):

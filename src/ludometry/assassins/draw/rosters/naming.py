@@ -9,7 +9,7 @@ from itertools import pairwise
 from ludometry.assassins.draw.rosters import cells
 from ludometry.assassins.draw.rosters.cells import share
 from ludometry.assassins.draw.rosters.headings import NAMING, Heading
-from ludometry.core.words import fold
+from ludometry.core.words import name_key
 
 MOST = 0.5
 
@@ -50,7 +50,7 @@ class Column:
 
     @property
     def is_varied(self) -> bool:
-        return len(set(map(fold, self.filled))) > MOST * len(self.filled)
+        return len(set(map(name_key, self.filled))) > MOST * len(self.filled)
 
     @property
     def is_yes_or_no(self) -> bool:

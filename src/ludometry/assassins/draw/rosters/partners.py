@@ -1,19 +1,29 @@
 """A column in which players name each other."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ludometry.assassins.draw.rosters import cells
 from ludometry.core.notices import notify
-from ludometry.core.words import did_you_mean, fold, quoted
+from ludometry.core.words import did_you_mean, fold, name_key, quoted
 
 _MOST_NAMESAKES = 50
 _MOST_HINTS = 20
+_SAMPLE = 100
 
 
-def _key(name: str) -> str:
-    return " ".join(sorted(cells.words_of(name))) or fold(name)
+def _in_any_order(name: str) -> str:
+    return " ".join(sorted(cells.words_of(name))) or name_key(name)
+
+
+def _index(keys: Iterable[Iterable[str]]) -> dict[str, list[int]]:
+    places: dict[str, list[int]] = {}
+    for at, own in enumerate(keys):
+        for key in filter(None, own):
+            places.setdefault(key, []).append(at)
+    return places
 
 
 class Directory:
@@ -21,32 +31,65 @@ class Directory:
 
     def __init__(self, names: Sequence[str], addresses: Sequence[str] = ()) -> None:
         self.names = names
-        self.exact: dict[str, list[int]] = {}
-        self.by_word: dict[str, list[int]] = {}
-        for at, name in enumerate(names):
-            self.exact.setdefault(_key(name), []).append(at)
-            for word in set(cells.words_of(name)):
-                self.by_word.setdefault(word, []).append(at)
-        for at, address in enumerate(addresses):
-            if address:
-                self.exact.setdefault(fold(address), []).append(at)
+        self._by_address = _index([fold(address)] for address in addresses)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        return _index([_in_any_order(name)] for name in self.names)
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[int]]:
+        return _index(set(cells.words_of(name)) for name in self.names)
 
     def names_in(self, cell: str) -> list[str]:
         """Split a list, unless it is one player's name, such as "Doe, Jo"."""
         return [cell] if cell and self.find_exactly(cell) else cells.names_in(cell)
 
+    def names_or_words_in(self, cell: str) -> list[str]:
+        """Split a list that may also have only spaces between its names."""
+        names: list[str] = []
+        for name in self.names_in(cell):
+            is_several = not self.find_exactly(name) and all(map(self.find_exactly, name.split()))
+            names += name.split() if is_several else [name]
+        return names
+
     def find_exactly(self, text: str) -> list[int]:
+        """Find an address, or a name with its words in this order or else in another."""
         name, address = cells.name_and_address(text)
-        by_address = self.exact.get(fold(address), []) if address else []
-        return by_address or self.exact.get(_key(name), [])
+        found = self._by_address.get(fold(address)) or self._by_name.get(_in_any_order(name), [])
+        alike = [at for at in found[:_MOST_NAMESAKES] if name_key(self.names[at]) == name_key(name)]
+        return alike or found
 
     def find(self, text: str) -> list[int]:
         """List everyone who may be meant, also by a shortened or misspelled name."""
         if found := self.find_exactly(text):
             return found
-        holders = [self.by_word.get(word, []) for word in cells.words_of(text)]
+        holders = [self._by_word.get(word, []) for word in cells.words_of(text)]
         near = {at for places in holders if len(places) <= _MOST_NAMESAKES for at in places}
         return [at for at in sorted(near) if cells.is_same_person(text, self.names[at])]
+
+
+def names_others(directory: Directory, answers: Sequence[str]) -> bool:
+    """Say whether a column's answers, one for each player, are mostly other players' names.
+
+    Answers that repeat may be groups, and a house may bear a player's surname, so then only whole
+    names count. One name on most rows is the organiser's.
+    """
+    filled = [(at, answer) for at, answer in enumerate(answers) if answer]
+    blanks = set(filter(cells.is_nobody, {answer for _, answer in filled[:_SAMPLE]}))
+    filled = [(at, answer) for at, answer in filled if answer not in blanks]
+    times = Counter(answer for _, answer in filled)
+    if not filled or 2 * max(times.values()) > len(answers):
+        return False
+    is_varied = 2 * len(times) > len(filled)
+    find = directory.find if is_varied else directory.find_exactly
+    authors = {
+        name: at
+        for at, answer in filled[:: -(-len(filled) // _SAMPLE)]
+        for name in directory.names_or_words_in(answer[: cells.LONGEST_NAME])
+    }
+    is_other = [bool(found := find(name)) and at not in found for name, at in authors.items()]
+    return cells.share(bool, is_other) >= (0.5 if is_varied else 0.75)
 
 
 @dataclass(frozen=True)

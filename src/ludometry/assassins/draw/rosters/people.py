@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ludometry.assassins.draw.rosters.cells import EMAIL, LONGEST_NAME, is_same_person
 from ludometry.core import limits
 from ludometry.core.notices import notify
-from ludometry.core.words import fold, listed, quoted
+from ludometry.core.words import fold, listed, name_key, quoted
 from ludometry.errors import InputError
 
 _HOUSEHOLD = 10
@@ -57,14 +57,15 @@ def distinct(entries: Sequence[Entry], where: str, unit: str = "line") -> tuple[
         raise InputError(f"{where} has no players in it.")
     limits.check_limit(len(people), limits.PLAYERS, "players")
     _announce_shared([list(by_name.values()) for by_name in kept.values()], where)
-    return _told_apart([person for _, person in sorted(people, key=lambda entry: entry.line)])
+    in_order = [person for _, person in sorted(people, key=lambda entry: entry.line)]
+    return _with_own_pseudonyms(_told_apart(in_order))
 
 
 def updated(first: Entrant, later: Entrant) -> Entrant:
     """Lay someone's later answers over their first."""
     answered = {heading: text for heading, text in later.answers.items() if text}
     return Entrant(
-        first.name if fold(first.name) == fold(later.name) else later.name,
+        first.name if name_key(first.name) == name_key(later.name) else later.name,
         first.email or later.email,
         later.pseudonym or first.pseudonym,
         later.group or first.group,
@@ -75,12 +76,12 @@ def updated(first: Entrant, later: Entrant) -> Entrant:
 def _identity(person: Entrant) -> object:
     if EMAIL.fullmatch(person.email):
         return fold(person.email)
-    return fold(person.name), fold(person.group), fold(person.pseudonym)
+    return name_key(person.name), name_key(person.group), name_key(person.pseudonym)
 
 
 def _known_as(person: Entrant, by_name: Mapping[str, Entry]) -> str:
     """Find a person among those with their address, though the name be spelled another way."""
-    name = fold(person.name)
+    name = name_key(person.name)
     if name in by_name or len(by_name) > _HOUSEHOLD:
         return name
     return next((other for other in by_name if is_same_person(name, other)), name)
@@ -100,21 +101,39 @@ def _announce_shared(households: Sequence[Sequence[Entry]], where: str) -> None:
         )
 
 
-def _told_apart(people: list[Entrant]) -> tuple[Entrant, ...]:
+def _told_apart(people: list[Entrant]) -> list[Entrant]:
     """Mark namesakes by group or by number; an address or a pseudonym would give too much away."""
-    names = Counter(fold(person.name) for person in people)
-    in_group = Counter((fold(person.name), fold(person.group)) for person in people)
+    keys = [(name_key(person.name), name_key(person.group)) for person in people]
+    names, in_group = Counter(key for key, _ in keys), Counter(keys)
     used, numbers = set(names), Counter[str]()
-    for at, person in enumerate(people):
-        key = fold(person.name)
+    for at, (person, (key, group)) in enumerate(zip(people, keys, strict=True)):
         if names[key] == 1:
             continue
-        note = person.group if in_group[key, fold(person.group)] == 1 else ""
-        while not note or fold(f"{person.name} ({note})") in used:
+        note = person.group if in_group[key, group] == 1 else ""
+        while not note or name_key(f"{person.name} ({note})") in used:
             numbers[key] += 1
             note = str(numbers[key])
         people[at] = replace(person, name=f"{person.name} ({note})")
-        used.add(fold(people[at].name))
+        used.add(name_key(people[at].name))
         who = f"The one with {person.email}" if person.email else "One"
         notify(f"Several players are called {quoted(person.name)}. {who} is {people[at].name}.")
+    return people
+
+
+def _with_own_pseudonyms(people: list[Entrant]) -> tuple[Entrant, ...]:
+    """The first to choose a pseudonym keeps it, and the others get it with a number."""
+    keys = [name_key(person.pseudonym) for person in people]
+    used, numbers = set(keys), Counter[str]()
+    for at, (person, key) in enumerate(zip(people, keys, strict=True)):
+        numbers[key] += 1
+        if not key or numbers[key] == 1:
+            continue
+        while name_key(own := f"{person.pseudonym} {numbers[key]}") in used:
+            numbers[key] += 1
+        used.add(name_key(own))
+        people[at] = replace(person, pseudonym=own)
+        notify(
+            f"The pseudonym {quoted(person.pseudonym)} is taken, so {quoted(person.name)} goes by "
+            f"{quoted(own)}."
+        )
     return tuple(people)

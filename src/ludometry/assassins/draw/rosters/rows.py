@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from ludometry.assassins.draw.rosters import cells
 from ludometry.assassins.draw.rosters.header import is_header
@@ -40,6 +41,11 @@ class Layout:
     @property
     def has_team_rows(self) -> bool:
         return len(self.slots) > 1 or self.slots[0].is_list
+
+    def own(self) -> set[str]:
+        """Give the headings of the row's own people's names, addresses and pseudonyms."""
+        parts = ((*slot.name.parts, *slot.email, *slot.pseudonym) for slot in self.slots)
+        return {column.title for column in chain(self.spare, *parts)}
 
     def taken(self) -> dict[str, str]:
         """Give the headings that were taken for each role."""

@@ -7,7 +7,7 @@ from ludometry.assassins.draw.rosters.cells import is_nobody
 from ludometry.assassins.draw.rosters.people import Entrant, Entry, distinct, updated
 from ludometry.assassins.draw.rosters.rows import is_same
 from ludometry.core.notices import notify
-from ludometry.core.words import fold, keyword, listed, quoted
+from ludometry.core.words import listed, name_key, quoted
 
 _MOST_COMPARED = 20
 
@@ -54,7 +54,7 @@ def _without_repeats(rows: Sequence[TeamRow], where: str) -> list[TeamRow]:
     by_member: dict[str, list[TeamRow]] = {}
     for row in rows:
         row.name = "" if is_nobody(row.name) else row.name
-        near = (team for each in row.people for team in by_member.get(fold(each.name), []))
+        near = (team for each in row.people for team in by_member.get(name_key(each.name), []))
         team = next((team for team in near if _is_repeat(team, row)), None)
         if team is None:
             team = row
@@ -66,7 +66,7 @@ def _without_repeats(rows: Sequence[TeamRow], where: str) -> list[TeamRow]:
             )
             _absorb(team, row)
         for person in row.people:
-            known = by_member.setdefault(fold(person.name), [])
+            known = by_member.setdefault(name_key(person.name), [])
             known[:] = [team, *known[:_MOST_COMPARED]]
     return teams
 
@@ -75,7 +75,7 @@ def _is_repeat(team: TeamRow, row: TeamRow) -> bool:
     fewer, more = sorted((team.people, row.people), key=len)
     if len(more) > _MOST_COMPARED:
         return fewer == more
-    is_named_otherwise = team.name and row.name and keyword(team.name) != keyword(row.name)
+    is_named_otherwise = team.name and row.name and name_key(team.name) != name_key(row.name)
     if is_named_otherwise and len(fewer) == 1:
         return False
     return all(any(is_same(one, other) for other in more) for one in fewer)
@@ -95,7 +95,7 @@ def _absorb(team: TeamRow, row: TeamRow) -> None:
 def _name_apart(teams: Sequence[TeamRow], where: str) -> None:
     first_lines: dict[str, int] = {}
     for team in teams:
-        first = first_lines.setdefault(keyword(team.name) or team.name, team.line)
+        first = first_lines.setdefault(name_key(team.name), team.line)
         if team.name and first != team.line:
             renamed = f"{team.name} ({team.people[0].name})"
             notify(

@@ -6,7 +6,8 @@ import { asUmpire } from "../secret.js";
 import { counted } from "../words.js";
 
 const field = (name) => $(`#signup [name="${name}"]`);
-const CHOICES = ["name", "email", "pseudonym", "apart", "teams"];
+const CHOICES = ["name", "email", "pseudonym", "exclusions", "apart", "teams"];
+const MOST_UNFOLDED = 12;
 /** The field that was filled last: "roster" or "pasted". */
 let source = "pasted";
 // Only what the umpire has changed is sent, so that the rest is still judged from the sheet.
@@ -58,6 +59,7 @@ function showChoices(found) {
   offer("name", is_sure ? columns.name : undefined, ["", is_sure ? "Guess" : "Choose"]);
   offer("email", columns.email, ["-", "None"]);
   offer("pseudonym", columns.pseudonym, ["-", "None"]);
+  offer("exclusions", found.exclusions.join(" + ") || undefined, ["-", "None"]);
   offer("apart", undefined, ["", "No"]);
   const likely = likelyTeams(found);
   offer("teams", columns.team ?? columns[likely] ?? likely, ["-", "No"]);
@@ -80,12 +82,37 @@ function firstFew(found) {
   return [el("p", {}, lead), table(columns, rows)];
 }
 
+/** A long list is folded away, unless spellings were joined in it. */
+function folded(summary, columns, rows, isOpen = false) {
+  if (!rows.length) return [];
+  const details = el("details", {}, el("summary", {}, summary), table(columns, rows));
+  return [Object.assign(details, { open: isOpen || rows.length <= MOST_UNFOLDED })];
+}
+
+function sizes(groups, title, summary) {
+  const hasJoined = groups.some((each) => each.spellings.length > 1);
+  const columns = [title, "People", ...(hasJoined ? ["Also typed as"] : [])];
+  const rows = groups.map(({ name, size, spellings }) =>
+    [name, String(size), spellings.slice(1).join(", ")].slice(0, columns.length),
+  );
+  return folded(summary, columns, rows, hasJoined);
+}
+
+function whoIsGrouped({ groups, teams, kept_apart }) {
+  const pairs = `${counted(kept_apart.length, "pair")} kept apart`;
+  return [
+    ...sizes(groups, "Group", `${counted(groups.length, "group")} kept apart`),
+    ...sizes(teams, "Team", counted(teams.length, "team")),
+    ...folded(pairs, ["Name", "Kept from"], kept_apart),
+  ];
+}
+
 function showPreview(found) {
   lastPreview = found;
   showChoices(found);
   $("#preview").replaceChildren(
     ...notices(found.notices),
-    ...(found.is_sure ? firstFew(found) : []),
+    ...(found.is_sure ? [...firstFew(found), ...whoIsGrouped(found.grouping)] : []),
   );
   onRead(found);
 }
