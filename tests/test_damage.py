@@ -206,7 +206,7 @@ def use_map(file):
     if board.original:
         grown = maps.edited(board, add_regions=["New"], remove_regions=board.names[1:2])
         data = game_xml(grown) if b"<game" in file.data else dot_map(grown, "new")
-        assert len(maps.read_map(source(data)).regions) == len(grown.regions)
+        assert len(maps.read_map(source(data.content)).regions) == len(grown.regions)
 
 
 def use_regions(file):

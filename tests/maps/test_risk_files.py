@@ -1,5 +1,6 @@
 """Writing Conquest's and Domination's .map files."""
 
+import random
 import re
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ from support import RICH_MAP, source
 
 from ludometry import InputError
 from ludometry.core.notices import gathering_notices
-from ludometry.maps import Border, Map, Region, edited, read_map, write_map
+from ludometry.maps import Border, Map, Region, edited, read_map, renamed, write_map
 
 CONQUEST = """[Map]
 author=Zoë
@@ -122,11 +123,136 @@ def test_a_format_must_fit_the_name(tmp_path):
         assert refusal.value.field == "format"
 
 
+def test_every_real_game_is_saved_byte_for_byte(corpus, tmp_path):
+    files = [it for it in (corpus / "maps/files").rglob("*") if it.suffix in (".map", ".xml")]
+    assert len(files) > 20
+    for file in files:
+        write_map(read_map(file), tmp_path / f"out{file.suffix}")
+        assert (tmp_path / f"out{file.suffix}").read_bytes() == file.read_bytes(), file
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_another_games_map_is_not_turned_into_conquests_unasked(saved):
+    board = edited(read_map(source("border_size=0\nGg, Gg, Gg\n")), remove_regions=["x1y1"])
+    with pytest.raises(InputError) as refusal:
+        saved(board)
+    assert refusal.value.field == "format"
+    assert saved(board, "conquest")[0].startswith(b"[Map]")
+
+
+def changed(board, name, **changes):
+    regions = (replace(each, **changes) if each.name == name else each for each in board.regions)
+    return replace(board, regions=tuple(regions))
+
+
+@pytest.mark.parametrize("text", [CONQUEST, DOMINATION], ids=["conquest", "domination"])
+def test_a_rename_changes_only_the_name_and_comments_stay(saved, text):
+    text = re.sub(r"(?m)^(B,|2 )", r"; mind this\n\1", text)
+    continent = next(iter(read_map(source(text)).continents))
+    data, said = saved(renamed(read_map(source(text)), {"B": "New Bay", continent: "Here"}))
+    spelt = "New Bay" if "[Map]" in text else "New_Bay"
+    assert data.decode() == re.sub(r"\bB\b", spelt, text).replace(continent, "Here")
+    assert said == ""
+
+
+def test_a_region_off_the_picture_moves_alone(saved):
+    data, said = saved(changed(read_map(source(CONQUEST)), "A", position=(-3, 2)))
+    assert data.decode() == CONQUEST.replace("A,1,2", "A,0,2")
+    assert "edge: A" in said
+    risk = read_map(source(saved(read_map("risk"))[0]))
+    loose = replace(changed(risk, "Alaska", position=(-3, 9)), original=None)
+    moved = set(read_map(source(saved(loose)[0])).regions) - set(risk.regions)
+    assert [region.name for region in moved] == ["Alaska"]
+
+
+CARDS = """; Ours
+[cards]
+Infantry 1
+Cannon 2
+Cavalry 3
+wildcard
+
+[missions]
+0 0 0 1 2 0 Take WEST and EAST.
+0 0 0 2 * 0 Take EAST and one more.
+1 2 1 0 0 0 Destroy PLAYER1.
+"""
+
+
+def test_the_cards_follow_the_numbers(saved, write, tmp_path):
+    text = DOMINATION.replace("isles.png\n", "isles.png\ncrd isles.cards\n")
+    file = write(text, "isles.map")
+    said = saved(changed(read_map(file), "A", continent="East"))[1]
+    assert "will not start this map with isles.cards" in said
+    write(CARDS, "isles.cards")
+    data, said = saved(changed(read_map(file), "A", continent="East"))
+    assert b"crd out.cards" in data
+    assert "will not start" not in said
+    wanted = CARDS.replace("0 0 0 1 2 0 Take WEST and EAST.\n", "").replace("2 * 0", "1 * 0")
+    assert (tmp_path / "out.cards").read_text() == wanted
+    saved(renamed(edited(read_map(file), remove_regions=["B"]), {"East": "Orient"}))
+    wanted = CARDS.replace("Cannon 2\nCavalry 3", "Cavalry 2").replace("EAST", "Orient")
+    assert (tmp_path / "out.cards").read_text() == wanted
+    assert (tmp_path / "isles.cards").read_text() == CARDS
+
+
+@pytest.mark.parametrize(
+    ("game", "part", "most"),
+    [
+        ("domination", "countries", 254),
+        ("conquest", "territories", 255),
+        ("conquest", "neighbours", 10),
+        ("conquest", "continents", 32),
+    ],
+)
+def test_a_games_limits_are_said_just_past_them(saved, game, part, most):
+    for count in (most, most + 1):
+        homes = [f"C{at if part == 'continents' else 0}" for at in range(count)]
+        homes += ["C0"] * (part == "neighbours")
+        regions = tuple(Region(f"R{at}", (at, 1), home) for at, home in enumerate(homes))
+        borders = tuple(Border("R0", it.name) for it in regions[1:] if part == "neighbours")
+        said = saved(Map("Large", regions, borders), game)[1]
+        assert (f"at most {most} {part}" in said) == (count > most)
+
+
+@pytest.mark.parametrize("line", [0, 1])
+def test_renaming_a_name_that_is_used_twice_changes_one_line(cli, write, tmp_path, line):
+    lines = ["North,4,7,All,North", "North,8,12,All,Aceh,Riau"][:: 1 - 2 * line]
+    text = "\n".join(["[Continents]", "All=1", "[Territories]", *lines, "Riau,14,18,All,North"])
+    write(text, "isles.map")
+    cli("map convert isles.map out.map --rename North=Aceh")
+    assert (tmp_path / "out.map").read_text() == text.replace("North,4", "Aceh,4")
+
+
+def test_a_misspelt_neighbour_stays_until_it_is_mended(saved):
+    text = "[Continents]\nAll=1\n[Territories]\nPeru,1,2,All,Brazl,Peru\nBrazil,3,4,All,Peru\n"
+    board = read_map(source(text))
+    assert saved(board)[0].decode() == text
+    mended = replace(board, borders=(Border("Peru", "Brazil"),))
+    assert saved(mended)[0].decode() == text.replace("Brazl", "Brazil")
+
+
+def facts(board):
+    names = board.names
+    return set(board.regions), {(names[a], names[b]) for a, b in exits(board)}, board.continents
+
+
 @pytest.mark.parametrize("game", LAWFUL_LINES)
-def test_real_files_are_read_back_the_same(corpus, saved, game):
-    for file in (corpus / "maps/files" / game).glob("*.map"):
-        board = read_map(file)
-        data, _ = saved(board)
-        back = read_map(source(data))
-        assert (back.regions, exits(back)) == (board.regions, exits(board)), file
-        assert data[:60] == file.read_bytes()[:60], file
+def test_any_change_to_a_real_file_is_read_back(corpus, saved, game):
+    for file in sorted((corpus / "maps/files" / game).glob("*.map")):
+        board, dice = read_map(file), random.Random(1)
+        if file.name == "Indonesia.map":
+            board = renamed(board, {"North Sumatra": "Aceh"})
+        for _ in range(3):
+            a, b, c, d = dice.sample(board.names, 4)
+            one, other = dice.choices(sorted(board.members), k=2)
+            new = renamed(board, {a: b, b: a, c: "Renamed"})
+            new = changed(new, a, position=(5, 6), continent=one)
+            new = edited(
+                new,
+                add_regions=[Region(c, (7, 8), other)],
+                add_borders=[(c, a)],
+                remove_regions=[d],
+                bonuses={one: 9},
+            )
+            assert facts(read_map(source(saved(new)[0]))) == facts(new), file

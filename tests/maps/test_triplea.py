@@ -2,13 +2,14 @@ import difflib
 import json
 import random
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import pytest
-from support import source
+from support import source, zipped
 
 from ludometry import InputError
 from ludometry.core.notices import gathering_notices
-from ludometry.maps import analyze, edited, read_map, write_map
+from ludometry.maps import Region, analyze, edited, read_map, renamed, write_map
 from ludometry.maps.formats.games.triplea.patching import patched
 from ludometry.maps.model import Canal
 
@@ -132,7 +133,7 @@ def test_real_games_give_the_known_figures(corpus, name):
 
 def written(board):
     with gathering_notices() as notices:
-        data = patched(board, board.original)
+        data = patched(board, board.original).content
     return data, " ".join(map(str, notices))
 
 
@@ -183,7 +184,7 @@ def test_a_removed_territory_is_named_nowhere():
     assert b"<!-- a > b -->" in data
     assert facts(read_map(source(data))) == facts(board)
     assert "1 placement of units" in said
-    assert "Check line 53 " in said
+    assert "objectiveAttachment (line 53)" in said
 
 
 def test_a_mention_that_cannot_be_mended_is_pointed_out():
@@ -195,7 +196,7 @@ def test_a_new_territory_keeps_its_name_in_any_encoding():
     board = edited(game(), add_regions=[name], add_borders=[(name, "Alps")])
     data, said = written(board)
     assert facts(read_map(source(data))) == facts(board)
-    assert "polygons.txt" in said
+    assert "centers.txt, polygons.txt and place.txt" in said
 
 
 def test_one_territory_of_a_foreach_gets_an_attachment_of_its_own():
@@ -252,3 +253,133 @@ def test_whatif_writes_into_the_game(cli, write, tmp_path):
     write(GAME.encode("latin-1"), "game.xml")
     cli(f"map whatif {tmp_path}/game.xml --add-border Alps,Bay -o {tmp_path}/new.xml")
     assert difference((tmp_path / "new.xml").read_bytes()) == ['+<connection t1="Alps" t2="Bay"/>']
+
+
+def with_rules(*options, text=GAME):
+    """Add a rule with these options, each a name, a value and perhaps a count."""
+    lines = (" ".join(map('{}="{}"'.format, ("name", "value", "count"), it)) for it in options)
+    rule = "".join(f"<option {line}/>\n" for line in lines)
+    start = '<attachment name="aim" attachTo="Red" type="player">\n'
+    return text.replace("</attachmentList>", f"{start}{rule}</attachment></attachmentList>")
+
+
+RULES = with_rules(
+    ("alliedOwnershipTerritories", "Fort:Zürich:Moor", "3"),
+    ("placement", "Fort:infantry", "2"),
+    ("battle", "Red:Blue:any:1:Moor:Fort"),
+    ("unitProperty", "unitPlacementRestrictions", "-reset-Fort:Moor"),
+)
+
+
+@pytest.mark.parametrize("name", ["Fort", "Zürich", "Moor", "Alps", "Bay"])
+def test_a_rename_changes_the_name_wherever_it_stands_and_nothing_else(name):
+    data, _ = written(renamed(game(RULES), {name: "New Land"}))
+    assert data.decode("latin-1") == RULES.replace(name, "New Land")
+
+
+def test_a_player_unit_or_canal_of_the_same_name_keeps_it():
+    text = RULES.replace("Blue", "Fort").replace("infantry", "Fort").replace("Cut", "Fort")
+    data, _ = written(renamed(game(text), {"Fort": "Keep"}))
+    wanted = RULES.replace("Fort", "Keep")
+    for other in ("Blue", "infantry", "Cut"):
+        wanted = wanted.replace(other, "Fort")
+    assert data.decode("latin-1") == wanted
+
+
+def test_names_can_be_swapped_and_handed_on():
+    swapped = renamed(renamed(game(), {"Fort": "X", "Moor": "Fort"}), {"X": "Moor"})
+    wanted = GAME.replace("Fort", "\0").replace("Moor", "Fort").replace("\0", "Moor")
+    assert written(swapped)[0].decode("latin-1") == wanted
+    board = renamed(edited(game(), remove_regions=["Zürich"]), {"Fort": "Zürich"})
+    board = edited(board, add_regions=["Fort"], add_borders=[("Fort", "Alps")])
+    data, _ = written(board)
+    assert facts(read_map(source(data))) == facts(board)
+    assert 'unitType="infantry" territory="Zürich"' in data.decode("latin-1")
+    with pytest.raises(InputError, match="colons"):
+        written(renamed(game(), {"Fort": "a:b"}))
+
+
+def test_territories_that_differ_only_in_case_stay_apart():
+    text = GAME.replace("Gulf", "BAY")
+    data, _ = written(changed(game(text), "BAY", terrain=None))
+    assert [each.terrain for each in read_map(source(data)).regions[4:]] == ["water", None]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (("Fort:Zürich:Moor", "3"), ("Zürich:Moor", "2")),
+        (("Fort:Zürich:Moor", "1"), ("Zürich:Moor", "1")),
+        (("Fort:Zürich:Moor", "each"), ("Zürich:Moor", "each")),
+        (("3:Fort:Zürich:Moor",), ("2:Zürich:Moor",)),
+        (("Fort:$Wild$", "3"), ("$Wild$", "2")),
+        (("$Held$", "2"), ("$Held$", "1")),
+    ],
+)
+def test_a_count_follows_its_list(old, new):
+    held = '<variable name="Held"><element name="Fort"/><element name="Bay"/></variable>'
+    text = GAME.replace("</variableList>", f"{held}</variableList>") if "$Held$" in old else GAME
+    text = with_rules(("alliedOwnershipTerritories", *old), ("placement", "Fort:tank"), text=text)
+    data, said = written(edited(game(text), remove_regions=["Fort"]))
+    wanted = with_rules(("alliedOwnershipTerritories", *new), text="</attachmentList>")
+    assert wanted in data.decode("latin-1")
+    assert b"Fort" not in data
+    assert "aim (line" in said
+
+
+TEXTS = {
+    "centers.txt": "Zürich  (1,2)\r\nFort  (3,4)\r\nMoor  (5,6)\r\nAlps  (7,8)\r\n",
+    "polygons.txt": "".join(f"{it}  <  (0,0) (9,0) (9,9) >\n" for it in ("Fort", "Moor", "Bay")),
+    "place.txt": "Fort  (3,4)  (5,5) | overflowToLeft=false\nMoor  (5,6)",
+    "vc.txt": "Fort (1,1)\n",
+    "capitols.txt": "Zürich (1,1)\n",
+    "map.properties": "color.Red=FF0000\ndont_draw_territory_names=Bay,Fort\n",
+}
+
+
+def test_the_text_files_follow_a_rename_and_the_maps_own_are_spared(cli, tmp_path):
+    for folder in ("map/games", "out"):
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "map/games/game.xml").write_bytes(GAME.encode("latin-1"))
+    for name, text in TEXTS.items():
+        (tmp_path / "map" / name).write_bytes(text.encode())
+    wanted = {
+        name: it.replace("Fort", "Keep").encode() for name, it in TEXTS.items() if "Fort" in it
+    }
+    for output, folder in (("out/new.xml", "out"), ("map/games/new.xml", "map/games/new-files")):
+        done = cli(f"map convert map/games/game.xml {output} --rename fort=Keep")
+        assert done.status == 0
+        found = {it.name: it.read_bytes() for it in (tmp_path / folder).iterdir()}
+        assert {name: data for name, data in found.items() if name != "new.xml"} == wanted
+        assert "will not start" not in done.err
+    assert read_map(tmp_path / "out/new.xml").region("Keep").position == (3, 4)
+    assert (tmp_path / "map/place.txt").read_bytes() == TEXTS["place.txt"].encode()
+
+
+def test_a_new_or_moved_territory_gets_its_lines():
+    board = read_map(source(zipped({"games/game.xml": GAME.encode("latin-1"), **TEXTS}), "m.zip"))
+    isle = Region("Isle", (20.4, 30), shape=(((0, 0), (4, 0), (4, 3)),))
+    board = changed(edited(board, add_regions=[isle]), "Moor", position=(50, 60))
+    with gathering_notices() as notices:
+        files = patched(board, board.original).companions
+    assert {name: data.decode() for name, data in files.items()} == {
+        "centers.txt": TEXTS["centers.txt"].replace("5,6", "50,60") + "Isle  (20,30)\r\n",
+        "polygons.txt": TEXTS["polygons.txt"] + "Isle  <  (0,0) (4,0) (4,3) >\n",
+        "place.txt": TEXTS["place.txt"] + "\nIsle  (20,30)",
+    }
+    assert notices == []
+
+
+@pytest.mark.parametrize("name", [*REAL, "civil_war/eastern_campaigns"])
+def test_real_games_change_only_by_the_names_when_all_are_renamed(corpus, name):
+    board = read_map(corpus / f"maps/files/triplea/{name}.xml")
+    with gathering_notices():
+        files = patched(renamed(board, {it: f"~~{it}" for it in board.names}), board.original)
+    assert files.content.replace(b"~~", b"") == board.original.data
+    root = ElementTree.fromstring(files.content)
+    parts = {
+        part for each in root.iter() for text in each.attrib.values() for part in text.split(":")
+    }
+    assert parts.isdisjoint(board.names)
+    for file, data in files.companions.items():
+        assert data.replace(b"~~", b"") == next(board.original.companions(file)).data

@@ -1,7 +1,8 @@
-"""Zip files, read within the limit on size."""
+"""Zip files, which are read within the limit on size."""
 
 import io
 import zipfile
+from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from ludometry.core.limits import FILE_BYTES
@@ -16,6 +17,14 @@ def too_large(name: str) -> InputError:
     return InputError(
         f"{name} is larger than the limit of {FILE_BYTES // 10**6} MB.", code="past_limit"
     )
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return out.getvalue()
 
 
 def _key(path: str) -> str:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ludometry.maps.fairness.starts import fairest_starts, judge_starts
     from ludometry.maps.formats import read_map, write_map
     from ludometry.maps.formats.graphs.objects import from_networkx, to_networkx
+    from ludometry.maps.formats.renaming import renamed
     from ludometry.maps.formats.tickets import read_tickets
     from ludometry.maps.measures.analysis import Analysis, analyze
     from ludometry.maps.measures.checks import Check, check
@@ -42,6 +43,7 @@ __all__ = [
     "paths_from",
     "read_map",
     "read_tickets",
+    "renamed",
     "restricted",
     "to_networkx",
     "trace_map",
@@ -54,6 +56,7 @@ _HOMES = {
     "fairness.starts": ("fairest_starts", "judge_starts"),
     "formats": ("read_map", "write_map"),
     "formats.graphs.objects": ("from_networkx", "to_networkx"),
+    "formats.renaming": ("renamed",),
     "formats.tickets": ("read_tickets",),
     "measures.analysis": ("Analysis", "analyze"),
     "measures.checks": ("Check", "check"),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from ludometry.core.notices import notify
+from ludometry.core.notices import gathering_notices, notify
 from ludometry.core.words import counted, did_you_mean
 from ludometry.errors import InputError
 from ludometry.files.downloads import unzipped_map
@@ -14,7 +14,7 @@ from ludometry.files.writing import check_suffix, write_file
 from ludometry.maps.formats import native
 from ludometry.maps.formats.blocking import block_regions
 from ludometry.maps.formats.boards import BUILT_IN, built_in
-from ludometry.maps.formats.games.writing import dot_map, game_xml, triplea_original
+from ludometry.maps.formats.games.writing import dot_map, game_of, game_xml, save, triplea_original
 from ludometry.maps.formats.graphs import gexf, graphml
 from ludometry.maps.formats.lists import edges
 from ludometry.maps.formats.lists.places import add_places
@@ -90,15 +90,32 @@ def write_map(board: Map, file: PathLike, *, format: str | None = None) -> None:
 
     A .map file is for the game that the map came from, or else Conquest, unless `format` is
     "conquest" or "domination". A map from TripleA goes back into a copy of its game as .xml.
+    Cards and text files that have to change with it are written too, and announced.
     """
     path = Path(file)
     ending = check_ending(board, path)
-    if ending == "map":
-        write_file(path, dot_map(board, path.stem, format))
+    if ending == "map" and not format and board.original and not game_of(board.original):
+        write_file(path, _unchanged(board, board.original))
+    elif ending == "map":
+        save(dot_map(board, path.stem, format), path)
     elif format:
         raise InputError("only a name that ends in .map has a choice of formats.", field="format")
+    elif ending == "xml":
+        save(game_xml(board), path)
     else:
-        write_file(path, game_xml(board) if ending == "xml" else WRITERS[ending](board))
+        write_file(path, WRITERS[ending](board))
+
+
+def _unchanged(board: Map, original: Source) -> bytes:
+    """Diplomacy and Wesnoth have .map files too, which one of Conquest's must not replace."""
+    with gathering_notices():
+        if read_draft(original, None).finish() == board:
+            return original.data
+    raise InputError(
+        "changes cannot be written into a Diplomacy or Wesnoth map. End the name with .yaml, "
+        "or name the format conquest or domination.",
+        field="format",
+    )
 
 
 def check_ending(board: Map, path: Path) -> str:

@@ -1,26 +1,27 @@
 """Domination's .map files: numbered countries, and borders by number."""
 
 import re
-from collections.abc import Sequence
-from itertools import cycle, zip_longest
+from bisect import bisect
+from collections.abc import Mapping
+from itertools import count
 
-from ludometry.core.notices import notify
+from ludometry.core.notices import gathering_notices, notify
 from ludometry.core.words import listed, quoted, tidy
 from ludometry.files.source import Source
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.games.risk_like import LACKING, as_file, risk_like
-from ludometry.maps.formats.games.sections import (
-    has_section,
-    lines_before,
-    other_sections,
-    read_sections,
-)
+from ludometry.maps.formats.games.changes import EditedText, GameFiles
+from ludometry.maps.formats.games.risk_like import LACKING, RiskLike, tell_of_limit
+from ludometry.maps.formats.games.sections import add_to_section, has_section, read_sections
 from ludometry.maps.formats.losses import say_lost
 from ludometry.maps.model import Map, Region
 
 _CONTINENT = re.compile(r"(.+?) (-?\d+)(?: (\S+))?")
-_COUNTRY = re.compile(r"(\d+) (.+?) (\d+)(?: (-?\d+) (-?\d+))?")
-_SECTIONS = ("continents", "countries", "borders")
+_COUNTRY = re.compile(r"(\d{1,9}) (.+?) (\d+)(?: (-?\d+) (-?\d+))?")
+_MOST_COUNTRIES = 254  # A grey of the map's picture tells each country, and 255 is none.
+_BLANK = (
+    "name {0}\n\n[files]\npic {0}_pic.png\nmap {0}_map.gif\ncrd {0}.cards\n\n"
+    "[continents]\n\n[countries]\n\n[borders]\n"
+)
 _COLOURS = ("yellow", "green", "blue", "orange", "pink", "red", "cyan", "magenta")
 
 
@@ -30,6 +31,11 @@ def matches(text: str) -> bool:
 
 
 def read(source: Source) -> Draft:
+    return _read(source)[0]
+
+
+def _read(source: Source) -> tuple[Draft, dict[str, str]]:
+    """Also give the countries' names by their numbers."""
     draft = Draft(source)
     draft.original = source
     sections = read_sections(source)
@@ -41,8 +47,11 @@ def read(source: Source) -> Draft:
         found = _CONTINENT.fullmatch(tidy(text))
         if not found:
             raise source.error("a continent needs a name and a bonus, as: Asia 7 green", line)
-        continents[str(number)] = found[1]
-        draft.continents[found[1]] = draft.number(found[2], "a bonus", line)
+        name = found[1]
+        while name in draft.continents:
+            name = f"{name} ({number})"
+        continents[str(number)] = name
+        draft.continents[name] = draft.number(found[2], "a bonus", line)
     for line, text in sections.get("countries", ()):
         found = _COUNTRY.fullmatch(tidy(text))
         if not found:
@@ -61,28 +70,23 @@ def read(source: Source) -> Draft:
         first, *others = (names.get(key.lstrip("0"), f"number {key}") for key in text.split())
         for other in others:
             draft.add_exit(first, other, line)
-    return draft
+    return draft, names
 
 
-def write(board: Map, original: Source | None, stem: str) -> bytes:
-    """Keep the header and colours of the `original`. Without one, name files after the `stem`."""
+def write(board: Map, original: Source | None, stem: str) -> GameFiles:
+    """Change the lines of the `original` that differ. New files are named after `stem`."""
     say_lost(board, "Domination", (*LACKING, "wrapping"))
-    lawful = risk_like(board, "Domination", _spelt)
-    colours = _colours(original) if original else {}
-    lines = [*_header(original, stem, tidy(board.name)), "[continents]"]
-    for (name, bonus), spare in zip(lawful.bonuses.items(), cycle(_COLOURS)):
-        lines.append(f"{name} {bonus} {colours.get(name) or spare}")
-    numbers = {name: number for number, name in enumerate(lawful.bonuses, 1)}
-    lines += ["", "[countries]"]
-    for number, each in enumerate(lawful.countries, 1):
-        lines.append(f"{number} {each.name} {numbers[each.continent]} {each.x} {each.y}")
-    lines += ["", "[borders]"]
-    for place, each in enumerate(lawful.countries):
-        lines.append(" ".join(str(at + 1) for at in (place, *each.exits)))
-    if original:
-        lines += other_sections(original, *_SECTIONS)
-        _tell_of_new_numbers(original, board.names)
-    return as_file(lines, original, "utf-8-sig")
+    blank = _BLANK.format(stem).replace("\n", "\r\n")
+    source = original or Source(stem, blank.encode("ascii" if blank.isascii() else "utf-8-sig"))
+    patch = _Patch(board, source, is_blank=original is None)
+    tell_of_limit("Domination", len(board.regions), _MOST_COUNTRIES, "countries")
+    if original is None:
+        files = (_file(source, kind)[1] for kind in ("pic", "map", "crd"))
+        notify(f"To play this map, Domination needs {listed(files)}.")
+        return GameFiles(patch.edited.content())
+    patch.tell_of_picture()
+    cards = patch.changed_cards(f"{stem}.cards")
+    return GameFiles(patch.edited.content(), cards)
 
 
 def _spelt(name: str) -> str:
@@ -90,26 +94,169 @@ def _spelt(name: str) -> str:
     return "_".join(name.split()).lstrip(";[") or "Unnamed"
 
 
-def _colours(original: Source) -> dict[str, str | None]:
-    lines = read_sections(original).get("continents", ())
-    found = filter(None, (_CONTINENT.fullmatch(tidy(text)) for _, text in lines))
-    return {_spelt(each[1]): each[3] for each in found}
+def _file(source: Source, kind: str) -> tuple[int, str]:
+    """Give the line and name of the map's picture or cards."""
+    files = read_sections(source).get("files", ())
+    return next(((at, tidy(it[4:])[:200]) for at, it in files if it[:4] == f"{kind} "), (0, ""))
 
 
-def _header(original: Source | None, stem: str, title: str) -> list[str]:
-    if original is None:
-        files = {"pic": f"{stem}_pic.png", "map": f"{stem}_map.gif", "crd": f"{stem}.cards"}
-        notify(f"To play this map, Domination needs {listed(files.values())}.")
-        return [f"name {title}", "", "[files]", *map(" ".join, files.items()), ""]
-    lines = lines_before(original, *_SECTIONS)
-    return [f"name {title}" if line.startswith("name ") else line for line in lines]
+def cards_of(source: Source) -> Source | None:
+    name = _file(source, "crd")[1]
+    return next(source.companions(name, above=False), None) if name.endswith(".cards") else None
 
 
-def _tell_of_new_numbers(original: Source, names: Sequence[str]) -> None:
-    for number, (old, new) in enumerate(zip_longest(read(original).regions, names), 1):
-        if old != new:
+class _Patch:
+    def __init__(self, board: Map, source: Source, *, is_blank: bool) -> None:
+        self.source, self.edited = source, EditedText(source, "utf-8-sig")
+        with gathering_notices():  # They were given when it was first read.
+            draft, self.old_names = _read(source)
+        self.sections = read_sections(source)
+        self.old_continents = list(draft.continents)
+        self.lawful = RiskLike(board, None if is_blank else draft.finish(), "Domination", _spelt)
+        for line, text in self.sections[""]:
+            if text.startswith("name "):
+                self.edited.set(line, f"name {tidy(board.name)}")
+        self.continent_numbers = self._write_continents()
+        self.numbers = self._country_numbers()
+        self._write_countries()
+        self._write_borders()
+
+    def _write_continents(self) -> dict[str, str]:
+        lawful, kept = self.lawful, []
+        lines = self.sections.get("continents", ())
+        for (line, text), old in zip(lines, self.old_continents, strict=True):
+            found, name = _CONTINENT.fullmatch(tidy(text)), lawful.continents.get(old)
+            if name is None or found is None:
+                self.edited.set(line, None)
+                continue
+            kept.append(name)
+            spelt = found[1] if name == old else lawful.spelt_continents[name]
+            bonus = lawful.bonuses.get(name, found[2])
+            self.edited.set(line, f"{spelt} {bonus} {found[3] or ''}".strip())
+        new = lawful.new_continents(self.old_continents)
+        added = [
+            f"{lawful.spelt_continents[name]} {lawful.bonuses.get(name, 0)} "
+            + _COLOURS[at % len(_COLOURS)]
+            for at, name in enumerate(new, len(kept))
+        ]
+        add_to_section(self.edited, self.source, "continents", added)
+        return {name: str(number) for number, name in enumerate([*kept, *new], 1)}
+
+    def _country_numbers(self) -> dict[str, str]:
+        """The game allows no gap in them."""
+        regions = self.lawful.regions
+        old = {name: int(number or 0) for number, name in self.old_names.items()}
+        gone = sorted(number for name, number in old.items() if name not in regions)
+        numbers = {regions[name]: old[name] - bisect(gone, old[name]) for name in regions}
+        numbers |= zip(self.lawful.added, count(max(numbers.values(), default=0) + 1))
+        return {name: str(number) for name, number in numbers.items()}
+
+    def _write_countries(self) -> None:
+        lawful, homes = self.lawful, self.continent_numbers
+        lines = self.sections.get("countries", ())
+        for (line, text), old in zip(lines, self.old_names.values(), strict=True):
+            found, name = _COUNTRY.fullmatch(tidy(text)), lawful.regions.get(old)
+            if name is None or found is None:
+                self.edited.set(line, None)
+                continue
+            spelt = found[2] if name == old else lawful.spelt[name]
+            home = homes.get(lawful.homes[name] or "", found[3])
+            position = filter(None, lawful.pixels.get(name, found.group(4, 5)))
+            number = _as_written(self.numbers[name], found[1])
+            self.edited.set(line, " ".join([number, spelt, home, *position]))
+        added = [
+            (self.numbers[it], lawful.spelt[it], homes[lawful.homes[it] or ""], *lawful.pixels[it])
+            for it in lawful.added
+        ]
+        add_to_section(self.edited, self.source, "countries", list(map(" ".join, added)))
+
+    def _write_borders(self) -> None:
+        lawful, numbers, seen = self.lawful, self.numbers, set()
+        old_numbers = {name: number or "0" for number, name in self.old_names.items()}
+        for line, text in self.sections["borders"]:
+            (first, old), *near = ((it, self.old_names.get(it.lstrip("0"))) for it in text.split())
+            if old in lawful.regions:
+                name = lawful.regions[old]
+                new = lawful.relisted(old, near, numbers, old_numbers, gains=name not in seen)
+                seen.add(name)
+                self.edited.set(line, " ".join([_as_written(numbers[name], first), *new]))
+            elif old or first in map(numbers.get, lawful.added):
+                self.edited.set(line, None)
+        added = [
+            " ".join(numbers[each] for each in (name, *near))
+            for name, near in lawful.exits.items()
+            if name not in seen and (near or name in lawful.added)
+        ]
+        add_to_section(self.edited, self.source, "borders", added)
+
+    def _renumbered_countries(self) -> dict[str, str | None]:
+        """By old number, give the new one where it differs, or None for a country that is gone."""
+        regions = self.lawful.regions
+        new = {at: self.numbers.get(regions.get(old, "")) for at, old in self.old_names.items()}
+        return {old: number for old, number in new.items() if number != (old or "0")}
+
+    def tell_of_picture(self) -> None:
+        changed = [*self._renumbered_countries(), *map(self.numbers.get, self.lawful.added)]
+        if changed:
             notify(
-                f"The countries differ from number {number} on. Domination's map picture and "
-                "cards go by those numbers, so change them to match."
+                f"The countries differ from number {min(int(it or 0) for it in changed)} on. "
+                f"In {_file(self.source, 'map')[1] or 'the picture'} each country is painted in "
+                "the grey of its number, so paint them again."
             )
-            return
+
+    def changed_cards(self, new_name: str) -> dict[str, bytes]:
+        """Cards go by number. Other maps may share the old file, so the new one has a new name."""
+        lawful, countries = self.lawful, self._renumbered_countries()
+        old = {str(number): name for number, name in enumerate(self.old_continents, 1)}
+        new = {at: self.continent_numbers.get(lawful.continents.get(old[at], "")) for at in old}
+        continents = {at: number for at, number in new.items() if number != at}
+        renamed = {at: (name, lawful.continents.get(name, name)) for at, name in old.items()}
+        line, name = _file(self.source, "crd")
+        cards = cards_of(self.source)
+        if cards is None:
+            if countries or continents:
+                notify(
+                    f"Domination will not start this map with {name or 'its cards'}, or will deal "
+                    "the wrong cards, since they go by numbers that have changed. Keep that file "
+                    "beside the map, or open both together, and it is changed too."
+                )
+            return {}
+        edited = EditedText(cards, "utf-8-sig")
+        _change_cards(edited, cards, countries)
+        _change_missions(edited, cards, continents, renamed)
+        if not edited.is_changed:
+            return {}
+        self.edited.set(line, f"crd {new_name}")
+        return {new_name: edited.content()}
+
+
+def _as_written(number: str, old: str) -> str:
+    return old if old.lstrip("0") == number.lstrip("0") else number
+
+
+def _change_cards(edited: EditedText, cards: Source, numbers: Mapping[str, str | None]) -> None:
+    for line, text in read_sections(cards).get("cards", ()):
+        kind, *country = text.split()
+        if country and country[0] in numbers:
+            edited.set(line, numbers[country[0]] and f"{kind} {numbers[country[0]]}")
+
+
+def _change_missions(
+    edited: EditedText,
+    cards: Source,
+    numbers: Mapping[str, str | None],
+    names: Mapping[str, tuple[str, str]],
+) -> None:
+    """A mission gives a player, two counts, the numbers of three continents, and its words."""
+    for line, text in read_sections(cards).get("missions", ()):
+        cells = text.split()
+        words, continents = " ".join(cells[6:]), [numbers.get(it, it) for it in cells[3:6]]
+        for old, new in (names[it] for it in cells[3:6] if it in names):
+            if old != new:
+                pattern = "[-_ ]".join(map(re.escape, re.split("[-_ ]", old)))
+                words = new.replace("_", " ").join(re.split(rf"(?i)\b{pattern}\b", words))
+        if None in continents:
+            notify(f"A mission went with its continent: {quoted(words)}.")
+            edited.set(line, None)
+        else:
+            edited.set(line, " ".join([*cells[:3], *filter(None, continents), words]))

@@ -1,8 +1,10 @@
 """Text in [sections], as both kinds of .map file are."""
 
 import re
+from collections.abc import Sequence
 
 from ludometry.files.source import Source
+from ludometry.maps.formats.games.changes import EditedText
 
 Lines = list[tuple[int, str]]
 _HEADING = re.compile(r"\[(\w+)\]")
@@ -24,18 +26,12 @@ def read_sections(source: Source) -> dict[str, Lines]:
     return sections
 
 
-def lines_before(source: Source, *names: str) -> list[str]:
-    """Give the lines above the first of these sections, as they stand."""
-    heading = re.search(rf"(?im)^[ \t]*\[({'|'.join(names)})\][ \t]*$", source.text)
-    return source.text[: heading.start() if heading else None].splitlines()
-
-
-def other_sections(source: Source, *names: str) -> list[str]:
-    """Give the lines of the sections that come after the first of these, and are none of them."""
-    lines, is_other = [], False
-    for line in source.text.splitlines()[len(lines_before(source, *names)) :]:
-        if heading := _HEADING.fullmatch(line.strip()):
-            is_other = heading[1].lower() not in names
-        if is_other:
-            lines.append(line)
-    return ["", *lines] if lines else []
+def add_to_section(edited: EditedText, source: Source, name: str, texts: Sequence[str]) -> None:
+    """Add lines after the last of a section, which is begun if the file has none."""
+    headings = (at for at, line in enumerate(source.lines(), 1) if has_section(line, name))
+    if lines := read_sections(source).get(name.lower()):
+        edited.add(texts, lines[-1][0])
+    elif heading := next(headings, None):
+        edited.add(texts, heading)
+    elif texts:
+        edited.add(["", f"[{name}]", *texts])

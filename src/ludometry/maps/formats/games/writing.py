@@ -1,11 +1,18 @@
 """A map, back into its game."""
 
-from ludometry.core.notices import gathering_notices
+import re
+from pathlib import Path
+
+from ludometry.core.notices import gathering_notices, notify
 from ludometry.core.words import listed, quoted, tidy
 from ludometry.errors import InputError
 from ludometry.files.source import Source
+from ludometry.files.sparing import note_output
+from ludometry.files.writing import make_folder, write_file
 from ludometry.maps.formats.games import conquest, domination
+from ludometry.maps.formats.games.changes import GameFiles
 from ludometry.maps.formats.games.triplea.patching import patched
+from ludometry.maps.formats.games.triplea.texts import texts_of
 from ludometry.maps.model import Map
 
 _DOT_MAP = {"conquest": conquest.write, "domination": domination.write}
@@ -24,7 +31,15 @@ def game_of(original: Source | None) -> str | None:
     return "conquest" if conquest.matches(text) else None
 
 
-def dot_map(board: Map, stem: str, game: str | None = None) -> bytes:
+def companions_of(original: Source) -> list[Source]:
+    """List the files that may have to change with a game's own."""
+    game = game_of(original)
+    if game == "triplea":
+        return list(texts_of(original).values())
+    return [cards] if game == "domination" and (cards := domination.cards_of(original)) else []
+
+
+def dot_map(board: Map, stem: str, game: str | None = None) -> GameFiles:
     """Write a .map file for this game, or else the one that the map came from, or Conquest."""
     came_from = game_of(board.original)
     usual = came_from if came_from in _DOT_MAP else "conquest"
@@ -35,7 +50,12 @@ def dot_map(board: Map, stem: str, game: str | None = None) -> bytes:
             code="unknown_name",
             field="format",
         )
-    return _DOT_MAP[game](board, board.original if game == came_from else None, tidy(stem))
+    return _DOT_MAP[game](board, board.original if game == came_from else None, as_stem(stem))
+
+
+def as_stem(title: str) -> str:
+    """Make a title fit to begin the name of a file."""
+    return re.sub(r"[/\\:]", "-", tidy(title))
 
 
 def triplea_original(board: Map) -> Source:
@@ -47,6 +67,31 @@ def triplea_original(board: Map) -> Source:
     return board.original
 
 
-def game_xml(board: Map) -> bytes:
+def game_xml(board: Map) -> GameFiles:
     """Write a changed copy of the TripleA game that the map came from."""
     return patched(board, triplea_original(board))
+
+
+def save(files: GameFiles, path: Path) -> None:
+    """Write a game's file, and its companions beside it.
+
+    They go in a folder of their own where they would replace or hide another map's files.
+    """
+    neighbours = Source(path.name, files.content, path)
+    is_taken = any(
+        other.data != content
+        for name, content in files.companions.items()
+        if Path(name).stem != path.stem
+        for other in neighbours.companions(name)
+    )
+    folder = path.with_name(f"{path.stem}-files") if is_taken else path.parent
+    for name in files.companions:
+        note_output(folder / name)
+    write_file(path, files.content)
+    if files.companions:
+        make_folder(folder)
+        for name, content in files.companions.items():
+            write_file(folder / name, content)
+        written = listed((folder / name for name in files.companions), most=20)
+        advice = " Copy them over the map's own to play." if is_taken else ""
+        notify(f"The game needs what was written with it: {written}.{advice}")

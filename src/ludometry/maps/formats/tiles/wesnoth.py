@@ -58,6 +58,7 @@ def matches(text: str) -> bool:
 
 def read(source: Source) -> Draft:
     draft = Draft(source)
+    draft.original = source
     frame, rows = _rows(source)
     width = rows[0][1].count(",") + 1 if rows else 0
     columns = range(frame, width - frame)

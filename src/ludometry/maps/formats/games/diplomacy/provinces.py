@@ -19,6 +19,7 @@ _STANDARD_PROVINCES = 75
 
 def read(source: Source) -> Draft:
     draft = Draft(source)
+    draft.original = source
     _Provinces(Variant(source), draft).fill()
     _borrow_standard_positions(draft)
     return draft

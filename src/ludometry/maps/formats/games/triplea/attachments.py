@@ -50,17 +50,17 @@ class Attachment:
         return next((option.value for option in reversed(self.spelt(spellings))), "")
 
 
-def _all_attachments(parent: Element) -> Iterator[Element]:
+def all_attachments(parent: Element) -> Iterator[Element]:
     for child in parent.children:
         if child.tag in ("attachment", "attatchment"):
             yield child
         else:
-            yield from _all_attachments(child)
+            yield from all_attachments(child)
 
 
 def territory_attachments(source: Source, root: Element) -> Iterator[Attachment]:
-    variables = _Variables(source, root)
-    for element in _all_attachments(root):
+    variables = Variables(source, root)
+    for element in all_attachments(root):
         options = element.named("option")
         is_read = any(option.get("name").lower() in _READ for option in options)
         if element.get("type", "territory" if is_read else "") != "territory":
@@ -74,7 +74,7 @@ def territory_attachments(source: Source, root: Element) -> Iterator[Attachment]
             yield Attachment(variables.fill(target, current), filled, element)
 
 
-class _Variables:
+class Variables:
     def __init__(self, source: Source, root: Element) -> None:
         self.source = source
         self.lists: dict[str, list[str]] = {}

@@ -1,17 +1,20 @@
 """A changed map, written into the TripleA game that it was read from.
 
-The game is read again and compared with the map by the territories' names, so it does not matter
-how the map was changed. A renamed territory is one removed and one added.
+The game is read again and compared with the map under the territories' old names, so it does not
+matter how the map was changed. The new names are put in last.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from ludometry.core.notices import gathering_notices, notify
-from ludometry.core.words import counted, fold, listed, quoted
+from ludometry.core.words import counted, fold, listed, quoted, tidy
 from ludometry.errors import InputError
 from ludometry.files.source import Source
 from ludometry.files.xml import Element, read_xml
-from ludometry.maps.formats.games.triplea import reading
+from ludometry.maps.formats.draft import Draft
+from ludometry.maps.formats.games.changes import GameFiles, successors
+from ludometry.maps.formats.games.triplea import mentions, reading
 from ludometry.maps.formats.games.triplea.attachments import (
     BANKS,
     CANAL,
@@ -22,63 +25,68 @@ from ludometry.maps.formats.games.triplea.attachments import (
     territory_attachments,
 )
 from ludometry.maps.formats.games.triplea.markup import Markup, tag
+from ludometry.maps.formats.games.triplea.texts import changed_texts
 from ludometry.maps.formats.losses import GAMES_LACK, say_lost
+from ludometry.maps.formats.new_names import with_names
 from ludometry.maps.model import Canal, Map, Region
 
 _Changes = Mapping[tuple[str, ...], str | None]  # By an option's spellings. None removes it.
 _JAVA_CLASS = "games.strategy.triplea.attachments.TerritoryAttachment"
 _MODEL = Element("attachment", {"name": "territoryAttachment", "javaClass": _JAVA_CLASS}, 0)
-_LISTS = ("territories", "unitplacementrestrictions", "unitplacementonlyallowedin")
 _LACKING = ("continents", "terrains other than water", "wrapping", "one-way borders", *GAMES_LACK)
 
 
-def patched(board: Map, original: Source) -> bytes:
-    """Give the original game with only those territories and connections touched that differ."""
+def patched(board: Map, original: Source) -> GameFiles:
+    """Give the original game, and its text files, with only what differs touched."""
     with gathering_notices():  # They were given when it was first read.
         root = read_xml(original)
         if root.tag != "game":
             raise original.error("this is no TripleA game, so the map cannot be put into it.")
-        before = reading.read(original, root).finish()
+        draft = reading.read(original, root)
+        before = draft.finish()
     say_lost(board, "TripleA's XML", _LACKING)
-    _tell_of_pictures(before, board)
-    return _Patch(original, root, before, board).written()
+    names = successors(before.places, board.names, board.former_names.regions)
+    for name in board.names:
+        if ":" in name and name not in before.places:
+            raise InputError(f"TripleA parts names with colons, so {quoted(name)} cannot have one.")
+    old_names = {new: old for old, new in names.items() if new != old}
+    for name in set(board.names).intersection(names).difference(names.values()):
+        old_names[name] = name  # It is new, and has a name that another has given up.
+        while old_names[name] in before.places or old_names[name] in board.places:
+            old_names[name] += " (new)"
+    content = _Patch(draft, root, before, with_names(board, old_names, {})).written()
+    if old_names:
+        content = _renamed(replace(original, data=content), {v: k for k, v in old_names.items()})
+    return GameFiles(content, changed_texts(original, before, board, names))
 
 
-def _tell_of_pictures(before: Map, after: Map) -> None:
-    def is_redrawn(region: Region) -> bool:
-        if region.name not in before.places:
-            return True
-        old = before.region(region.name)
-        return old.position not in (None, region.position) or old.shape not in ((), region.shape)
-
-    if redrawn := [region.name for region in after.regions if is_redrawn(region)]:
-        notify(
-            "TripleA draws from centers.txt and polygons.txt, which are not changed. "
-            f"Put {listed(redrawn)} right in them before you play."
-        )
+def _renamed(game: Source, names: Mapping[str, str]) -> bytes:
+    with gathering_notices():
+        root = read_xml(game)
+    markup = Markup(game, root)
+    mentions.rename(markup, root, names)
+    return markup.finish()
 
 
 def _pairs(board: Map) -> dict[frozenset[str], tuple[str, str]]:
     ends = [(border.source, border.target) for border in board.borders]
-    return {frozenset(map(fold, pair)): pair for pair in ends}
-
-
-def _lines(elements: Sequence[Element]) -> str:
-    lines = sorted({element.line for element in elements})
-    return f"{'line' if len(lines) == 1 else 'lines'} {listed(lines)} of the original"
+    return {frozenset(pair): pair for pair in ends}
 
 
 class _Patch:
-    def __init__(self, source: Source, root: Element, before: Map, after: Map) -> None:
+    def __init__(self, draft: Draft, root: Element, before: Map, after: Map) -> None:
+        self.source, self.find = draft.source, draft.find
         self.root, self.before, self.after = root, before, after
-        self.markup = Markup(source, root)
+        self.markup = Markup(self.source, root)
         self.territories: dict[str, list[Element]] = {}
         for each in self._in_map("territory"):
-            self.territories.setdefault(fold(each.get("name")), []).append(each)
+            self.territories.setdefault(tidy(each.get("name")), []).append(each)
         self.attachments: dict[str, list[Attachment]] = {}
-        for attachment in territory_attachments(source, root):
-            self.attachments.setdefault(fold(attachment.territory), []).append(attachment)
-        self.gone = {fold(name) for name in before.names} - {fold(name) for name in after.names}
+        for attachment in territory_attachments(self.source, root):
+            self.attachments.setdefault(self.find(attachment.territory) or "", []).append(
+                attachment
+            )
+        self.gone = set(before.names) - set(after.names)
         self.players = {fold(each.get("name")): each.get("name") for each in root.within("player")}
         self.new_attachments: list[str] = []
         self.rewritten: set[int] = set()
@@ -87,6 +95,7 @@ class _Patch:
         return [each for board in self.root.within("map") for each in board.within(kind)]
 
     def written(self) -> bytes:
+        self._write_title()
         self._write_territories()
         self._write_connections()
         self._write_canals()
@@ -94,16 +103,16 @@ class _Patch:
         self._add_within(self.root, ["attachmentList"], self.new_attachments)
         if self.gone:
             self._remove_territories()
-            self._remove_mentions()
+            mentions.remove(self.markup, self.source, self.root, self.gone, self.rewritten)
         return self.markup.finish()
 
     def _spelt(self, name: str) -> str:
         """TripleA matches names exactly, stray spaces and all."""
-        known = self.territories.get(fold(name))
+        known = self.territories.get(name)
         return known[0].get("name") if known else name
 
     def _old(self, region: Region) -> Region:
-        is_new = fold(region.name) not in self.territories
+        is_new = region.name not in self.territories
         return Region(region.name) if is_new else self.before.region(region.name)
 
     def _player(self, name: str, region: Region) -> str:
@@ -126,16 +135,21 @@ class _Patch:
                 lines = self.markup.wrapped(tag(kind), lines)
             self.markup.append(parent, lines)
 
+    def _write_title(self) -> None:
+        for info in self.root.named("info"):
+            if tidy(info.get("name")) not in ("", tidy(self.after.name)):
+                self.markup.set(info, "name", tidy(self.after.name))
+
     def _write_territories(self) -> None:
         added = []
         for region in self.after.regions:
             water = {"water": "true"} if region.terrain == "water" else {}
             changes = self._changed_options(self._old(region), region)
-            is_new = fold(region.name) not in self.territories
+            is_new = region.name not in self.territories
             if is_new:
                 added.append(tag("territory", name=region.name, **water))
             elif bool(water) != (self._old(region).terrain == "water"):
-                for element in self.territories[fold(region.name)]:
+                for element in self.territories[region.name]:
                     self.markup.set(element, "water", water.get("water"))
             is_new_land = not water and (is_new or self._old(region).terrain == "water")
             if changes or is_new_land:  # TripleA expects an attachment on all land.
@@ -155,7 +169,7 @@ class _Patch:
         return changes
 
     def _set_options(self, name: str, changes: _Changes) -> None:
-        own = [each for each in self.attachments.get(fold(name), ()) if not each.spelt(CANAL)]
+        own = [each for each in self.attachments.get(name, ()) if not each.spelt(CANAL)]
         if own and not own[-1].is_repeated:
             self._change(own[-1], changes)
         elif changes or not own:  # A later attachment takes the place of a repeated one.
@@ -196,7 +210,7 @@ class _Patch:
         old, new = _pairs(self.before), _pairs(self.after)
         connections = self._in_map("connection")
         for each in connections:
-            ends = frozenset((fold(each.get("t1")), fold(each.get("t2"))))
+            ends = frozenset(self.find(each.get(end)) for end in ("t1", "t2"))
             if (ends in old and ends not in new) or ends & self.gone:
                 self.markup.remove(each)
         added = [
@@ -210,17 +224,18 @@ class _Patch:
         ends: dict[str, list[Attachment]] = {}
         for attachments in self.attachments.values():
             for each in attachments:
-                ends.setdefault(fold(each.value(CANAL)), []).append(each)
+                ends.setdefault(tidy(each.value(CANAL)), []).append(each)
         for name in {**self.before.canals, **self.after.canals}:
             old, new = self.before.canals.get(name), self.after.canals.get(name)
             if old != new:
-                self._write_canal(name, old, new, ends.get(fold(name), []))
+                self._write_canal(name, old, new, ends.get(name, []))
 
     def _write_canal(
         self, name: str, old: Canal | None, new: Canal | None, ends: Sequence[Attachment]
     ) -> None:
         if repeated := [end.element for end in ends if end.is_repeated]:
-            notify(f"The canal {name} comes from a foreach. Change it on {_lines(repeated)}.")
+            lines = mentions.lines_of(repeated)
+            notify(f"The canal {name} comes from a foreach. Change it on {lines}.")
             return
         if new and not new.banks:
             notify(f"TripleA needs land beside a canal. {name} has none, so it is left out.")
@@ -236,13 +251,15 @@ class _Patch:
             self._attach(territory, _options({CANAL: name, BANKS: banks}), canal=name)
 
     def _write_owners(self) -> None:
-        owners = {fold(each.get("territory")): each for each in self.root.within("territoryOwner")}
+        owners = {
+            self.find(each.get("territory")): each for each in self.root.within("territoryOwner")
+        }
         added = []
         for region in self.after.regions:
             if region.owner == self._old(region).owner:
                 continue
             owner = region.owner and self._player(region.owner, region)
-            element = owners.get(fold(region.name))
+            element = owners.get(region.name)
             if element and owner:
                 self.markup.set(element, "owner", owner)
             elif element:
@@ -262,7 +279,7 @@ class _Patch:
         placed = [
             each
             for each in self.markup.remaining(self.root)
-            if fold(each.get("territory")) in self.gone
+            if self.find(each.get("territory")) in self.gone
         ]
         for element in placed:
             self.markup.remove(element)
@@ -271,30 +288,8 @@ class _Patch:
                 f"{counted(len(units), 'placement')} of units went with the removed territories."
             )
         for region in self.before.regions:
-            if region.start and fold(region.name) in self.gone:
+            if region.start and region.name in self.gone:
                 notify(f"{region.name} was the capital of {region.start}, who may need another.")
-
-    def _remove_mentions(self) -> None:
-        """Shorten lists of territories. What cannot be mended so is left to the game's maker."""
-        shortened, dangling = [], []
-        for element in self.markup.remaining(self.root):
-            text = element.get({"option": "value", "element": "name"}.get(element.tag, ""))
-            kept = [name for name in text.split(":") if fold(name) not in self.gone]
-            if ":".join(kept) == text or id(element) in self.rewritten:
-                continue
-            is_list = element.get("name").lower().endswith(_LISTS)
-            if is_list and any(fold(name) in self.territories for name in kept):
-                self.markup.set(element, "value", ":".join(kept))
-                shortened.append(element)
-            elif is_list or fold(text) not in self.players:
-                dangling.append(element)
-        if shortened:
-            notify(f"Rules lost a removed territory from their lists. Check {_lines(shortened)}.")
-        if dangling:
-            notify(
-                "TripleA may not start this game until you mend what still names a removed "
-                f"territory: see {_lines(dangling)}."
-            )
 
 
 def _options(changes: _Changes) -> list[str]:
