@@ -21,6 +21,7 @@ _TYPES = {
     "pdf": "application/pdf",
     "xml": "application/xml",
     "yaml": "application/yaml",
+    "zip": "application/zip",
 }
 
 

@@ -22,14 +22,15 @@ from ludometry.files.source import Source
 from ludometry.files.writing import as_csv
 from ludometry.maps.drawing.layout import has_places, positions
 from ludometry.maps.formats.boards import BUILT_IN, built_in
-from ludometry.maps.formats.games.writing import game_of
+from ludometry.maps.formats.games.conquest import namesakes
+from ludometry.maps.formats.games.writing import companions_of, game_of
 from ludometry.web.replies import maps as replies
 from ludometry.web.routes.maps.asking import document_of, findings_of
 from ludometry.web.server.context import source_of, with_notices
 from ludometry.web.server.problems import Refusal
 
 router = APIRouter()
-_MOST_FILES = 16
+_MOST_FILES = 32
 _SVG = re.compile(rb".{0,2000}?<svg", re.DOTALL)
 _TABLE = re.compile(r"(?i)[^.]*|.*\.(csv|tsv|txt|json|xlsx?|ods)")
 _NAMES_OTHERS = (".xml", ".tmx", ".tmj")
@@ -133,9 +134,18 @@ def _opened(found: maps.Map, others: list[str]) -> replies.OpenedMap:
         others=others,
     )
     if found.original and (game := game_of(found.original)):
-        content = base64.b64encode(found.original.data).decode()
-        opened.original = replies.GameFile(game=game, content=content)
+        twins = namesakes(found.original) if game == "conquest" else []
+        opened.original = replies.GameFile(
+            game=game,
+            content=_in_base64(found.original),
+            companions={file.name: _in_base64(file) for file in companions_of(found.original)},
+            namesakes=[replies.Namesake(**vars(each)) for each in twins],
+        )
     return opened
+
+
+def _in_base64(file: Source) -> str:
+    return base64.b64encode(file.data).decode()
 
 
 def _backdrop(found: maps.Map, pictures: Sequence[Source]) -> str | None:

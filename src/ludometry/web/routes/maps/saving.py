@@ -6,19 +6,22 @@ from dataclasses import replace
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Response
-from pydantic import Base64Bytes, Field
+from pydantic import Base64Bytes, BaseModel, Field
 
 from ludometry import maps
-from ludometry.core.notices import gathering_notices
+from ludometry.core.notices import gathering_notices, notify
+from ludometry.core.words import listed
 from ludometry.errors import LudometryError
+from ludometry.files.archives import zipped
 from ludometry.files.source import Source
 from ludometry.maps.drawing.overlays import starts_picture
 from ludometry.maps.fairness.shares import Measure
 from ludometry.maps.fairness.starts import faction_starts
 from ludometry.maps.formats import WRITERS
-from ludometry.maps.formats.games.writing import dot_map, game_xml
+from ludometry.maps.formats.games.conquest import with_lines_renamed
+from ludometry.maps.formats.games.writing import as_stem, dot_map, game_of, game_xml
 from ludometry.maps.measures.report import Panel, Section, report_page
-from ludometry.maps.model import Finding
+from ludometry.maps.model import Finding, FormerNames
 from ludometry.web.replies import maps as replies
 from ludometry.web.routes.maps.asking import SECONDS, Question
 from ludometry.web.routes.maps.play import PlaytestSettings
@@ -32,11 +35,23 @@ Format = Literal[
 _ENDINGS = {"conquest": "map", "domination": "map", "triplea": "xml"}
 
 
+class Renames(BaseModel):
+    """What was renamed since the map was read from the game's own file."""
+
+    regions: Annotated[dict[str, str], Field(description="The old names, by the new.")] = {}
+    continents: dict[str, str] = {}
+    lines: Annotated[dict[int, str], Field(description="The new names of `namesakes`.")] = {}
+
+
 class Export(Question):
     format: Format = "yaml"
     original: Annotated[
         Base64Bytes, Field(description="The game's own file, as `read` gave it, to write into.")
     ] = b""
+    companions: Annotated[
+        dict[str, Base64Bytes], Field(max_length=32, description="As `read` gave them.")
+    ] = {}
+    renames: Renames = Renames()
     findings: Annotated[
         list[replies.Finding], Field(description="For the report: the faults of the map's file.")
     ] = []
@@ -46,29 +61,41 @@ class Export(Question):
 
 
 @router.post(
-    "/export", **giving_files("yaml", "json", "csv", "graphml", "gexf", "html", "map", "xml")
+    "/export", **giving_files("yaml", "json", "csv", "graphml", "gexf", "html", "map", "xml", "zip")
 )
 def export(asked: Export) -> Response:
     """Give the map as a file, or its report as "html".
 
+    If a game's cards or text files have to change with it, all come as a zip.
     The header `Notices` lists, as JSON, what the format could not hold.
     """
     with gathering_notices() as notices:
-        content = _report(asked) if asked.format == "html" else _file(asked)
-    reply = download(content, f"map.{_ENDINGS.get(asked.format, asked.format)}")
+        reply = download(_report(asked), "map.html") if asked.format == "html" else _file(asked)
     reply.headers["notices"] = json.dumps(worded_notices(notices))
     return reply
 
 
-def _file(asked: Export) -> str | bytes:
+def _file(asked: Export) -> Response:
     board = asked.board()
-    if asked.original:
-        board = replace(board, original=Source("the original", asked.original))
     if asked.format in WRITERS:
-        return WRITERS[asked.format](board)
-    if asked.format == "triplea":
-        return game_xml(board)
-    return dot_map(board, board.name, asked.format)
+        return download(WRITERS[asked.format](board), f"map.{asked.format}")
+    if asked.original:
+        former = FormerNames(asked.renames.regions, asked.renames.continents)
+        board = replace(board, original=_original(asked), former_names=former)
+    stem, ending = as_stem(board.name), _ENDINGS[asked.format]
+    files = game_xml(board) if asked.format == "triplea" else dot_map(board, stem, asked.format)
+    if not files.companions:
+        return download(files.content, f"map.{ending}")
+    notify(f"The zip also holds {listed(files.companions, most=20)}, which the game needs with it.")
+    return download(zipped({f"{stem}.{ending}": files.content, **files.companions}), "map.zip")
+
+
+def _original(asked: Export) -> Source:
+    companions = tuple(Source(name, data) for name, data in asked.companions.items())
+    original = Source("the original", asked.original, sent_with=companions)
+    if asked.renames.lines and game_of(original) == "conquest":
+        return with_lines_renamed(original, asked.renames.lines)
+    return original
 
 
 def _report(asked: Export) -> str:

@@ -1,5 +1,6 @@
 // Keeps the desk, the shelf and the page's address in step.
 import { newName, numbered, spelling } from "../document/map.js";
+import { withFile } from "../document/renames.js";
 import { desk, edit, lay, onChange, update } from "./desk.js";
 import * as shelf from "./shelf.js";
 
@@ -28,7 +29,9 @@ function freeName(name) {
   return spelling(namesBeside(), name) ? numbered(name, [...namesBeside(), `${name} 1`]) : name;
 }
 
-const named = (record, name) => ({ ...record, steps: record.steps.map((it) => ({ ...it, name })) });
+/** A number that tells maps apart on the shelf is no part of what is downloaded. */
+const shelved = (map, name) => ({ ...withFile(map, { name: map.file?.name ?? map.name }), name });
+const named = (record, name) => ({ ...record, steps: record.steps.map((it) => shelved(it, name)) });
 
 async function write(record, withFiles) {
   const revision = revisions.get(record.id) ?? 0;
@@ -98,7 +101,7 @@ function followOtherTab(id) {
 
 /** Put a new map on the shelf and on the desk, under a name that no other has. */
 export function begin(map, files = {}, settings = {}) {
-  const first = { ...map, name: freeName(map.name) };
+  const first = shelved(map, freeName(map.name));
   const id = shelf.newId();
   kept.titles = [{ id, name: first.name, regions: map.regions.length }, ...kept.titles];
   history.pushState(null, "", `#${id}`);
@@ -106,7 +109,8 @@ export function begin(map, files = {}, settings = {}) {
 }
 
 export function retitle(typed) {
-  edit((map) => ({ ...map, name: newName(typed, namesBeside(desk.record.id), "map") }));
+  const name = newName(typed, namesBeside(desk.record.id), "map");
+  edit((map) => ({ ...withFile(map, { name }), name }));
 }
 
 /** Delete a map, and give the function that brings it back. */

@@ -30,8 +30,9 @@ async function pictureFor(reply, files) {
   return file && { ...(await pictureOf(file)), ...reply.picture };
 }
 
-function mapOf({ map, places, findings = [], suggestions = [] }) {
-  return withFaults({ ...fromDocument(map, places), suggestions }, findings);
+function mapOf({ map, places, findings = [], suggestions = [], original }) {
+  const file = { namesakes: original?.namesakes };
+  return withFaults({ ...fromDocument(map, places), suggestions, file }, findings);
 }
 
 export async function openBoard(name) {

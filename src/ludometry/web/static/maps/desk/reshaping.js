@@ -10,7 +10,12 @@ const placed = () => toDocument(settled(desk.map));
 async function reshape(path, body, chosen) {
   const reply = await ask(path, body);
   if (!reply) return;
-  const next = ({ suggestions, faults }) => ({ ...fromDocument(reply.map), suggestions, faults });
+  const next = ({ suggestions, faults, file }) => ({
+    ...fromDocument(reply.map),
+    suggestions,
+    faults,
+    file,
+  });
   edit(next, { selection: [chosen] });
 }
 

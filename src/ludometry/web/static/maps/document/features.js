@@ -10,6 +10,7 @@ import {
   tidy,
 } from "./map.js";
 import { namesOf, withChanged } from "./regions.js";
+import { withRenameNoted } from "./renames.js";
 
 // A `table` is "continents", "units" or "canals", each of which holds entries by name.
 
@@ -29,7 +30,8 @@ export function withEntryRenamed(map, table, old, typed) {
   const name = newName(typed, others, table.slice(0, -1));
   const entries = Object.entries(map[table]).map(([key, it]) => [key === old ? name : key, it]);
   const next = { ...map, [table]: Object.fromEntries(entries) };
-  return table === "continents" ? withMembersMoved(next, old, name) : next;
+  if (table !== "continents") return next;
+  return withMembersMoved(withRenameNoted(next, table, old, name), old, name);
 }
 
 export function membersOf(map, continent) {

@@ -3,6 +3,7 @@ import { madeTwoWay, withBorder, withBorders, withoutBorder } from "./borders.js
 import { membersOf, withContinents, withEntry, withoutEntry } from "./features.js";
 import { continentsOf, hasBorder, neighboursOf, placeOf, regionOf } from "./map.js";
 import { withoutRegions, withRegion } from "./regions.js";
+import { namesakesOf, withNamesakeApart } from "./renames.js";
 
 /** Keep a file's findings with its map, each with the neighbours that its region then had. */
 export function withFaults(map, findings) {
@@ -81,6 +82,13 @@ function withoutEmptyContinents(map) {
 /** List what may mend a finding, each as [its title, an edit]. */
 export function fixesFor(map, finding) {
   const { kind, regions } = finding;
+  const twin = namesakesOf(map).find(({ name, meant }) =>
+    kind === "repeated_name" ? meant && name === regions[0] : meant === regions[1],
+  );
+  if (twin && !regionOf(map, twin.meant)) {
+    const { line, meant } = twin;
+    return [[`Call line ${line} ${meant}`, (it) => withNamesakeApart(it, twin, meant)]];
+  }
   if (kind === "unknown_neighbour") return forUnknown(map, finding);
   if (!regions.every((name) => regionOf(map, name))) return [];
   switch (kind) {

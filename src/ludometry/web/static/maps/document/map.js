@@ -6,6 +6,7 @@
 //   continents, units, canals   as in a map file
 //   suggestions  [{regions, reason}]: the borders that tracing was unsure of
 //   faults       what was wrong in the file, which the map itself no longer shows
+//   file         what was renamed since it was read, if anything: see renames.js
 
 const FORMAT = 2;
 export const MOST_REGIONS = 3000;
@@ -32,7 +33,14 @@ export function fromDocument(document, places = {}) {
 
 /** Guessed places are left out, so that no check takes them for the designer's. */
 export function toDocument(map) {
-  const { regions, borders, suggestions: _suggestions, faults: _faults, ...rest } = map;
+  const {
+    regions,
+    borders,
+    suggestions: _suggestions,
+    faults: _faults,
+    file: _file,
+    ...rest
+  } = map;
   const joined = new Set();
   function marked(border) {
     const parallel = joined.has(pairKey(border.from, border.to));

@@ -1,6 +1,7 @@
 // Edits of regions.
 import { MOST_REGIONS, newName, numbered, regionOf, settled, withFields } from "./map.js";
 import { rounded, shifted } from "./outlines.js";
+import { namesakesOf, withNamesakeApart, withRenameNoted } from "./renames.js";
 
 export const namesOf = (map) => map.regions.map((region) => region.name);
 export const nextName = (map) => numbered("Region", namesOf(map));
@@ -29,14 +30,18 @@ export function moved(map, names, [across, down], { outlines }) {
 
 export function renamed(map, old, typed) {
   const others = namesOf(map).filter((each) => each !== old);
-  const name = newName(typed, others, "region");
+  const twins = namesakesOf(map).filter((each) => each.name === old);
+  const name = newName(typed, twins.length ? namesOf(map) : others, "region");
+  if (twins.length) {
+    return withNamesakeApart(map, twins.find((each) => each.meant === name) ?? twins[0], name);
+  }
   const swap = (each) => (each === old ? name : each);
   const swapWithin = (each) => ({ ...each, regions: each.regions.map(swap) });
   const swapEnds = (border) => ({ ...border, from: swap(border.from), to: swap(border.to) });
   const isMended = (fault) => fault.kind === "repeated_name" && fault.regions[0] === old;
   const mentioned = withMentions(map, new Map(mentionsOf(map, old, name)));
   return {
-    ...withChanged(mentioned, [old], () => ({ name })),
+    ...withChanged(withRenameNoted(mentioned, "regions", old, name), [old], () => ({ name })),
     borders: map.borders.map(swapEnds),
     suggestions: map.suggestions.map(swapWithin),
     faults: map.faults

@@ -9,6 +9,7 @@ import { settled, toDocument } from "../document/map.js";
 
 const ENDINGS = { conquest: "map", domination: "map", triplea: "xml" };
 const form = $("#save");
+const ownName = () => desk.map.file?.name ?? desk.map.name;
 
 function reportAsked() {
   const { map, settings, answers } = desk;
@@ -27,17 +28,20 @@ function reportAsked() {
 function fileIn(format) {
   if (!desk.map.regions.length) throw new Error("The map has no regions yet. Add one first.");
   if (format === "html") return api("maps/export", reportAsked());
-  const map = toDocument(settled(desk.map));
+  const map = { ...toDocument(settled(desk.map)), name: ownName() };
   if (format === "json")
     return new Blob([JSON.stringify(map, null, 1)], { type: "application/json" });
-  return api("maps/export", { map, format, original: desk.record.files.original?.content });
+  const { content: original, companions } = desk.record.files.original ?? {};
+  const { regions, continents, lines } = desk.map.file ?? {};
+  const renames = { regions, continents, lines };
+  return api("maps/export", { map, format, original, companions, renames });
 }
 
 onSubmit(form, async ({ format }) => {
-  const name = `${desk.map.name}.${ENDINGS[format] ?? format}`;
+  const name = ownName();
   try {
     const file = await fileIn(format);
-    save(file, name);
+    save(file, `${name}.${file.type === "application/zip" ? "zip" : (ENDINGS[format] ?? format)}`);
     note({ lost: file.notices });
   } catch (error) {
     if (error.code === "offline") error.message += " JSON can be downloaded without it.";
