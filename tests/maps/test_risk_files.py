@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 
 import pytest
+from PIL import Image
 from support import RICH_MAP, source
 
 from ludometry import InputError
@@ -108,7 +109,7 @@ def test_a_new_region_is_placed_and_the_others_stay(saved):
     data, said = saved(board)
     assert read_map(source(data)).regions[:3] == board.regions[:3]
     assert "made up for D" in said
-    assert "differ from number 4 on" in said
+    assert "D in grey 4" in said
 
 
 def test_wrapping_is_written_into_the_old_header(saved):
@@ -256,3 +257,12 @@ def test_any_change_to_a_real_file_is_read_back(corpus, saved, game):
                 bonuses={one: 9},
             )
             assert facts(read_map(source(saved(new)[0]))) == facts(new), file
+
+
+def test_the_picture_follows_the_numbers(saved, write, tmp_path):
+    file = write(DOMINATION.replace("isles.png\n", "isles.png\nmap isles.gif\n"), "isles.map")
+    assert "differ from number 2 on" in saved(edited(read_map(file), remove_regions=["B"]))[1]
+    Image.frombytes("L", (4, 1), bytes([1, 2, 3, 255])).save(tmp_path / "isles.gif")
+    assert b"map out_map.gif" in saved(edited(read_map(file), remove_regions=["B"]))[0]
+    with Image.open(tmp_path / "out_map.gif") as picture:
+        assert list(picture.convert("L").tobytes()) == [1, 255, 2, 255]

@@ -18,6 +18,7 @@ TRIPLEA_TEXTS = (
     *("territory_effects.txt", "map.properties"),
 )
 """The files of a TripleA map that name its territories."""
+_READ_BESIDE = (".map", ".gif")
 _OF_COMPANIONS = (".tsx", ".tsj", ".tx", ".tj", ".cards", ".properties")
 _NOTES = re.compile(r"(?i)read.?me|licen[cs]e|credits|change|notes")
 _TRIPLEA = re.compile(rb"<game[\s>]")
@@ -91,7 +92,7 @@ def _companions(archive: Archive, path: str, encoding: str | None) -> Iterator[S
     nearest = {at: steps for steps, at in enumerate((folder, *folder.parents))}
     for other in sorted(archive.files(), key=lambda at: nearest.get(_parts(at).parent, len(path))):
         at = _parts(other)
-        is_beside = at.parent == folder and at.suffix.lower() == ".map"
+        is_beside = at.parent == folder and at.suffix.lower() in _READ_BESIDE
         is_wanted = is_beside or is_companion(at.name)
         if is_wanted and (data := archive.read(other)).strip():
             yield Source(at.name, data, encoding=encoding)

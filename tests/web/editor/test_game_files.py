@@ -53,7 +53,10 @@ def test_a_line_with_another_lines_name_gets_its_own(page, corpus, way):
 def test_a_map_opened_twice_keeps_its_name_and_its_cards_follow(page, corpus):
     data = (corpus / "maps/files/domination/risk.map").read_bytes()
     cards = upload("risk.cards", "[cards]\nCannon 1\nCavalry 42\n")
-    editor = Editor(page).open(upload("risk.map", data)).open(upload("risk.map", data), cards)
+    greys = upload("risk_map.gif", (corpus / "maps/files/domination/risk_map.gif").read_bytes())
+    editor = (
+        Editor(page).open(upload("risk.map", data)).open(upload("risk.map", data), cards, greys)
+    )
     editor.find("Peru")
     editor.type("Name", "Inca Land")
     assert editor.download("domination") == data.replace(b"Peru", b"Inca_Land")
@@ -62,6 +65,7 @@ def test_a_map_opened_twice_keeps_its_name_and_its_cards_follow(page, corpus):
     page.keyboard.press("Delete")
     files = unzipped(editor.download("domination"))
     assert files["Risk Map.cards"] == b"[cards]\nCavalry 41\n"
+    assert files["Risk Map_map.gif"].startswith(b"GIF")
     assert b"crd Risk Map.cards" in files["Risk Map.map"]
 
 

@@ -1,8 +1,10 @@
 """Domination's .map files: numbered countries, and borders by number."""
 
+import io
 import re
 from bisect import bisect
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import count
 
 from ludometry.core.notices import gathering_notices, notify
@@ -22,6 +24,7 @@ _BLANK = (
     "name {0}\n\n[files]\npic {0}_pic.png\nmap {0}_map.gif\ncrd {0}.cards\n\n"
     "[continents]\n\n[countries]\n\n[borders]\n"
 )
+_BRING_IT = "Keep that file beside the map, or open both together, and it is changed too."
 _COLOURS = ("yellow", "green", "blue", "orange", "pink", "red", "cyan", "magenta")
 
 
@@ -84,9 +87,8 @@ def write(board: Map, original: Source | None, stem: str) -> GameFiles:
         files = (_file(source, kind)[1] for kind in ("pic", "map", "crd"))
         notify(f"To play this map, Domination needs {listed(files)}.")
         return GameFiles(patch.edited.content())
-    patch.tell_of_picture()
-    cards = patch.changed_cards(f"{stem}.cards")
-    return GameFiles(patch.edited.content(), cards)
+    changed = patch.changed_cards(f"{stem}.cards") | patch.changed_picture(f"{stem}_map.gif")
+    return GameFiles(patch.edited.content(), changed)
 
 
 def _spelt(name: str) -> str:
@@ -100,9 +102,16 @@ def _file(source: Source, kind: str) -> tuple[int, str]:
     return next(((at, tidy(it[4:])[:200]) for at, it in files if it[:4] == f"{kind} "), (0, ""))
 
 
-def cards_of(source: Source) -> Source | None:
-    name = _file(source, "crd")[1]
-    return next(source.companions(name, above=False), None) if name.endswith(".cards") else None
+def _companion(source: Source, kind: str) -> Source | None:
+    name = _file(source, kind)[1]
+    is_fit = name.lower().endswith((".cards",) if kind == "crd" else (".gif", ".png"))
+    found = next(source.companions(name, above=False), None) if is_fit else None
+    return found and replace(found, name=name)
+
+
+def companions(source: Source) -> list[Source]:
+    """Give the cards and the picture, which go by the numbers of countries and continents."""
+    return [file for kind in ("crd", "map") if (file := _companion(source, kind))]
 
 
 class _Patch:
@@ -195,14 +204,21 @@ class _Patch:
         new = {at: self.numbers.get(regions.get(old, "")) for at, old in self.old_names.items()}
         return {old: number for old, number in new.items() if number != (old or "0")}
 
-    def tell_of_picture(self) -> None:
-        changed = [*self._renumbered_countries(), *map(self.numbers.get, self.lawful.added)]
-        if changed:
+    def changed_picture(self, new_name: str) -> dict[str, bytes]:
+        """Each country is painted in the grey of its number."""
+        (line, name), numbers = _file(self.source, "map"), self._renumbered_countries()
+        picture = _companion(self.source, "map") if numbers else None
+        if numbers and not picture:
             notify(
-                f"The countries differ from number {min(int(it or 0) for it in changed)} on. "
-                f"In {_file(self.source, 'map')[1] or 'the picture'} each country is painted in "
-                "the grey of its number, so paint them again."
+                f"The countries differ from number {min(int(it or 0) for it in numbers)} on, and "
+                f"{name or 'the picture'} goes by those numbers. {_BRING_IT}"
             )
+        if added := [f"{it} in grey {self.numbers[it]}" for it in self.lawful.added]:
+            notify(f"Paint {listed(added)} on {new_name if picture else name or 'the picture'}.")
+        if not picture:
+            return {}
+        self.edited.set(line, f"map {new_name}")
+        return {new_name: _repainted(picture, numbers)}
 
     def changed_cards(self, new_name: str) -> dict[str, bytes]:
         """Cards go by number. Other maps may share the old file, so the new one has a new name."""
@@ -212,13 +228,12 @@ class _Patch:
         continents = {at: number for at, number in new.items() if number != at}
         renamed = {at: (name, lawful.continents.get(name, name)) for at, name in old.items()}
         line, name = _file(self.source, "crd")
-        cards = cards_of(self.source)
+        cards = _companion(self.source, "crd")
         if cards is None:
             if countries or continents:
                 notify(
                     f"Domination will not start this map with {name or 'its cards'}, or will deal "
-                    "the wrong cards, since they go by numbers that have changed. Keep that file "
-                    "beside the map, or open both together, and it is changed too."
+                    f"the wrong cards, since they go by numbers that have changed. {_BRING_IT}"
                 )
             return {}
         edited = EditedText(cards, "utf-8-sig")
@@ -232,6 +247,17 @@ class _Patch:
 
 def _as_written(number: str, old: str) -> str:
     return old if old.lstrip("0") == number.lstrip("0") else number
+
+
+def _repainted(picture: Source, numbers: Mapping[str, str | None]) -> bytes:
+    from PIL import Image
+
+    from ludometry.files.images import read_image
+
+    greys = [int(numbers.get(str(grey), grey) or 255) for grey in range(256)]
+    pixels, out = read_image(picture, longest=2**16 - 1)[0], io.BytesIO()
+    Image.fromarray(pixels[:, :, 2]).point(greys).save(out, "GIF")
+    return out.getvalue()
 
 
 def _change_cards(edited: EditedText, cards: Source, numbers: Mapping[str, str | None]) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from ludometry.core.notices import gathering_notices, notify
 from ludometry.core.words import listed, quoted, tidy
 from ludometry.errors import InputError
+from ludometry.files.downloads import TRIPLEA_TEXTS
 from ludometry.files.source import Source
 from ludometry.files.sparing import note_output
 from ludometry.files.writing import make_folder, write_file
@@ -36,7 +37,7 @@ def companions_of(original: Source) -> list[Source]:
     game = game_of(original)
     if game == "triplea":
         return list(texts_of(original).values())
-    return [cards] if game == "domination" and (cards := domination.cards_of(original)) else []
+    return domination.companions(original) if game == "domination" else []
 
 
 def dot_map(board: Map, stem: str, game: str | None = None) -> GameFiles:
@@ -81,7 +82,7 @@ def save(files: GameFiles, path: Path) -> None:
     is_taken = any(
         other.data != content
         for name, content in files.companions.items()
-        if Path(name).stem != path.stem
+        if name in TRIPLEA_TEXTS  # The others are named after the file.
         for other in neighbours.companions(name)
     )
     folder = path.with_name(f"{path.stem}-files") if is_taken else path.parent

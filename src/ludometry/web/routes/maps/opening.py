@@ -99,7 +99,7 @@ def _open(files: list[Source], choices: _Choices) -> replies.OpenedMap:
         return _traced(pictures[0], next(iter(tables), None), choices)
     map_files.sort(key=lambda file: Path(file.name).suffix.lower() not in _NAMES_OTHERS)
     main, *others = map_files or tables[:1] or texts[:1]
-    sent = replace(main, sent_with=tuple(file for file in texts if file is not main))
+    sent = replace(main, sent_with=tuple(file for file in files if file is not main))
     reading = partial(maps.read_map, sent, sheet=choices.sheet, block=choices.block)
     found = reading()
     decks = [file for file in tables if _is_read(partial(maps.read_tickets, file, found))]
@@ -111,7 +111,10 @@ def _open(files: list[Source], choices: _Choices) -> replies.OpenedMap:
     if decks:
         opened.tickets = as_csv([("from", "to", "points"), *maps.read_tickets(decks[0], found)])
     if pictures:
-        opened.backdrop = _backdrop(found, pictures)
+        kept = opened.original.companions if opened.original else {}
+        opened.backdrop = _backdrop(
+            found, [it for it in pictures if it.name not in kept] or pictures
+        )
     return opened
 
 

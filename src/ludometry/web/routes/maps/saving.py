@@ -66,7 +66,7 @@ class Export(Question):
 def export(asked: Export) -> Response:
     """Give the map as a file, or its report as "html".
 
-    If a game's cards or text files have to change with it, all come as a zip.
+    If a game's cards, picture or text files have to change with it, all come as a zip.
     The header `Notices` lists, as JSON, what the format could not hold.
     """
     with gathering_notices() as notices:
