@@ -179,13 +179,13 @@ Xu, Xu,    Xu,       Xu,     Xu
 def test_a_wesnoth_map_is_what_lies_within_its_frame(header):
     board = quietly(header + FIELD)
     assert [region.terrain for region in board.regions] == [
-        *("castle", "village", "forest", "water", "flat", "impassable"),
+        *("castle", "village", "forest+hills", "water", "flat", "impassable"),
         *("deep water", "flat", "castle"),
     ]
     starts = {region.start: region.name for region in board.regions if region.start}
     assert (starts, board.total_value) == ({"Side 1": "x1y1", "Side 2": "x3y3"}, 1)
     assert [region.name for region in board.regions if region.impassable] == ["x3y2"]
-    assert board.units["smallfoot"].entering == {"water": 3, "forest": 2}
+    assert board.units["smallfoot"].entering == {"water": 3, "forest+hills": 2}
     assert "deep water" not in board.units["smallfoot"].terrains
 
 
@@ -299,3 +299,12 @@ def test_an_object_takes_what_it_does_not_say_from_its_template(write):
     assert blocked(source(zipped(parts), "all.zip"), "Wall") == "x0y0 x1y0 x2y1"
     with pytest.raises(InputError, match=r"rock\.tx"):
         blocked(file.read_text(), "Wall")
+
+
+def test_a_mixed_terrain_costs_what_its_worst_part_does():
+    text = "border_size=0\nHh^Fp, Ha, Mm^Fp, Gg^Fp, Gg\n"
+    units = quietly(text).units
+    rough = {"forest+hills": 2, "frozen+hills": 2, "forest+mountains": 3}
+    assert units["woodland"].entering == rough
+    assert units["mounted"].entering == {"forest+hills": 3, "frozen+hills": 2, "forest": 3}
+    assert blocked(text, "forest") == "x1y1 x3y1 x4y1"

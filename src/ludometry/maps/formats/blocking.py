@@ -30,15 +30,21 @@ def block_regions(draft: Draft, names: Sequence[str]) -> None:
 
 
 def _offered(draft: Draft) -> list[str]:
-    terrains = (region.terrain for region in draft.regions.values() if region.terrain)
-    return list(dict.fromkeys(chain(draft.blockable, terrains)))
+    terrains = dict.fromkeys(region.terrain for region in draft.regions.values())
+    return list(dict.fromkeys(chain(draft.blockable, *map(_called, terrains))))
+
+
+def _called(terrain: str | None) -> list[str]:
+    """A mix, such as forest+hills, also goes by each of its parts."""
+    return [*filter(None, terrain.split("+")), terrain] if terrain else []
 
 
 def _meant(draft: Draft, wanted: str) -> set[str]:
     spellings = (name_key(wanted), name_key(f"tile {wanted}"))
     offers = [offer for offer in _offered(draft) if name_key(offer) in spellings]
     if offers:
-        found = {name for name, region in draft.regions.items() if region.terrain in offers}
+        regions = draft.regions.values()
+        found = {it.name for it in regions if any(map(offers.__contains__, _called(it.terrain)))}
         return found.union(*(part for offer in offers for part in draft.blockable.get(offer, ())))
     if region := draft.find(wanted):
         return {region}

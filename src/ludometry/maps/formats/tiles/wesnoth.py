@@ -20,16 +20,18 @@ _HEX = re.compile(rf"((?:\w+ +)*)({_CODE})(?:\^({_CODE}))?")
 _SETTING = re.compile(r"\s*(border_size|usage)\s*=\s*(\w+)\s*")
 
 _IMPASSABLE = "impassable"
-# A code is known by its longest beginning that is listed.
+# A code is known by its longest beginning that is listed. A mix costs what its worst part does.
 _BASES = {
     **{"A": "frozen", "C": "castle", "K": "castle", "D": "sand", "H": "hills", "M": "mountains"},
     **{"G": "flat", "R": "flat", "I": "flat", "S": "swamp", "T": "fungus", "Q": "chasm"},
     **{"U": "cave", "Ur": "flat", "W": "water", "Wo": "deep water", "Wwf": "flat", "Wwr": "reef"},
     **{"X": _IMPASSABLE, "_off": _IMPASSABLE, "_s": _IMPASSABLE, "Mv": "chasm"},
+    **{"Ha": "frozen+hills", "Hd": "hills+sand", "Ms": "frozen+mountains", "Uh": "cave+hills"},
 }
 _OVERLAYS = {
     **{"V": "village", "B": "flat", "F": "forest", "Uf": "fungus", "Tf": "fungus", "Dr": "hills"},
-    **{"Cov": "castle", "Kov": "castle", "Q": "chasm", "X": _IMPASSABLE, "_fme": _IMPASSABLE},
+    **dict.fromkeys(("Fpa", "Fda", "Fma"), "forest+frozen"),
+    **{"Q": "chasm", "X": _IMPASSABLE, "_fme": _IMPASSABLE},
 }
 _CLOSED_GATE = re.compile(r"P[rw].")  # An open one has an o after this.
 _OTHER = "other"
@@ -113,14 +115,19 @@ def _terrain(base: str, overlay: str) -> str:
     if _CLOSED_GATE.fullmatch(overlay):
         return _IMPASSABLE
     under, over = _lookup(_BASES, base) or _OTHER, _lookup(_OVERLAYS, overlay)
-    is_worse_under = under in (_IMPASSABLE, "chasm", "deep water", "mountains")
-    return under if not over or (is_worse_under and over in ("forest", "fungus", "hills")) else over
+    if not overlay.startswith(("F", "Tf", "Dr")):  # These alone add to their base.
+        return over or under
+    if under in (_IMPASSABLE, "chasm", "deep water"):
+        return under
+    return "+".join(sorted({*under.split("+"), *over.split("+")} - _EASY.keys()))
 
 
 def _add_units(draft: Draft) -> None:
-    present = {region.terrain for region in draft.regions.values()}
+    present = {region.terrain or "" for region in draft.regions.values()}
     for name, rough in _COSTS.items():
-        costs = {terrain: cost for terrain, cost in (_EASY | rough).items() if terrain in present}
+        plain = _EASY | rough
+        parts = {it: [plain.get(part, 0) for part in it.split("+")] for it in sorted(present)}
+        costs = {terrain: max(each) for terrain, each in parts.items() if all(each)}
         if costs:
             entering = {terrain: cost for terrain, cost in costs.items() if cost != 1}
             draft.units[name] = Unit(tuple(costs), entering=entering)
