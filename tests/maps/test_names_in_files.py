@@ -82,3 +82,14 @@ def test_too_many_continents_are_refused(cli, write, text):
         read_map(source(text))
     assert refusal.value.code == "past_limit"
     assert "2,000" in cli.refusal("map check", write(text, "many.txt"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hub: North, East\nNorth: Hub, North East\nEast: Hub, North East\nNorth East: North, East",
+        '{"Hub": "North, East", "North": ["Hub"], "East": ["Hub"], "North East": []}',
+    ],
+)
+def test_a_list_of_two_is_not_the_region_that_has_both_words(text):
+    assert heard(text)[0].neighbours("Hub") == ["North", "East"]

@@ -53,9 +53,12 @@ _keyword = lru_cache(4096)(keyword)
 
 @lru_cache(2**16)
 def id_of(text: str) -> str:
-    """Give the form in which two spellings of an id or name are equal. Tables turn 7 into 7.0."""
+    """Give the form in which two spellings of an id or name are equal. Tables turn 7 into 7.0.
+
+    Commas count, since "North, East" is a list and no way to spell North East.
+    """
     whole = text.removesuffix(".0")
-    return whole if whole.isdecimal() else name_key(text)
+    return whole if whole.isdecimal() else ",".join(map(name_key, text.split(",")))
 
 
 def is_text(node: Node) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from operator import itemgetter
 
 from ludometry.core.words import keyword, name_key
@@ -155,8 +156,8 @@ def _numbered_names(pairs: Sequence[tuple[str, str]]) -> str | None:
 
 def _loose_pairs(table: Table, pairs: Sequence[tuple[str, str]], *, are_lists: bool) -> str | None:
     """On a map, regions come again, at either end of a border. In other lists they seldom do."""
-    firsts = set(map(name_key, set(map(itemgetter(0), pairs))))
-    seconds = set(map(name_key, set(map(itemgetter(1), pairs))))
+    key = cache(name_key)
+    firsts, seconds = (set(map(key, set(map(itemgetter(end), pairs)))) for end in (0, 1))
     names, at_both_ends = firsts | seconds, firsts & seconds
     alone = sum(len(r.cells) == 1 and name_key(r.cells[0]) not in names for r in table.body)
     if not pairs or (alone > len(pairs) and alone > 1):

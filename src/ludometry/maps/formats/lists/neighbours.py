@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ludometry.core.limits import BORDERS, check_limit
 from ludometry.core.notices import progress
-from ludometry.core.words import keyword, name_key
+from ludometry.core.words import fold, keyword, name_key
 from ludometry.files.tables import Row
 from ludometry.maps.formats.attributes import region_from
 from ludometry.maps.formats.draft import Draft
@@ -17,6 +17,7 @@ from ludometry.maps.formats.lists.table import Table
 from ludometry.maps.model import Region, many_borders
 
 _PRICED = re.compile(r"(.+?) ?[(:=] ?(\d[\d.]*)\)?")
+_SEPARATOR = re.compile("[,;|]")
 _NOBODY = {"-", "–", "none", "(none)", "n/a"}
 
 
@@ -70,6 +71,7 @@ def read(table: Table) -> Draft:
         draft.add_region(region, row.line)
     skipped = {name, *others}
     spaces_part_names = not any(" " in name for name in draft.regions)
+    like_lists = {fold(name) for name in draft.regions if _SEPARATOR.search(name)}
     sources: list[str] = []
     targets: list[str] = []
     lines: list[int] = []
@@ -78,7 +80,9 @@ def read(table: Table) -> Draft:
         if not done % 1000:
             progress("Reading the borders", done / len(rows))
         cells = (cell for at, cell in enumerate(row.cells) if at >= lists[0] and at not in skipped)
-        near = [part for cell in cells for part in _listed(draft, cell, spaces_part_names)]
+        near = [
+            part for cell in cells for part in _listed(draft, cell, spaces_part_names, like_lists)
+        ]
         prices = [1.0] * len(near)
         if not all(map(draft.regions.__contains__, near)):
             near, prices = _priced(draft, near, row.line)
@@ -106,13 +110,14 @@ def _parts(cell: str) -> list[str]:
     """Split a list, which may be written as a program prints it: ['A', 'B']."""
     if cell.startswith("[") and cell.endswith("]"):
         return [part.strip(" '\"") for part in cell[1:-1].split(",")]
-    return list(map(sys.intern, map(str.strip, re.split("[,;|]", cell))))
+    return list(map(sys.intern, map(str.strip, _SEPARATOR.split(cell))))
 
 
-def _listed(draft: Draft, cell: str, spaces_part_names: bool) -> list[str]:
+def _listed(draft: Draft, cell: str, spaces_part_names: bool, like_lists: set[str]) -> list[str]:
+    """`like_lists` holds the names with a comma or the like, which here is no mere punctuation."""
     parts = _parts(cell)
     if len(parts) > 1:
-        return [cell] if draft.find(cell) else parts
+        return [cell] if like_lists and fold(cell) in like_lists else parts
     words = parts[0].split()
     is_spaced = spaces_part_names and any(map(draft.find, words))
     return words if is_spaced and not _PRICED.fullmatch(cell) else parts
