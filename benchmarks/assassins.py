@@ -64,7 +64,7 @@ def circulant_search():
 def clean_kills():
     for players, published in PROTOTYPE.items():
         seconds, design = timed(lambda: best_design(players))  # noqa: B023
-        found = simulate(design, games=100_000, budget=600).clean_kills
+        found = simulate(design, rule="inherit", games=100_000, budget=600).clean_kills
         error = (found.high - found.value) * (100_000 / 3000) ** 0.5
         yield Line(
             f"Clean kills, {players} players, t=3",
@@ -77,9 +77,9 @@ def clean_kills():
 
 def simulator():
     design, dice = best_design(100, 3, family="circulant"), random.Random(0)
-    simulate(design)
+    simulate(design, rule="inherit")
     peer, _ = timed(lambda: [play_inherit(design.targets, dice) for _ in range(1000)], 2)
-    ours, _ = timed(lambda: simulate(design, games=100_000, budget=600), 2)
+    ours, _ = timed(lambda: simulate(design, rule="inherit", games=100_000, budget=600), 2)
     yield speed_up(
         "100,000 whole games, 100 players", ours, 100 * peer, "plain Python, scaled from 1,000", 50
     )
@@ -88,7 +88,7 @@ def simulator():
     yield growth(
         "The same, 1,000 players against 100",
         ours,
-        10 * timed(lambda: simulate(tenfold, budget=600))[0],
+        10 * timed(lambda: simulate(tenfold, rule="inherit", budget=600))[0],
     )
 
 

@@ -1,13 +1,15 @@
 """One budget and one line of progress cover a command that works in stages."""
 
+import itertools
 import time
 
 import pytest
 
 from ludometry.assassins import advise, best_design
-from ludometry.assassins.designs import ties
+from ludometry.assassins.designs import starting_design, ties
 from ludometry.assassins.play import simulation
-from ludometry.core.notices import Listener, listening
+from ludometry.cli.output import telling_the_user
+from ludometry.core.notices import Listener, listening, progress
 
 
 @pytest.fixture
@@ -26,6 +28,7 @@ def spent(monkeypatch):
 
     for home in ("ludometry.assassins", "ludometry.assassins.designs.designer"):
         monkeypatch.setattr(f"{home}.best_design", spending(best_design), raising=False)
+    monkeypatch.setattr(starting_design, "opening_design", spending(starting_design.opening_design))
     monkeypatch.setattr(simulation, "simulate", spending(simulation.simulate))
     return spent
 
@@ -36,6 +39,14 @@ def test_several_designs_share_the_budget_of_simulate(cli, spent):
     )
     assert len(spent) == 5
     assert sum(spent) == pytest.approx(6)
+
+
+def test_a_line_of_progress_is_not_repeated_without_a_terminal(monkeypatch, capsys):
+    monkeypatch.setattr(time, "monotonic", itertools.count(step=10).__next__)
+    with telling_the_user():
+        for share in (0, 0.67, 0.671, 0.67, 0.8, 0.8):
+            progress("Finding designs", share)
+    assert capsys.readouterr().err == "Finding designs: 67%\nFinding designs: 80%\n"
 
 
 def test_the_trial_of_a_design_gets_what_its_search_leaves(cli, spent):

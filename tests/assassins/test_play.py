@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from benchmarks.plain import after_kill
-from ludometry.assassins import advise, best_design, circulant, simulate
+from ludometry.assassins import advise, best_design, circulant, new_game, simulate
 from ludometry.assassins.designs.clean_kills_kernel import clean_kills
 from ludometry.assassins.designs.designer import search_by_play
 from ludometry.assassins.designs.finite_groups import cayley_targets, metacyclic, non_abelian_groups
@@ -182,7 +182,7 @@ def test_every_group_obeys_the_axioms(order):
 @pytest.mark.parametrize(("players", "published"), [(30, 9.6), (53, 11.4), (60, 27.7)])
 @pytest.mark.long
 def test_the_default_reaches_the_best_known_clean_kills(players, published):
-    found = simulate(best_design(players), games=3000).clean_kills
+    found = simulate(best_design(players), rule="inherit", games=3000).clean_kills
     assert found.high >= published
 
 
@@ -236,10 +236,21 @@ def test_all_lists_each_tied_game_once_and_the_true_front(players, targets):
     assert (len(found.tied), [point[:2] for point in found.front]) == (len(games), front)
 
 
+def test_advice_and_simulation_are_for_the_game_that_one_gets(cli, tmp_path):
+    game = new_game(tmp_path / "g.game", map(str, range(12)), seed=0).status()
+    hunts = nx.DiGraph({player.name: player.targets for player in game.players})
+    advised = advise(12).options[2]
+    assert nx.is_isomorphic(hunts, nx.DiGraph(dict(enumerate(advised.design.targets))))
+    assert advised.rule == simulate(advised.design, games=2).rule == game.rule
+    assert f"under {game.rule}" in cli.json("assassins advise -n 5")["model"]
+    played = cli.json("assassins simulate -n 12 --games 2")["designs"][0]
+    assert (played["rule"], played["description"]) == (game.rule, advised.design.description)
+
+
 def test_advice_follows_the_trade():
-    found = advise(20)
+    found = advise(20, rule="inherit")
     stuck, wasted = (
         [getattr(each, name).value for each in found.options] for name in ("blocked", "wasted")
     )
     assert (stuck, wasted) == (sorted(stuck, reverse=True), sorted(wasted))
-    assert advise(20, hiders=0).targets == 1 < found.targets
+    assert advise(20, rule="inherit", hiders=0).targets == 1 < found.targets

@@ -147,7 +147,7 @@ class _Status:
     """One line of progress that appears only once work has taken a while."""
 
     def __init__(self) -> None:
-        self._task = ""
+        self._task = self._line = ""
         self._due = 0.0
         self._width = 0
 
@@ -161,7 +161,9 @@ class _Status:
             if live:
                 line = f"{line} [{'#' * round(20 * share):<20}]".ljust(self._width)
                 self._width = len(line)
-            print(line, end="\r" if live else "\n", file=sys.stderr, flush=True)
+            if live or line != self._line:
+                print(line, end="\r" if live else "\n", file=sys.stderr, flush=True)
+            self._line = line
 
     def clear(self) -> None:
         if self._width:

@@ -45,7 +45,10 @@ def survey(players: int, targets: int, games: int, effort: float, seed: int) -> 
     with listening(Listener(on_notice=lambda message: None)):
         lowest = best_circulant(players, targets, budget=max(10, effort))
         best = search_by_play(players, targets, seed=seed, effort=effort)
-        played = [simulate(each, games=games, seed=seed, budget=1e9) for each in (lowest, best)]
+        played = [
+            simulate(each, rule="inherit", games=games, seed=seed, budget=1e9)
+            for each in (lowest, best)
+        ]
     entry: Entry = {
         "players": players,
         "targets": targets,

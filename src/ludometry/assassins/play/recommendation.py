@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ludometry.assassins.designs.design import Rule, check_rule, check_size
+from ludometry.assassins.designs.design import USUAL_RULE, Rule, check_rule, check_size
 from ludometry.assassins.designs.designer import search_by_play
 from ludometry.assassins.designs.stages import stage
+from ludometry.assassins.designs.starting_design import opening_design
 from ludometry.assassins.play.simulation import EXPOSURE, Simulation, simulate
 from ludometry.core.estimate import as_percent
 from ludometry.core.limits import check_range
@@ -92,7 +93,7 @@ class Recommendation(Result):
 def advise(
     players: int,
     *,
-    rule: Rule = "inherit",
+    rule: Rule = USUAL_RULE,
     hiders: float = 0.2,
     exposure: float = EXPOSURE,
     waste_weight: float = 0.5,
@@ -113,7 +114,10 @@ def advise(
     most = min(_MOST_TARGETS, most_without_mutual_pairs)
     for at in range(most):
         with stage(_TASK, 2 * at, 2 * most):
-            design = search_by_play(players, at + 1, seed=seed, effort=1.5)
+            if rule == "rematch":
+                design = opening_design(players, at + 1, rule, seed)
+            else:  # A game's own search is the same but longer, and six of those take a minute.
+                design = search_by_play(players, at + 1, seed=seed, effort=1.5)
         with stage(_TASK, 2 * at + 1, 2 * most):
             played = simulate(
                 design,

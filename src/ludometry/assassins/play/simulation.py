@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ludometry.assassins.designs.arrays import Floats, Ints
-from ludometry.assassins.designs.design import Design, Rule, check_rule
+from ludometry.assassins.designs.design import USUAL_RULE, Design, Rule, check_rule
 from ludometry.assassins.designs.selection import MOST_PLAYERS_UNCOMPILED
 from ludometry.assassins.play import game_kernel
 from ludometry.core.budget import Deadline
@@ -134,7 +134,7 @@ def side_by_side(simulations: list[Simulation]) -> list[Block]:
 def simulate(
     design: Design,
     *,
-    rule: Rule = "inherit",
+    rule: Rule = USUAL_RULE,
     hiders: float = 0.0,
     exposure: float = EXPOSURE,
     games: int = 10_000,
@@ -252,7 +252,7 @@ def trial_run(
     if design.is_vertex_transitive:
         small = design.players <= MOST_PLAYERS_UNCOMPILED
         games = _ARCS_WITHOUT_COMPILING // arcs if small else games // 5
-    played = simulate(design, games=games, seed=seed, budget=budget or 600)
+    played = simulate(design, rule="inherit", games=games, seed=seed, budget=budget or 600)
     figures: dict[str, Any] = {"clean_kills": played.clean_kills.to_dict()}
     sentences: list[Block] = [
         f"Under inherit: {played.clean_kills} clean kills, simulated over {played.games:,} games."

@@ -1,10 +1,11 @@
 """`ludometry assassins simulate`, `advise` and `atlas`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Context, Option, Typer
 
+from ludometry.assassins.designs.design import USUAL_RULE, Rule
 from ludometry.cli.assassins.options import Players, Targets
 from ludometry.cli.options import Budget, Json, PictureFile, Scheduler, Seed, whole_numbers, writes
 from ludometry.cli.output import print_blocks, print_json, save_picture, show
@@ -24,16 +25,24 @@ _DESIGN_GAMES = 10_000
 _ONLY_FOR_DESIGNS = ("targets", "designs", "rule", "hiders", "exposure")
 _ONLY_FOR_PRESETS = ("team_size", "quota", "round_days", "kill_rate", "buy_backs", "weekly_purge")
 
-RuleName = Annotated[Literal["inherit", "rematch"], Option(help="Who gets a victim's targets.")]
+RuleName = Annotated[
+    Rule, Option(help="Who gets a victim's targets. A game on paper is played under inherit.")
+]
 Hiders = Annotated[float, Option(help="The share of players who hide and never attack, 0 to 1.")]
 Exposure = Annotated[float, Option(help="How easily a hider is caught: 0 never, 1 like anyone.")]
 
 
-def _design(name: str, players: int, targets: int, seed: int, budget: float | None) -> "Design":
+def _design(
+    name: str, players: int, targets: int, rule: Rule, seed: int, budget: float | None
+) -> "Design":
+    """A family gives the design that a game under this rule would start with."""
     from ludometry.assassins import best_design, circulant
     from ludometry.assassins.designs.regular_designs import random_rings
+    from ludometry.assassins.designs.starting_design import opening_design
 
     match name:
+        case "any" | "regular" if rule == "rematch":
+            return opening_design(players, targets, rule, seed, name, budget=budget)
         case "any" | "circulant" | "regular":
             return best_design(players, targets, family=name, seed=seed, budget=budget)
         case "rings":
@@ -101,7 +110,7 @@ def simulate(
             "[default: any and circulant]",
         ),
     ] = None,
-    rule: RuleName = "inherit",
+    rule: RuleName = USUAL_RULE,
     hiders: Hiders = 0.0,
     exposure: Exposure = 0.2,
     preset: Annotated[
@@ -174,7 +183,8 @@ def simulate(
     found, played = [], []
     for at, name in enumerate(names):
         with stage("Finding designs", at, count):
-            found.append(_design(name, players, targets, seed, seconds.share(_FOR_DESIGNS / count)))
+            share = seconds.share(_FOR_DESIGNS / count)
+            found.append(_design(name, players, targets, rule, seed, share))
     for at, design in enumerate(found):
         with stage("Playing games", at, count):
             played.append(
@@ -201,7 +211,7 @@ def simulate(
 @app.command()
 def advise(
     players: Players,
-    rule: RuleName = "inherit",
+    rule: RuleName = USUAL_RULE,
     hiders: Hiders = 0.2,
     exposure: Exposure = 0.2,
     waste_weight: Annotated[
@@ -213,7 +223,7 @@ def advise(
 ) -> None:
     """Recommend how many targets each player should have.
 
-    Example: ludometry assassins advise --players 40 --rule rematch
+    Example: ludometry assassins advise --players 40
     """
     from ludometry import assassins
 
