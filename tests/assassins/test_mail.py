@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 import pytest
+from aiosmtpd.smtp import AuthResult
 from posting import HANG_UP, KEEP_AND_HANG_UP, Inbox, after, always, authority, first, listening_as
 from serving import free_port
 from support import AWKWARD_NAMES, source
@@ -22,6 +23,8 @@ from ludometry.core.notices import Listener, listening
 NAMES = [*AWKWARD_NAMES[:-1], "Doe, Jo", "=?utf-8?q?x?="]
 PASSWORD = "Zwölf Böcke\u2603"
 RELAY = "554 5.7.1 Relay access denied"
+FULL_MAILBOX = "STOREDRV.Submission.Exception:QuotaExceededException.MapiExceptionQuotaExceeded"
+THROTTLED = "Sender throttled due to continuous"
 
 
 class Clock:
@@ -160,6 +163,11 @@ def test_one_recipient_who_upsets_the_server_holds_up_nobody(cli, start, inbox, 
         ("DATA", 2, "550 Too many messages this hour", "later"),
         ("DATA", 2, "550 5.4.5 Daily user sending limit exceeded", "Wait a day"),
         ("DATA", 4, "554 5.2.0 STOREDRV.Submission.Exception:SubmissionQuotaExceeded", "a day"),
+        ("DATA", 2, f"554 5.2.2 mailbox full; {FULL_MAILBOX}", "sender's own mailbox is full"),
+        ("DATA", 2, f"550 5.2.251 {THROTTLED} mailbox full errors", "sender's own mailbox is full"),
+        ("MAIL", 0, f"550 5.2.251 {THROTTLED} mailbox full errors", "sender's own mailbox is full"),
+        ("DATA", 0, f"550 5.2.252 {THROTTLED} send as denied errors", "--from"),
+        ("DATA", 0, f"550 5.2.253 {THROTTLED} invalid license errors", "Waiting alone"),
     ],
 )
 def test_a_failed_run_says_why_and_the_next_sends_the_rest(
@@ -308,6 +316,26 @@ def test_login_over_tls(cli, start, serve, monkeypatch, security, mechanism):
     monkeypatch.setenv(f"LUDOMETRY_SMTP_{variable}", secret)
     cli.json(command, game.path)
     assert inbox.names() == everyone(5)
+
+
+@pytest.mark.parametrize(
+    ("mechanism", "reason", "fix"),
+    [
+        ("XOAUTH2", "SmtpClientAuthentication is disabled for the Tenant", "administrator"),
+        ("LOGIN", "SmtpClientAuthentication is disabled for the Mailbox", "administrator"),
+        ("LOGIN", "basic authentication is disabled", "takes no password"),
+    ],
+)
+def test_a_login_that_microsoft_has_switched_off_names_the_real_fix(
+    cli, start, serve, monkeypatch, mechanism, reason, fix
+):
+    inbox = serve(security="starttls", login=(mechanism, "jo", "right"))
+    reply = f"535 5.7.139 Authentication unsuccessful, {reason}"
+    inbox._check = lambda *_: AuthResult(success=False, handled=False, message=reply)
+    monkeypatch.setenv(f"LUDOMETRY_SMTP_{'PASSWORD' if mechanism == 'LOGIN' else 'TOKEN'}", "xyzzy")
+    error = cli.refusal(f"{inbox.command} --user jo --security starttls", start(5).path)
+    assert fix in error
+    assert "Check the user" not in error
 
 
 def test_a_token_too_long_for_a_command_is_sent_on_its_own_line(cli, start, serve, monkeypatch):

@@ -14,13 +14,25 @@ _LOGGED_IN, _GO_ON = 235, 334
 _LONGEST_COMMAND = 510
 _TELLING_LENGTH = 5  # So many letters in a row count as a part of a secret.
 _CHECK_PASSWORD = Fix(
-    "Check the user and the password. Gmail needs an app password, and Microsoft 365 a token.",
+    "Check the user and the password. Gmail needs an app password, and Microsoft a token.",
     "mail_login",
     "password",
 )
 _CHECK_TOKEN = Fix(
     "Check the user, and get a new token: one lasts about an hour.", "mail_login", "token"
 )
+_SWITCHED_OFF = {
+    "smtpclientauthentication is disabled": Fix(
+        "No password or token will do until the account's administrator turns on Authenticated "
+        "SMTP for it. Ask them, or use another account."
+    ),
+    "basic authentication is disabled": Fix(
+        "This account takes no password, not even an app password. Use a token, or another "
+        "account.",
+        "mail_login",
+        "token",
+    ),
+}
 _NO_LOGIN = Fix("Give no user, or choose an encrypted connection.", "mail_login", "user")
 
 
@@ -50,6 +62,7 @@ def log_in(smtp: smtplib.SMTP, server: MailServer, user: str) -> None:
             raise Setback(reply, Blame.EVERYONE, TRY_LATER, is_temporary=True)
         refusals.append(reply)
     if refusals:
+        fix = next((own for why, own in _SWITCHED_OFF.items() if why in refusals[0].lower()), fix)
         raise Setback(f"the login was refused with {refusals[0]}", Blame.EVERYONE, fix)
     wanted = "a token" if server.token else "a password"
     other = Fix(f"It does not take {wanted}.", fix.code, fix.field)

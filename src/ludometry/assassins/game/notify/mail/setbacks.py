@@ -5,6 +5,7 @@ use one code for many things.
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -26,6 +27,8 @@ ASK = Fix("Ask whoever runs the server, or use another.")
 TRY_LATER = Fix("Try again later.")
 CHECK_SENDER = Fix("Use a sender's address that this account may send from.", "no_sender", "sender")
 _WAIT_A_DAY = Fix("The account has reached its quota. Wait a day, or use another account.")
+_MAKE_ROOM = Fix("The sender's own mailbox is full. Delete mail there, sent mail too.")
+_MEND_CAUSE = Fix("Waiting alone will not do: mend what this reply names, or use another account.")
 _LOG_IN = Fix("Log in as a user who may send mail through this server.", "mail_login", "user")
 _ENCRYPT = Fix("Choose STARTTLS as the security.", "mail_connection", "security")
 
@@ -66,6 +69,14 @@ _QUOTA = _words(
     r"^5.*\b(sending|sender|submission|relay) ?(limit|quota)",
     r"STOREDRV\.Submission.*Quota",
 )
+# Microsoft keeps a copy of each letter, and shuts out a sender who repeats one error.
+_SENDER_IS_FULL = _words(r"^5\d\d 5\.2\.2 .*STOREDRV\.Submission", r"^5\d\d 5\.2\.251 ")
+_STOPS_EVERYONE = (
+    (_SENDER_IS_FULL, _MAKE_ROOM),
+    (_words(r"^5\d\d 5\.2\.252 "), CHECK_SENDER),
+    (_words(r"^5\d\d 5\.2\.25[345] "), _MEND_CAUSE),
+    (_QUOTA, _WAIT_A_DAY),
+)
 _TOO_FAST = _words(r"\brate\b|ratelimit|throttl|too (many|much|fast)|slow down|per (minute|hour)")
 _BAD_RECIPIENT = _words(
     r"^\d{3} 5\.1\.(1|2|3|6|10)\b",
@@ -75,6 +86,7 @@ _BAD_RECIPIENT = _words(
 _NEEDS_TLS = _words(r"starttls|(tls|encryption) (is )?required")
 _NEEDS_LOGIN = _words(r"^530 |\brelay(ing)?\b(?![.-]\w)|authenticat|client host rejected")
 _BAD_SENDER = _words(r"^\d{3} 5\.1\.[78]\b|\bsender\b|\bfrom address|send ?as ?denied|send as\b")
+_SETTINGS = ((_NEEDS_TLS, _ENCRYPT), (_NEEDS_LOGIN, _LOG_IN), (_BAD_SENDER, CHECK_SENDER))
 
 
 def spoken(code: int, text: bytes) -> str:
@@ -85,8 +97,7 @@ def spoken(code: int, text: bytes) -> str:
     return f"{code} {words}".strip()[:_LONGEST_REPLY]
 
 
-def _known_fix(reply: str) -> Fix | None:
-    causes = ((_NEEDS_TLS, _ENCRYPT), (_NEEDS_LOGIN, _LOG_IN), (_BAD_SENDER, CHECK_SENDER))
+def _known_fix(reply: str, causes: Iterable[tuple[re.Pattern[str], Fix]] = _SETTINGS) -> Fix | None:
     return next((fix for words, fix in causes if words.search(reply)), None)
 
 
@@ -98,8 +109,8 @@ def _without_addresses(reply: str) -> str:
 def refusal_of_all(reply: str, usual_fix: Fix) -> Setback:
     """Read a refusal that came before any recipient was named."""
     words = _without_addresses(reply)
-    if _QUOTA.search(words):
-        return Setback(reply, Blame.EVERYONE, _WAIT_A_DAY)
+    if fix := _known_fix(words, _STOPS_EVERYONE):
+        return Setback(reply, Blame.EVERYONE, fix)
     if reply.startswith("4") or _TOO_FAST.search(words):
         return Setback(reply, Blame.EVERYONE, TRY_LATER, is_temporary=reply.startswith("4"))
     return Setback(reply, Blame.EVERYONE, _known_fix(words) or usual_fix)
@@ -114,8 +125,8 @@ def refusal_of_letter(reply: str) -> Setback:
     'SERVER'
     """
     words, is_temporary = _without_addresses(reply), reply.startswith("4")
-    if _QUOTA.search(words):
-        return Setback(reply, Blame.EVERYONE, _WAIT_A_DAY)
+    if fix := _known_fix(words, _STOPS_EVERYONE):
+        return Setback(reply, Blame.EVERYONE, fix)
     if reply.startswith(str(_CLOSING)) or _TOO_FAST.search(words):
         return Setback(reply, Blame.SERVER, TRY_LATER, is_temporary)
     if _BAD_RECIPIENT.search(words):  # Even a full mailbox will not be emptied while we wait.
