@@ -8,6 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numba
@@ -60,16 +61,23 @@ class Kernel(Generic[P, R]):
     def __init__(self, function: Callable[P, R]) -> None:
         self.plain = function
         self.__doc__ = function.__doc__
+        self._compile = numba.njit(nogil=True, error_model="numpy")
         try:
             self._fast = numba.njit(nogil=True, cache=True, error_model="numpy")(function)
         except RuntimeError:  # There is no writable folder for the cache.
-            self._fast = numba.njit(nogil=True, error_model="numpy")(function)
+            self._fast = self._compile(function)
 
     def fast(self, *arguments: P.args, **options: P.kwargs) -> R:
-        if self._fast.signatures:
-            return cast("R", self._fast(*arguments, **options))
-        with event.install_listener("numba:compile", _CompileNotice()):
-            return cast("R", self._fast(*arguments, **options))
+        known = len(self._fast.signatures)
+        with nullcontext() if known else event.install_listener("numba:compile", _CompileNotice()):
+            try:
+                return cast("R", self._fast(*arguments, **options))
+            except OSError:
+                # Kernels touch no file, so this is the cache, and the kernel has not run. Numba
+                # keeps what it compiled and could not save. With none, the cache is unreadable.
+                if len(self._fast.signatures) == known:
+                    self._fast = self._compile(self.plain)
+                return cast("R", self._fast(*arguments, **options))
 
     def choose(self, *, small: bool) -> Callable[P, R]:
         """Spare small input the wait for a compile."""

@@ -7,13 +7,13 @@ import asyncio
 import logging
 import socket
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from functools import partial
+from typing import Any, ClassVar, cast
 
 import uvicorn
 from starlette.types import ASGIApp
-from uvicorn.protocols.http.h11_impl import H11Protocol
 
 _MOST_CONNECTIONS = 700
 _SPARE_FILES = 300  # For games, uploads, workers, and connections accepted but not yet counted.
@@ -22,26 +22,33 @@ _ACCEPTED_AT_ONCE = 16
 _QUEUED_BY_THE_SYSTEM = 4096
 
 
-class Connection(H11Protocol):
-    """Uvicorn's connection, which the gate finds in each request's state."""
+class Connection(asyncio.Protocol):
+    """Stands between a socket and the protocol that speaks `http` on it, and passes all on.
+
+    The gate finds it in each request's state.
+    """
 
     most = _MOST_CONNECTIONS
     # Both are ordered from the quietest to the one that was heard from last.
-    _strangers: "dict[Connection, None]" = {}
-    _friends: "dict[Connection, None]" = {}
+    _strangers: ClassVar[dict["Connection", None]] = {}
+    _friends: ClassVar[dict["Connection", None]] = {}
+    _transport: asyncio.Transport
 
-    def __init__(self, *, app_state: dict[str, Any], **arguments: Any) -> None:
-        super().__init__(app_state=app_state | {"connection": self}, **arguments)
+    def __init__(
+        self, http: Callable[..., asyncio.Protocol], *, app_state: dict[str, Any], **arguments: Any
+    ) -> None:
+        self._http = http(app_state=app_state | {"connection": self}, **arguments)
         self._idle_timer: asyncio.TimerHandle | None = None
         self._requests = 0
 
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast("asyncio.Transport", transport)
+        self._http.connection_made(transport)
         if len(self._strangers) + len(self._friends) >= self.most:
             crowd = self._friends if len(self._friends) > self.most // 2 else self._strangers
             quietest = next(iter(crowd))
             del crowd[quietest]
-            quietest.transport.abort()
+            quietest._transport.abort()
         self._strangers[self] = None
         self._start_idling()
 
@@ -49,13 +56,22 @@ class Connection(H11Protocol):
         for crowd in (self._strangers, self._friends):
             if self in crowd:
                 crowd[self] = crowd.pop(self)
-        super().data_received(data)
+        self._http.data_received(data)
+
+    def eof_received(self) -> bool | None:
+        return self._http.eof_received()
+
+    def pause_writing(self) -> None:
+        self._http.pause_writing()
+
+    def resume_writing(self) -> None:
+        self._http.resume_writing()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._strangers.pop(self, None)
         self._friends.pop(self, None)
         self._stop_idling()
-        super().connection_lost(exc)
+        self._http.connection_lost(exc)
 
     def befriend(self) -> None:
         """Note that this is the umpire or a player, whom strangers cannot crowd out."""
@@ -70,12 +86,13 @@ class Connection(H11Protocol):
             yield
         finally:
             self._requests -= 1
-            if not (self._requests or self.transport.is_closing()):
+            if not (self._requests or self._transport.is_closing()):
                 self._start_idling()
 
     def _start_idling(self) -> None:
         """Only a whole request stops this clock, so headers sent a letter at a time do not."""
-        self._idle_timer = self.loop.call_later(_IDLE_SECONDS, self.transport.close)
+        loop = asyncio.get_running_loop()
+        self._idle_timer = loop.call_later(_IDLE_SECONDS, self._transport.close)
 
     def _stop_idling(self) -> None:
         if self._idle_timer:
@@ -114,7 +131,7 @@ def run(app: ASGIApp, listener: socket.socket) -> None:
     Connection.most = _room_for_connections()
     config = uvicorn.Config(
         app,
-        http=Connection,
+        http="h11",
         ws="none",
         loop="asyncio",
         backlog=_ACCEPTED_AT_ONCE,
@@ -122,5 +139,8 @@ def run(app: ASGIApp, listener: socket.socket) -> None:
         log_level="error",  # Its warnings are about malformed requests, which anyone can send.
         timeout_graceful_shutdown=3,
     )
+    config.load()
+    wrapped = partial(Connection, config.http_protocol_class)
+    config.http_protocol_class = cast("type[asyncio.Protocol]", wrapped)
     logging.getLogger("uvicorn.error").addFilter(_is_worth_logging)
     _Server(config).run([listener])
