@@ -70,6 +70,7 @@ def test_a_guilds_hunters_see_no_column_if_none_is_chosen(server):
     ("roster", "fields", "field"),
     [
         (None, {}, "roster"),
+        ("Seniors\nNora Pike\nOmar Reed\nTess Marsh\nWill Beck", {}, "roster"),
         (SHEET, {"preset": "rules.yaml"}, "preset"),
         (SHEET, {"rules": "[1]"}, "rules"),
         (SHEET, {"rules": '{"stun_hours": 0}'}, "stun_hours"),

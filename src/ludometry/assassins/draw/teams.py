@@ -20,6 +20,7 @@ from ludometry.files.source import PathLike, Source, open_source
 from ludometry.files.tables import read_table
 
 _NO_GROUP = {"", "-", "none", "n/a", "na", "no team"}
+_MOST_ACROSS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -159,17 +160,23 @@ def _excluded(roster: Roster, headings: Sequence[str]) -> tuple[list[list[str]],
 
 
 def _exclusions(
-    roster: Roster, sides: Sequence[Side], taken: Iterable[str | None]
+    roster: Roster, sides: Sequence[Side], teams: str | None, apart: str | None
 ) -> tuple[tuple[str, ...], set[Arc]]:
-    """Give the columns of exclusions that are not `taken` for something else, and their pairs."""
-    headings = roster.exclusions
-    for column in filter(None, taken):
-        used = _mate_headings(roster, column) or [heading_of(roster, column)]
-        headings = tuple(each for each in headings if each not in used)
+    """Give the columns of exclusions, but for the teams', and their pairs.
+
+    The column `apart` was asked for, so it is not announced.
+    """
+
+    def headings_of(column: str | None) -> list[str]:
+        return (_mate_headings(roster, column) or [heading_of(roster, column)]) if column else []
+
+    headings = tuple(each for each in roster.exclusions if each not in headings_of(teams))
     if not headings:
         return (), set()
     pairs, unknown = _excluded(roster, headings)
     arcs = _arcs(sides, pairs)
+    if set(headings) <= set(headings_of(apart)):
+        return headings, arcs
     if arcs:
         notify(
             f"Under {listed(map(quoted, headings))} players name other players, who are kept apart "
@@ -248,34 +255,52 @@ def line_up(
     with blaming("teams"):
         typed_teams, partners = _read_column(roster, teams, as_teams=True)
     groups, crews = _as_groups(typed_groups), _crews(roster, typed_teams, partners)
-    sides, names = _sides(roster, crews, groups), roster.names
+    (sides, across), names = _sides(roster, crews, groups), roster.names
     if teams and len(sides) == len(names):
         notify(f"No two people have the same answer under {quoted(teams)}, so all play alone.")
     avoided = ([names[at] for at in each] for each in (*avoiders.named, *avoiders.teams))
-    headings, excluded = _exclusions(roster, sides, [teams, apart if avoiders.named else None])
-    arcs = tuple(sorted(_arcs(sides, [*pairs, *avoided]) | excluded))
-    kept_apart = tuple((sides[one].name, sides[other].name) for one, other in arcs)
+    arcs = _arcs(sides, [*pairs, *avoided])
+    headings, excluded = _exclusions(roster, sides, teams, apart)
+    kept_apart = tuple((sides[a].name, sides[b].name) for a, b in sorted(arcs | excluded))
     grouping = Grouping(
         tally(groups, typed_groups), tally(crews, typed_teams), kept_apart, headings
     )
-    return Lineup(tuple(sides), arcs, grouping)
+    return Lineup(tuple(sides), tuple(sorted(arcs | excluded | across)), grouping)
 
 
-def _sides(roster: Roster, crews: Sequence[str], groups: Sequence[str]) -> list[Side]:
+def _sides(
+    roster: Roster, crews: Sequence[str], groups: Sequence[str]
+) -> tuple[list[Side], set[Arc]]:
+    """Give the sides, and the pairs of them that share a group which is not the first of both."""
     gathered: dict[tuple[bool, str], list[int]] = {}
     for at, (entrant, crew) in enumerate(zip(roster.entrants, crews, strict=True)):
         gathered.setdefault((bool(crew), crew or entrant.name), []).append(at)
-    people, sides = set(map(name_key, roster.names)), []
+    people, sides, spans = set(map(name_key, roster.names)), [], []
     for (is_team, name), places in gathered.items():
         members = tuple(roster.entrants[at] for at in places)
         own = list(dict.fromkeys(groups[at] for at in places if groups[at]))
-        if len(own) > 1:
-            notify(f"The team {quoted(name)} spans several groups, and counts as {quoted(own[0])}.")
+        spans.append(own)
         title = f"{name} (team)" if is_team and name_key(name) in people else name
         sides.append(
             Side(title, "" if is_team else members[0].pseudonym, "".join(own[:1]), members)
         )
-    return sides
+    return sides, _across_groups(spans)
+
+
+def _across_groups(spans: Sequence[Sequence[str]]) -> set[Arc]:
+    holders: dict[str, list[int]] = {}
+    for at, own in enumerate(spans):
+        for group in own:
+            holders.setdefault(group, []).append(at)
+    further = [(at, holders[group]) for at, own in enumerate(spans) for group in own[1:]]
+    count = sum(len(others) for _, others in further)
+    check_limit(count, _MOST_ACROSS, "pairs of teams whose members share groups", "apart")
+    return {
+        (min(at, other), max(at, other))
+        for at, others in further
+        for other in others
+        if at != other
+    }
 
 
 def _arcs(sides: Sequence[Side], pairs: Sequence[Iterable[str]]) -> set[Arc]:

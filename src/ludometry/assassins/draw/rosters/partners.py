@@ -111,7 +111,7 @@ def find_partners(
     import networkx as nx  # It is slow to load, and a kill does not need it.
 
     names = directory.names
-    chosen = _chosen(directory, answers)
+    chosen = _chosen(directory, answers, as_teams=as_teams)
     links = nx.Graph()
     named = [(one, other) for one, own in enumerate(chosen) for other in sorted(own - {one})]
     claims = Counter(other for _, other in named)
@@ -137,7 +137,9 @@ def find_partners(
     return Partners(teams, named)
 
 
-def _chosen(directory: Directory, answers: Sequence[Sequence[str]]) -> list[set[int]]:
+def _chosen(
+    directory: Directory, answers: Sequence[Sequence[str]], *, as_teams: bool
+) -> list[set[int]]:
     """Find whom each player names. Of several who fit, it is the one who names them back."""
     names = directory.names
     meant = [{text: directory.find(text) for text in texts} for texts in answers]
@@ -154,6 +156,8 @@ def _chosen(directory: Directory, answers: Sequence[Sequence[str]]) -> list[set[
                 chosen[one].add(places[0])
                 if not directory.find_exactly(text):
                     notify(f"{start}, which is taken for {quoted(names[places[0]])}.")
+            elif places and not as_teams:
+                chosen[one].update(places)
             elif places:
                 notify(f"{start}, which fits several players and is not used. Write it in full.")
             else:
