@@ -21,8 +21,8 @@ def test_reading_undoes_writing(board):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("ludometry-map: 3\n", "format 3.*Upgrade"),
-        ("regions:\n  A: [B]\n", "add the line 'ludometry-map: 2'"),
+        ("ludometry-map: 4\n", "format 4.*Upgrade"),
+        ("regions:\n  A: [B]\n", "add the line 'ludometry-map: 3'"),
         ("ludometry-map: 1\nregions:\n  A: {nieghbours: [B]}", "line 3.*Did you mean 'neighbours'"),
         ("ludometry-map: 1\nregions:\n  A: {at: [1,5, 2]}", "line 3: 'at' takes two numbers"),
         ("ludometry-map: 1\nregions:\n  A: [B\n  B: [A]", "begins on line 3"),

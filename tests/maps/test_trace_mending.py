@@ -4,6 +4,7 @@ import pytest
 from drawn_boards import GRID, POINTS, grid, saved
 
 from ludometry.errors import InputError
+from ludometry.files.source import Source
 from ludometry.maps import trace_map
 from ludometry.maps.editing import edited
 from ludometry.maps.geometry import area_of
@@ -122,3 +123,16 @@ def test_a_mending_that_cannot_be_done_says_why(slip, message, field):
 def test_a_click_that_finds_nothing_new_says_why(picture, traced, at, message):
     with pytest.raises(InputError, match=message):
         added(traced, picture, at, "New")
+
+
+def test_a_region_of_an_svg_that_is_picked_again_has_the_borders_that_tracing_gave_it():
+    """The middle square is drawn smaller than the rest, so the gaps round it are wider."""
+    boxes = [(x, y, 5 if x == y == 100 else 0) for y in (0, 100, 200) for x in (0, 100, 200)]
+    rects = "".join(
+        f'<rect x="{x + gap}" y="{y + gap}" width="{100 - 2 * gap}" height="{100 - 2 * gap}"/>'
+        for x, y, gap in boxes
+    )
+    drawing = Source("nine.svg", f'<svg viewBox="0 0 300 300">{rects}</svg>'.encode())
+    whole = trace_map(drawing).map
+    again = added(edited(whole, remove_regions=["5"]), drawing, (150, 150), "5")
+    assert again.neighbours("5") == whole.neighbours("5") == ["2", "4", "6", "8"]

@@ -10,7 +10,7 @@ from ludometry.core.words import plain_number, tidy
 if TYPE_CHECKING:
     from ludometry.maps.model import Border, Map, Region, Ring, Unit
 
-VERSION = 2
+VERSION = 3
 
 
 def ring_text(ring: Ring) -> str:
@@ -48,6 +48,7 @@ def _region(region: Region) -> dict[str, Any]:
             start=region.start,
             impassable=region.impassable,
             coasts={coast.name: list(coast.neighbours) for coast in region.coasts},
+            walls=list(region.walls),
             shape=[ring_text(ring) for ring in region.shape],
         )
     )

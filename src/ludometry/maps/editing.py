@@ -12,6 +12,7 @@ from ludometry.maps.model import (
     FileLines,
     Map,
     Region,
+    Spellings,
     route_type,
     terrains_of,
 )
@@ -73,14 +74,15 @@ def keeping(board: Map, names: set[str]) -> Map:
     def kept(regions: Iterable[str]) -> tuple[str, ...]:
         return tuple(name for name in regions if name not in gone)
 
-    def with_kept_coasts(region: Region) -> Region:
+    def with_kept_names(region: Region) -> Region:
         coasts = tuple(Coast(coast.name, kept(coast.neighbours)) for coast in region.coasts)
-        return replace(region, coasts=coasts) if coasts else region
+        walls = kept(region.walls)
+        return replace(region, coasts=coasts, walls=walls) if coasts or region.walls else region
 
     dropped = [region for region in board.regions if region.name not in names]
     gone = {region.name for region in dropped}
     gone |= {coast.of(region.name) for region in dropped for coast in region.coasts}
-    regions = tuple(with_kept_coasts(region) for region in board.regions if region.name in names)
+    regions = tuple(with_kept_names(region) for region in board.regions if region.name in names)
     inhabited = {continent for region in regions for continent in region.continents}
     return replace(
         board,
@@ -113,36 +115,73 @@ def edited(
     remove_borders: Iterable[NamePair] = (),
     bonuses: Mapping[str, float] | None = None,
 ) -> Map:
-    """Set bonuses, add regions, remove borders, add two-way ones, and remove regions, in turn."""
+    """Set bonuses, add regions, remove borders, add two-way ones, and remove regions, in turn.
+
+    A border that is removed from between two outlines leaves a wall.
+    """
     if bonuses:
         with blaming("bonuses"):
-            among(bonuses, board.continents, "continent")
-        changed = {fold(name): bonus for name, bonus in bonuses.items()}
-        continents = {name: changed.get(fold(name), old) for name, old in board.continents.items()}
-        board = replace(board, continents=continents)
+            known = Spellings(board.continents, "continent").known
+            changed = {known(name): bonus for name, bonus in bonuses.items()}
+        board = replace(board, continents={**board.continents, **changed})
     with blaming("add_regions"):
         board = _with_regions(board, add_regions)
     with blaming("remove_borders"):
-        borders = _remaining_borders(board, remove_borders)
+        removed = [(board.region(a).name, board.region(b).name) for a, b in remove_borders]
+        borders = _remaining_borders(board, removed)
     with blaming("add_borders"):
         for pair in add_borders:
             borders.append(_new_border(board, pair, borders))
         # What was known of the map's file is dropped, as it may no longer hold.
         board = replace(board, borders=tuple(borders), file_findings=(), file_lines=FileLines())
+    board = with_walls(board, [*walls_of(board), *removed])
     with blaming("remove_regions"):
         gone = {board.region(name).name for name in remove_regions}
         return keeping(board, set(board.names) - gone) if gone else board
 
 
+def walls_of(board: Map) -> list[NamePair]:
+    return [(region.name, other) for region in board.regions for other in region.walls]
+
+
+def with_walls(board: Map, pairs: Iterable[NamePair]) -> Map:
+    """Give a map these walls alone, but for those with a border or between outlines apart."""
+    walls: dict[str, tuple[str, ...]] = {}
+    for one, other in pairs:
+        ends = board.region(one), board.region(other)
+        is_new = other not in (one, *walls.get(one, ())) and one not in walls.get(other, ())
+        if is_new and _touch(*ends) and other not in board.neighbours(one):
+            walls[one] = (*walls.get(one, ()), other)
+    if not (walls or walls_of(board)):
+        return board
+    regions = (replace(each, walls=walls.get(each.name, ())) for each in board.regions)
+    return replace(board, regions=tuple(regions))
+
+
+def _touch(one: Region, other: Region) -> bool:
+    from ludometry.maps.geometry import area_of, wall_between
+
+    return not wall_between(area_of(one), area_of(other)).is_empty
+
+
+def free_name(board: Map, name: str) -> str:
+    name = tidy(name)
+    if not name:
+        raise InputError("the new region needs a name.")
+    if name in board:
+        raise InputError(f"there is already a region {quoted(name)}. Choose another name.")
+    return name
+
+
 def _with_regions(board: Map, regions: Iterable[Region | str]) -> Map:
-    new = [Region(tidy(each)) if isinstance(each, str) else each for each in regions]
+    new = [Region(free_name(board, each)) if isinstance(each, str) else each for each in regions]
     return replace(board, regions=(*board.regions, *new)) if new else board
 
 
 def _remaining_borders(board: Map, removed: Iterable[NamePair]) -> list[Border]:
     borders = list(board.borders)
     for pair in removed:
-        ends = {board.region(name).name for name in pair}
+        ends = set(pair)
         kept = [border for border in borders if not _joins(border, ends)]
         if len(kept) == len(borders):
             raise InputError(f"there is no border between {listed(map(quoted, pair))} to remove.")

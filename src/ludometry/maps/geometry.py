@@ -84,6 +84,16 @@ def usual_width(areas: Sequence[BaseGeometry]) -> float:
     return math.sqrt(np.median(sizes[sizes > 0])) if sizes.any() else 0.0
 
 
+def wall_between(one: BaseGeometry, other: BaseGeometry) -> BaseGeometry:
+    """Give the stretches of two outlines that run side by side. The editor has a twin of this."""
+    width = math.sqrt(min(one.area, other.area))
+    if not width or (gap := one.distance(other)) > width / 8:
+        return shapely.MultiLineString()
+    reach = 1.5 * gap + width / 30
+    ours, theirs = (a.boundary & b.buffer(reach) for a, b in ((one, other), (other, one)))
+    return ours | theirs
+
+
 def touching(
     areas: Sequence[BaseGeometry], gap: float = 0.0, *, known: Collection[Pair] = ()
 ) -> list[Pair]:

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from ludometry.core import limits
 from ludometry.core.view import Block, Result
-from ludometry.core.words import counted, did_you_mean, fold, loosely, plain_number, quoted
+from ludometry.core.words import counted, did_you_mean, listed, name_key, plain_number, quoted
 from ludometry.errors import InputError
 from ludometry.files.source import Source
 from ludometry.maps.document import as_document
@@ -20,6 +20,36 @@ from ludometry.maps.network import NamePair, Pair
 Point = tuple[float, float]
 Ring = tuple[Point, ...]
 Severity = Literal["error", "warning"]
+
+
+class Spellings:
+    """Finds which of some names a typed one means. An exact spelling always wins."""
+
+    def __init__(self, names: Iterable[str], what: str) -> None:
+        self._what = what
+        self._alike: dict[str, list[str]] = {}
+        for name in dict.fromkeys(names):
+            self._alike.setdefault(name_key(name), []).append(name)
+
+    def __contains__(self, typed: str) -> bool:
+        return name_key(typed) in self._alike
+
+    def find(self, typed: str) -> str | None:
+        alike = self._alike.get(name_key(typed), [])
+        if typed in alike:
+            return typed
+        if len(alike) > 1:
+            choices = listed(map(quoted, alike), last="or")
+            message = f"{quoted(typed)} could be the {self._what} {choices}. Spell it exactly."
+            raise InputError(message, code="ambiguous_name")
+        return alike[0] if alike else None
+
+    def known(self, typed: str) -> str:
+        if found := self.find(typed):
+            return found
+        have = listed(sorted(chain(*self._alike.values())), most=12) or "none"
+        message = f"the map has no {self._what} {quoted(typed)}. It has: {have}."
+        raise InputError(message, code="unknown_name")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +71,8 @@ class Region:
     """A place. As in a picture, y grows downwards. A ring inside another ring is a hole.
 
     A faction begins with all the regions of which it is the `owner`, and chooses one of those that
-    name it as their `start`. `also_in` lists further continents, where bonuses overlap.
+    name it as their `start`. `also_in` lists further continents, where bonuses overlap. `walls`
+    names regions whose outlines it touches across a closed border; one side of each is enough.
     """
 
     name: str
@@ -55,6 +86,7 @@ class Region:
     impassable: bool = False
     also_in: tuple[str, ...] = ()
     coasts: tuple[Coast, ...] = ()
+    walls: tuple[str, ...] = ()
 
     @property
     def continents(self) -> tuple[str, ...]:
@@ -149,6 +181,14 @@ class FileLines:
     canals: Mapping[str, int] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class FormerNames:
+    """For each region and continent that was renamed, what the map's file calls it."""
+
+    regions: Mapping[str, str] = field(default_factory=dict)
+    continents: Mapping[str, str] = field(default_factory=dict)
+
+
 @dataclass(frozen=True, repr=False)
 class Map(Result):
     """`continents` maps each continent to its bonus. If `wraps`, the left edge meets the right.
@@ -168,6 +208,7 @@ class Map(Result):
     canals: Mapping[str, Canal] = field(default_factory=dict)
     # The file itself, if it holds more than a map and so can only be written as a changed copy.
     original: Source | None = field(default=None, compare=False)
+    former_names: FormerNames = field(default_factory=FormerNames, compare=False)
 
     def __post_init__(self) -> None:
         limits.check_limit(len(self.regions), limits.REGIONS, "regions")
@@ -219,6 +260,12 @@ class Map(Result):
         return [(a, b) for a, near in enumerate(self.adjacent) for b in near if a < b]
 
     @cached_property
+    def walls(self) -> list[Pair]:
+        """Each pair with a wall and no border between them, as in `pairs`."""
+        ends = ((at, self.place(name)) for at, it in enumerate(self.regions) for name in it.walls)
+        return sorted({(min(a, b), max(a, b)) for a, b in ends if b not in self.adjacent[a]})
+
+    @cached_property
     def members(self) -> dict[str, list[int]]:
         """The places of each continent that has any, in the order in which they first come."""
         members: dict[str, list[int]] = {}
@@ -240,30 +287,22 @@ class Map(Result):
     def _unknown(self, name: str) -> InputError:
         hint = did_you_mean(name, self.names)
         for continent, places in self.members.items():
-            if loosely(continent) == loosely(name):
+            if name_key(continent) == name_key(name):
                 hint = f" That is a continent, with regions such as {self.names[places[0]]}."
         return InputError(f"there is no region {quoted(name)}.{hint}", code="unknown_name")
 
     @cached_property
-    def _spellings(self) -> tuple[dict[str, int], dict[str, int]]:
-        """The places by folded name and by loose name. Of names alike, the first counts."""
-        last_first = list(reversed(self.places.items()))
-        return (
-            {fold(name): place for name, place in last_first},
-            {loosely(name): place for name, place in last_first},
-        )
+    def _spellings(self) -> Spellings:
+        return Spellings(self.names, "region")
 
     def __contains__(self, name: str) -> bool:
-        return name in self.places or loosely(name) in self._spellings[1]
+        return name in self.places or name in self._spellings
 
     def place(self, name: str) -> int:
-        """Find a region by its name, in any letter case, and with spaces or underscores."""
-        if name in self.places:
-            return self.places[name]
+        """Find a region by its name, whatever its case, accents and punctuation."""
         if name not in self:
             raise self._unknown(name)
-        folded, loose = self._spellings
-        return folded.get(fold(name), loose[loosely(name)])
+        return self.places[name if name in self.places else self._spellings.known(name)]
 
     def region(self, name: str) -> Region:
         return self.regions[self.place(name)]

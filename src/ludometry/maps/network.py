@@ -115,6 +115,11 @@ class Network:
         """Make each border one move, both ways."""
         return replace(self, matrix=self.neighbours.astype(np.float64), scale=1, weighted=False)
 
+    @property
+    def usual_move(self) -> float:
+        """The median cost of a move."""
+        return float(np.median(self.matrix.data)) / self.scale if self.matrix.nnz else 1.0
+
     def search_limit(self, moves: float) -> float:
         """Scale a distance, with some slack so that rounding shuts out no path of that length."""
         return moves * self.scale + 0.01
@@ -167,6 +172,11 @@ def once_per_map(work_out: Callable[[Map], T]) -> Callable[[Map], T]:
     return recall
 
 
+@once_per_map
+def has_costs(board: Map) -> bool:
+    return any(border.cost != 1 for border in board.borders)
+
+
 def network_of(board: Map, movement: Movement | None = None) -> Network:
     """Give the moves on a map that is already a movement's `usable` part.
 
@@ -177,11 +187,12 @@ def network_of(board: Map, movement: Movement | None = None) -> Network:
     sources, targets, one_way = _border_columns(board)
     impassable = np.array([region.impassable for region in board.regions], bool)
     entering = movement.entry_costs(board)
-    weighted = movement.weighted or entering is not None
+    counts_costs = movement.counts_costs(board)
+    weighted = counts_costs or entering is not None
     if not (weighted or impassable.any() or (movement.two_way and one_way.any())):
         return _as_drawn(board)
     tails, heads, crossed = _arcs(sources, targets, ~one_way | movement.two_way)
-    costs = _costs(board)[crossed] if movement.weighted else np.ones(len(tails))
+    costs = _costs(board)[crossed] if counts_costs else np.ones(len(tails))
     if entering is not None:
         costs *= np.array(entering)[heads]
     scale = _whole_scale(costs)
@@ -243,7 +254,7 @@ def _costs(board: Map) -> Floats:
         border = board.borders[int(costs.argmin())]
         raise InputError(
             f"the border between {border.source} and {border.target} costs {border.cost:g}. "
-            "Weighted paths need every cost to be 0 or more.",
+            "Give it a cost of 0 or more, or count moves instead.",
             field="weighted",
         )
     if (costs == 1).all():

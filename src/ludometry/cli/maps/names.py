@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ludometry.core.words import fold, quoted, tidy
+from ludometry.core.words import name_key, quoted, tidy
 from ludometry.errors import InputError
 
 if TYPE_CHECKING:
@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
 def names_in(board: "Map", texts: Sequence[str] | None) -> list[str]:
     """Split texts at their commas, except where a comma is part of a name on the map."""
-    known = {fold(name) for name in (*board.names, *board.continents)}
+    named = (*board.names, *board.continents, *board.factions)
+    known = {name_key(name) for name in named if "," in name}
     names = []
     for text in texts or ():
         parts = text.split(",")
@@ -25,9 +26,8 @@ def names_in(board: "Map", texts: Sequence[str] | None) -> list[str]:
 
 def starts_in(board: "Map", texts: Sequence[str] | None) -> list[list[str]]:
     """Split texts into starts, and each of those at its plus signs into homes."""
-    known = set(map(fold, board.names))
     return [
-        [name] if fold(name) in known else [tidy(home) for home in name.split("+") if tidy(home)]
+        [name] if name in board else [tidy(home) for home in name.split("+") if tidy(home)]
         for name in names_in(board, texts)
     ]
 
@@ -43,7 +43,7 @@ def border_in(board: "Map", text: str, field: str) -> tuple[str, str]:
 
 def _parts_in_first_name(parts: list[str], known: set[str]) -> int:
     for count in range(len(parts), 1, -1):
-        if fold(",".join(parts[:count])) in known:
+        if name_key(",".join(parts[:count])) in known:
             return count
     return 1
 

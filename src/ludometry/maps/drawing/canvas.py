@@ -20,6 +20,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import to_rgba
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.path import Path
 from matplotlib.typing import ColorType
@@ -40,8 +41,8 @@ from ludometry.maps.drawing.tracks import (
     unusual_pairs,
     write_costs,
 )
-from ludometry.maps.geometry import area_of, rings_of
-from ludometry.maps.network import Pair, Places
+from ludometry.maps.geometry import area_of, rings_of, wall_between
+from ludometry.maps.network import Pair, Places, has_costs
 
 if TYPE_CHECKING:
     from ludometry.maps.model import Border, Map
@@ -133,6 +134,8 @@ class Canvas(Frame):
             self._draw_shapes(axes, colours)
             dots = [place for place in dots if place not in self._outlines]
         key = self._draw_borders(axes, pens)
+        if self.has_shapes and self.board.walls:
+            key["Wall"] = self._draw_walls(axes)
         for water in (False, True):
             self._draw_dots(axes, dots, colours, water=water, ghostly=False)
             self._draw_dots(axes, self.ghosts, colours, water=water, ghostly=True)
@@ -164,12 +167,22 @@ class Canvas(Frame):
         draw_tracks(axes, [(line, pair_pens) for _, line, pair_pens in lines], self.one_point)
         if not self.has_shapes and not self._coarse:
             self.arrows(axes, self.network.one_way_pairs, MUTED)
-        if self.is_detailed and any(border.cost != 1 for border in self.board.borders):
+        if self.is_detailed and has_costs(self.board):
             costs = [(line, cost_text(self.tracks[pair])) for pair, line, _ in lines]
             shown = costs if len(costs) <= _MOST_COSTS else []
             self._costs = write_costs(axes, shown, self.points, self.radius, self.one_point)
             self._lacks_costs = len(self._costs) < len(costs)
         return key
+
+    def _draw_walls(self, axes: Axes) -> Artist:
+        """Give the sign for the key. A white edge keeps a wall in sight on the darkest colour."""
+        walls = [wall_between(self._areas[a], self._areas[b]) for a, b in self.board.walls]
+        lines = list(map(shapely.get_coordinates, shapely.get_parts(walls)))
+        for colour, width, name in (("white", 7, None), (INK, 4, "walls")):
+            drawn = LineCollection(lines, colors=colour, linewidths=width, capstyle="round")
+            drawn.set(zorder=1.9, gid=name)
+            axes.add_collection(drawn, autolim=False)
+        return Line2D([], [], color=INK, linewidth=4)
 
     def _hatch(self, axes: Axes, dots: Collection[int]) -> None:
         """Mark the impassable regions, of which these are drawn as dots."""

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from ludometry.core.limits import check_range
-from ludometry.core.words import did_you_mean, fold, listed, quoted
+from ludometry.core.words import did_you_mean, listed, quoted
 from ludometry.errors import InputError, blaming
-from ludometry.maps.model import Map
+from ludometry.maps.model import Map, Spellings
 from ludometry.maps.movement import standing_places
 
 MOST_PLAYERS = 24
@@ -64,16 +64,16 @@ def faction_choices(board: Map, factions: Collection[str] = ()) -> list[list[Sid
     choices = {name: ways for name in board.factions if (ways := _ways_to_begin(board, name))}
     if not choices:
         raise InputError("the map marks no starts.", code="no_starts")
-    known = {fold(name): name for name in choices}
+    known = Spellings(choices, "faction")
     for name in factions:
-        if fold(name) not in known:
+        if name not in known:
             hint = did_you_mean(name, choices) or f" It has {listed(choices, most=12)}."
             raise InputError(
                 f"the map has no faction {quoted(name)} with a region to begin in.{hint}",
                 code="unknown_name",
                 field="factions",
             )
-    playing = [known[fold(name)] for name in factions] or list(choices)
+    playing = list(map(known.known, factions)) or list(choices)
     if twice := [name for name in playing if playing.count(name) > 1]:
         raise InputError(f"{twice[0]} is given twice. Name it once.", field="factions")
     check_range(len(playing), 2, MOST_PLAYERS, "the number of factions", "factions")

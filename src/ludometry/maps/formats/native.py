@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 import yaml
@@ -19,10 +20,10 @@ from ludometry.maps.formats.draft import Draft
 from ludometry.maps.formats.native_borders import Entries, split_off
 from ludometry.maps.model import Border, Canal, Coast, Map, Region, Ring, Unit, many_borders
 
-MIGRATIONS: dict[int, Callable[[Node], Node]] = {1: lambda root: root}
+MIGRATIONS: dict[int, Callable[[Node], Node]] = {1: lambda root: root, 2: lambda root: root}
 """For each older format, the step that turns its outline into one of the next format.
 
-Format 2 only adds keys to format 1.
+Formats 2 and 3 only add keys.
 """
 _SAME_BORDERS_SINCE = 1
 _NAME = re.compile(r"""ludometry[-_ ]map["']?[ \t]*:""")
@@ -34,7 +35,7 @@ _TOP_KEYS = (
 )
 _REGION_KEYS = (
     *("at", "continent", "terrain", "value", "owner", "start", "impassable"),
-    *("neighbours", "coasts", "shape"),
+    *("neighbours", "coasts", "walls", "shape"),
 )
 _SPELLINGS = {"neighbors": "neighbours", "oneway": "one way"}
 
@@ -68,6 +69,8 @@ def read(source: Source) -> Draft:
         if not done % 5000:
             progress("Reading the regions", done / len(regions))
         _read_region(draft, name, details)
+    for name, details in regions:
+        _read_walls(draft, name, details)
     for name, details in _named(top, "units"):
         draft.units[name.text()] = _unit(draft, details)
     for name, details in _named(top, "canals"):
@@ -218,6 +221,19 @@ def _read_region(draft: Draft, name: Node, details: Node) -> None:
     near = fields["neighbours"].items() if "neighbours" in fields else []
     borders = [Border(known, neighbour.text()) for neighbour in near]
     draft.add_borders(borders, [neighbour.line for neighbour in near], either_side=True)
+
+
+def _read_walls(draft: Draft, name: Node, details: Node) -> None:
+    """This follows the regions, since a wall may name one that comes later."""
+    entries = details.entries() if details.is_mapping else []
+    for other in (
+        it for key, value in entries if _key(key.text()) == "walls" for it in value.items()
+    ):
+        found, own = draft.find(other.text()), draft.regions[draft.find(name.text()) or ""]
+        if found in (None, own.name):
+            hint = did_you_mean(other.text(), draft.regions.keys() - {own.name})
+            raise other.error(f"a wall needs another region, not {quoted(other.text())}.{hint}")
+        draft.regions[own.name] = replace(own, walls=(*own.walls, found or ""))
 
 
 def parse_ring(draft: Draft, text: str, line: int | None) -> Ring:

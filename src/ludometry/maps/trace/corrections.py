@@ -8,7 +8,7 @@ from ludometry.core.words import keyword, listed, quoted
 from ludometry.errors import InputError
 from ludometry.files.outline import Node, read_outline
 from ludometry.files.source import Source
-from ludometry.maps.editing import edited
+from ludometry.maps.editing import edited, walls_of, with_walls
 from ludometry.maps.model import Border, Map
 from ludometry.maps.trace.mending import merged, redirected
 from ludometry.maps.trace.result import Traced
@@ -58,7 +58,8 @@ def corrected(traced: Traced, source: Source) -> Traced:
             borders = [b for b in board.borders if {b.source, b.target} != set(pair)]
             if step != "remove borders":
                 borders.append(Border(pair[0], pair[1], kind="sea" if "sea" in step else None))
-            board = replace(board, borders=tuple(borders))
+            walls = [*walls_of(board), (pair[0], pair[1])]
+            board = with_walls(replace(board, borders=tuple(borders)), walls)
     settled |= {frozenset((border.source, border.target)) for border in board.borders}
     suggestions = []
     for each in traced.suggestions:

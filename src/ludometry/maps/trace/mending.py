@@ -6,10 +6,11 @@ from dataclasses import replace
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ludometry.core.words import quoted, tidy
+from ludometry.core.words import quoted
 from ludometry.errors import InputError, blaming
 from ludometry.files.images import require_vision
 from ludometry.files.source import Source
+from ludometry.maps.editing import free_name, walls_of, with_walls
 from ludometry.maps.geometry import (
     area_of,
     areas_of,
@@ -49,7 +50,8 @@ def merged(board: Map, names: Iterable[str]) -> Map:
         for name, canal in board.canals.items()
         if len(_renamed(canal.ends, now)) == len(set(canal.ends))
     }
-    return replace(_changed(board, regions, redirected(board.borders, now)), canals=canals)
+    changed = replace(_changed(board, regions, redirected(board.borders, now)), canals=canals)
+    return with_walls(changed, [(now.get(a, a), now.get(b, b)) for a, b in walls_of(board)])
 
 
 def split(board: Map, name: str, line: Sequence[Point], new_name: str) -> Map:
@@ -63,7 +65,7 @@ def split(board: Map, name: str, line: Sequence[Point], new_name: str) -> Map:
         if not old.shape:
             raise InputError(f"{quoted(old.name)} has no outline to cut. Add a region instead.")
     with blaming("new_name"):
-        new_name = _free_name(board, new_name)
+        new_name = free_name(board, new_name)
     with blaming("line"):
         spot = shapely.Point(old.position or inner_point(old))
         areas = sorted(halves(area_of(old), line), key=spot.distance)
@@ -80,7 +82,9 @@ def split(board: Map, name: str, line: Sequence[Point], new_name: str) -> Map:
         heirs = _facing(sides, board.region(getattr(border, far_end)), slack)
         borders += [_with_end(border, end, heir) for heir in heirs]
     regions = [kept if region is old else region for region in board.regions]
-    return _changed(board, [*regions, _reshaped(new, areas[1])], borders)
+    beyond = [b if a == old.name else a for a, b in walls_of(board) if old.name in (a, b)]
+    changed = _changed(board, [*regions, _reshaped(new, areas[1])], borders)
+    return with_walls(changed, [*walls_of(board), *((new_name, other) for other in beyond)])
 
 
 def added(board: Map, picture: Source, at: Point, name: str) -> Map:
@@ -89,16 +93,16 @@ def added(board: Map, picture: Source, at: Point, name: str) -> Map:
     A region that had swallowed that part gives it up, with the borders that only it had.
     """
     require_vision("cv2", "skimage", "svgelements")
-    from ludometry.maps.trace.tracing import area_under
+    from ludometry.maps.trace.tracing import area_under, neighbours_of
 
     with blaming("name"):
-        name = _free_name(board, name)
+        name = free_name(board, name)
     with blaming("at"):
         area, outline = area_under(picture, at)
         regions = [_without(region, area) for region in board.regions]
     gap = _slack(board) + outline
     before, after = areas_of(board.regions), areas_of(regions)
-    near = [place for place, other in enumerate(after) if _meet(area, other, gap)]
+    near = sorted(neighbours_of(area, after))
 
     def is_lost(border: Border) -> bool:
         one, other = board.place(border.source), board.place(border.target)
@@ -134,15 +138,6 @@ def _changed(board: Map, regions: Iterable[Region], borders: Iterable[Border]) -
         file_findings=(),
         file_lines=FileLines(),
     )
-
-
-def _free_name(board: Map, name: str) -> str:
-    name = tidy(name)
-    if not name:
-        raise InputError("the new region needs a name.")
-    if name in board:
-        raise InputError(f"there is already a region {quoted(name)}. Choose another name.")
-    return name
 
 
 def _slack(board: Map) -> float:

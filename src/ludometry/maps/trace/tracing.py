@@ -1,8 +1,10 @@
 """The steps from a file to a traced map."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
+import cv2
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
@@ -11,7 +13,7 @@ from ludometry.core.words import listed
 from ludometry.errors import InputError
 from ludometry.files.images import read_image
 from ludometry.files.source import Source
-from ludometry.maps.geometry import area_of, inner_point
+from ludometry.maps.geometry import area_of, inner_point, rings_of, usual_width
 from ludometry.maps.model import Border, Map, Point, Region
 from ludometry.maps.trace.borders.contacts import find_contacts
 from ludometry.maps.trace.borders.routes import find_routes
@@ -28,6 +30,7 @@ from ludometry.maps.trace.svg.painting import is_svg, svg_sheet
 _TASK = "Tracing"
 _LONGEST = 4000
 _MOST_REGIONS = 5000
+_WINDOW = 1000
 
 
 def trace(picture: Source, table: Source | None, *, wraps: bool, layer: str | None) -> Traced:
@@ -102,6 +105,21 @@ def area_under(picture: Source, at: Point) -> tuple[BaseGeometry, float]:
         raise InputError("there is no region at that point. Choose one well inside its outline.")
     area = area_of(Region("", shape=next(shapes_of(inside.astype(np.int32), 1, scale))))
     return area.buffer(outline / 2 / scale, join_style="bevel"), 2 / scale
+
+
+def neighbours_of(area: BaseGeometry, others: Sequence[BaseGeometry]) -> set[int]:
+    """Find which other areas border one, by the rule that tracing has for an SVG's shapes."""
+    width = usual_width([area, *others])
+    left, top, right, bottom = area.buffer(width / 2).bounds
+    scale = _WINDOW / max(right - left, bottom - top)
+    labels = np.zeros((_WINDOW, _WINDOW), np.int32)
+    for number, each in sorted(enumerate([*others, area], 1), key=lambda item: -item[1].area):
+        rings = [(np.array(ring) - (left, top)) * scale for ring in rings_of(each)]
+        cv2.fillPoly(labels, [ring.round().astype(np.int32) for ring in rings], (number,))
+    own = len(others) + 1
+    blank = np.zeros((*labels.shape, 3), np.uint8)
+    sheet = Sheet(blank, labels, [""] * own, is_drawn=False, leeway=scale * width / 8)
+    return {one - 1 for one, other in find_contacts(sheet, wraps=False).borders if other == own}
 
 
 def _divide(

@@ -18,6 +18,7 @@ class MapRegion(Reply):
     start: str = ""
     impassable: bool = False
     coasts: dict[str, list[str]] = {}
+    walls: list[str] = []
     shape: list[str] = []
 
 
@@ -85,9 +86,22 @@ class TracedPicture(Reply):
     height: float
 
 
+class Namesake(Reply):
+    """One of the lines of a Conquest file that share a name, and so are read as one region."""
+
+    line: int
+    name: str
+    at: tuple[float, float]
+    continent: str
+    neighbours: list[str]
+    meant: str | None = Field(description="The name that its neighbours seem to know it by.")
+
+
 class GameFile(Reply):
     game: str
     content: str = Field(description="In base64. `export` takes it as `original`.")
+    companions: dict[str, str] = Field({}, description="Its cards or text files, in base64.")
+    namesakes: list[Namesake] = []
 
 
 class OpenedMap(Board, Noticed):
@@ -218,8 +232,8 @@ class Overview(Reply):
     mean_degree: float
     mean_distance: float
     water_share: float
-    most_central: str
-    most_in_the_way: str
+    most_central: str = Field(description="Those that tie are listed, as 'A and B'.")
+    most_in_the_way: str = Field(description="Likewise. It is empty if none is in the way.")
     exact: bool
 
 

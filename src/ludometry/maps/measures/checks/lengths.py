@@ -13,7 +13,7 @@ from operator import itemgetter
 import numpy as np
 from scipy.spatial import KDTree
 
-from ludometry.core.words import fold
+from ludometry.core.words import name_key
 from ludometry.maps.geometry import area_of, crossings
 from ludometry.maps.measures.checks.findings import about
 from ludometry.maps.model import Finding, Map
@@ -162,7 +162,7 @@ class _Plan:
 
     def _evidence(self, kept: int, typed: int, meant: int) -> float:
         """Add up: a border from the other side alone, outlines that meet, and a name much alike."""
-        one, other = (fold(self._board.names[at])[:_LETTERS_COMPARED] for at in (typed, meant))
+        one, other = (name_key(self._board.names[at])[:_LETTERS_COMPARED] for at in (typed, meant))
         likeness = SequenceMatcher(a=one, b=other).ratio()
         is_unanswered = bool(self._network.links[meant, kept])
         return 2 * is_unanswered + self.outlines_meet((kept, meant)) + likeness

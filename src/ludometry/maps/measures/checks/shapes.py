@@ -28,10 +28,13 @@ def shape_faults(board: Map) -> Iterator[Finding]:
     areas = areas_of(board.regions)
     contacts = Contacts(areas, 1.2 * usual_gap(areas, board.pairs))
     shut = {place for place, region in enumerate(board.regions) if region.impassable}
+    walls = set(board.walls)
     unlinked = [
         (one, other)
         for one, other in contacts.pairs
-        if other not in board.adjacent[one] and shut.isdisjoint((one, other))
+        if other not in board.adjacent[one]
+        and shut.isdisjoint((one, other))
+        and (one, other) not in walls
     ]
     for one, other in contacts.side_by_side(unlinked):
         names = board.names[one], board.names[other]

@@ -8,11 +8,11 @@ import numpy as np
 import shapely
 from scipy.spatial import Delaunay
 
-from ludometry.core.words import did_you_mean, fold, loosely, quoted
+from ludometry.core.words import did_you_mean, fold, quoted
 from ludometry.errors import InputError
 from ludometry.maps.drawing.layout import has_places, period_of, positions
 from ludometry.maps.editing import edited
-from ludometry.maps.model import Map
+from ludometry.maps.model import Map, Spellings
 from ludometry.maps.network import Floats, NamePair, Pair, network_of
 from ludometry.maps.play.game.field import Field
 
@@ -75,11 +75,9 @@ class Locks:
 
     def _lock_name(self, board: Map, name: str) -> None:
         def named(names: Iterable[str], all_of_them: str) -> list[str]:
-            return [
-                each
-                for each in names
-                if fold(name) == all_of_them or loosely(each) == loosely(name)
-            ]
+            if fold(name) == all_of_them:
+                return list(names)
+            return [found] if (found := Spellings(names, "name").find(name)) else []
 
         regions, continents = named(board.names, "borders"), named(board.continents, "bonuses")
         if not (regions or continents or fold(name) == "bonuses"):

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from ludometry.core.notices import notify
-from ludometry.core.words import fold, listed, quoted
+from ludometry.core.words import listed, name_key, quoted
 from ludometry.files.source import Source
 from ludometry.maps.formats.draft import Draft
 from ludometry.maps.formats.lists.places import read_places
@@ -22,8 +22,8 @@ def read_points(table: Source, size: tuple[int, ...], scale: float) -> dict[Seed
     lines: dict[str, int] = {}
     for region, line in read_places(Draft(table), table):
         name = quoted(region.name)
-        if lines.setdefault(fold(region.name), line) != line:
-            first = lines[fold(region.name)]
+        if lines.setdefault(name_key(region.name), line) != line:
+            first = lines[name_key(region.name)]
             raise table.error(f"{name} is already on line {first}. Rename one.", line)
         if region.position is None:
             raise table.error(f"{name} needs an x and a y, in pixels from the top left.", line)

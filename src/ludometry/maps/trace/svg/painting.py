@@ -8,7 +8,7 @@ import numpy as np
 from svgelements import Length, Matrix, Viewbox
 
 from ludometry.core.notices import notify
-from ludometry.core.words import fold, quoted
+from ludometry.core.words import name_key, quoted
 from ludometry.errors import InputError
 from ludometry.files.source import Source
 from ludometry.files.xml import Element, read_xml
@@ -102,11 +102,11 @@ def _names(figures: list[Figure]) -> list[str]:
     for figure in figures:
         name = figure.name
         copy = 1
-        while name and fold(name) in taken:
+        while name and name_key(name) in taken:
             copy += 1
             name = f"{figure.name} {copy}"
         if copy > 1:
             notify(f"two shapes are called {quoted(figure.name)}; one becomes {quoted(name)}.")
         names.append(name)
-        taken.add(fold(name))
+        taken.add(name_key(name))
     return names
