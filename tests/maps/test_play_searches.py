@@ -12,6 +12,7 @@ from ludometry.maps import check, read_map
 from ludometry.maps.play import Balance, Conquest, balance, even_starts, playtest
 from ludometry.maps.play.chances import Chances
 from ludometry.maps.play.game.field import Field
+from ludometry.maps.play.search import balancing
 from ludometry.maps.play.search.edits import Edit, keeps_whole, possible_edits
 from ludometry.maps.play.search.racing import MIXED_TABLES, unevenness
 
@@ -98,7 +99,6 @@ def test_an_even_map_is_left_alone():
         ((900, 520, 510), "The last edit shows no sure gain, so the first may be enough."),
         ((900, 510, 530, 520), "The last 2 edits show no sure gain, so the first may be enough."),
         ((540, 520), "The intervals meet, so that may be luck."),
-        ((510, 540), "That is no gain, so leave things as they are."),
     ],
 )
 def test_edits_that_the_fresh_games_do_not_bear_out_are_doubted(leaders_wins, doubt):
@@ -106,6 +106,16 @@ def test_edits_that_the_fresh_games_do_not_bear_out_are_doubted(leaders_wins, do
     edits = (Edit("add_border", ("Peru", "Japan")),) * (len(stages) - 1)
     found = Balance(RISK, ("A", "B"), ("A", "B"), (), edits, (), stages, (), "")
     assert found.verdict().endswith(doubt or "fresh games each.")
+
+
+@pytest.mark.parametrize(("leaders_wins", "kept"), [((900, 600, 700), 1), ((510, 540, 600), 0)])
+def test_edits_that_gain_nothing_in_the_fresh_games_are_not_made(monkeypatch, leaders_wins, kept):
+    stages = tuple(Chances((won, 1000 - won, 500)) for won in leaders_wins)
+    monkeypatch.setattr(balancing, "_chances", lambda _, trials, games: stages[: len(trials)])
+    monkeypatch.setattr(balancing, "race", lambda *_, tolls: [0])
+    found = balance(RISK, THREE, edits=2, locks=["bonuses"], budget=0.2)
+    assert (len(found.edits), found.after) == (kept, stages[kept])
+    assert len(set(found.map.pairs) ^ set(RISK.pairs)) == kept
 
 
 def test_a_handicap_helps_the_weak_start_and_can_be_replayed():

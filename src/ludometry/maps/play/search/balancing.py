@@ -38,7 +38,8 @@ class Balance(Result):
     """`map` has all the `edits`, and `stages` gives the chances before any and after each in turn.
 
     A handicap has only two stages. `outsider` gives the first and last stage under a style that the
-    search never met. All these games are fresh, so the search cannot flatter them.
+    search never met. All these games are fresh, so the search cannot flatter them. Edits that
+    came after the stage with the least gap in them are left out.
     """
 
     map: Map
@@ -104,10 +105,8 @@ class Balance(Result):
         return text
 
     def _doubt(self) -> str:
-        """Say which of the changes the fresh games do not bear out."""
+        """Say which of the gains may be luck."""
         gap = self.after.gap
-        if gap.value >= self.before.gap.value:
-            return " That is no gain, so leave things as they are."
         enough = next(at for at, stage in enumerate(self.stages) if stage.gap.low <= gap.high)
         if enough == 0:
             return " The intervals meet, so that may be luck."
@@ -180,6 +179,10 @@ def balance(
     fields = fields if found else [field]
     games = min(USUAL_GAMES, spared // (len(fields) + 1))
     mixed = [opening.mixed_trial(each) for each in fields]
+    stages = _chances(referee, mixed, games)
+    best = min(range(len(stages)), key=lambda at: stages[at].gap.value)
+    if best < len(stages) - 1:
+        found, fields, armies = found[:best], fields[: best + 1], []
     ends = [field, fields[-1]] if found and OUTSIDER not in field.rules.styles else []
     outside = [opening.trial(each, [all_playing(OUTSIDER, opening.players)]) for each in ends]
     return Balance(
@@ -189,7 +192,7 @@ def balance(
         homes=opening.homes(field),
         edits=tuple(found),
         armies=tuple(armies),
-        stages=_chances(referee, mixed, games),
+        stages=stages[: best + 1],
         outsider=_chances(referee, outside, games // 2) if outside else (),
         model=field.model(),
     )
