@@ -105,7 +105,7 @@ def test_free_borders_are_borders_in_every_command(cli, write):
     assert figures == {"Tula": (2, 1), "Ryazan": (2, 1), "Moscow": (3, 0), "Tver": (1, 0)}
     assert (found["borders"], found["one_way"], found["diameter"]) == (4, 0, 7)
     assert "cross the fewest such borders" in cli("map analyze --weighted", grid).out
-    assert "such borders" not in cli("map analyze", grid).out
+    assert "such borders" not in cli("map analyze --count-moves", grid).out
     near = cli.json("map paths --weighted --moves 0 --picture p.svg", grid, "Tula")
     assert near["regions"] == [{"name": "Ryazan", "distance": 0, "previous": "Tula"}]
     shared = cli.json("map starts --weighted --starts Tula,Ryazan", grid)

@@ -140,7 +140,7 @@ def test_clear_lists_are_read_without_a_word(text, borders):
         ("3\n2\nA B\nB C", "A-B 1, B-C 1", "counts"),
         ("%%MatrixMarket\n3 3 2\n1 2\n2 3", "1-2 1, 2-3 1", "counts"),
         ("3 9\n1 2 T\n2 3 B", "1-2 1 T, 2-3 1 B", "Yet 2 rows follow"),
-        ("from,to,Aufwand\nA,B,3", "A-B 3", "'Aufwand' is read as the borders' costs"),
+        ("from,to,Aufwand\nA,B,3", "A-B 1", "no costs are read, though 'Aufwand'"),
         ("from,to,year\nA,B,1999", "A-B 1", "no costs are read, though 'year'"),
         ("from,to,hills,rivers\nA,B,1,2", "A-B 1", "'hills' and 'rivers' hold numbers"),
         ("from,to,points,length\nA,B,7,4", "A-B 4", "from 'length', not from 'points'"),

@@ -144,7 +144,7 @@ def plain_shares(board, graph, homes):
 @given(st.integers(0, 9999))
 def test_shares_by_value_agree_with_brute_force(seed):
     board = random_map(seed, 9)
-    graph = plain_graph(board, Movement())
+    graph = plain_graph(board, Movement(weighted=True))
     homes = [["0", "1"], ["2"], ["3"]]
     assert list(judge_starts(board, homes, by="value").shares) == plain_shares(board, graph, homes)
     linked = [name for name in graph if graph.degree(name)]

@@ -10,7 +10,7 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 import pytest
-from support import map_of
+from support import map_of, source
 
 from benchmarks.plain_conquest import Dice, PlainGame
 from ludometry import ImpossibleError, InputError
@@ -237,7 +237,7 @@ def test_a_gap_within_luck_is_called_so():
 
 def test_the_model_is_named_truly():
     rules = Conquest(armies=1, per_army=1, styles="opportunist")
-    model = Field(RISK, Movement(weighted=True), rules).model()
+    model = Field(read_map(source("from,to,cost\nA,B,2")), None, rules).model()
     for words in ("with 1 army and", "for each region", "is opportunist", "whatever it costs"):
         assert words in model
     assert "at that border's cost" not in model

@@ -108,8 +108,6 @@ def test_a_route_is_contested_if_it_has_more_tickets_than_tracks(rails):
     assert str(found).startswith(
         "Contested routes: Only Omaha – Kansas City (2 tickets for 1 track)"
     )
-    assert "costs, though the map's other figures" in str(found)
-    assert "though" not in str(analyze(rails, weighted=True, tickets=DECK))
 
 
 def test_opposite_one_way_borders_are_one_track():

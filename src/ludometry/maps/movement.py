@@ -9,7 +9,17 @@ from statistics import fmean
 from ludometry.core.words import fold, listed, quoted
 from ludometry.errors import InputError, blaming
 from ludometry.maps.editing import among, keeping, restricted
-from ludometry.maps.model import Border, Map, Point, Region, Unit, route_type, terrains_of
+from ludometry.maps.model import (
+    Border,
+    Map,
+    Point,
+    Region,
+    Spellings,
+    Unit,
+    route_type,
+    terrains_of,
+)
+from ludometry.maps.network import has_costs
 
 ALL_CANALS = "all"
 
@@ -18,7 +28,8 @@ ALL_CANALS = "all"
 class Movement:
     """By default a move crosses any one border in its direction, into any passable region.
 
-    A move costs 1, or its border's cost if `weighted`, times the cost of `entering` the terrain.
+    A move costs what its border does, or 1 if `weighted` is False, times the cost of `entering`
+    the terrain.
     `terrains` and `routes` keep moves to those terrains and route types, and a `unit` of the map
     brings its own of all three. `blocked` names further impassable regions, and `through` lifts
     the map's own. Canals are open, but for the `closed` ones ("all" closes each) and, if
@@ -31,7 +42,7 @@ class Movement:
     """
 
     two_way: bool = False
-    weighted: bool = False
+    weighted: bool | None = None
     unit: str | None = None
     terrains: Sequence[str] = ()
     routes: Sequence[str] = ()
@@ -63,6 +74,14 @@ class Movement:
             raise InputError("every region is impassable, so nothing can move.", field="blocked")
         return board
 
+    def counts_costs(self, board: Map) -> bool:
+        """Unless `weighted` says, the borders' costs count if the map has any."""
+        return has_costs(board) if self.weighted is None else self.weighted
+
+    def needs_words(self, board: Map) -> bool:
+        """Say whether the model was chosen, or settles something that the map leaves open."""
+        return self != Movement() or bool(board.units or board.canals) or has_costs(board)
+
     def entry_costs(self, board: Map) -> list[float] | None:
         """Give what it costs to enter each region, or None if that is always 1."""
         costs = {**(self._named_unit(board)[1].entering if self.unit else {}), **self.entering}
@@ -85,11 +104,16 @@ class Movement:
             yield f", within {listed(self.terrains, last='or')}"
         if self.routes:
             yield f", by {listed(self.routes, last='or')}"
-        if costs_count and self.weighted:
+        by_border, by_terrain = self.counts_costs(board), bool(self.entry_costs(board))
+        if costs_count and by_border:
             yield ", at that border's cost"
-        if costs_count and self.entry_costs(board):
-            yield ", times the cost of entering the terrain"
-        if not costs_count and (self.weighted or self.entry_costs(board)):
+        if costs_count and by_terrain:
+            yield (
+                ", times the cost of entering the terrain"
+                if by_border
+                else (", at the cost of entering the terrain")
+            )
+        if not (costs_count and (by_border or by_terrain)) and (by_terrain or has_costs(board)):
             yield ", whatever it costs"
         if board.units and not self.unit:
             yield f", as if there were no difference between {listed(board.units)}"
@@ -134,8 +158,8 @@ class Movement:
             named = [name for name in self.closed if not (closes_all and fold(name) == ALL_CANALS)]
             closed = among(named, board.canals, "canal")
         with blaming("canal_holders"):
-            holders = among(self.canal_holders, board.factions, "faction")
-        held = {each.name for each in board.regions if fold(each.owner or "") in holders}
+            holders = set(map(Spellings(board.factions, "faction").known, self.canal_holders))
+        held = {each.name for each in board.regions if each.owner in holders}
         passable = {
             frozenset(canal.ends)
             for name, canal in board.canals.items()
@@ -148,12 +172,11 @@ class Movement:
         return replace(board, borders=tuple(borders))
 
 
-def movement_of(movement: Movement | None, two_way: bool, weighted: bool = False) -> Movement:
+def movement_of(movement: Movement | None, two_way: bool, weighted: bool | None = None) -> Movement:
     """Join a movement and the two arguments that are short for one."""
     movement = movement or Movement()
-    return replace(
-        movement, two_way=movement.two_way or two_way, weighted=movement.weighted or weighted
-    )
+    weighted = movement.weighted if weighted is None else weighted
+    return replace(movement, two_way=movement.two_way or two_way, weighted=weighted)
 
 
 def units_of(board: Map) -> Mapping[str, Unit]:
@@ -167,9 +190,9 @@ def units_of(board: Map) -> Mapping[str, Unit]:
 
 def standing_places(whole: Map, usable: Map, name: str) -> list[int]:
     """Find where a piece in a named region stands in the usable part: there, or on its coasts."""
-    coasts = {fold(coast): coast for region in whole.regions for coast in coasts_of(region)}
-    if fold(name) in coasts and coasts[fold(name)] in usable.places:
-        return [usable.places[coasts[fold(name)]]]
+    coasts = Spellings((coast for region in whole.regions for coast in coasts_of(region)), "coast")
+    if (coast := coasts.find(name)) and coast in usable.places:
+        return [usable.places[coast]]
     region = whole.region(name)
     places = [
         usable.places[each] for each in (region.name, *coasts_of(region)) if each in usable.places

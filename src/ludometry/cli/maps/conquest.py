@@ -38,7 +38,7 @@ class Playing:
     per_army: Annotated[int, Option(help="The regions, or the value, that earn one army.")] = 3
     least_income: Annotated[int, Option(help="The fewest armies that a turn brings.")] = 3
     cards: Annotated[
-        Literal["none", "fixed", "rising"], Option(help="Risk's cards, and what a set is worth.")
+        Literal["none", "fixed", "rising"], Option(help="Cards, and what a set is worth.")
     ] = "none"
     rounds: Annotated[int, Option(help="After these, the most regions win.")] = 150
     styles: Annotated[

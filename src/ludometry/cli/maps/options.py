@@ -10,8 +10,6 @@ from ludometry.cli.bundles import Without
 from ludometry.cli.maps.names import name_and_number
 from ludometry.cli.options import Encoding, writes
 from ludometry.cli.output import remark
-from ludometry.core.notices import notify
-from ludometry.core.words import counted
 
 if TYPE_CHECKING:
     from ludometry.maps import Map, Movement
@@ -75,7 +73,13 @@ class Moving:
         Option(metavar="NAME", help="Move as this unit, such as army or fleet."),
     ] = None
     two_way: Annotated[bool, Option("--two-way", help="Cross one-way borders both ways.")] = False
-    weighted: Annotated[bool, Option("--weighted", help="Use the borders' costs.")] = False
+    weighted: Annotated[
+        bool | None,
+        Option(
+            "--weighted/--count-moves",
+            help="Add up the borders' costs, as is done if the map has any, or count each as 1.",
+        ),
+    ] = None
     terrains: Annotated[
         list[str] | None, _repeatable("--terrain", "NAME", "Move only on this terrain.")
     ] = None
@@ -103,6 +107,7 @@ class Moving:
         given["entering"] = dict(
             name_and_number(text, "forest=2", "entering") for text in self.entering or ()
         )
+        given["weighted"] = self.weighted
         return Movement(**given)
 
 
@@ -110,15 +115,12 @@ WithoutCosts = Annotated[Moving, Without("weighted", "entering")]
 
 
 def load_map(name: str, reading: Reading, *, output: Path | None = None) -> "Map":
-    """Read a map, and warn of errors in its file. Refuse an `output` that could not hold it."""
+    """Read a map. Refuse an `output` that could not hold it."""
     from ludometry.maps.formats import check_ending
 
     board = reading.read(name)
     if output:
         check_ending(board, output)
-    if errors := [finding for finding in board.file_findings if finding.severity == "error"]:
-        faults = counted(len(errors), "fault")
-        notify(f"{name} has {faults} that `map check` will list. {errors[0].message}")
     return board
 
 

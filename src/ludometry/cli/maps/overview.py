@@ -21,6 +21,7 @@ from ludometry.cli.output import (
     write_out,
 )
 from ludometry.core.limits import check_range
+from ludometry.core.notices import gathering_notices, notify
 from ludometry.core.view import Table
 from ludometry.errors import InputError
 
@@ -71,12 +72,16 @@ def analyze(
     ] = None,
     picture: PictureFile = None,
     reach: Annotated[
-        float, Option(metavar="MOVES", help="Count the regions within this distance.")
-    ] = 2,
+        float | None,
+        Option(metavar="DISTANCE", help="Count the regions within this. [default: two moves]"),
+    ] = None,
     players: Annotated[
         int | None,
         Option(
-            "--players", "-n", min=0, help="For the report's starts by play; 0 leaves them out."
+            "--players",
+            "-n",
+            min=0,
+            help="Add starts by play for so many to the report; 0 leaves them out.",
         ),
     ] = None,
     *,
@@ -108,7 +113,9 @@ def analyze(
 
         prepare_report(board)
     sections = []
-    if report and players != 0:
+    # Bonuses and starts are the signs of a game of conquest, and tickets of another game.
+    is_conquest = deck is None and (any(board.continents.values()) or len(board.factions) > 1)
+    if report and (is_conquest if players is None else players):
         from ludometry.maps.play.panels import SECONDS, play_sections
 
         seconds = min(SECONDS, _SHARE_FOR_PLAY * budget) if budget else SECONDS
@@ -153,7 +160,12 @@ def check(
 
     from ludometry import maps
 
-    found = maps.check(reading.read(name), movement=moving.movement, ignore=ignore or ())
+    with gathering_notices() as notices:
+        board = reading.read(name)
+    for notice in notices:
+        if notice.code != "faulty_map":  # The faults are listed below.
+            notify(notice.text, notice.code)
+    found = maps.check(board, movement=moving.movement, ignore=ignore or ())
     show(replace(found, name=name), as_json)
     if found.errors or (strict and found.findings):
         raise Exit(1)
@@ -174,6 +186,10 @@ def convert(
         Literal["conquest", "domination"] | None,
         Option("--format", case_sensitive=False, help="The game that a .map file is for."),
     ] = None,
+    rename: Annotated[
+        list[str] | None,
+        Option(metavar="OLD=NEW", help="Rename this region or continent. May be repeated."),
+    ] = None,
     *,
     reading: Reading,
     as_json: Json = False,
@@ -182,9 +198,13 @@ def convert(
 
     Example: ludometry map convert risk risk.graphml
     """
-    from ludometry.maps import write_map
+    from ludometry.maps import renamed, write_map
 
     board = load_map(name, reading)
+    if rename:
+        if not all("=" in text for text in rename):
+            raise InputError("give the old name and the new, as Siam=Thailand.", field="rename")
+        board = renamed(board, dict(text.partition("=")[::2] for text in rename))
     write_map(board, output, format=game)
     report_written(output, as_json, regions=len(board.regions))
 

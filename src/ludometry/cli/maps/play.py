@@ -42,7 +42,7 @@ def playtest(
     starts: Starts = None,
     factions: Factions = None,
     players: Annotated[
-        int | None, Option("--players", "-n", help="Deal the regions to this many, as in Risk.")
+        int | None, Option("--players", "-n", help="Deal all the regions out to this many.")
     ] = None,
     games: Annotated[
         int | None, Option(help="[default: 10,000, or what the budget allows]")

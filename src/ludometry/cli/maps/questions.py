@@ -20,7 +20,9 @@ app = Typer()
 def paths(
     name: MapName,
     origin: Annotated[str, Argument(metavar="REGION", help="Where the paths begin.")],
-    moves: Annotated[float, Option(help="Go no farther than this.", show_default=False)] = math.inf,
+    moves: Annotated[
+        float, Option(help="Go no farther than this distance.", show_default=False)
+    ] = math.inf,
     picture: PictureFile = None,
     *,
     moving: Moving,

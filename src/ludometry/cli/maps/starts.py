@@ -49,7 +49,7 @@ def starts(
     ] = None,
     given: Starts = None,
     factions: Factions = None,
-    apart: Annotated[float, Option(help="The least distance between starts, in a search.")] = 2,
+    apart: Annotated[float, Option(help="The fewest moves between starts, in a search.")] = 2,
     by: Annotated[
         Literal["regions", "value", "play"],
         Option(help="Equal shares of the regions or of their value, or equal chances in play."),

@@ -66,7 +66,7 @@ class ShareSearch:
         weights: NDArray[np.int64],
         candidates: Sets,
         players: int,
-        apart: float,
+        too_close: NDArray[np.bool_],
     ) -> None:
         between = distances[:, candidates]
         self._gaps = np.minimum(between, between.T)
@@ -77,7 +77,7 @@ class ShareSearch:
         values = np.unique(distances)
         self._far = int(np.isfinite(values).sum())
         self._ranks = np.searchsorted(values, distances.T).astype(np.min_scalar_type(len(values)))
-        self._allowed = (self._gaps >= apart) & ~np.eye(len(candidates), dtype=bool)
+        self._allowed = ~too_close & ~np.eye(len(candidates), dtype=bool)
         self._candidates = len(candidates)
         self._players = players
         self._cells_in_a_set = players * len(self._ranks)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import compress
 from typing import Any, Literal
@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 
 from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Result, Table
-from ludometry.core.words import counted, plain_number, quoted
+from ludometry.core.words import counted, listed, plain_number, quoted
 from ludometry.errors import InputError
 from ludometry.maps.fairness.sides import Side
 from ludometry.maps.model import Map
 from ludometry.maps.movement import Movement, coasts_of
-from ludometry.maps.network import Floats, network_of
+from ludometry.maps.network import Floats, Places, network_of
 
 Measure = Literal["regions", "value"]
 Shares = tuple[Fraction, ...]
@@ -77,13 +77,18 @@ class Starts(Result):
         return counted(number, "region") if self.by == "regions" else f"a value of {number:,g}"
 
     def _extremes(self, shares: Shares) -> tuple[str, str]:
-        return self.labels[shares.index(max(shares))], self.labels[shares.index(min(shares))]
+        """Say who is nearest to the most, and who to the least. All who tie are named."""
+        most, least = (
+            [label for label, share in zip(self.labels, shares, strict=True) if share == extreme]
+            for extreme in (max(shares), min(shares))
+        )
+        return f"{listed(most)} {'are each' if most[1:] else 'is'}", listed(least)
 
     def _sentences(self) -> Iterator[str]:
         if self.spread and not self._verdict:
             most, least = self._extremes(self.shares)
             yield (
-                f"The shares are not equal: {most} is nearest to {self._amount(max(self.shares))}, "
+                f"The shares are not equal: {most} nearest to {self._amount(max(self.shares))}, "
                 f"and {least} to {round(float(min(self.shares)), 2):,g}."
             )
         gap = self.min_distance
@@ -95,7 +100,7 @@ class Starts(Result):
             most, least = self._extremes(self.neutral_shares)
             yield (
                 f"Of the neutral value within reach, {float(sum(self.neutral_shares)):,g} in all, "
-                f"{most} is nearest to {float(max(self.neutral_shares)):,.2f} and {least} to "
+                f"{most} nearest to {float(max(self.neutral_shares)):,.2f} and {least} to "
                 f"{float(min(self.neutral_shares)):,.2f}."
             )
 
@@ -162,6 +167,11 @@ class Ground:
         for places in self._coasts:
             distances[:, places] = distances[:, places].min(axis=1, keepdims=True)
         return distances
+
+    def moves_from(self, places: Places) -> Floats:
+        """Give a row for each place: the moves to each region, whatever they cost."""
+        counting = replace(self.network, matrix=self.network.links.astype(float), scale=1)
+        return self.by_nearest_coast(counting.distances(places.tolist()))
 
     def shared_among(self, sides: Sequence[Side]) -> Starts:
         names = tuple(side.name for side in sides)

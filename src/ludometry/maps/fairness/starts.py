@@ -30,7 +30,7 @@ def judge_starts(
     by: Measure = "regions",
     movement: Movement | None = None,
     two_way: bool = False,
-    weighted: bool = False,
+    weighted: bool | None = None,
 ) -> Starts:
     """Share the map out among these starts, each a region or several that count together.
 
@@ -75,12 +75,12 @@ def fairest_starts(
     by: Measure = "regions",
     movement: Movement | None = None,
     two_way: bool = False,
-    weighted: bool = False,
+    weighted: bool | None = None,
     seed: int = 0,
     budget: float | None = None,
 ) -> Starts:
-    """Find the least spread among starts at least `apart` from each other, then the greatest
-    `min_distance`. A region with no borders is never a start.
+    """Find the least spread among starts at least `apart` moves from each other, then the
+    greatest `min_distance`. A region with no borders is never a start.
 
     >>> from ludometry.maps import read_map
     >>> fairest_starts(read_map("petersen"), 4).spread
@@ -100,7 +100,11 @@ def fairest_starts(
     drawn = np.random.default_rng(abs(seed)).permutation(linked)
     candidates, distances = _surveyed(network, drawn, players, deadline.part(_SHARE_FOR_DISTANCES))
     weights, are_exact = whole_weights(ground.weights)
-    search = ShareSearch(ground.by_nearest_coast(distances), weights, candidates, players, apart)
+    distances = ground.by_nearest_coast(distances)
+    moves = ground.moves_from(candidates) if network.weighted else distances
+    between = moves[:, candidates]
+    too_close = np.minimum(between, between.T) < apart
+    search = ShareSearch(distances, weights, candidates, players, too_close)
     finished = search.run(deadline, abs(seed))
     proven = finished and len(candidates) == len(linked)
     if search.best is None:

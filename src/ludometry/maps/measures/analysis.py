@@ -91,7 +91,7 @@ class Analysis(Result):
 
     @property
     def weighted(self) -> bool:
-        return self.movement.weighted
+        return self.movement.counts_costs(self.map)
 
     @cached_property
     def impassable(self) -> tuple[str, ...]:
@@ -248,9 +248,9 @@ def analyze(
     *,
     movement: Movement | None = None,
     two_way: bool = False,
-    weighted: bool = False,
+    weighted: bool | None = None,
     tickets: Iterable[Ticket] | None = None,
-    reach: float = 2,
+    reach: float | None = None,
     budget: float | None = None,
 ) -> Analysis:
     """Measure a map. `two_way` and `weighted` are short for those fields of a `movement`.
@@ -263,7 +263,8 @@ def analyze(
     the budget (30 seconds) the figures are estimated from a sample.
 
     A border's betweenness, in `traffic`, also counts the paths that start or end at it. `tickets`
-    are (from, to, points), as `read_tickets` gives them.
+    are (from, to, points), as `read_tickets` gives them. `reach` is a distance, by default that of
+    two moves at the median cost.
 
     >>> from ludometry.maps import read_map
     >>> analyze(read_map("petersen")).diameter
@@ -273,6 +274,7 @@ def analyze(
     movement = movement_of(movement, two_way, weighted)
     whole, board = board, movement.usable(board)
     network = network_of(board, movement)
+    reach = 2 * network.usual_move if reach is None else reach
     check_range(reach, 0, math.inf, "the reach", "reach")
     main_piece, *other_pieces = network.pieces()
     drawn = network_of(board)

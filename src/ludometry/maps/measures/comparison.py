@@ -8,19 +8,20 @@ from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Heading, Result, Table
 from ludometry.core.words import listed
 from ludometry.maps.measures.analysis import Analysis, Figures
-from ludometry.maps.measures.highlights import busiest_first
+from ludometry.maps.measures.highlights import by_mean_distance, most_in_the_way
 from ludometry.maps.measures.insights import dividing_lines
 from ludometry.maps.measures.structure import chokepoints
 from ludometry.maps.measures.summary import FREE_BORDERS, counts_free_borders, scope
 
 _MOST_MOVERS = 12
+_MOST_TIED = 4
 _NO_MOVERS = "No region's neighbours, distances or betweenness are seen to change."
 _TITLES = {"components": "Pieces", "mean_degree": "Mean neighbours"}
 STAGES = ("Before", "After")
 
 
 def _overview(analysis: Analysis) -> dict[str, Any]:
-    busiest = busiest_first(analysis)[0]
+    central = next(iter(by_mean_distance(analysis).values()), [])
     mean_distance, _ = dividing_lines(analysis.regions)
     return {
         "name": analysis.map.name,
@@ -31,8 +32,10 @@ def _overview(analysis: Analysis) -> dict[str, Any]:
         "mean_degree": 2 * analysis.borders / len(analysis.regions),
         "mean_distance": mean_distance,
         "water_share": analysis.terrain_shares.get("water", 0.0),
-        "most_central": analysis.by_closeness()[0].name,
-        "most_in_the_way": busiest.name,
+        "most_central": listed(central, most=_MOST_TIED),
+        "most_in_the_way": listed(
+            (it.name for it in most_in_the_way(analysis, 1)), most=_MOST_TIED
+        ),
         "exact": analysis.is_exact,
     }
 

@@ -11,7 +11,7 @@ from ludometry.core.view import Table
 from ludometry.core.words import counted, listed
 from ludometry.maps.measures import insights, structure
 from ludometry.maps.measures.summary import off_the_main_piece
-from ludometry.maps.measures.traffic.borders import Remark, busiest_borders
+from ludometry.maps.measures.traffic.borders import Remark, busiest_borders, leaders
 from ludometry.maps.movement import Movement
 from ludometry.maps.network import NamePair, network_of
 
@@ -41,7 +41,7 @@ def digest_of(analysis: "Analysis", deadline: Deadline | None = None) -> Digest:
     board = analysis.map
     regions, main = analysis.regions, analysis.main_regions
     drawn = network_of(board)
-    network = network_of(board, Movement(two_way=analysis.two_way))
+    network = network_of(board, Movement(two_way=analysis.two_way, weighted=False))
     ways_in = np.diff(network.neighbours.indptr).tolist()
     by_degree = sorted(zip(ways_in, board.names, strict=True), key=lambda each: each[0])
     cut_regions, bridges = structure.chokepoints(board)
@@ -91,37 +91,37 @@ def _without(found: Digest, names: set[str]) -> Digest:
     )
 
 
-def busiest_first(analysis: "Analysis") -> list["Figures"]:
-    """Order the regions of the main piece by betweenness."""
+def most_in_the_way(analysis: "Analysis", count: int) -> list["Figures"]:
+    """Give so many regions of the main piece by betweenness, and all that tie with the last."""
     elsewhere = off_the_main_piece(analysis)
-    regions = (each for each in analysis.regions if each.name not in elsewhere)
-    return sorted(regions, key=lambda each: -each.betweenness)
+    regions = [each for each in analysis.regions if each.name not in elsewhere]
+    return [regions[at] for at in leaders(np.array([each.betweenness for each in regions]), count)]
+
+
+def by_mean_distance(analysis: "Analysis") -> dict[float, list[str]]:
+    """Group the main regions that tie, the most central first."""
+    groups: dict[float, list[str]] = {}
+    for each in analysis.main_regions:
+        if each.mean_distance is not None:
+            groups.setdefault(round(each.mean_distance, 9), []).append(each.name)
+    return dict(sorted(groups.items()))
 
 
 def _extremes(analysis: "Analysis") -> Iterator[Remark]:
-    distances = {
-        each.name: round(each.mean_distance, 9)
-        for each in analysis.main_regions
-        if each.mean_distance is not None
-    }
-    if len(set(distances.values())) < 2:
-        if len(distances) == 1 and analysis.dead_ends:
-            yield "Most central", f"{listed(distances)}: all other regions reach far fewer."
+    groups = by_mean_distance(analysis)
+    if len(groups) < 2:
+        names = [name for group in groups.values() for name in group]
+        if len(names) == 1 and analysis.dead_ends:
+            yield "Most central", f"{names[0]}: all other regions reach far fewer."
         else:
             yield "Central", "No region is more central than another."
         return
-    for topic, value in (
-        ("Most central", min(distances.values())),
-        ("Most remote", max(distances.values())),
-    ):
-        names = listed((name for name in distances if distances[name] == value), most=4)
-        yield topic, f"{names}, at a mean distance of {value:,.2f} from the rest."
-    busiest = busiest_first(analysis)[:3]
-    shares = [
-        f"{each.name} ({each.betweenness_normalised:.0%})" for each in busiest if each.betweenness
-    ]
-    if shares:
-        yield "Most in the way", f"Of all shortest routes, the most pass through {listed(shares)}."
+    for topic, value in (("Most central", min(groups)), ("Most remote", max(groups))):
+        tied = listed(groups[value], most=4)
+        yield topic, f"{tied}, at a mean distance of {value:,.2f} from the rest."
+    if busiest := most_in_the_way(analysis, 3):
+        shares = listed((f"{it.name} ({it.betweenness_normalised:.0%})" for it in busiest), most=5)
+        yield "Most in the way", f"Of all shortest routes, the most pass through {shares}."
 
 
 def _notable_places(found: Digest) -> Iterator[Remark]:

@@ -12,10 +12,10 @@ from ludometry.core.budget import Deadline
 from ludometry.core.limits import check_range
 from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Result, Table
-from ludometry.core.words import counted, listed, loosely, nearest, plain_number, quoted
+from ludometry.core.words import counted, listed, name_key, nearest, plain_number, quoted
 from ludometry.errors import InputError, blaming
 from ludometry.maps.measures.flows import War
-from ludometry.maps.model import Map
+from ludometry.maps.model import Map, Spellings
 from ludometry.maps.movement import Movement, movement_of, standing_place, standing_places
 from ludometry.maps.network import NamePair, network_of
 
@@ -72,7 +72,7 @@ def paths_from(
     moves: float = math.inf,
     movement: Movement | None = None,
     two_way: bool = False,
-    weighted: bool = False,
+    weighted: bool | None = None,
 ) -> Paths:
     """Find a shortest path to each region that lies within `moves`."""
     check_range(moves, 0, math.inf, "the number of moves", "moves")
@@ -142,7 +142,7 @@ class Front(Result):
 
 
 def _area(whole: Map, board: Map, names: str | Iterable[str]) -> set[int]:
-    members = {loosely(continent): own for continent, own in board.members.items()}
+    continents = Spellings(board.members, "continent")
     places: set[int] = set()
     for name in [names] if isinstance(names, str) else names:
         if name not in whole and (meant := _misspelt_continent(whole, name)):
@@ -150,7 +150,11 @@ def _area(whole: Map, board: Map, names: str | Iterable[str]) -> set[int]:
                 f"there is no region or continent {quoted(name)}. Did you mean {quoted(meant)}?"
             )
             raise InputError(message, code="unknown_name")
-        places.update(members.get(loosely(name)) or standing_places(whole, board, name))
+        is_region = name in whole.places and name not in board.members
+        continent = None if is_region else continents.find(name)
+        places.update(
+            board.members[continent] if continent else standing_places(whole, board, name)
+        )
     if not places:
         raise InputError("an area needs at least one region or continent.")
     return places
@@ -158,7 +162,7 @@ def _area(whole: Map, board: Map, names: str | Iterable[str]) -> set[int]:
 
 def _misspelt_continent(board: Map, name: str) -> str | None:
     meant = nearest(name, [*board.members, *board.names])
-    return meant if meant in board.members and loosely(meant) != loosely(name) else None
+    return meant if meant in board.members and name_key(meant) != name_key(name) else None
 
 
 def narrowest_front(
@@ -177,7 +181,7 @@ def narrowest_front(
     rim of one of the areas.
     """
     deadline = Deadline(budget)
-    movement = movement_of(movement, two_way)
+    movement = movement_of(movement, two_way, weighted=False)
     whole, board = board, movement.usable(board)
     with blaming("home"):
         ours = _area(whole, board, home)

@@ -36,7 +36,7 @@ class Continent:
 def chokepoints(board: Map) -> tuple[list[str], list[NamePair]]:
     """List the regions, and the borders, whose loss would cut the map. Directions are ignored."""
     cuts, bridges, roots_with_a_branch = set(), [], set()
-    for parent, child, depth, highest in _branches(network_of(board, Movement())):
+    for parent, child, depth, highest in _branches(network_of(board, Movement(weighted=False))):
         if highest > depth:
             bridges.append((min(parent, child), max(parent, child)))
         if depth == 0 and parent not in roots_with_a_branch:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from ludometry.core.notices import Notice
 from ludometry.core.words import counted, listed
 from ludometry.maps.measures.centrality import MOST_PAIRS
-from ludometry.maps.movement import Movement
 
 if TYPE_CHECKING:
     from ludometry.maps.measures.analysis import Analysis
@@ -26,7 +25,7 @@ _UNFINISHED = {
 
 
 def summary_of(analysis: Analysis) -> list[str | Notice]:
-    lines: list[str | Notice] = [_size(analysis), *_model(analysis), *scope(analysis)]
+    lines: list[str | Notice] = [_size(analysis), *scope(analysis)]
     if analysis.farthest_pairs:
         lines.append(_diameter(analysis))
     if counts_free_borders(analysis):
@@ -34,13 +33,6 @@ def summary_of(analysis: Analysis) -> list[str | Notice]:
     if shortfalls := _shortfalls(analysis):
         lines.append(Notice(f"The budget ran out, so {'; '.join(shortfalls)}.", "budget_ran_out"))
     return lines
-
-
-def _model(analysis: Analysis) -> Iterator[str]:
-    """Name the model wherever it leaves something out, or was chosen."""
-    board = analysis.map
-    if analysis.movement != Movement() or board.units or board.canals:
-        yield analysis.movement.in_words(board)
 
 
 def _shortfalls(analysis: Analysis) -> list[str]:
@@ -69,7 +61,9 @@ def set_aside(analysis: Analysis) -> dict[str, str]:
 
 
 def scope(analysis: Analysis) -> Iterator[str]:
-    """Name the regions that the findings leave out."""
+    """Say how pieces move, and name the regions that the findings leave out."""
+    if analysis.movement.needs_words(analysis.map):
+        yield analysis.movement.in_words(analysis.map)
     if analysis.impassable:
         yield f"Impassable, and so on no path: {listed(analysis.impassable, most=6)}."
     if pieces := analysis.other_pieces:

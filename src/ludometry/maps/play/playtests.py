@@ -265,7 +265,7 @@ def played_out(
         early_round=early_round,
         continents=tuple(_early_holds(field, mixed, early_round, games)),
         fighting={name: estimate_mean(total, squares, games) for name, total, squares in fallen},
-        model=field.model(dealt=opening.is_dealt),
+        model=field.model(dealt_to=opening.players if opening.is_dealt else 0),
     )
 
 

@@ -51,6 +51,15 @@ class Teammate(Reply):
     alive: bool
 
 
+class Evidence(Reply):
+    """What a killer sent at one time."""
+
+    sent: int = Field(description="A Unix time.")
+    note: str
+    link: str
+    photo: int | None = Field(description="Its `index` at the address of the claim's photo.")
+
+
 class OwnClaim(Reply):
     """A report by this player, or of a hit on them."""
 
@@ -63,6 +72,7 @@ class OwnClaim(Reply):
     note: str
     link: str
     photo: str | None = Field(description="Its address.")
+    evidence: list[Evidence]
     answer: str
     ruling: str
 
@@ -95,6 +105,8 @@ class Briefing(Reply):
     claims: list[OwnClaim] = Field(description="The latest first.")
     news: list[News] = Field(description="The latest first.")
     rules: list[Topic]
+    invitation: str = Field(description="What a teammate signs up with, while there is room.")
+    proof: dict[str, Any] | None = Field(description="Their own copy, once the game is over.")
 
 
 class Kill(Reply):
@@ -127,7 +139,7 @@ class SealedDraw(Reply):
 
 
 class Results(Reply):
-    """What everyone may know. Only winners and open targets go by their real names."""
+    """The standings, under the names that their audience may know."""
 
     title: str
     winner: str | None

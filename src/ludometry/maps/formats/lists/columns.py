@@ -18,7 +18,6 @@ DIRECTIONS = dict.fromkeys(("directed", "one way", "oneway"), True) | dict.fromk
 )
 """Words that say whether a border is one-way. Gephi writes them under the heading Type."""
 _REWARD = re.compile(r"(ticket |victory )?(points?|pts|score|vps?|reward)")
-_NO_COST = re.compile(r".*\b(year|date|capacity|[xy]\d?|lat(itude)?|lon(gitude)?|lng|id)")
 _WIDEST = 200
 
 
@@ -174,10 +173,6 @@ def _cost(table: Table, columns: Columns, free: Sequence[int]) -> int | None:
             advice="If its rows are borders, give their costs the heading 'cost'.",
             code="holds_tickets",
         )
-    if len(numbers) == 1 and not _NO_COST.fullmatch(keyword(header.cell(numbers[0]))):
-        message = f"{name}: the column {table.title_of(numbers[0])} is read as the borders' costs."
-        notify(f"{message} Head it 'cost' if that is right.")
-        return numbers[0]
     if numbers:
         message = f"{name}: no costs are read, though {listed(map(table.title_of, numbers))}"
         holds = "holds" if len(numbers) == 1 else "hold"

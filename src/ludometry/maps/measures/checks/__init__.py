@@ -1,7 +1,7 @@
 """What is broken in a map."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ludometry.core.notices import Notice
@@ -96,7 +96,7 @@ def check(board: Map, *, movement: Movement | None = None, ignore: Collection[st
             )
     movement = movement or Movement()
     usable = movement.usable(board) if movement != Movement() else board
-    drawn, moves = network_of(board), network_of(usable, movement)
+    drawn, moves = network_of(board), network_of(usable, replace(movement, weighted=False))
     findings = [
         *board.file_findings,
         *one_way_borders(usable, moves),

@@ -87,6 +87,18 @@ def highest_first(figures: Floats | Places) -> Places:
     return np.argsort(-shares.round(_TIE_DIGITS), kind="stable")
 
 
+def leaders(figures: Floats | Places, count: int) -> list[int]:
+    """Give the rows of the highest figures above 0: so many, and all that tie with the last.
+
+    >>> leaders(np.array([2.0, 5, 2, 1]), 2)
+    [1, 0, 2]
+    """
+    rows = highest_first(figures)
+    least = figures[rows[:count]].min(initial=math.inf)
+    is_high = figures[rows] >= least - figures.max(initial=0) * 10.0**-_TIE_DIGITS
+    return list(rows[is_high & (figures[rows] > 0)].tolist())
+
+
 def traffic_of(board: Map, network: Network, **figures: Floats | None) -> Traffic:
     """Lay figures for the network's pairs over all the map's. A border that is shut gets 0."""
     pairs = network_of(board).pairs()
@@ -113,8 +125,8 @@ def busiest_borders(traffic: Traffic) -> Iterator[Remark]:
             return f"{border.betweenness / routes:.0%}"
         return f"{border.betweenness / routes:.1%} ± {border.betweenness_error / routes:.1%}"
 
-    named = [f"{each.name} ({share(each)})" for each in traffic.busiest(3) if each.betweenness]
-    yield "Busiest borders", f"Of all shortest routes, the most cross {listed(named)}."
+    named = [f"{traffic[row].name} ({share(traffic[row])})" for row in leaders(betweenness, 3)]
+    yield "Busiest borders", f"Of all shortest routes, the most cross {listed(named, most=5)}."
 
 
 def busiest_table(traffic: Traffic, most: int) -> Table:

@@ -59,7 +59,6 @@ class Deck:
     tickets: tuple[TicketFigures, ...]
     size: int
     uses_costs: bool
-    uses_costs_unasked: bool
     rate: float
     has_own_rate: bool
 
@@ -74,13 +73,11 @@ def follow_tickets(
 ) -> tuple[Deck, Floats]:
     """Also give, for each of the network's pairs, how many tickets' shortest paths cross it.
 
-    A ticket with several shortest paths is split equally among them. The borders' costs count
-    whenever the map has any, since that is what a ticket pays for.
+    A ticket with several shortest paths is split equally among them.
     """
     with blaming("tickets"):
         deck = _checked(whole, tickets)
-    has_costs = any(border.cost != 1 for border in usable.borders)
-    network = network_of(usable, replace(movement, weighted=has_costs))
+    network = network_of(usable, movement)
     backwards, pairs = network.reversed(), network.pairs()
     crossing = np.zeros(len(pairs))
     followed = []
@@ -101,7 +98,6 @@ def follow_tickets(
         tickets=_with_verdicts(followed, rate),
         size=len(deck),
         uses_costs=network.weighted,
-        uses_costs_unasked=has_costs and not movement.weighted,
         rate=rate,
         has_own_rate=has_own_rate,
     )

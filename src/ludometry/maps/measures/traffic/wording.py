@@ -68,8 +68,6 @@ def _model(deck: Deck) -> str:
     if len(deck.tickets) < deck.size:
         tickets = f"the first {len(deck.tickets):,} of {counted(deck.size, 'ticket')}"
     length = "adds up the routes' costs" if deck.uses_costs else "counts routes"
-    if deck.uses_costs_unasked:
-        length += ", though the map's other figures leave them out"
     text = (
         f"Shortest paths, not players: with {tickets} in play at once, each takes its shortest "
         f"path, split equally on a tie. A ticket's length {length}."

@@ -43,7 +43,9 @@ class Field:
         self.drawn = self.movement.usable(whole)
         self.board = passable_part(self.drawn)
         check_limit(len(self.board.regions), MOST_REGIONS, "regions for a playtest", "map")
-        self.network = network_of(self.board, Movement(two_way=self.movement.two_way))
+        self.network = network_of(
+            self.board, Movement(two_way=self.movement.two_way, weighted=False)
+        )
         self.continents = [name for name in self.board.members if self.board.continents.get(name)]
         self.arena = self._arena()
         self.terms = Terms(
@@ -76,11 +78,10 @@ class Field:
             raise InputError("the map gives no region a value.", code="no_values", field="income")
         return _whole(values, "value", _WORTH_OF_ONE)
 
-    def model(self, *, dealt: bool = False) -> str:
-        words = self.rules.in_words(dealt=dealt)
-        is_plain = self.movement == Movement() and not (self.board.units or self.board.canals)
+    def model(self, *, dealt_to: int = 0) -> str:
+        words = self.rules.in_words(purse=self._purse(dealt_to) if dealt_to else 0)
         moves = self.movement.in_words(self.board, costs_count=False)
-        return words if is_plain else f"{words} {moves}"
+        return f"{words} {moves}" if self.movement.needs_words(self.board) else words
 
     def check_contact(self, sides: Sequence[Side]) -> None:
         """Refuse sides of which two could never fight."""
@@ -124,12 +125,17 @@ class Field:
                 "so games may end in a stalemate."
             )
 
+    def _purse(self, players: int) -> int:
+        """Scale Risk's 40 to 20 armies, for 2 to 6 players, to the map, with 2 or more a region."""
+        size = self.network.size
+        return max(2 * math.ceil(size / players), round((50 - 5 * players) * size / _RISK_REGIONS))
+
     def deal(self, players: int, tables: Sequence[StylePools]) -> Seating:
-        """Risk gives each of 2 to 6 players 40 to 20 armies. That is scaled to the map."""
         size = self.network.size
         hand = math.ceil(size / players)
-        as_in_risk = max(2 * hand, round((50 - 5 * players) * size / _RISK_REGIONS))
-        purses = [each * hand for each in self.armies_of(players)] or [as_in_risk] * players
+        purses = [each * hand for each in self.armies_of(players)] or [
+            self._purse(players)
+        ] * players
         return Seating(np.zeros((0, size), np.int64), np.array([purses], np.int64), _pools(tables))
 
     def armies_of(self, players: int, armies: Sequence[int] = ()) -> list[int]:

@@ -25,7 +25,7 @@ class MapMovement(BaseModel):
     """How pieces move. docs/maps.md describes each field."""
 
     two_way: bool = False
-    weighted: bool = False
+    weighted: bool | None = None
     unit: str | None = None
     terrains: Names = []
     routes: Names = []
@@ -46,7 +46,9 @@ class JustAMap(BaseModel):
 class AboutAMap(JustAMap):
     movement: MapMovement = MapMovement()
     two_way: Annotated[bool, Field(description="Short for this field of `movement`.")] = False
-    weighted: Annotated[bool, Field(description="Short for this field of `movement`.")] = False
+    weighted: Annotated[bool | None, Field(description="Short for this field of `movement`.")] = (
+        None
+    )
 
     def moves(self) -> maps.Movement:
         return movement_of(maps.Movement(**self.movement.model_dump()), self.two_way, self.weighted)
