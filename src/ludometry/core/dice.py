@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+import string
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
@@ -11,6 +12,11 @@ T = TypeVar("T")
 def fresh_seed() -> int:
     """Pick a seed that nobody can guess and that JSON readers keep exact."""
     return secrets.randbits(48)
+
+
+def fresh_key() -> str:
+    """Make a secret of 130 bits for a link. It has no punctuation, which mail programs cut off."""
+    return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(22))
 
 
 class Dice:

@@ -26,6 +26,15 @@ def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
+def tidy_lines(text: str) -> str:
+    r"""Tidy each line of a message, and keep its line breaks and paragraphs.
+
+    >>> tidy_lines(" Safe zones:\r\n- the  gym\n\n\n\nHave fun ")
+    'Safe zones:\n- the gym\n\nHave fun'
+    """
+    return re.sub("\n{3,}", "\n\n", "\n".join(map(tidy, text.splitlines()))).strip()
+
+
 def fold(name: str) -> str:
     """Give a keyword, heading or address without its case. Names use `name_key`."""
     return tidy(name).casefold()
