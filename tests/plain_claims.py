@@ -21,6 +21,10 @@ class Claim:
     has_answer: bool = False
     event: int | None = None
 
+    @property
+    def at(self):
+        return self.happened + (0.999 if self.happened == self.filed else 0)
+
 
 class RunningGame(PlainGame):
     """`calendar` has (time, what, until) for each line."""
@@ -40,19 +44,28 @@ class RunningGame(PlainGame):
         need(not (state.paused or state.people[killer].paused))
         need(not state.stunned_until(killer, self.now))
 
-    def file(self, killer, victim, at, is_attempt=False):
-        waiting = [
-            each
-            for each in self.claims.values()
-            if each and each.killer == killer and each.state in WAITING and not each.event
-        ]
-        for claim in waiting:
+    def verdict(self, killer, victim, at):
+        try:
+            return self.judge(killer, victim, at)
+        except UnlawfulError:
+            return None
+
+    def waiting_of(self, killer):
+        claims = filter(None, self.claims.values())
+        return [c for c in claims if c.killer == killer and c.state in WAITING and not c.event]
+
+    def same_hit(self, killer, victim, at, is_attempt=False):
+        for claim in reversed(self.waiting_of(killer)):
             if (claim.victim, claim.is_attempt) == (victim, is_attempt):
-                if at and at != claim.happened and claim.state == "confirmed":
-                    claim.state = "open"
-                claim.happened = at or claim.happened
-                return claim
-        need(len(waiting) < 5)
+                then, now = (self.verdict(killer, victim, t) for t in (claim.at, self.now + 0.999))
+                if at == claim.happened or (not at and (is_attempt or then == now)):
+                    return claim
+        return None
+
+    def file(self, killer, victim, at, is_attempt=False):
+        if claim := self.same_hit(killer, victim, at, is_attempt):
+            return claim
+        need(len(self.waiting_of(killer)) < 5)
         claim = Claim(killer, victim, at or self.now, self.now, is_attempt)
         self.claims[len(self.claims) + 1] = claim
         return claim
@@ -60,10 +73,9 @@ class RunningGame(PlainGame):
     def report_code(self, killer, victim):
         """The victim is alive. A code that does not count is no error, and changes nothing."""
         if not self.are_teammates(killer, victim):
-            for claim in filter(None, self.claims.values()):
-                is_same = (claim.killer, claim.victim) == (killer, victim)
-                if is_same and claim.by_code and claim.state in WAITING and not claim.event:
-                    return
+            claim = self.same_hit(killer, victim, None)
+            if claim and claim.by_code:
+                return
         self.need_able(killer)
         if self.are_teammates(killer, victim):
             return
@@ -84,7 +96,7 @@ class RunningGame(PlainGame):
     def waiting(self, number):
         claim = self.claims[number]
         need(claim and claim.state in WAITING)
-        return claim, claim.happened + (0.999 if claim.happened == claim.filed else 0)
+        return claim, claim.at
 
     def approve(self, number, force=False):
         claim, at = self.waiting(number)
@@ -106,12 +118,41 @@ class RunningGame(PlainGame):
     def answer(self, number, confirms):
         claim, _ = self.waiting(number)
         need(not claim.is_attempt)
-        claim.state, claim.has_answer = "confirmed" if confirms else "disputed", not confirms
-        if confirms and (claim.event or self.state.rules["reports"] == "victim"):
+        claim.state = "confirmed" if confirms else "disputed"
+        claim.has_answer |= not confirms
+        is_enough = self.state.rules["reports"] == "victim" and not self.changes_who_fell(claim)
+        if confirms and (claim.event or is_enough):
             try:
                 self.approve(number)
             except UnlawfulError:
                 return
+
+    def changes_who_fell(self, claim):
+        """Say whether one more kill would have put others out at the end of its round."""
+        state, log = self.state, self.log
+        ends = [n for n in log if log[n].kind == "round" and self.stands(n)]
+
+        def end_of(when, number):
+            return next((n for n in ends if (log[n].time, n) > (when, number)), None)
+
+        if not (end := end_of(claim.at, self.number + 1)):
+            return False
+        kills = dict.fromkeys(log[end].before.sides(), 0)
+        for person in state.people.values():
+            for number, count, *_ in state.standing(person.hits):
+                if person.side in kills and end_of(log[number].when, number) == end:
+                    kills[person.side] += count
+        fallen = []
+        for extra in (0, 1):
+            own, quota = state.people[claim.killer].side, log[end].before.quota
+            short = {side for side in kills if kills[side] + extra * (side == own) < quota}
+            fallen.append(short if short != set(kills) else set())
+        was, now = fallen
+        return any(
+            (each.side in was - now and each.out == end)
+            or (each.side in now - was and not each.out)
+            for each in state.people.values()
+        )
 
     def contest(self, victim):
         out = self.state.people[victim].out
@@ -161,7 +202,54 @@ class RunningGame(PlainGame):
     def may_end_round(self, at):
         state = self.state
         claiming = self.claiming(at, attempts=False) & state.sides()
-        return not (state.paused or any(state.score_of_side(s)[2] < state.quota for s in claiming))
+        short = {side for side in state.sides() if state.score_of_side(side)[2] < state.quota}
+        names = [name for name, each in state.people.items() if each.side in short]
+        is_excused = short and self.was_interrupted(names, at, state.round_event, for_round=True)
+        return not (state.paused or claiming & short or is_excused)
+
+    def is_excused(self, name, then):
+        side, due = then.people[name].side, then.deadline(name)
+        by_hand = [
+            number
+            for number, entry in self.log.items()
+            if entry.kind == "deadline" and name in entry.subjects and self.stands(number)
+        ]
+        names = (
+            [n for n, each in self.state.people.items() if each.side == side] if side else [name]
+        )
+        since = max(by_hand, default=self.state.round_event)
+        is_claiming = (side or name) in self.claiming(due, attempts=True)
+        return is_claiming or self.was_interrupted(names, due, since, for_round=False)
+
+    def was_interrupted(self, names, due, since, for_round):
+        spans = [
+            (claim.filed, self.log[claim.event].time)
+            for claim in filter(None, self.claims.values())
+            if claim.killer in names and claim.event and claim.has_proof
+        ]
+        for number in range(since + 1, self.number + 1):
+            entry = self.log[number]
+            after = self.log[number + 1].before if number < self.number else self.state
+            starts = [self.lost_since(name, entry, after, for_round) for name in names]
+            starts += [entry.before.paused] if for_round and not after.paused else []
+            spans += [(start, entry.time) for start in starts if start]
+        clipped = [(max(start, self.log[since].time), end) for start, end in spans]
+        return any(start < min(due, end) and due - end < end - start for start, end in clipped)
+
+    def lost_since(self, name, entry, after, for_round):
+        """Give the start of the time that an event shows to have been lost to a person."""
+        before = entry.before
+        if name not in after.people or not after.is_alive(name):
+            return None
+        if name not in before.people:
+            return for_round and entry.kind == "join" and 1
+        old, new = before.people[name], after.people[name]
+        is_sooner = (after.deadline(name) or 10**12) < (before.deadline(name) or 10**12)
+        has_less = after.score(name)[2] < before.score(name)[2]
+        is_back = old.out or (old.paused and not new.paused)
+        if entry.cancels and (is_back or is_sooner or has_less):
+            return self.log[entry.cancels].time
+        return for_round and is_back and (self.log[old.out].time if old.out else old.paused)
 
     def keep(self, at, what, until):
         state = self.state
@@ -195,12 +283,11 @@ class RunningGame(PlainGame):
                 yield line[0], line, partial(self.keep, *line)
         late = self.overdue() if state.rules["overdue"] == "removed" else []
         for at in {state.deadline(name) for name in late}:
-            spared = self.claiming(at, attempts=True)
             names = [
                 name
                 for name in late
                 if state.deadline(name) == at and (name, at) not in self.done
-                if (state.people[name].side or name) not in spared
+                if not self.is_excused(name, state)
             ]
             if names:
                 yield at, (names[0], at), partial(self.expel, names)

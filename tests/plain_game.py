@@ -46,9 +46,11 @@ class Person:
 class State:
     rules: dict
     people: dict
+    is_excused: object
     annulled: frozenset = frozenset()
     round: int = 1
     round_began: int = 0
+    round_event: int = 0
     round_ends: int | None = None
     quota: int = 0
     paused: int | None = None
@@ -103,7 +105,8 @@ class State:
     def exposure(self, name, now):
         if self.people[name].wanted:
             return "wanted"
-        if self.rules["overdue"] == "open" and self.is_overdue(name, now):
+        is_late = self.rules["overdue"] == "open" and self.is_overdue(name, now)
+        if is_late and not self.is_excused(name, self):
             return "overdue"
         return "bounty" if self.people[name].bounty else None
 
@@ -151,7 +154,9 @@ class PlainGame:
 
     def __init__(self, rules, sides, now, hunts_before):
         self.now, self.hunts_before, self.done = now, hunts_before, set()
-        self.state = State(rules, {name: Person(side) for name, side in sides.items()})
+        self.state = State(
+            rules, {name: Person(side) for name, side in sides.items()}, self.is_excused
+        )
         self.log = {1: Entry("new", now, self.state.copy())}
         self.begin("draw")
         self.state.round = 0
@@ -202,6 +207,7 @@ class PlainGame:
     def begin_round(self, quota):
         state, days = self.state, self.state.rules["round_days"]
         state.round, state.round_began, state.quota = state.round + 1, self.now, quota
+        state.round_event = self.number
         state.round_ends = days and end_of_day(self.now, days)
 
     def give_time_back(self, name, began, ended):
@@ -227,7 +233,9 @@ class PlainGame:
 
     def judge(self, killer, victim, at=None):
         state, (then, first) = self.state, self.as_of(at)
-        need(killer != victim and state.is_alive(victim) and not then.ending)
+        fall = self.log.get(state.people[victim].out)
+        was_in = not fall or (fall.kind == "round" and at is not None and at <= fall.time)
+        need(killer != victim and was_in and not then.ending)
         if out := state.people[killer].out:
             need(at is not None and at <= self.log[out].when)
         else:
@@ -322,7 +330,7 @@ class PlainGame:
 
     def set_deadline(self, deadline, *names):
         self.need_alive(*names)
-        self.begin("deadline")
+        self.begin("deadline", names or self.state.living())
         for name in names or self.state.living():
             self.set_deadline_of(name, deadline)
 

@@ -40,7 +40,7 @@ KINDS = {
     "no preset": ARTICLE,
     "whole teams": ARTICLE,
     "paranoia": ARTICLE,
-    "office": ARTICLE | RING,
+    "office": ARTICLE | RING | {"hitting_hunter": "nothing"},
     "senior": ARTICLE | RING | SENIOR,
     "guild": ARTICLE | GUILD,
 }

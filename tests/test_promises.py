@@ -172,7 +172,8 @@ def test_a_game_of_format_2_opens_whole_and_goes_on(tmp_path):
     game = Game(shutil.copy(DATA / "game-2.game", tmp_path), clock=clock)
     assert game.status().to_dict().items() >= saved["status"].items()
     assert game.history().to_dict() == saved["history"]
-    assert game.claims().to_dict() == saved["claims"]
+    [claim], [as_saved] = game.claims().to_dict()["claims"], saved["claims"]["claims"]
+    assert claim.items() >= as_saved.items()
     secrets = {
         each.player.name: [each.player.code, each.link] for each in live_briefings(game.path)
     }

@@ -63,7 +63,7 @@ def senior(tmp_path):
 
 
 def test_the_code_can_be_shown_without_any_other_secret(start):
-    game = start(AWKWARD_NAMES[:5], targets=2)
+    game = start(AWKWARD_NAMES[:5], targets=2, preset={"pseudonyms": True})
     game.set_site("https://games.example.org")
     own = live_briefings(game.path)[0]
     data = game.cards(own.player.name).data

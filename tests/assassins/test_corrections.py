@@ -140,7 +140,11 @@ def test_an_edit_keeps_kills_targets_code_and_link(start):
     holder, targets, code = holder_of(game, killer), hunts(game), record_of(game, killer).code
     game.edit(killer, name="Zoë", email="zoe@example.org")
     player = holder.briefing().player
-    assert (player.members, player.kills, player.code) == ((("Zoë", "zoe@example.org"),), 1, code)
+    assert (player.members, player.kills, player.code) == (
+        (("Zoë", "zoe@example.org", ""),),
+        1,
+        code,
+    )
     assert hunts(game)["Zoë"] == targets[killer]
     with pytest.raises(InputError, match="nobody is called"):
         game.remove(killer)
@@ -207,6 +211,6 @@ def test_a_change_of_roster_before_the_draw_gives_a_new_commitment(start, caplog
     game.edit("P1", email="new@example.org")
     game.draw("4 8 15")
     assert len(set(commitments)) == 3
-    checked = verify_draw(source(json.dumps(game.proof(early=True))))
+    checked = verify_draw(source(json.dumps(game.proof(early=True, real_names=True))))
     assert checked.commitment == commitments[-1]
     assert {name: set(own) for name, own in checked.targets.items()} == hunts(game)

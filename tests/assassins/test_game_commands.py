@@ -256,7 +256,8 @@ def test_the_umpires_link_stays_until_it_is_replaced(game):
     ],
 )
 def test_a_slip_names_its_fix_and_changes_nothing(game, slip, fix):
-    before = game(f"new {FIVE}")
+    game(f"new {FIVE}")
+    before = game("status")
     assert fix in game.refusal(slip)
     assert game("status") == before
 

@@ -142,7 +142,7 @@ def test_a_corrected_address_gets_the_targets_and_the_wrong_one_nothing(begin):
     [letter] = post(game).values()
     assert (letter.address, letter.subject.endswith("your targets")) == ("right@example.org", True)
     game.undo()
-    assert post(game) == {}
+    assert [each.address for each in post(game).values()] == ["p1@example.org"]
     game.join("Late", email="late@example.org")
     post(game)
     game.undo()
@@ -166,6 +166,6 @@ def test_a_stranger_who_signs_up_learns_of_nobody_else(start):
     with game.desk.turn() as turn:
         key = sign_up(turn, Entry("P1", "stranger@example.org", team="Foxes"), "a token")
     briefing = game.holder(key).briefing()
-    assert (briefing.player.name, briefing.team, briefing.teammates) == ("P1", "Foxes", ())
+    assert (briefing.player.name, briefing.team.name, briefing.team.mates) == ("P1", "Foxes", ())
     game.announce("Soon.")
-    assert post(game)["P1 (signed up again)"].body == "P1,\n\nSoon.\n"
+    assert post(game)["P1"].body == "P1,\n\nSoon.\n"

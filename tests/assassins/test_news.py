@@ -25,7 +25,7 @@ def ring_of(game):
 
 
 def test_a_kill_is_told_to_those_it_bears_on_and_only_the_victim_learns_the_killer(start):
-    game = start(6, preset="office", **AT_NOON)
+    game = start(6, targets=1, rule="inherit", **AT_NOON)
     hunter, victim, killer, other, *_ = ring_of(game)
     drawn = game.history().events[-1].number
     kill = game.kill(killer, victim).event.number

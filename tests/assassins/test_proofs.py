@@ -33,7 +33,10 @@ def test_a_game_committed_in_format_1_draws_as_it_would_have(tmp_path):
     game = Game(shutil.copy(DATA / "game-1-undrawn.game", tmp_path))
     commitment = game.status().commitment
     game.draw("4 8 15")
-    assert game.proof(early=True) == stored("1-undrawn")
+    with pytest.raises(InputError) as refused:
+        game.proof(early=True)
+    assert refused.value.code == "proof_has_names"
+    assert game.proof(early=True, real_names=True) == stored("1-undrawn")
     verified = verify_draw(DATA / "proof-1-undrawn.json", commitment=commitment)
     assert verified.targets == {each.name: sorted(each.targets) for each in game.status().players}
 
@@ -42,7 +45,7 @@ def test_a_new_commitment_leaves_no_choice_of_method(start):
     game = start(10, 2, apart="House", targets=2, commit="the lottery")
     game.draw("4 8 15")
     proof = game.proof(early=True)
-    assert proof["ludometry-proof"] == proof["sealed"]["format"] == 2
+    assert proof["ludometry-proof"] == proof["sealed"]["format"] == 3
     with pytest.raises(InputError, match="malformed"):
         verify_draw(source(json.dumps(proof | {"ludometry-proof": 1})))
     del proof["sealed"]["format"]

@@ -99,7 +99,10 @@ EVENTS = ["kill", "kill", "defend", "force", "remove", "join", "revive", "revive
 
 @pytest.mark.parametrize("seed", range(4))
 def test_under_inherit_a_ring_stays_one_ring_and_newcomers_take_the_best_place(party, seed):
-    office, dice = party(OFFICE, [["Ann", "Cid"]], preset="office", seed=seed), random.Random(seed)
+    office, dice = (
+        party(OFFICE, [["Ann", "Cid"]], targets=1, rule="inherit", seed=seed),
+        random.Random(seed),
+    )
     for _ in range(25):
         before = office.arcs()
         kind = office.play(dice, EVENTS, most=9)

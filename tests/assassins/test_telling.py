@@ -40,7 +40,7 @@ def test_results_are_the_same_whatever_the_live_targets_are(cli, start, tmp_path
         game.kill("<b>", "[bold]", force=True)
         game.revive("[bold]")
         game.kill("[bold]", "<b>", force=True)
-        cli.json("assassins game results -o page.html", game.path)
+        cli.json("assassins game results --real-names -o page.html", game.path)
         pages.append(re.sub(r"\d\d:\d\d", "", (tmp_path / "page.html").read_text(encoding="utf-8")))
     assert pages[0] == pages[1]
     assert escape("<b> killed [bold].") in pages[0]
@@ -57,14 +57,15 @@ def test_players_can_verify_the_draw(cli, start, tmp_path):
     assert "cannot be repeated" in cli.refusal("assassins game draw", game.path, "16")
     assert "not over" in cli.refusal("assassins game reveal", game.path)
     game.remove(*list(dealt)[1:])
-    cli.json("assassins game reveal", game.path)
+    cli.json("assassins game reveal --real-names", game.path)
     command = f"assassins verify proof.json --commitment {commitment} --public"
     assert {name: set(own) for name, own in cli.json(command, "4 8 15")["targets"].items()} == dealt
     assert "NOT verified" in cli.refusal(command, "4 8 16")
     honest = (tmp_path / "proof.json").read_text()
     for forged in (
         honest.replace('"secret": "', '"secret": "0'),
-        honest.replace('"P0": ["', '"P0": ["x'),
+        honest.replace('"P0": "', '"P0": "0'),
+        re.sub(r'("targets": {"\w+": \[")', r"\1x", honest),
     ):
         (tmp_path / "proof.json").write_text(forged)
         assert "NOT verified" in cli.refusal(command, "4 8 15")

@@ -1,7 +1,10 @@
+import os
 import shutil
 
 import pytest
 from serving import serving
+
+PATIENCE = int(os.environ.get("LUDOMETRY_PATIENCE", "90")) * 1000
 
 
 @pytest.fixture(scope="session")
@@ -21,7 +24,7 @@ def launch():
         pytest.skip("there is no Chromium on PATH to drive")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=90_000)
+    expect.set_options(timeout=PATIENCE)
     to_loopback = "--host-resolver-rules=MAP game.example.org 127.0.0.1"
     with sync_playwright() as playwright:
         yield lambda *more: playwright.chromium.launch(
@@ -43,7 +46,7 @@ def page(browser, server):
         viewport={"width": 360, "height": 740},
         service_workers="block",
     )
-    context.set_default_timeout(90_000)
+    context.set_default_timeout(PATIENCE)
     page, faults = context.new_page(), []
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on(

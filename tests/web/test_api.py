@@ -106,6 +106,8 @@ def take_claims(call):
     for page in ("person", "person/photo"):
         call(f"get /api/games/{{game}}/{page}", params={"name": victim})
     call("get /api/games/{game}/claims/{number}/photo")
+    call("get /api/games/{game}/events/{number}/amendment")
+    call("get /api/games/{game}/players/{key}/standings")
     call("post /api/games/{game}/claims/{number}", json={"approve": False})
     call("post /api/games/{game}/umpires-link", json={})
     call("post /api/games/{game}/archive", json={"archived": True})

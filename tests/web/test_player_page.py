@@ -96,7 +96,7 @@ def test_nobody_is_shown_anothers_targets_details_code_link_or_photos(server, pr
         shown = server.get(own.link).text + server.get(api).text + hosted.report(name, "X").text
         hunted = {quarry.name for quarry in own.quarries}
         party = {ANN, victim} if name in (ANN, victim) else set()
-        known = {name, *hunted, *party, *dict(own.teammates)}
+        known = {name, *hunted, *party, *dict(own.team.mates)}
         assert {each for each in NAMES if each in shown} == known
         assert {each for at, each in enumerate(NAMES) if f"Room {at}" in shown} == hunted
         assert ("fountain" in shown, "indoors" in shown) == (bool(party), name == victim)
@@ -109,7 +109,7 @@ def test_nobody_is_shown_anothers_targets_details_code_link_or_photos(server, pr
             if other != name:
                 key = theirs.link.rpartition("/")[2]
                 assert not any(each in shown + everyones for each in (theirs.player.code, key))
-                assert theirs.player.pseudonym not in shown
+                assert not theirs.player.pseudonym or theirs.player.pseudonym not in shown
 
 
 def test_a_photo_loses_its_place_and_a_strangers_is_not_even_read(server):
@@ -156,7 +156,9 @@ def test_a_player_is_told_that_they_are_overdue_and_so_is_everyone(server):
 
 @pytest.mark.parametrize("is_named", [True, False])
 def test_everyone_learns_who_won_and_only_then_sees_the_proof(server, tmp_path, is_named):
-    hosted = Hosted(server, {"name-winner": is_named}, commit="Friday's lottery")
+    hosted = Hosted(
+        server, {"name-winner": is_named, "pseudonyms": True}, commit="Friday's lottery"
+    )
     hosted.game.draw("4 8 15")
     draw = {"source": "Friday's lottery", "public": "4 8 15", "proof": None}
     assert server.get(hosted.public).json()["draw"] == draw
@@ -167,13 +169,12 @@ def test_everyone_learns_who_won_and_only_then_sees_the_proof(server, tmp_path, 
     assert public["winner"] == winner
     assert f"{winner} has won" in page
     assert f"{winner} has won" in server.get(hosted.link(NAMES[1])).text
-    assert ("proof.json" in page, bool(public["draw"]["proof"])) == (is_named, is_named)
-    assert "proof.json" not in hosted.game.results(real_names=False).to_html()
-    if is_named:
-        saved = base64.b64decode(re.search('json;base64,([^"]+)', page)[1])
-        assert json.loads(saved) == public["draw"]["proof"]
-        (tmp_path / "proof.json").write_bytes(saved)
-        verify_draw(tmp_path / "proof.json", commitment=public["commitment"], public="4 8 15")
+    assert winner in [each["name"] for each in public["leaderboard"]]
+    saved = base64.b64decode(re.search('json;base64,([^"]+)', page)[1])
+    assert json.loads(saved) == public["draw"]["proof"]
+    assert b"Moor" not in saved
+    (tmp_path / "proof.json").write_bytes(saved)
+    verify_draw(tmp_path / "proof.json", commitment=public["commitment"], public="4 8 15")
 
 
 def test_the_public_page_leads_to_the_sign_up_while_that_is_open(server):
@@ -244,17 +245,19 @@ def test_a_players_month_in_a_browser(page, server):
     game.remove(
         *(each.name for each in game.status().players if each.alive and each.name != hunter)
     )
-    page.get_by_text("Leaderboard and news").click()
+    look_again(page)
     expect(main).to_contain_text(f"{hunter} has won.")
     for field, value in {"commitment": game.results().commitment, "public": "4 8 16"}.items():
         page.locator(f"[name={field}]").fill(value)
-    page.locator("[name=name]").fill(ANN.lower())
     press(page, "Check")
     expect(page.locator("#problem")).to_contain_text("NOT verified")
     page.locator("[name=public]").fill("4 8 15")
     page.locator("[name=public]").press("Enter")
     expect(page.locator("#checked")).to_contain_text("redid the draw, and got the same targets")
     expect(page.locator("#checked")).to_contain_text(f"First targets of {ANN}: {first}.")
+    page.get_by_text("Leaderboard and news").click()
+    page.locator("#tree img").scroll_into_view_if_needed()
+    expect(page.locator("#tree img")).not_to_have_js_property("naturalWidth", 0)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 

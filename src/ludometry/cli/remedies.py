@@ -36,6 +36,7 @@ _REMEDIES: dict[Code, str] = {
     "too_many_guesses": "The options are --attempts and --refilled-after.",
     "uncertain_words": "--fix OLD=NEW corrects a word.",
     "no_such_map": "`map list` shows the built-in ones.",
+    "faulty_map": "`map check` lists them all.",
     "nothing_blocks": "Name any with --block.",
     "needs_tracing": "Use `map trace` on it.",
     "no_starts": "Give --players K to find some, or name them with --starts.",
@@ -56,7 +57,7 @@ _REMEDIES: dict[Code, str] = {
     ),
     "column_in_doubt": "The options are --name-column, --email-column and --pseudonym-column.",
     "plays_as_teams": "Give --singly for everyone to play alone.",
-    "names_partners": "Give that column to --teams or --apart.",
+    "names_partners": "If they play together, use --teams. To ignore it, --exclusions-column ''.",
     "game_over": "`game undo` takes back its last event.",
     "killer_is_out": "If the kill came first, give its time with --at.",
     "later_kills": "`game annul` takes an event back.",
@@ -65,6 +66,14 @@ _REMEDIES: dict[Code, str] = {
     "no_such_claim": "`game claims` lists them.",
     "not_lawful": "Give --force if it should count.",
     "not_drawn": "`game draw` draws them.",
+    "roster_in_doubt": "Use `game merge` or `game edit --team`, or give --force if all is right.",
+    "large_team": "If that is meant, `game rules --set team-size=N` changes the size.",
+    "proof_has_names": "Give --real-names to write it all the same.",
+    "names_hidden": "--real-names shows them.",
+    "details_hidden": "Choose what they see with `game rules --set details=HEADING,...`.",
+    "address_differs": "`game link GAME --site URL` moves the game, as does the umpire's page.",
+    "should_be_in": "`game revive` brings them back.",
+    "should_be_out": "`game remove` takes them out.",
 }
 
 

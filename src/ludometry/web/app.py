@@ -3,9 +3,8 @@
 import base64
 import hashlib
 import os
-import secrets
 from collections.abc import AsyncIterator, Callable, Collection
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -14,11 +13,15 @@ import anyio
 from fastapi import FastAPI, Request, Response
 
 from ludometry import __version__
-from ludometry.assassins import MailServer
+from ludometry.assassins import Game, MailServer
 from ludometry.assassins.game.desk import utc_now
+from ludometry.assassins.game.notify.site import Offer, other_address_warning
+from ludometry.assassins.game.storage.uptime import Heartbeat
+from ludometry.core.dice import fresh_key
 from ludometry.core.limits import SERVER_MEGABYTES
+from ludometry.core.notices import notify
 from ludometry.drawing.pages import render_page
-from ludometry.errors import InputError
+from ludometry.errors import InputError, LudometryError
 from ludometry.files.source import open_source
 from ludometry.files.writing import make_folder, write_file
 from ludometry.web.replies.common import Progress
@@ -43,7 +46,7 @@ def umpires_secret(games: Path) -> str:
     file = games / "umpire-secret.txt"
     if not (secret := os.environ.get("LUDOMETRY_SECRET")):
         if not file.exists():
-            write_file(file, secrets.token_urlsafe(18), private=True)
+            write_file(file, fresh_key(), private=True)
         secret = open_source(file).text.strip()
     if len(secret) < 16 or not secret.isascii():
         raise InputError(
@@ -109,6 +112,9 @@ def create_app(
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     site: Site = app.state.site
     backups = Backups(site.games)
+    site.heartbeat = Heartbeat(site.games, site.clock)
+    site.note_running()
+    _warn_of_other_addresses(site)
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(backups.keep_up)
         tasks.start_soon(Timekeeper(site).keep_up)
@@ -116,6 +122,14 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         tasks.cancel_scope.cancel()
     site.workers.close()
     backups.copy_what_is_due(datetime.now(UTC), pause=timedelta(0))
+
+
+def _warn_of_other_addresses(site: Site) -> None:
+    for path in sorted(site.games.glob("*.game")) if site.address else ():
+        with suppress(LudometryError):  # The clock reports a damaged game.
+            address = Game(path).site(Offer(site.address, is_public=True))
+            if warning := other_address_warning(address, site.address):
+                notify(f"{path.name}: {warning}", warning.code)
 
 
 def _safety_headers() -> dict[str, str]:

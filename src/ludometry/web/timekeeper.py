@@ -75,6 +75,7 @@ class Timekeeper:
             tasks.start_soon(_for_ever, self.mail_what_is_due)
 
     async def do_what_is_due(self) -> None:
+        await to_thread.run_sync(self.site.note_running)
         await self._for_each_game("could not go on by itself", self._tick)
 
     async def mail_what_is_due(self) -> None:

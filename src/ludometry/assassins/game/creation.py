@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -22,7 +23,7 @@ from ludometry.assassins.game.rulebook.rules import Rules
 from ludometry.assassins.game.rulebook.times import find_zone, parse_time_of_day
 from ludometry.assassins.game.rules.turn import Turn
 from ludometry.assassins.game.storage.file import creating, refuse_to_overwrite
-from ludometry.assassins.game.storage.records import Kind, Phase, Settings
+from ludometry.assassins.game.storage.records import Kind, Member, Phase, Settings
 from ludometry.assassins.game.umpire import Game
 from ludometry.core.limits import TARGETS, check_range
 from ludometry.core.notices import notify, progress
@@ -30,6 +31,10 @@ from ludometry.core.words import counted, fold, keyword, listed, quoted, tidy
 from ludometry.errors import InputError, blaming
 from ludometry.files.source import PathLike
 
+_PHONE = re.compile(
+    r"phone|\b(mobile?|cell|t[eé]l|tel[eé]f\w+|handy\w*|portable|móvil|телефон\w*)\b"
+)
+_ANOTHERS = re.compile(r"emergency|parent|guardian|mother|father|notfall|eltern|urgence")
 GUILD_DETAILS = ("Address", "Notes")
 """What a guild's sign-up page asks for, telling players that their hunters will see it."""
 
@@ -75,9 +80,8 @@ def new_game(
     people = _as_roster(roster, may_be_empty=sign_up)
     with blaming("details"):
         rules = replace(rules, details=_columns_for_hunters(people, rules, details))
-    if rules.teams == "separately":
-        teams = teams or _column_of_teams(people, apart)
-    lineup = line_up(people, apart=apart, teams=teams, pairs=pairs)
+    in_teams = rules.teams == "separately"
+    lineup = line_up(people, apart=apart, teams=teams, pairs=pairs, expects_teams=in_teams)
     if not sign_up:
         check_size(len(lineup.sides), rules.targets)
     settings = Settings(
@@ -153,24 +157,10 @@ def guild_details_in(people: Roster) -> tuple[str, ...]:
 
 
 def what_hunters_see(details: Sequence[str]) -> str:
-    shown = f"their {listed(map(quoted, details), most=100)}" if details else "none of their details"
-    return f"A player's hunters will see {shown}."
-
-
-def _column_of_teams(people: Roster, apart: str | None) -> str | None:
-    """Find the teams of a game that is played in them, where the sheet is not a row for each."""
-    if "team" in people.columns:
-        return None
-    named = [each for each in people.headings if re.search(r"\bteam\b", keyword(each))]
-    column = "partner" if "partner" in people.columns else next(iter(named), None)
-    if column is None or keyword(column) == keyword(apart or ""):
-        if people.entrants:
-            notify("No column gives the teams, so everyone plays alone.", "no_teams")
-        return None
-    notify(
-        f"The teams are taken from {quoted(people.columns.get(column, column))}.", "plays_as_teams"
+    shown = (
+        f"their {listed(map(quoted, details), most=100)}" if details else "none of their details"
     )
-    return column
+    return f"A player's hunters will see {shown}."
 
 
 def _is_named_in_public(side: Side, rules: Rules) -> bool:
@@ -181,6 +171,18 @@ def _is_named_in_public(side: Side, rules: Rules) -> bool:
 def _details_of(person: Entrant, headings: Sequence[str]) -> Details:
     answers = ((heading, person.answers.get(heading, "")) for heading in headings)
     return tuple((heading, text[:LONGEST_DETAIL]) for heading, text in answers if text)
+
+
+def _member(person: Entrant, side: Side) -> Member:
+    """People who share a row of the sheet take its columns of phone numbers in turn."""
+    numbers = [text for heading, text in person.answers.items() if _holds_phones(heading)]
+    place = [each for each in side.members if each.answers == person.answers].index(person)
+    return Member(person.name, person.email, "".join(numbers[place : place + 1]))
+
+
+@cache
+def _holds_phones(heading: str) -> bool:
+    return bool(_PHONE.search(keyword(heading))) and not _ANOTHERS.search(keyword(heading))
 
 
 def _enrol_all(turn: Turn, lineup: Lineup) -> None:
@@ -199,7 +201,15 @@ def _enrol_all(turn: Turn, lineup: Lineup) -> None:
         enrol(turn, number, Entry(side.name, group=side.group), role="team", avoids=avoided)
         for person in side.members:
             details = _details_of(person, shown)
-            entry = Entry(person.name, person.email, person.pseudonym, side.group, details=details)
+            phone = _member(person, side).phone
+            entry = Entry(
+                person.name,
+                person.email,
+                person.pseudonym,
+                side.group,
+                details=details,
+                phone=phone,
+            )
             enrol(turn, records, entry, role="member", team=number)
             records += 1
     people = records - len(lineup.sides) or len(lineup.sides)
@@ -212,5 +222,5 @@ def _enrol_as_one(turn: Turn, number: int, side: Side, avoids: tuple[int, ...]) 
         own = _details_of(person, turn.rules.details)
         details += signed(own, person.name) if len(side.members) > 1 else own
     entry = Entry(side.name, pseudonym=side.pseudonym, group=side.group, details=details)
-    members = [(person.name, person.email) for person in side.members]
+    members = [_member(person, side) for person in side.members]
     enrol(turn, number, entry, members=members, avoids=avoids)

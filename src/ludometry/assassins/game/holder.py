@@ -7,13 +7,14 @@ from datetime import datetime
 
 from ludometry.assassins.game.desk import Desk
 from ludometry.assassins.game.events import claims
-from ludometry.assassins.game.notify.briefings import Briefing, briefing_of, quarries_of
+from ludometry.assassins.game.notify.briefings import Briefing, briefing_of
 from ludometry.assassins.game.notify.links import holder_of
 from ludometry.assassins.game.rules.turn import Turn
 from ludometry.assassins.game.storage.evidence import of_claim, of_player
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.assassins.game.storage.records import Claim, Player
 from ludometry.assassins.game.storage.store import Store
+from ludometry.assassins.game.views.audiences import targets_of
 from ludometry.core.notices import gathering_notices
 from ludometry.errors import InputError
 
@@ -44,6 +45,8 @@ class Holder:
 
     def report_code(self, code: str) -> claims.Receipt | None:
         """Report a hit by the victim's code. A wrong code gives None, and a repeat is harmless."""
+        with transaction(self.desk.path) as store:  # Someone who must wait takes no lock either.
+            claims.wrong_codes(store, self._person(store), self.desk.clock())
         with self._turn() as (turn, person):
             return claims.report_code(turn, person, code)
 
@@ -73,18 +76,18 @@ class Holder:
         with self._turn() as (turn, person):
             return claims.contest(turn, person, text)
 
-    def photo_of_claim(self, number: int) -> bytes | None:
+    def photo_of_claim(self, number: int, photo: int = 1) -> bytes | None:
         """Only the two whom a claim is about may see its photo, and the victim not always."""
         with transaction(self.desk.path) as store:
             person = self._person(store)
             for claim in store.claims.involving(person.id):
                 if claim.number == number and claim.is_shown_to(person.id):
-                    return store.photos.get(of_claim(number))
+                    return store.photos.get(of_claim(number, photo))
         return None
 
     def photo_of_player(self, number: int) -> bytes | None:
         """Only a person's present hunters, and they themselves, may see their photo."""
         with transaction(self.desk.path) as store:
             person = self._person(store)
-            allowed = {person.id, *(quarry.id for quarry in quarries_of(store, person))}
+            allowed = {person.id, *(quarry.id for quarry in targets_of(store, person))}
             return store.photos.get(of_player(number)) if number in allowed else None

@@ -8,8 +8,17 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ludometry.assassins.game.desk import Desk, utc_now
+from ludometry.assassins.game.events import (
+    calendar,
+    draws,
+    hits,
+    marks,
+    merging,
+    people,
+    phases,
+    taking_back,
+)
 from ludometry.assassins.game.events import claims as claiming
-from ludometry.assassins.game.events import draws, hits, marks, people, phases, taking_back
 from ludometry.assassins.game.events.edits import Edit, record_edit
 from ludometry.assassins.game.holder import Holder
 from ludometry.assassins.game.notify import links
@@ -23,29 +32,39 @@ from ludometry.assassins.game.notify.site import (
     site_of,
     take_offer,
 )
-from ludometry.assassins.game.rulebook.reading import Written, check_sense, read_rules
-from ludometry.assassins.game.rules.proof import make_proof
+from ludometry.assassins.game.rulebook.reading import Written, check_sense, keys_in, read_rules
 from ludometry.assassins.game.rules.standing import find_living, find_person, overdue
 from ludometry.assassins.game.rules.turn import Turn
 from ludometry.assassins.game.storage.file import copy_game, snapshot, transaction
 from ludometry.assassins.game.storage.records import Event, Player
+from ludometry.assassins.game.views.audiences import Audience, Names, proof_for
 from ludometry.assassins.game.views.claims import Docket, docket_of
 from ludometry.assassins.game.views.history import History, Outcome, outcome_of
 from ludometry.assassins.game.views.results import Results, results_of
 from ludometry.assassins.game.views.rules import RuleSheet, rule_sheet_of
 from ludometry.assassins.game.views.status import Status, status_of
 from ludometry.core.notices import notify
+from ludometry.core.words import listed
 from ludometry.errors import ImpossibleError, InputError
 from ludometry.files.source import PathLike
 
 When = str | datetime
 
 
+def _find_people(turn: Turn, names: Iterable[str]) -> list[Player]:
+    """Find people, alive or not, each once and in the roster's order."""
+    people = {find_person(turn.store, name) for name in names}
+    if not people:
+        raise InputError("name at least one player.", field="names")
+    return sorted(people, key=lambda person: person.id)
+
+
 class Game:
     """A game file. Any number of processes may have it open.
 
-    Players may be named by their name, a team member's name or their pseudonym, in any letter case.
-    A time with no zone is in the game's. Before each event, the game does what has fallen due.
+    Players may be named by their name, a team member's name or their pseudonym, whatever the case
+    and accents. A time with no zone is in the game's.
+    Before each event, the game does what has fallen due.
     """
 
     def __init__(self, file: PathLike, *, clock: Callable[[], datetime] = utc_now) -> None:
@@ -82,33 +101,35 @@ class Game:
             return docket_of(store, self.desk.clock(), decided=decided)
 
     def results(self, *, real_names: bool | None = None) -> Results:
-        """Give what everyone may know. By default it has pseudonyms, if the sheet had any.
+        """Give what the public may know, as the public page does.
 
-        The winners then still go by their names, unless the rules or `real_names` say otherwise.
+        `real_names` makes it everyone's real name instead, or if false, everyone's pseudonym.
         """
         with snapshot(self.path) as store:
-            name_winner = real_names is None and store.rules.name_winner
-            return results_of(store, real_names, name_winner=name_winner, now=self.desk.clock())
+            audience = Audience.UMPIRE if real_names else Audience.PUBLIC
+            names = Names(store, audience, by_pseudonym=real_names is False)
+            return results_of(store, names, self.desk.clock())
 
-    def proof(self, *, early: bool = False) -> dict[str, Any]:
-        """Give what `verify_draw` needs.
+    def proof(
+        self, *, early: bool = False, player: str | None = None, real_names: bool = False
+    ) -> dict[str, Any]:
+        """Give what `verify_draw` needs. It names nobody, and waits for the end unless `early`.
 
-        It shows everyone's first targets, so it waits for the end.
+        A `player`'s own copy names them and their first targets, and `real_names` names everyone.
         """
         with transaction(self.path) as store:
-            sealed, public = store.sealed, store.note("draw", "public")
-            if not (sealed and public):
-                raise ImpossibleError(
-                    "there is no proof: only a verifiable draw has one, once it is drawn.",
-                    code="no_proof",
-                )
+            if not (store.sealed and store.has_begun()):
+                message = "there is no proof: only a verifiable draw has one, once it is drawn."
+                raise ImpossibleError(message, code="no_proof")
             if not (store.winners() or early):
-                raise ImpossibleError(
-                    "the game is not over, and the proof shows targets.",
-                    code="not_over",
-                    field="early",
-                )
-        return make_proof(sealed, public)
+                message = "the game is not over, and the proof shows targets."
+                raise ImpossibleError(message, code="not_over", field="early")
+            audience = Audience.UMPIRE if real_names else Audience.PUBLIC
+            person = store.find(player) if player and not real_names else None
+            if proof := proof_for(store, audience, person):
+                return proof
+        message = "an older release sealed this draw, so its proof names every player and group."
+        raise ImpossibleError(message, code="proof_has_names", field="real_names")
 
     # Telling players.
 
@@ -200,6 +221,7 @@ class Game:
         name: str,
         *,
         email: str = "",
+        phone: str = "",
         pseudonym: str = "",
         group: str = "",
         team: str = "",
@@ -207,7 +229,9 @@ class Game:
         police: bool = False,
     ) -> Outcome:
         """Add a player, who is kept apart from others of the same `group`."""
-        entry = people.Entry(name, email, pseudonym, group, team, tuple((details or {}).items()))
+        entry = people.Entry(
+            name, email, pseudonym, group, team, tuple((details or {}).items()), phone
+        )
         return self._act(lambda turn: people.record_join(turn, entry, is_police=police))
 
     def edit(
@@ -216,27 +240,41 @@ class Game:
         *,
         name: str | None = None,
         email: str | None = None,
+        phone: str | None = None,
         pseudonym: str | None = None,
         team: str | None = None,
         group: str | None = None,
         details: Mapping[str, str] | None = None,
         new_code: bool = False,
     ) -> Outcome:
-        """Correct what is given, and keep all else: kills, targets, code and link."""
-        edit = Edit(name, email, pseudonym, team, group, details or {}, new_code)
+        """Correct what is given, and keep all else.
+
+        If the code and the link may have gone to an address that is corrected, both are replaced.
+        """
+        edit = Edit(name, email, pseudonym, team, group, details or {}, new_code, phone)
         return self._act(lambda turn: record_edit(turn, player, edit))
+
+    def merge(self, name: str, copy: str) -> Outcome:
+        """Make one person of two entries. The first is kept, and the copy's link stops working."""
+        with self.desk.turn() as turn:
+            kept, other = (find_person(turn.store, each) for each in (name, copy))
+            return outcome_of(turn, merging.record_merge(turn, kept, other))
 
     def take_sign_ups(self, are_open: bool = True) -> Outcome:
         """Open or close the game's own sign-up page. The draw closes it too."""
         return self._act(lambda turn: people.record_sign_ups(turn, are_open=are_open))
 
-    def commit(self, source: str) -> Outcome:
+    def commit(self, source: str, *, force: bool = False) -> Outcome:
         """Make the coming draw verifiable. `source` says where its public value will come from."""
-        return self._act(lambda turn: draws.record_commitment(turn, source))
+        return self._act(lambda turn: draws.record_commitment(turn, source, force=force))
 
-    def draw(self, public: str = "") -> Outcome:
-        """Draw the first targets. A game with a commitment needs its public value."""
-        return self._act(lambda turn: draws.record_draw(turn, public))
+    def draw(self, public: str = "", *, force: bool = False) -> Outcome:
+        """Draw the first targets. A game with a commitment needs its public value.
+
+        Unless `force` is set, likely double entries and requests to join a team stop the draw,
+        as they stop a commitment.
+        """
+        return self._act(lambda turn: draws.record_draw(turn, public, force=force))
 
     def reshuffle(self) -> Outcome:
         """Draw new targets for everyone alive. Where that is possible, nobody keeps one."""
@@ -267,7 +305,7 @@ class Game:
         with self.desk.turn() as turn:
             turn.require_drawn()
             hitter = find_person(turn.store, killer)
-            hit = find_living(turn.store, [find_person(turn.store, each).name for each in victims])
+            hit = _find_people(turn, victims)
             event = hits.record_hit(turn, hitter, hit, at=turn.past(at), force=force)
             return outcome_of(turn, event)
 
@@ -275,16 +313,21 @@ class Game:
         """Accept a failed attempt, which extends a deadline where the rules say so."""
         return self._act(lambda turn: hits.record_attempt(turn, find_person(turn.store, name)))
 
-    def approve(self, claim: int, *, ruling: str = "", force: bool = False) -> Outcome | None:
-        """Let a claim count, as of when it happened. Give the event that this led to, if any."""
+    def approve(
+        self, claim: int, *, ruling: str = "", force: bool = False, state: str = ""
+    ) -> Outcome | None:
+        """Let a claim count, as of when it happened. Give the event that this led to, if any.
+
+        If the claim's `state` is given, and is another by now, nothing is done.
+        """
         with self.desk.turn() as turn:
-            event = claiming.approve(turn, claim, ruling=ruling, force=force)
+            event = claiming.approve(turn, claim, ruling=ruling, force=force, state=state)
             return outcome_of(turn, event) if event else None
 
-    def reject(self, claim: int, *, ruling: str = "") -> Outcome | None:
+    def reject(self, claim: int, *, ruling: str = "", state: str = "") -> Outcome | None:
         """Turn a claim down. If it is about a recorded kill, that is annulled."""
         with self.desk.turn() as turn:
-            event = claiming.reject(turn, claim, ruling=ruling)
+            event = claiming.reject(turn, claim, ruling=ruling, state=state)
             return outcome_of(turn, event) if event else None
 
     def remove(self, *names: str) -> Outcome:
@@ -293,22 +336,29 @@ class Game:
             record = marks.record_removal if turn.store.has_begun() else people.record_withdrawal
             return outcome_of(turn, record(turn, find_living(turn.store, names)))
 
-    def remove_overdue(self) -> Outcome:
+    def remove_overdue(self, *expected: str) -> Outcome:
+        """Take out all who are overdue. If any are `expected`, it must be just those."""
         with self.desk.turn() as turn:
             turn.require_drawn()
-            if not (late := overdue(turn.store, turn.now)):
+            late = overdue(turn.store, turn.now)
+            if expected and set(expected) != set(names := [person.name for person in late]):
+                message = (
+                    f"nothing was done, since the overdue are now: {listed(names) or 'nobody'}."
+                )
+                raise ImpossibleError(message, code="stale")
+            if not late:
                 raise ImpossibleError("nobody is overdue.")
             return outcome_of(turn, marks.record_removal(turn, late, as_overdue=True))
 
-    def revive(self, name: str) -> Outcome:
-        """Bring a player back, as when they buy back in. Their killer keeps the credit."""
-        return self._act(lambda turn: marks.record_revival(turn, find_person(turn.store, name)))
+    def revive(self, *names: str) -> Outcome:
+        """Bring players back, as when they buy back in. Their killers keep the credit."""
+        return self._act(lambda turn: marks.record_revival(turn, _find_people(turn, names)))
 
     def set_deadline(self, when: When | None, *names: str) -> Outcome:
         """Move some players' deadline, or everyone's. None lifts it."""
         with self.desk.turn() as turn:
             turn.require_drawn()
-            moment = None if when is None else turn.moment(when)
+            moment = None if when is None else turn.deadline(when)
             whose = find_living(turn.store, names) if names else []
             return outcome_of(turn, marks.record_deadline(turn, moment, whose))
 
@@ -350,6 +400,10 @@ class Game:
         """End the round: those short of its quota go out, and the rest get fresh targets."""
         return self._act(lambda turn: draws.record_round(turn, quota))
 
+    def set_round_end(self, when: When) -> Outcome:
+        """Give the present round a new end, as when it was held after an outage or an undo."""
+        return self._act(lambda turn: calendar.move_round_end(turn, turn.ahead(when, "when")))
+
     def announce(self, text: str) -> Outcome:
         """Put a message on every player's page and on the public one, and in the next mail."""
         return self._act(lambda turn: phases.record_announcement(turn, text))
@@ -359,7 +413,8 @@ class Game:
         with self.desk.turn() as turn:
             changed = read_rules(rules, turn.rules)
             check_sense(changed)
-            return outcome_of(turn, phases.record_rules(turn, changed))
+            names_details = "details" in keys_in(rules)
+            return outcome_of(turn, phases.record_rules(turn, changed, names_details=names_details))
 
     def end(self, *, by_points: bool = False) -> Outcome:
         """End the game now. The survivors share the win, unless it goes by points."""

@@ -94,7 +94,9 @@ class State(Noticed):
     paused: bool
     purge: bool
     takes_sign_ups: bool
+    hidden_details: list[str] = Field(description="What an upgrade has hidden from hunters.")
     events: list[LoggedEvent]
+    server_address: str = Field(description="This server's public address, if it was given one.")
     address: str = Field(description="What the players' links start with.")
 
 
@@ -102,9 +104,18 @@ class Address(Reply):
     address: str
 
 
+class Amendment(Reply):
+    """An event of this kind, on these people, would put the end of an earlier round right."""
+
+    action: str
+    names: list[str]
+    text: str
+
+
 class Outcome(Noticed):
     event: Event
     changed: list[str] = Field(description="The live players whose targets changed.")
+    amendment: Amendment | None
 
 
 class Link(Noticed):
@@ -118,3 +129,4 @@ class Proof(Reply):
     sealed: dict[str, Any]
     public: str
     targets: dict[str, list[str]]
+    salts: dict[str, str] = {}

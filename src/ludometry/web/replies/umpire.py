@@ -4,8 +4,9 @@ from typing import Any
 
 from pydantic import Field
 
-from ludometry.web.replies.assassins import Event, Standing
+from ludometry.web.replies.assassins import Amendment, Event, Standing
 from ludometry.web.replies.common import Noticed, Reply
+from ludometry.web.replies.players import Evidence
 
 
 class Case(Reply):
@@ -21,6 +22,7 @@ class Case(Reply):
     note: str
     link: str
     has_photo: bool
+    evidence: list[Evidence]
     answer: str = Field(description="What the victim says.")
     ruling: str
     event: int | None = Field(description="What it led to, or the kill that the victim contests.")
@@ -35,6 +37,7 @@ class Docket(Reply):
 class Decided(Noticed):
     event: Event | None = Field(description="The event that the decision led to, if any.")
     changed: list[str] = Field(description="The live players whose targets changed.")
+    amendment: Amendment | None = None
 
 
 class Plan(Reply):
@@ -42,6 +45,7 @@ class Plan(Reply):
     text: str
     held: str = Field(description="Why it waits though it is due, or nothing.")
     due: bool
+    action: str = Field(description="The kind of event by which the umpire does it, if any.")
 
 
 class Agenda(Reply):
@@ -53,6 +57,7 @@ class Agenda(Reply):
     claims: list[Case] = Field(description="The earliest of those that wait.")
     waiting: int = Field(description="How many claims wait in all.")
     overdue: list[str]
+    excuses: dict[str, str] = Field(description="Why the game has not acted on some of them.")
     next: list[Plan] = Field(description="The first few things that the game will do by itself.")
     to_undo: Event | None = Field(description="What an undo would take back.")
     pause_ends: str | None
@@ -77,6 +82,7 @@ class RuleSheet(Reply):
 class Member(Reply):
     name: str
     email: str
+    phone: str
 
 
 class Contact(Reply):
@@ -85,10 +91,17 @@ class Contact(Reply):
     members: list[Member] = Field(description="One, unless this is a team that falls together.")
 
 
+class JoinRequest(Reply):
+    name: str
+    team: str
+
+
 class Roster(Reply):
     people: list[Contact]
     groups: list[str]
     look_alikes: list[list[str]] = Field(description="Before the draw: likely duplicates.")
+    requests: list[JoinRequest] = Field(description="Before the draw: who asks to join a team.")
+    too_large: list[str] = Field(description="Before the draw: a sentence for each large team.")
 
 
 class Dossier(Reply):

@@ -14,8 +14,10 @@ from ludometry.assassins.game.notify.sign_up import (
     earlier_key,
     questions_of,
     sign_up,
+    team_inviting,
 )
 from ludometry.assassins.game.storage.file import transaction
+from ludometry.errors import InputError
 from ludometry.web.replies.rosters import SignedUp
 from ludometry.web.routes.pages import page
 from ludometry.web.routes.players.telling import discreetly
@@ -39,6 +41,7 @@ class Newcomer(Change):
     email: Annotated[str, Field(max_length=254)] = ""
     pseudonym: _Answer = ""
     team: _Answer = ""
+    invitation: Annotated[str, Field(max_length=100, description="A teammate's.")] = ""
     group: Annotated[str, Field(max_length=1000)] = ""
     details: Annotated[
         Json[dict[str, str]] | None, Field(description="A JSON object of answers, by heading.")
@@ -51,12 +54,19 @@ class Newcomer(Change):
 
 
 @router.get("/games/{game}/join", include_in_schema=False)
-def join_page(game: str, site: TheSite) -> HTMLResponse:
-    path = site.file_of(game)
+def join_page(game: str, site: TheSite, invitation: str = "") -> HTMLResponse:
+    path, invited = site.file_of(game), {}
     with discreetly(), transaction(path) as store:
         asked = questions_of(store)
+        try:
+            if invitation and asked.is_open:
+                invited = {"team": team_inviting(store, invitation), "invitation": invitation}
+        except InputError as error:
+            if error.field != "invitation":
+                raise
+            invited = {"refusal": str(error)}
     limits = {"longest_answer": LONGEST_ANSWER, "longest_detail": LONGEST_DETAIL}
-    return page(site, "assassins/join", game=game, asked=asked, **limits)
+    return page(site, "assassins/join", game=game, asked=asked, invited=invited, **limits)
 
 
 def _earlier_key(game: Game, newcomer: Newcomer) -> str | None:
@@ -66,7 +76,7 @@ def _earlier_key(game: Game, newcomer: Newcomer) -> str | None:
 
 def _sign_up(game: Game, newcomer: Newcomer, photo: bytes | None) -> str:
     with discreetly(), game.desk.turn() as turn:
-        return sign_up(turn, newcomer.entry(), newcomer.token, photo)
+        return sign_up(turn, newcomer.entry(), newcomer.token, photo, newcomer.invitation)
 
 
 @router.post("/api/games/{game}/sign-up", status_code=201)

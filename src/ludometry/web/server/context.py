@@ -18,6 +18,7 @@ from ludometry.assassins.game.desk import utc_now
 from ludometry.assassins.game.notify.links import is_umpires_key
 from ludometry.assassins.game.notify.site import Offer
 from ludometry.assassins.game.storage.file import transaction
+from ludometry.assassins.game.storage.uptime import Heartbeat
 from ludometry.core.notices import gathering_notices
 from ludometry.core.words import tidy
 from ludometry.errors import LudometryError, blaming
@@ -25,7 +26,6 @@ from ludometry.files.source import Source
 from ludometry.web.replies.common import Noticed
 from ludometry.web.server.gallery import Gallery
 from ludometry.web.server.problems import Refusal, worded_notices
-from ludometry.web.server.throttle import Throttle
 from ludometry.web.server.workers import LONGEST_TICKET, Workers
 
 T = TypeVar("T")
@@ -45,7 +45,7 @@ class Site:
     address: str = ""
     has_tools: bool = True
     workers: Workers = field(default_factory=Workers)
-    throttle: Throttle = field(default_factory=Throttle)
+    heartbeat: Heartbeat | None = None
     mail_server: MailServer | None = None
     mail_trouble: dict[str, str] = field(default_factory=dict)
     clock: Callable[[], datetime] = utc_now
@@ -63,7 +63,13 @@ class Site:
             raise Refusal("there is no such game.", code="not_found")
         return path
 
+    def note_running(self) -> None:
+        """This comes before all work on a game, which must know if the server has been away."""
+        if self.heartbeat:
+            self.heartbeat.beat()
+
     def game(self, name: str) -> Game:
+        self.note_running()
         return Game(self.file_of(name), clock=self.clock)
 
     def offer(self, request: Request) -> Offer:

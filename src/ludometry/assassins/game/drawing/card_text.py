@@ -13,7 +13,8 @@ from ludometry.drawing.labels import shortened
 from ludometry.drawing.theme import INK, MUTED
 
 if TYPE_CHECKING:
-    from ludometry.assassins.game.notify.briefings import Briefing, Quarry
+    from ludometry.assassins.game.notify.briefings import Briefing
+    from ludometry.assassins.game.views.audiences import Target
 
 QR_SIDE = 74
 _QUIET_ZONE = 9  # A scanner wants four blank squares round a code.
@@ -26,6 +27,11 @@ _HOW_TO_FOLD = (
     "with the print inside."
 )
 _HOW_TO_SHOW = "Show this only to whoever kills you. Open just one fold, so the rest stays hidden."
+_HAND_OVER = (
+    "If you are killed, hand this card and any that you have won to your killer, "
+    "who takes over your targets."
+)
+_KEEP_LINK = " Tear off your QR code first."
 _FOR_POLICE = "You have no targets of your own. Hunt only the outlaws whom the umpire lists."
 
 
@@ -69,7 +75,7 @@ class CardText:
         """Say whose card it is. Their team tells apart two people of one name."""
         rows = [*self._hint(shortened(briefing.title, _LONGEST_TITLE)), Row(16)]
         rows += [*self._text(name, 14 if len(name) <= _LONG_NAME else 9, bold=True), Row(3)]
-        if (team := briefing.team or briefing.player.name) != name:
+        if (team := briefing.team.name or briefing.player.name) != name:
             rows += self._text(team, 8.5)
         if parts > 1:
             rows += self._hint(f"Card {part} of {parts}")
@@ -77,10 +83,13 @@ class CardText:
 
     def for_the_killer(self, briefing: Briefing) -> Passage:
         code = self._text(briefing.player.code, 19, bold=True)
-        return [*self._label("Your kill code"), Row(13), *code, Row(8), *self._how_to_show]
+        hint = self._how_to_show
+        if briefing.hands_over_card:
+            hint = self._text(_HAND_OVER + _KEEP_LINK * bool(briefing.link), 7.5)
+        return [*self._label("Your kill code"), Row(13), *code, Row(8), *hint]
 
     def mission(self, briefing: Briefing) -> list[Passage]:
-        if briefing.player.role == "police":
+        if briefing.player.is_police:
             return [[*self._label("You are of the police"), *self._text(_FOR_POLICE, 9)]]
         nobody = "You have won." if briefing.has_won else "None for now"
         first, *rest = list(self._targets(briefing)) or [self._text(nobody, 11)]
@@ -102,7 +111,7 @@ class CardText:
             else:
                 yield from people
 
-    def _target(self, quarry: Quarry, size: float, *, has_page: bool) -> Passage:
+    def _target(self, quarry: Target, size: float, *, has_page: bool) -> Passage:
         rows = self._text(quarry.name, size)
         for heading, answer in quarry.details:
             rows += self._text(f"{heading.rstrip(':')}: {answer}", 7.5)
@@ -112,8 +121,9 @@ class CardText:
 
     def identity(self, briefing: Briefing) -> list[Passage]:
         """Give what not even one's killer may see, beside the targets."""
-        pseudonym = self._text(briefing.player.pseudonym, 9)
-        passages = [[*self._label("You play as"), *pseudonym, Row(5)]]
+        passages = []
+        if pseudonym := briefing.player.pseudonym:
+            passages.append([*self._label("You play as"), *self._text(pseudonym, 9), Row(5)])
         if briefing.link:
             code = Row(_QUIET_ZONE + QR_SIDE, link=briefing.link)
             passages.append([*self._hint("SCAN FOR YOUR PRIVATE PAGE"), code])

@@ -48,7 +48,7 @@ def cards_pdf(
     briefings: Sequence[Briefing], *, paper: Paper = "a4", fonts: Sequence[Path] = ()
 ) -> bytes:
     """Give each person a card; the members of a team that falls together each get a copy."""
-    people = [(name, each) for each in briefings for name, _ in each.player.members]
+    people = [(member.name, each) for each in briefings for member in each.player.members]
     if not people:
         raise ImpossibleError("there are no cards to print: nobody alive has news.")
     out, (width, height) = io.BytesIO(), A4 if paper == "a4" else LETTER

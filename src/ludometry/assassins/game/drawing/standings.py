@@ -10,7 +10,6 @@ from ludometry.assassins.game.rulebook.times import show_moment
 from ludometry.core.view import Table
 
 if TYPE_CHECKING:
-    from ludometry.assassins.game.views.bulletin import SealedDraw, Team
     from ludometry.assassins.game.views.results import Results
 
 _ROWS_AT_FIRST = 10
@@ -22,8 +21,8 @@ def standings_values(results: Results) -> dict[str, Any]:
         "results": results,
         "bulletin": bulletin,
         "leaders": _folded(results.leaders()),
-        "teams": _folded(_teams_table(bulletin.teams)),
-        "proof_address": _proof_address(bulletin.draw),
+        "teams": _folded(results.teams()),
+        "proof_address": proof_address(bulletin.draw.proof if bulletin.draw else None),
         "show_moment": show_moment,
     }
 
@@ -34,24 +33,8 @@ def _folded(table: Table) -> tuple[Table, Table]:
     return Table(table.columns, table.rows[:cut]), Table(table.columns, table.rows[cut:])
 
 
-def _teams_table(teams: tuple[Team, ...]) -> Table:
-    score = "Points" if any(team.points != team.kills for team in teams) else "Kills"
-    rows = [
-        (_label(team), str(team.points), f"{team.alive} of {team.size}" if team.alive else "out")
-        for team in teams
-    ]
-    return Table(("Team", score, "Alive"), rows)
-
-
-def _label(team: Team) -> str:
-    if team.members in ((), (team.name,)):
-        return team.name
-    return f"{team.name} ({', '.join(team.members)})"
-
-
-def _proof_address(draw: SealedDraw | None) -> str:
+def proof_address(proof: dict[str, Any] | None) -> str:
     """The address holds the proof itself, so that a page with it needs no server."""
-    proof = draw.proof() if draw else None
     if proof is None:
         return ""
     return f"data:application/json;base64,{base64.b64encode(json.dumps(proof).encode()).decode()}"

@@ -2,19 +2,26 @@
 
 A duty is done as of the time when it fell due, so catching up after a stop leads to the same game
 as never stopping. Each has a key that is noted in the same transaction, and outside the log: it is
-done once, even if two processes try, and even if the umpire undoes it.
+done once, even if two processes try. One that would put out people who could not act, and an end
+that the umpire has undone, are held until the umpire decides.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
-from typing import assert_never
+from typing import Literal, assert_never
 
 from ludometry.assassins.game.events import claims, draws, marks, phases
 from ludometry.assassins.game.rulebook.rules import Appointment
 from ludometry.assassins.game.rulebook.times import parse_moment
 from ludometry.assassins.game.rulebook.wording import describe
+from ludometry.assassins.game.rules.interruptions import (
+    excuse_for_deadline,
+    excuse_for_end,
+    excuse_for_round,
+    has_waiting_claim,
+)
 from ludometry.assassins.game.rules.lives import leaves_anyone
 from ludometry.assassins.game.rules.standing import overdue
 from ludometry.assassins.game.rules.turn import Turn
@@ -22,26 +29,35 @@ from ludometry.assassins.game.storage.records import Event, Player
 from ludometry.assassins.game.storage.store import Store
 
 _DONE = "duties done"
+_UNDONE = "It was taken back, so it waits for the umpire."
+Action = Literal["round", "end_purge", "resume", "end", ""]
 
 
 @dataclass(frozen=True)
 class Duty:
-    """One that is `held` waits for the reason given. `act` gives None if nothing needs doing."""
+    """One that is `held` waits for the reason given. `act` gives None if nothing needs doing.
+
+    `action` is the umpire's own way to do it.
+    """
 
     at: float
     key: str
     text: str
     act: Callable[[Turn], Event | None]
     held: str = ""
+    action: Action = ""
 
 
 def duties(store: Store, now: datetime) -> list[Duty]:
     """List what is still to be done, the earliest first. Deadlines appear once they have passed."""
     if store.winners():
         return []
-    found = [*_of_the_phase(store, now), *_of_the_calendar(store, now), *_of_deadlines(store, now)]
-    to_do = [duty for duty in found if not store.note(_DONE, duty.key)]
-    return sorted(to_do, key=lambda duty: duty.at)
+    ends = [
+        replace(duty, held=_UNDONE) if store.note(_DONE, duty.key) else duty
+        for duty in _of_the_phase(store, now)
+    ]
+    found = [*ends, *_of_the_calendar(store, now), *_of_deadlines(store, now)]
+    return sorted(found, key=lambda duty: duty.at)
 
 
 def next_due(store: Store, now: datetime) -> Duty | None:
@@ -54,53 +70,78 @@ def perform(store: Store, duty: Duty) -> tuple[Turn, Event | None]:
     latest = next(store.log.backwards()).time.timestamp()
     moment = max(duty.at, latest, claims.last_dismissal(store))
     turn = Turn(store, datetime.fromtimestamp(moment, store.zone))
-    store.set_note(_DONE, duty.key, "yes")
-    return turn, duty.act(turn)
+    event = duty.act(turn)
+    store.set_note(_DONE, duty.key, str(event.number) if event else "yes")
+    return turn, event
+
+
+def move_round_end(turn: Turn, ends: datetime) -> Event:
+    """The new end takes the place of any that the calendar had, and that is held."""
+    for duty in _of_the_calendar(turn.store, turn.now):
+        if duty.action == "round" and duty.held:
+            turn.store.set_note(_DONE, duty.key, "yes")
+    return phases.record_round_end(turn, ends)
 
 
 def _of_the_phase(store: Store, now: datetime) -> Iterator[Duty]:
     phase = store.phase
     if at := phase.purge_ends:
-        yield Duty(at, f"purge ends {at}", "The purge ends.", phases.record_purge_end)
+        yield Duty(
+            at, f"purge ends {at}", "The purge ends.", phases.record_purge_end, action="end_purge"
+        )
     if at := phase.pause_ends:
-        yield Duty(at, f"pause ends {at}", "The pause ends.", phases.record_resumption)
+        yield Duty(
+            at, f"pause ends {at}", "The pause ends.", phases.record_resumption, action="resume"
+        )
     if phase.rules.ends and phase.round:
         at = int(parse_moment(phase.rules.ends, store.zone, "00:00").timestamp())
         end = partial(phases.record_end, by_points=True)
-        yield Duty(at, f"game ends {at}", "The game ends, on points.", end)
+        held = _waiting_since(excuse_for_end(store, at)) if at <= now.timestamp() else ""
+        yield Duty(at, f"game ends {at}", "The game ends, on points.", end, held, "end")
     if at := phase.round_ends:
         key, text = f"round {phase.round} ends {at}", f"Round {phase.round} ends."
-        yield Duty(at, key, text, draws.record_round, _round_is_held(store, at, now))
+        yield Duty(at, key, text, draws.record_round, _round_is_held(store, at, now), "round")
 
 
 def _round_is_held(store: Store, at: float, now: datetime) -> str:
-    """Nobody goes out for want of a kill that is still waiting for a decision."""
     if at > now.timestamp():
         return ""
     if store.phase.paused_since is not None:
         return "It waits for the end of the pause."
-    claiming = map(store.player, _sides_with_claims(store, at, attempts=False))
+    claiming = {store.player(store.player(each.killer).side) for each in store.claims.undecided()}
     if any(
-        side.is_side and side.alive and side.round_kills < store.phase.quota for side in claiming
+        side.is_side
+        and side.alive
+        and side.round_kills < store.phase.quota
+        and has_waiting_claim(store, side.id, at, attempts=False)
+        for side in claiming
     ):
         return "It waits for the claims of those who are short of the quota."
-    return ""
+    if not store.phase.quota:
+        return ""
+    sides = map(store.player, store.living())
+    short = [side for side in sides if side.round_kills < store.phase.quota]
+    return _waiting_since(excuse_for_round(store, at, short)) if short else ""
 
 
-def _sides_with_claims(store: Store, before: float, *, attempts: bool) -> set[int]:
-    waiting = [each for each in store.claims.undecided() if each.event is None]
-    in_time = [each for each in waiting if each.filed <= before]
-    return {store.player(each.killer).side for each in in_time if attempts or not each.is_attempt}
+def _waiting_since(excuse: str) -> str:
+    return excuse and f"It waits for the umpire, since {excuse}."
 
 
 def _of_the_calendar(store: Store, now: datetime) -> Iterator[Duty]:
     for entry in store.rules.calendar:
-        if store.has_begun() or entry.do == "announce":
-            at = parse_moment(entry.at, store.zone, "00:00").timestamp()
-            key = f"{entry.at} {entry.do} {entry.text}"
-            is_waiting = entry.do == "round" and not store.note(_DONE, key)
-            held = _round_is_held(store, at, now) if is_waiting else ""
-            yield Duty(at, key, describe(entry, store.zone), partial(_keep, entry, at), held)
+        if not (store.has_begun() or entry.do == "announce"):
+            continue
+        at = parse_moment(entry.at, store.zone, "00:00").timestamp()
+        key = f"{entry.at} {entry.do} {entry.text}"
+        duty = Duty(at, key, describe(entry, store.zone), partial(_keep, entry, at))
+        done = store.note(_DONE, key)
+        if entry.do != "round" or _began_since(store, at):
+            yield from [] if done else [duty]
+        elif not done:
+            yield replace(duty, held=_round_is_held(store, at, now), action="round")
+        elif done.isdigit():  # Its round would have begun, had it not been undone.
+            yield replace(duty, held=_UNDONE, action="round")
 
 
 def _keep(entry: Appointment, at: float, turn: Turn) -> Event | None:
@@ -117,7 +158,7 @@ def _keep(entry: Appointment, at: float, turn: Turn) -> Event | None:
             return None
         case "pause":
             return phases.record_pause(turn, until)
-        case "round" | "reshuffle" if _began_since(turn, at):
+        case "round" | "reshuffle" if _began_since(turn.store, at):
             return None
         case "round":
             return draws.record_round(turn, entry.quota)
@@ -134,9 +175,9 @@ def _is_later(until: datetime | None, ends: int | None) -> bool:
     return ends is not None and (until is None or until.timestamp() > ends)
 
 
-def _began_since(turn: Turn, at: float) -> bool:
-    began = turn.phase.round_began
-    return bool(began) and turn.store.log.event(began).time.timestamp() >= at
+def _began_since(store: Store, at: float) -> bool:
+    began = store.phase.round_began
+    return bool(began) and store.log.event(began).time.timestamp() >= at
 
 
 def _of_deadlines(store: Store, now: datetime) -> Iterator[Duty]:
@@ -147,8 +188,7 @@ def _of_deadlines(store: Store, now: datetime) -> Iterator[Duty]:
         if not store.note(_DONE, _missed(person)):
             by_deadline.setdefault(person.deadline or 0, []).append(person)
     for at, people in by_deadline.items():
-        claiming = _sides_with_claims(store, at, attempts=True)
-        if late := [person for person in people if person.side not in claiming]:
+        if late := [person for person in people if not excuse_for_deadline(store, person)]:
             text = "Those who are overdue are removed."
             yield Duty(at, _missed(late[0]), text, partial(_remove, late))
 

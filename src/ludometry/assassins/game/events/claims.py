@@ -4,6 +4,8 @@ What a player is told in reply must not show them who hunts them. So a claim on 
 and the rules judge it only when it is decided.
 """
 
+import json
+import math
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -14,19 +16,31 @@ from ludometry.assassins.game.events.hits import judge, record_attempt, record_h
 from ludometry.assassins.game.events.taking_back import record_annulment
 from ludometry.assassins.game.rulebook.encounter import Encounter, Foul, Party, Verdict
 from ludometry.assassins.game.rules.codes import letters_of
+from ludometry.assassins.game.rules.quota import Amendment, amendment_if_counted
 from ludometry.assassins.game.rules.standing import party_of
 from ludometry.assassins.game.rules.turn import Turn
 from ludometry.assassins.game.storage.damage import decoding
 from ludometry.assassins.game.storage.evidence import of_claim
-from ludometry.assassins.game.storage.records import UNDECIDED, Claim, Event, Kind, Player
+from ludometry.assassins.game.storage.records import (
+    UNDECIDED,
+    Claim,
+    ClaimState,
+    Event,
+    Evidence,
+    Kind,
+    Player,
+)
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.limits import check_range
-from ludometry.core.words import fold, quoted, tidy
+from ludometry.core.words import counted, name_key, quoted, tidy, tidy_lines
 from ludometry.errors import ImpossibleError, InputError
 
 LONGEST_NOTE = 2000
 _MOST_UNDECIDED = 5
 _MOST_EVER = 100
+_MOST_ADDITIONS = 10
+_WRONG_CODES = 5
+_WRONG_CODE_SECONDS = 600
 _LINK = re.compile(r"https?://[^\s<>\"]{1,1000}", re.IGNORECASE)
 
 
@@ -48,12 +62,28 @@ class Receipt:
     is_repeat: bool = False
 
 
+def wrong_codes(store: Store, person: Player, now: datetime) -> list[float]:
+    """Give the times of a player's recent wrong codes, or refuse them if there are too many."""
+    with decoding(store.path, "a note"):
+        times = map(float, json.loads(store.note("wrong codes", str(person.id)) or "[]"))
+        recent = [at for at in times if at > now.timestamp() - _WRONG_CODE_SECONDS]
+    if len(recent) >= _WRONG_CODES:
+        minutes = math.ceil((recent[0] + _WRONG_CODE_SECONDS - now.timestamp()) / 60)
+        message = f"too many wrong codes. Try again in {counted(minutes, 'minute')}"
+        raise InputError(f"{message}, or tell the umpire.", code="too_many_tries", field="code")
+    return recent
+
+
 def report_code(turn: Turn, killer: Player, typed: str) -> Receipt | None:
-    """Give None for a code that is wrong, or that counts at once and is of no lawful victim."""
+    """Give None for a code that is wrong, or that counts at once and is of no lawful victim.
+
+    Anybody's real code was shown and not guessed, so it does not count as a wrong one.
+    """
     store, letters = turn.store, letters_of(typed)
     turn.require_drawn()
+    wrong = wrong_codes(store, killer, turn.now)
     holders = [each for each in store.with_code(letters) if each.side != killer.side]
-    if receipt := _earlier_receipt(store, killer, letters, holders):
+    if receipt := _earlier_receipt(turn, killer, letters, holders):
         return receipt
     turn.require_running()
     _check_able(turn, killer)
@@ -65,6 +95,8 @@ def report_code(turn: Turn, killer: Player, typed: str) -> Receipt | None:
             event = record_hit(turn, killer, [victim], by_code=True)
             store.set_note("spent codes", f"{killer.side} {letters}", str(event.number))
             return _receipt_for(event, victim, is_repeat=False)
+    if not store.with_code(letters):
+        store.set_note("wrong codes", str(killer.id), json.dumps([*wrong, turn.now.timestamp()]))
     return None
 
 
@@ -73,15 +105,16 @@ def _receipt_for(event: Event, victim: Player, *, is_repeat: bool) -> Receipt:
 
 
 def _earlier_receipt(
-    store: Store, killer: Player, letters: str, holders: list[Player]
+    turn: Turn, killer: Player, letters: str, holders: list[Player]
 ) -> Receipt | None:
     """A reply may be lost, or the umpire or a teammate may have reported the same kill first."""
-    own = store.claims.involving(killer.id) if holders else []
+    store = turn.store
     for victim in holders:
         event = store.log.event(victim.out) if victim.out else None
         if event and event.actor is not None and store.player(event.actor).side == killer.side:
             return _receipt_for(event, victim, is_repeat=True)
-        if victim.alive and any(_is_waiting_code(each, victim) for each in own):
+        same = _same_hit(turn, killer, victim, None, is_attempt=False) if victim.alive else None
+        if same and same.by_code:
             return Receipt(victim.name, "claimed", is_repeat=True)
     spent = store.note("spent codes", f"{killer.side} {letters}")
     if spent and store.log.stands(int(spent)):
@@ -92,10 +125,26 @@ def _earlier_receipt(
     return None
 
 
-def _is_waiting_code(claim: Claim, victim: Player) -> bool:
-    return (
-        claim.by_code and claim.victim == victim.id and claim.state in UNDECIDED and not claim.event
-    )
+def _waiting(store: Store, killer: Player) -> list[Claim]:
+    own = (each for each in store.claims.involving(killer.id) if each.killer == killer.id)
+    return [each for each in own if each.state in UNDECIDED and each.event is None]
+
+
+def _same_hit(
+    turn: Turn, killer: Player, victim: Player, at: datetime | None, *, is_attempt: bool
+) -> Claim | None:
+    """Find the waiting claim that a report adds to.
+
+    A report is of a new hit if it gives another time, or if the rules would judge it otherwise.
+    """
+    for claim in reversed(_waiting(turn.store, killer)):
+        if (claim.victim, claim.is_attempt) != (victim.id, is_attempt):
+            continue
+        now = replace(claim, happened=turn.timestamp, filed=turn.timestamp)
+        verdicts = {type(verdict_on(turn.store, each, turn.now)) for each in (claim, now)}
+        if claim.happened == int(at.timestamp()) if at else is_attempt or len(verdicts) == 1:
+            return claim
+    return None
 
 
 def _check_able(turn: Turn, killer: Player) -> None:
@@ -103,7 +152,7 @@ def _check_able(turn: Turn, killer: Player) -> None:
     if not killer.alive:
         raise ImpossibleError("you are out, so no kill of yours counts now.", code="already_out")
     alone = Encounter(
-        killer=party_of(killer, turn.phase, turn.now),
+        killer=party_of(turn.store, killer, turn.phase, turn.now),
         victim=Party("anyone"),
         in_pause=turn.phase.paused_since is not None,
     )
@@ -115,8 +164,8 @@ def _check_able(turn: Turn, killer: Player) -> None:
 def _named(store: Store, name: str) -> Player:
     """Find by a whole real name alone. A hint or a pseudonym would tell a player too much."""
     for found in store.called(name):
-        names = (found.name, *(each for each, _ in found.members))
-        if found.is_person and fold(name) in map(fold, names):
+        is_shown_so = name_key(name) == name_key(store.label_of(found))
+        if found.is_person and (found.is_named(name) or is_shown_so):
             return found
     message = f"no player is called {quoted(name)}. Give their whole name."
     raise InputError(message, code="unknown_name", field="victim")
@@ -125,7 +174,7 @@ def _named(store: Store, name: str) -> Player:
 def file_claim(
     turn: Turn, killer: Player, victim: str, proof: Proof, at: datetime | None, *, is_attempt: bool
 ) -> Claim:
-    """Take a report of a hit, or of an attempt. One on the same victim adds to the earlier."""
+    """Take a report of a hit, or of an attempt. Another on the same hit adds to the first."""
     turn.require_drawn()
     if turn.rules.reports == "code" or (is_attempt and not turn.rules.attempt_days):
         raise ImpossibleError("this game takes no such reports. Tell the umpire.", code="closed")
@@ -134,7 +183,7 @@ def file_claim(
         _check_able(turn, killer)
     elif killer.out and at.timestamp() > turn.store.log.event(killer.out).when.timestamp():
         raise ImpossibleError("you were out by then.", code="already_out", field="at")
-    proof = replace(proof, note=tidy(proof.note), link=tidy(proof.link))
+    proof = replace(proof, note=tidy_lines(proof.note), link=tidy(proof.link))
     check_range(len(proof.note), 0, LONGEST_NOTE, "the length of a note", "note")
     if proof.link and not _LINK.fullmatch(proof.link):
         raise InputError("a link starts with https://, and has no spaces.", field="link")
@@ -156,33 +205,44 @@ def _file(
     by_code: bool = False,
     is_attempt: bool = False,
 ) -> Claim:
-    claims = turn.store.claims
-    own = [each for each in claims.involving(killer.id) if each.killer == killer.id]
-    waiting = [each for each in own if each.state in UNDECIDED and each.event is None]
-    same = [each for each in waiting if (each.victim, each.is_attempt) == (victim.id, is_attempt)]
-    if not same and (len(waiting) >= _MOST_UNDECIDED or len(own) >= _MOST_EVER):
-        raise ImpossibleError("you have too many reports. Ask the umpire.", code="past_limit")
-    number, now = claims.next_number(), turn.timestamp
-    claim = (
-        same[0] if same else Claim(number, killer.id, victim.id, now, now, is_attempt=is_attempt)
-    )
-    if proof.photo:
-        turn.store.photos.put(of_claim(claim.number), proof.photo)
-    added = replace(
-        claim,
-        happened=int(at.timestamp()) if at else claim.happened,
-        by_code=claim.by_code or by_code,
-        note=proof.note or claim.note,
-        link=proof.link or claim.link,
-        has_photo=claim.has_photo or bool(proof.photo),
-    )
-    # The victim agreed to what they saw, and not to what was changed afterwards.
-    is_altered = claim.state == "confirmed" and added.happened != claim.happened
-    return claims.put(replace(added, state="open") if is_altered else added)
+    store = turn.store
+    claim = _same_hit(turn, killer, victim, at, is_attempt=is_attempt)
+    if claim is None:
+        ever = sum(each.killer == killer.id for each in store.claims.involving(killer.id))
+        if len(_waiting(store, killer)) >= _MOST_UNDECIDED or ever >= _MOST_EVER:
+            raise ImpossibleError("you have too many reports. Ask the umpire.", code="past_limit")
+        number, happened = store.claims.next_number(), int((at or turn.now).timestamp())
+        claim = Claim(number, killer.id, victim.id, happened, turn.timestamp, is_attempt=is_attempt)
+    claim = replace(claim, by_code=claim.by_code or by_code)
+    return store.claims.put(_with_evidence(turn, claim, proof))
 
 
-def _undecided(store: Store, number: int) -> Claim:
+def _with_evidence(turn: Turn, claim: Claim, proof: Proof) -> Claim:
+    """What was sent before is left out, since a report is sent again if its reply is lost."""
+    photos = turn.store.photos
+    known = (photos.get(of_claim(claim.number, at + 1)) for at in range(claim.photos))
+    photo = None if proof.photo in known else proof.photo
+    new = Evidence(
+        sent=turn.timestamp,
+        note="" if any(proof.note == each.note for each in claim.evidence) else proof.note,
+        link="" if any(proof.link == each.link for each in claim.evidence) else proof.link,
+        photo=claim.photos + 1 if photo else None,
+    )
+    if not (new.note or new.link or photo):
+        return claim
+    if len(claim.evidence) >= _MOST_ADDITIONS:
+        raise ImpossibleError("that report is full. Tell the umpire the rest.", code="past_limit")
+    if photo:
+        photos.put(of_claim(claim.number, claim.photos + 1), photo)
+    return replace(claim, evidence=(*claim.evidence, new))
+
+
+def _undecided(store: Store, number: int, state_seen: str = "") -> Claim:
+    """A victim's answer is no event, so the umpire may say which state they saw."""
     claim = store.claims.get(number)
+    if state_seen not in ("", claim.state):
+        message = f"nothing was done, since claim {number} is now {claim.state}."
+        raise ImpossibleError(message, code="stale")
     if claim.state not in UNDECIDED:
         raise ImpossibleError(f"claim {number} has been {claim.state} already.", code="stale")
     return claim
@@ -217,21 +277,32 @@ def last_dismissal(store: Store) -> float:
 
 def answer(turn: Turn, victim: Player, number: int, *, confirms: bool, text: str = "") -> Claim:
     """Take the victim's word. Where that is enough and the hit was lawful, it then counts."""
-    claim, text = _own(turn.store, number, "victim", victim), tidy(text)
+    claim, text = _own(turn.store, number, "victim", victim), tidy_lines(text)
     check_range(len(text), 0, LONGEST_NOTE, "the length of an answer", "answer")
-    claim = replace(claim, state="confirmed" if confirms else "disputed", answer=text)
+    claim = _answered(claim, "confirmed" if confirms else "disputed", text)
     turn.store.claims.put(claim)
     if confirms and claim.event is not None:  # They no longer contest a kill that is recorded.
         return turn.store.claims.put(replace(claim, state="approved"))
-    is_enough = confirms and turn.rules.reports == "victim"
+    # A kill that would change who went out at a round's end is for the umpire to count.
+    is_enough = confirms and turn.rules.reports == "victim" and not amendment_of(turn.store, claim)
     if is_enough and not isinstance(verdict_on(turn.store, claim, turn.now), Foul):
         approve(turn, number)
     return turn.store.claims.get(number)
 
 
+def _answered(claim: Claim, state: ClaimState, text: str) -> Claim:
+    answer = claim.answer if claim.answer.endswith(text) else f"{claim.answer}\n\n{text}".strip()
+    check_range(len(answer), 0, 3 * LONGEST_NOTE, "the length of all your answers", "answer")
+    return replace(claim, state=state, answer=answer)
+
+
+def amendment_of(store: Store, claim: Claim) -> Amendment | None:
+    return amendment_if_counted(store, claim.killer, _moment_of(store, claim))
+
+
 def contest(turn: Turn, victim: Player, text: str) -> Claim:
     """Put the kill that took a player out before the umpire. It stands in the meantime."""
-    store, text = turn.store, tidy(text)
+    store, text = turn.store, tidy_lines(text)
     event = store.log.event(victim.out) if victim.out else None
     if event is None or event.actor is None:
         raise ImpossibleError("there is no kill to dispute.")
@@ -242,7 +313,7 @@ def contest(turn: Turn, victim: Player, text: str) -> Claim:
     when = int(event.when.timestamp())
     fresh = Claim(store.claims.next_number(), event.actor, victim.id, when, turn.timestamp)
     claim = earlier[0] if earlier else replace(fresh, event=event.number)
-    return store.claims.put(replace(claim, state="disputed", answer=text))
+    return store.claims.put(_answered(claim, "disputed", text))
 
 
 def _moment_of(store: Store, claim: Claim) -> datetime:
@@ -260,10 +331,12 @@ def verdict_on(store: Store, claim: Claim, now: datetime) -> Verdict:
         return Foul(str(error), error.code)
 
 
-def approve(turn: Turn, number: int, *, ruling: str = "", force: bool = False) -> Event | None:
+def approve(
+    turn: Turn, number: int, *, ruling: str = "", force: bool = False, state: str = ""
+) -> Event | None:
     """Let a claim count, as of when it happened. A contested kill simply stands."""
     store = turn.store
-    claim, event = _undecided(store, number), None
+    claim, event = _undecided(store, number, state), None
     killer, at = store.player(claim.killer), _moment_of(store, claim)
     if claim.is_attempt:
         event = record_attempt(turn, killer, at)
@@ -275,10 +348,10 @@ def approve(turn: Turn, number: int, *, ruling: str = "", force: bool = False) -
     return event
 
 
-def reject(turn: Turn, number: int, *, ruling: str = "") -> Event | None:
+def reject(turn: Turn, number: int, *, ruling: str = "", state: str = "") -> Event | None:
     """Turn a claim down. A contested kill is annulled, and a code that was shown is replaced."""
     store = turn.store
-    claim, event = _undecided(store, number), None
+    claim, event = _undecided(store, number, state), None
     if claim.event is not None:
         event = record_annulment(turn, claim.event)
     elif claim.by_code and store.player(claim.victim).alive:
@@ -292,5 +365,5 @@ def _renew_code(turn: Turn, claim: Claim) -> Event:
 
 
 def _ruling(text: str) -> str:
-    check_range(len(tidy(text)), 0, LONGEST_NOTE, "the length of a ruling", "ruling")
-    return tidy(text)
+    check_range(len(tidy_lines(text)), 0, LONGEST_NOTE, "the length of a ruling", "ruling")
+    return tidy_lines(text)

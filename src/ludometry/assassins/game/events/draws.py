@@ -1,5 +1,6 @@
 """Drawing targets: at the start, sealed or not, in a reshuffle, and for each new round."""
 
+import json
 import secrets
 
 from ludometry.assassins.designs.design import FamilyName, Targets, check_size, circulant
@@ -9,7 +10,14 @@ from ludometry.assassins.draw.target_graph import Arc
 from ludometry.assassins.game.rulebook.rules import Rules
 from ludometry.assassins.game.rulebook.times import local, show_moment
 from ludometry.assassins.game.rules.lives import mark_out
-from ludometry.assassins.game.rules.proof import VERSION, commitment_of, first_targets
+from ludometry.assassins.game.rules.proof import (
+    VERSION,
+    Place,
+    commitment_of,
+    first_targets,
+    places_of,
+)
+from ludometry.assassins.game.rules.roster import check_roster, warn_if_too_large
 from ludometry.assassins.game.rules.standing import contestants, live_people_of
 from ludometry.assassins.game.rules.turn import Turn
 from ludometry.assassins.game.storage.records import Event, Kind, Player
@@ -61,18 +69,27 @@ def _first_design(store: Store, entries: _Entries) -> Targets:
 def seal(store: Store, source: str) -> None:
     """Fix all that decides the draw but a public value, which will come from `source`."""
     entries = _Entries(store)
+    design = _first_design(store, entries)
+    # Exclusions that cannot hold are refused now, and not at the draw.
+    draw_seats(design, entries.names, entries.groups, entries.pairs, Dice(fresh_seed()))
+    unsorted = [Place(side.id, side.name, secrets.token_hex(16)) for side in entries.sides]
+    places = sorted(unsorted, key=lambda place: place.label)  # The roster's order is private too.
+    at = {place.side: number for number, place in enumerate(places)}
+    groups = [store.group_of(place.side) for place in places]
+    numbers = {group: str(number) for number, group in enumerate(dict.fromkeys(["", *groups]))}
+    ends = ([at[entries.sides[each].id] for each in pair] for pair in entries.pairs)
     sealed = {
         "format": VERSION,
-        "names": entries.names,
-        "groups": entries.groups,
-        "pairs": entries.pairs,
-        "design": _first_design(store, entries),
+        "names": [place.label for place in places],
+        "groups": [group and numbers[group] for group in groups],
+        "pairs": sorted(map(sorted, ends)),
+        "design": design,
         "source": tidy(source),
         # The commitment hides nothing unless its secret is long, so a short seed is not used.
         "secret": secrets.token_hex(16),
     }
-    first_targets(sealed, "")  # Exclusions that cannot hold are refused now, not at the draw.
     store.put_sealed(sealed)
+    store.set_note("draw", "places", json.dumps(places))
 
 
 def facts_sealed(store: Store) -> object:
@@ -93,19 +110,21 @@ def reseal_if_changed(store: Store, facts: object) -> None:
         )
 
 
-def record_commitment(turn: Turn, source: str) -> Event:
+def record_commitment(turn: Turn, source: str, *, force: bool) -> Event:
     """Close the sign-up, and make the coming draw verifiable."""
     if turn.store.has_begun():
         raise ImpossibleError("the targets are drawn already, and a draw cannot be repeated.")
     if not tidy(source):
         raise InputError("say where the public value will come from.", field="source")
+    if not force:
+        check_roster(turn.store)
     seal(turn.store, source)
     turn.update_phase(takes_sign_ups=False)
     return turn.record(Kind.COMMIT, f"The draw was sealed, to be decided by: {tidy(source)}")
 
 
-def record_draw(turn: Turn, public: str) -> Event:
-    """Hand out the first targets, and start the clocks."""
+def record_draw(turn: Turn, public: str, *, force: bool = True) -> Event:
+    """Hand out the first targets, and start the clocks. `force` passes a roster in doubt."""
     store, public = turn.store, tidy(public)
     if store.has_begun():
         raise ImpossibleError("the targets are drawn already, and a draw cannot be repeated.")
@@ -118,13 +137,17 @@ def record_draw(turn: Turn, public: str) -> Event:
             "this draw has no commitment, so a public value would prove nothing. Leave it out."
         )
         raise InputError(message, field="public")
+    if not (sealed or force):
+        check_roster(store)
+    ids = [side.id for side in entries.sides]
+    warn_if_too_large(store, ids)
     if sealed:
         store.set_note("draw", "public", public)
+        ids = [place.side for place in places_of(store)] or ids
         rows = first_targets(sealed, public)
     else:
         design, dice = _first_design(store, entries), Dice(store.settings.seed, "seats")
         rows = draw_seats(design, entries.names, entries.groups, entries.pairs, dice).targets
-    ids = [side.id for side in entries.sides]
     turn.targets.hand_out({ids[at]: [ids[target] for target in row] for at, row in enumerate(rows)})
     if (deadline := turn.rules.first_deadline(turn.now)) is not None:
         for person in contestants(store):

@@ -1,14 +1,16 @@
-"""Corrections to a name, an address, a team or a group. Kills, code and link stay as they are."""
+"""Corrections to a name, an address, a team or a group. Kills and targets stay as they are."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from ludometry.assassins.draw.teams import group_key
 from ludometry.assassins.game.events import moves, people
 from ludometry.assassins.game.rules.codes import fresh_code
+from ludometry.assassins.game.rules.roster import warn_if_too_large
 from ludometry.assassins.game.rules.turn import Turn
-from ludometry.assassins.game.storage.records import Event, Kind, Player
-from ludometry.core.words import fold, quoted, tidy
+from ludometry.assassins.game.storage.records import Event, Kind, Member, Player
+from ludometry.core.words import name_key, quoted, tidy
 from ludometry.errors import ImpossibleError, InputError
 
 
@@ -23,6 +25,7 @@ class Edit:
     group: str | None = None
     details: Mapping[str, str] = field(default_factory=dict)
     new_code: bool = False
+    phone: str | None = None
 
 
 def record_edit(turn: Turn, called: str, edit: Edit) -> Event:
@@ -41,9 +44,9 @@ class _Editor:
 
     def __init__(self, turn: Turn, record: Player, called: str) -> None:
         self._turn, self._store, self.number = turn, turn.store, record.id
-        names = [fold(name) for name, _ in record.members]
-        self._member = names.index(fold(called)) if fold(called) in names else None
-        if names == [fold(record.name)]:
+        names = [name_key(member.name) for member in record.members]
+        self._member = names.index(name_key(called)) if name_key(called) in names else None
+        if names == [name_key(record.name)]:
             self._member = 0
         self.first_name = self._name
 
@@ -53,21 +56,26 @@ class _Editor:
 
     @property
     def _name(self) -> str:
-        return self._record.name if self._member is None else self._record.members[self._member][0]
+        return (
+            self._record.name if self._member is None else self._record.members[self._member].name
+        )
 
     def apply(self, edit: Edit) -> Iterator[str]:
         """Make each change, and yield its words."""
         if edit.name is not None and tidy(edit.name) != self._name:
             self._rename(tidy(edit.name))
             yield f"now called {self._name}"
-        if edit.email is not None and self._readdress(tidy(edit.email)):
+        if edit.email is not None and self._set_contact("email", tidy(edit.email)):
             yield "a new address"
+        if edit.phone is not None and self._set_contact("phone", tidy(edit.phone)):
+            yield "a new phone number"
         if edit.pseudonym is not None and tidy(edit.pseudonym) != self._record.pseudonym:
             self._give_pseudonym(tidy(edit.pseudonym))
             yield "a new pseudonym"
         if edit.details and self._set_details(edit.details):
             yield "new details"
         if edit.team is not None and self._move(tidy(edit.team)):
+            warn_if_too_large(self._store, [self._record.side])
             yield f"now in {tidy(edit.team)}" if tidy(edit.team) else "now playing alone"
         if edit.group is not None and self._regroup(tidy(edit.group)):
             yield f"now of {tidy(edit.group) or 'no group'}"
@@ -85,33 +93,34 @@ class _Editor:
             raise InputError(f"{quoted(self._name)} is a team. Name one member.", field=field)
         return self._member
 
-    def _set_member(self, at: int, name: str, email: str) -> None:
+    def _set_member(self, at: int, member: Member) -> None:
         members = list(self._record.members)
         own, others = people.details_by_owner(self._record, at)
-        members[at] = name, email
-        details = (*others, *people.signed(own, name)) if len(members) > 1 else own
-        if name == self._record.members[at][0]:
+        members[at] = member
+        details = (*others, *people.signed(own, member.name)) if len(members) > 1 else own
+        if member.name == self._record.members[at].name:
             details = self._record.details
         self._turn.update(self.number, members=tuple(members), details=details)
 
     def _rename(self, name: str) -> None:
         record, old = self._record, self._name
-        if fold(name) != fold(old):
+        if name_key(name) != name_key(old):
             people.check_name(self._store, name)
             if people.find_team(self._store, name):
                 raise InputError(f"a team is called {quoted(name)} already.", field="name")
         if self._member is not None:
-            self._set_member(self._member, name, record.members[self._member][1])
+            self._set_member(self._member, record.members[self._member]._replace(name=name))
         for each in map(self._store.player, {record.id, record.side}):
             if each.name == old:  # A lone player's side bears their name.
-                self._turn.update(each.id, name=name)
+                self._turn.update(each.id, name=name, given_name="")
 
-    def _readdress(self, email: str) -> bool:
-        people.check_email(email)
-        at = self._require_member("email")
-        name, old = self._record.members[at]
-        self._set_member(at, name, email)
-        return email != old
+    def _set_contact(self, field: Literal["email", "phone"], value: str) -> bool:
+        at = self._require_member(field)
+        old = self._record.members[at]
+        new = old._replace(**{field: value})
+        people.check_email(value if field == "email" else "")
+        self._set_member(at, new)
+        return new != old
 
     def _give_pseudonym(self, pseudonym: str) -> None:
         if not pseudonym:
@@ -125,7 +134,7 @@ class _Editor:
         new = people.check_details(self._store, tuple((h, tidy(t)) for h, t in given.items()))
         own, others = people.details_by_owner(record, self._member)
         kept = [(heading, text) for heading, text in own if heading not in dict(new)]
-        order = self._store.rules.details
+        order = [*self._store.rules.details, *dict(own)]
         own = tuple(sorted([*kept, *(d for d in new if d[1])], key=lambda d: order.index(d[0])))
         if self._member is not None and len(record.members) > 1:
             own = people.signed(own, self._name)
@@ -147,12 +156,14 @@ class _Editor:
         at, record = self._require_member("team"), self._record
         if record.role == "police":
             raise InputError("the police are on no team.", field="team")
-        if fold(team or self._name) == fold(self._store.player(record.side).name):
+        if name_key(team or self._name) == name_key(self._store.player(record.side).name):
             return False
         if self._store.has_begun():
             self._turn.require_running()
         if not record.alive:
             raise ImpossibleError(f"{self._name} is out, and stays with their team.", field="team")
+        self._turn.update(record.id, asks_for="")
+        record = self._record
         if record.team is not None:
             moves.move_member(self._turn, record, team)
         else:

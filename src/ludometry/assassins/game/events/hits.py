@@ -34,8 +34,8 @@ def judge(
     if scene.is_past_life:
         return Foul(f"{victim.name} has been out since then, and come back.", "not_lawful")
     encounter = Encounter(
-        killer=party_of(scene.killer, scene.phase, at or now),
-        victim=party_of(scene.victim, scene.phase, at or now),
+        killer=party_of(store, scene.killer, scene.phase, at or now),
+        victim=party_of(store, scene.victim, scene.phase, at or now),
         is_target=scene.is_target,
         is_hunter=scene.is_hunter,
         are_teammates=scene.killer.side == scene.victim.side,
@@ -48,10 +48,16 @@ def judge(
 def _check_possible(store: Store, killer: Player, victim: Player, at: datetime | None) -> None:
     if victim.id == killer.id:
         raise ImpossibleError(f"{killer.name} cannot be their own victim.", code="own_victim")
-    if not victim.alive:
+    if not (victim.alive or _fell_short_since(store, victim, at)):
         raise out_already(store, victim)
     if killer.out and (at is None or at.timestamp() > store.log.event(killer.out).when.timestamp()):
         raise out_already(store, killer, "killer_is_out")
+
+
+def _fell_short_since(store: Store, person: Player, at: datetime | None) -> bool:
+    """Someone whom a round's end took out can still have been killed before it."""
+    event = store.log.event(person.out or 1)
+    return bool(at and event.kind is Kind.ROUND and at.timestamp() <= event.time.timestamp())
 
 
 def record_hit(
@@ -102,7 +108,10 @@ def _record_kill(
     as_then = [scene_at(store, killer, victim, at).victim for victim in victims]
     for victim in victims:
         is_inherited = victim.side in targets and store.player(killer.side).alive
-        take_out(turn, victim, heir=killer.side if is_inherited else None)
+        if victim.alive:
+            take_out(turn, victim, heir=killer.side if is_inherited else None)
+        else:
+            turn.update(victim.id, out=turn.number)
     bounties = sum(victim.bounty for victim in as_then if victim)
     _give_credit(turn, killer, len(victims), bounties, at or turn.now)
     name_the_winners(turn)
@@ -130,7 +139,9 @@ def _point_out_later_kills(store: Store, victims: Sequence[Player], at: datetime
         later = [
             event.number
             for event in store.log.about(victim.id)
-            if event.kind is Kind.KILL and event.actor == victim.id and event.when > at
+            if event.kind is Kind.KILL
+            and event.actor == victim.id
+            and event.when.timestamp() > at.timestamp()
         ]
         if later:
             notify(

@@ -27,11 +27,17 @@ def record_removal(turn: Turn, people: Sequence[Player], *, as_overdue: bool = F
     return turn.record(Kind.REMOVE, f"{_names(people)} {why}.", people)
 
 
-def record_revival(turn: Turn, person: Player) -> Event:
-    """Let someone start again. A last survivor's win gives way to this, but no declared one."""
+def record_revival(turn: Turn, people: Sequence[Player]) -> Event:
+    """Let people start again. A last survivor's win gives way to this, but no declared one."""
     turn.require_drawn()
     if turn.phase.ending in ("points", "split"):
         turn.require_running()
+    for person in people:
+        _revive(turn, person)
+    return turn.record(Kind.REVIVE, f"{_names(people)} came back.", people)
+
+
+def _revive(turn: Turn, person: Player) -> None:
     if person.alive:
         raise ImpossibleError(f"{person.name} is alive.")
     bring_back(turn, person)
@@ -39,7 +45,6 @@ def record_revival(turn: Turn, person: Player) -> Event:
     fresh = turn.rules.first_deadline(turn.now)
     if fresh is not None and person.role != "police":
         turn.update(person.id, deadline=max(fresh, person.deadline or 0))
-    return turn.record(Kind.REVIVE, f"{person.name} came back.", [person])
 
 
 def record_deadline(turn: Turn, moment: datetime | None, people: Sequence[Player]) -> Event:

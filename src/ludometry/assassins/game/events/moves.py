@@ -22,7 +22,7 @@ def move_member(turn: Turn, member: Player, team: str) -> None:
         )
         add_credit(turn, [side], kills=kills, bonus=bonus, round_kills=in_round)
     if not store.people_of(old.id):
-        _keep_apart_as_before(turn, old, new.id)
+        keep_apart_as_before(turn, old, new.id)
     if not new.alive:
         people.open_side(turn, new.id)
     if not live_people_of(store, old.id):
@@ -31,7 +31,7 @@ def move_member(turn: Turn, member: Player, team: str) -> None:
 
 def move_from_whole_team(turn: Turn, old: Player, at: int, team: str) -> Player:
     """Such a team has one code and one link, so whoever changes teams takes the new one's."""
-    store, (name, email) = turn.store, old.members[at]
+    store, (name, email, phone) = turn.store, old.members[at]
     is_alone = len(old.members) == 1
     if is_alone and not people.find_team(store, team):
         turn.update(old.id, name=team or name)
@@ -47,24 +47,24 @@ def move_from_whole_team(turn: Turn, old: Player, at: int, team: str) -> Player:
     else:
         _leave_behind(turn, old, at)
     details, _ = people.details_by_owner(old, at)
-    entry = people.Entry(name, email, group=old.group_name, team=team, details=details)
+    entry = people.Entry(name, email, group=old.group_name, team=team, details=details, phone=phone)
     moved = people.add_person(turn, entry)
     if is_alone:
-        _keep_apart_as_before(turn, old, moved.id)
+        keep_apart_as_before(turn, old, moved.id)
     return store.player(moved.id)
 
 
 def _leave_behind(turn: Turn, team: Player, at: int) -> None:
     """Whoever leaves knows the team's code and link, so both are replaced."""
-    leaver, rest = team.members[at][0], team.members[:at] + team.members[at + 1 :]
-    name = rest[0][0] if team.name == leaver else team.name
+    leaver, rest = team.members[at].name, team.members[:at] + team.members[at + 1 :]
+    name = rest[0].name if team.name == leaver else team.name
     _, details = people.details_by_owner(team, at)
     turn.update(team.id, name=name, members=rest, details=details, code=fresh_code())
     replace_link(turn.store, team.id)
     notify(f"{quoted(name)} has a new code and a new link, since {leaver} knew the old ones.")
 
 
-def _keep_apart_as_before(turn: Turn, old: Player, new: int) -> None:
+def keep_apart_as_before(turn: Turn, old: Player, new: int) -> None:
     """Those who were to be kept from a lone player are now kept from that player's team."""
     store = turn.store
     others = [each for each in old.avoids if each != new and store.has_player(each)]

@@ -6,14 +6,20 @@ from dataclasses import dataclass, replace
 from ludometry.assassins.draw.columns import EMAIL
 from ludometry.assassins.draw.roster import LONGEST_NAME
 from ludometry.assassins.draw.teams import group_key
-from ludometry.assassins.game.rules.codes import free_pseudonym, fresh_code, replace_link
+from ludometry.assassins.game.rules.codes import (
+    free_pseudonym,
+    fresh_code,
+    replace_link,
+    unused_pseudonym,
+)
+from ludometry.assassins.game.rules.roster import warn_if_too_large
 from ludometry.assassins.game.rules.standing import live_people_of
 from ludometry.assassins.game.rules.turn import Turn
-from ludometry.assassins.game.storage.records import Event, Kind, Player, Role
+from ludometry.assassins.game.storage.records import Event, Kind, Member, Player, Role
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.limits import check_range
 from ludometry.core.notices import notify
-from ludometry.core.words import did_you_mean, fold, listed, quoted, tidy
+from ludometry.core.words import did_you_mean, fold, listed, name_key, quoted, tidy
 from ludometry.errors import ImpossibleError, InputError
 
 LONGEST_DETAIL = 1000
@@ -30,6 +36,11 @@ class Entry:
     group: str = ""
     team: str = ""
     details: Details = ()
+    phone: str = ""
+
+    @property
+    def member(self) -> Member:
+        return Member(self.name, self.email, self.phone)
 
     def tidied(self) -> "Entry":
         texts = {key: tidy(value) for key, value in vars(self).items() if key != "details"}
@@ -44,17 +55,17 @@ def enrol(
     *,
     role: Role = "player",
     team: int | None = None,
-    members: Sequence[tuple[str, str]] | None = None,
+    members: Sequence[Member] | None = None,
     avoids: tuple[int, ...] = (),
 ) -> Player:
     """Make a record, unchecked. A team that falls one by one has no code and no link."""
     is_person = role != "team"
-    own = [(entry.name, entry.email)] if is_person else []
+    own = [entry.member] if is_person else []
     key = group_key(entry.group)
     player = Player(
         id=number,
         name=entry.name,
-        pseudonym=entry.pseudonym or free_pseudonym(turn.store, turn.dice),
+        pseudonym=_pseudonym_for(turn, entry),
         group=key,
         group_name=entry.group if key else "",
         members=tuple(own if members is None else members),
@@ -70,12 +81,20 @@ def enrol(
     return player
 
 
+def _pseudonym_for(turn: Turn, entry: Entry) -> str:
+    if not entry.pseudonym:
+        return free_pseudonym(turn.store, turn.dice)
+    free = unused_pseudonym(turn.store, entry.pseudonym)
+    if free != entry.pseudonym:
+        notify(f"{quoted(entry.pseudonym)} is taken, so {entry.name} plays as {quoted(free)}.")
+    return free
+
+
 def check_name(store: Store, name: str, *, own: int | None = None) -> None:
     """Refuse a name that another person has. It may be a pseudonym, since names are found first."""
     check_range(len(name), 1, LONGEST_NAME, "the length of a name", "name")
-    for other in store.called(name):
-        is_theirs = fold(name) in map(fold, (other.name, *(each for each, _ in other.members)))
-        if is_theirs and other.is_person and other.id != own:
+    for other in store.bearing(name):
+        if other.is_named(name) and other.is_person and other.id != own:
             message = f"{quoted(name)} has signed up already"
             if other.alive:
                 raise InputError(f"{message}. Add an initial to tell them apart.", field="name")
@@ -84,7 +103,7 @@ def check_name(store: Store, name: str, *, own: int | None = None) -> None:
 
 def check_pseudonym(store: Store, pseudonym: str, *, own: int | None = None) -> None:
     check_range(len(pseudonym), 0, LONGEST_NAME, "the length of a pseudonym", "pseudonym")
-    if pseudonym and any(other.id != own for other in store.called(pseudonym)):
+    if pseudonym and any(other.id != own for other in store.bearing(pseudonym)):
         message = f"another player goes by {quoted(pseudonym)}. Choose another pseudonym."
         raise InputError(message, field="pseudonym")
 
@@ -124,7 +143,7 @@ def find_team(store: Store, name: str) -> Player | None:
     """Find the side that bears a name, which for a lone player's side is their own."""
     check_range(len(name), 0, LONGEST_NAME, "the length of a team's name", "team")
     for found in store.bearing(name):
-        if found.is_side and fold(found.name) == fold(name):
+        if found.is_side and name_key(found.name) == name_key(name):
             return found
     return None
 
@@ -191,7 +210,7 @@ def add_person(turn: Turn, entry: Entry, *, is_police: bool = False) -> Player:
     else:
         _announce_new_team(store, entry.team)
         named = replace(entry, name=entry.team or entry.name)
-        person = enrol(turn, store.fresh_id(), named, members=[(entry.name, entry.email)])
+        person = enrol(turn, store.fresh_id(), named, members=[entry.member])
     if store.has_begun():
         turn.update(person.id, deadline=turn.rules.first_deadline(turn.now))
     if person.is_side or not store.player(person.side).alive:
@@ -206,8 +225,8 @@ def _add_to_whole_team(turn: Turn, team: Player, entry: Entry) -> Player:
         notify(f"The team {quoted(team.name)} plays as one, so {entry.name}'s pseudonym is unused.")
     earlier = team.details
     if len(team.members) == 1:
-        earlier = signed(details_by_owner(team, 0)[0], team.members[0][0])
-    members = (*team.members, (entry.name, entry.email))
+        earlier = signed(details_by_owner(team, 0)[0], team.members[0].name)
+    members = (*team.members, entry.member)
     turn.update(team.id, members=members, details=(*earlier, *signed(entry.details, entry.name)))
     return turn.store.player(team.id)
 
@@ -221,7 +240,7 @@ def details_by_owner(record: Player, member: int | None) -> tuple[Details, Detai
     """Part a record's details into one member's, without their name, and all the others."""
     if member is None:
         return record.details, ()
-    mark = f"{record.members[member][0]}: "
+    mark = f"{record.members[member].name}: "
     own = [each for each in record.details if len(record.members) == 1 or each[1].startswith(mark)]
     others = tuple(each for each in record.details if each not in own)
     return tuple((heading, text.removeprefix(mark)) for heading, text in own), others
@@ -234,6 +253,7 @@ def record_join(turn: Turn, entry: Entry, *, is_police: bool = False) -> Event:
         turn.require_running()
     entry = entry.tidied()
     person = add_person(turn, entry, is_police=is_police)
+    warn_if_too_large(turn.store, [person.side])
     if not is_drawn:
         return turn.record(Kind.SIGN_UP, f"{entry.name} signed up.", [person])
     if len(person.members) > 1:  # A team that falls together has grown, and no life began.

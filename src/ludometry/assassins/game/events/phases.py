@@ -6,16 +6,18 @@ from datetime import datetime
 
 from ludometry.assassins.game.rulebook.reading import LONGEST_ANNOUNCEMENT
 from ludometry.assassins.game.rulebook.rules import Rules
-from ludometry.assassins.game.rulebook.times import parse_moment, show_until
+from ludometry.assassins.game.rulebook.times import parse_moment, readings, show_moment, show_until
 from ludometry.assassins.game.rules.lives import name_the_winners
 from ludometry.assassins.game.rules.standing import contestants
 from ludometry.assassins.game.rules.turn import Turn
 from ludometry.assassins.game.storage.records import Event, Kind, Player
 from ludometry.core.limits import check_range
-from ludometry.core.words import listed, tidy
+from ludometry.core.words import listed, tidy_lines
 from ludometry.errors import ImpossibleError, InputError
 
-_FIXED_FROM_THE_START = ("preset", "teams", "details")
+HIDDEN_DETAILS = "umpires", "hidden details"
+"""The note of what the upgrade to format 3 hid from hunters, until the umpire has chosen."""
+_FIXED_FROM_THE_START = ("preset", "teams")
 _FIXED_BY_THE_DRAW = ("targets", "after_kill")
 
 
@@ -85,8 +87,14 @@ def record_purge_end(turn: Turn) -> Event:
     return turn.record(Kind.END_PURGE, "The purge is over.")
 
 
+def record_round_end(turn: Turn, ends: datetime) -> Event:
+    turn.require_running()
+    turn.update_phase(round_ends=_stored(ends))
+    return turn.record(Kind.ROUND_END, f"Round {turn.phase.round} ends on {show_moment(ends)}.")
+
+
 def record_announcement(turn: Turn, text: str) -> Event:
-    text = tidy(text)
+    text = tidy_lines(text)
     check_range(len(text), 1, LONGEST_ANNOUNCEMENT, "the length of an announcement", "text")
     return turn.record(Kind.ANNOUNCE, text)
 
@@ -109,16 +117,20 @@ def check_not_past(rules: Rules, known: Rules, now: datetime) -> None:
         dates.append((rules.ends, "ends"))
     for text, field in dates:
         assert now.tzinfo is not None
-        if parse_moment(text, now.tzinfo, "00:00") < now.replace(second=0, microsecond=0):
+        latest = readings(parse_moment(text, now.tzinfo, "00:00"))[-1]
+        if latest.timestamp() < now.replace(second=0, microsecond=0).timestamp():
             message = f"under '{field}', {text} has passed. Give a later time."
             raise InputError(message, code="bad_rules", field=field)
 
 
-def record_rules(turn: Turn, rules: Rules) -> Event:
+def record_rules(turn: Turn, rules: Rules, *, names_details: bool = False) -> Event:
     """Change the rules from now on. Deadlines and a round that are under way keep their dates."""
     old = turn.rules
     names = [each.name for each in fields(rules)]
     changed = [name for name in names if getattr(rules, name) != getattr(old, name)]
+    if turn.store.note(*HIDDEN_DETAILS) and names_details:
+        turn.store.set_note(*HIDDEN_DETAILS, "")
+        changed = list(dict.fromkeys([*changed, "details"]))
     if not changed:
         raise ImpossibleError("those are the rules already.")
     is_drawn = turn.store.has_begun()

@@ -63,7 +63,7 @@ def _reopen_claims(store: Store, undone: Event) -> None:
 
 
 def _claims_behind(store: Store, event: Event) -> list[Claim]:
-    claims = store.claims.involving(event.actor) if event.actor is not None else []
+    claims = store.claims.involving(store.merged(event.actor).id) if event.actor is not None else []
     return [claim for claim in claims if claim.event == event.number]
 
 
@@ -109,9 +109,10 @@ def _withdraw_credit(turn: Turn, killer: Player, event: Event, changes: Changes)
         turn.update(person.id, deadline=deadline_without(turn.store, person, event.number))
         if person.id == killer.id:
             is_this_round = event.number > turn.phase.round_began
+            owner = turn.store.merged(killer.id)
             add_credit(
                 turn,
-                {killer.id, killer.side},
+                {owner.id, owner.side},
                 kills=before.kills - after.kills,
                 bonus=before.bonus - after.bonus,
                 round_kills=before.round_kills - after.round_kills if is_this_round else 0,
@@ -135,7 +136,8 @@ def _cause_of_death(turn: Turn, person: Player, annulled: int) -> int | None:
 
 
 def _settle_lives(turn: Turn, event: Event, changes: Changes) -> None:
-    people = [turn.store.player(subject) for subject in event.subjects]
+    subjects = map(turn.store.player, event.subjects)
+    people = [person for person in subjects if person.merged_into is None]
     causes = {person.id: _cause_of_death(turn, person, event.number) for person in people}
     going = [person for person in people if person.alive and causes[person.id]]
     if going and not leaves_anyone(turn, going):

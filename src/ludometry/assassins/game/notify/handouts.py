@@ -49,7 +49,7 @@ def hand_out(
 def merge_csv(briefings: Sequence[Briefing]) -> bytes:
     """Give a row for each person, with their targets both in one cell and in a cell each.
 
-    Columns for teams, the police and the targets' details come last, if any row needs them.
+    Columns for teams, the police, the targets' details and phones come last, if any row needs them.
     """
     most = max((len(each.targets) for each in briefings), default=0)
     extras = [_extra_cells(each) for each in briefings]
@@ -59,22 +59,24 @@ def merge_csv(briefings: Sequence[Briefing]) -> bytes:
     header = ["Name", "Email", "Pseudonym", "Kill code", "Deadline", "Link", "Targets"]
     header += [f"Target {number}" for number in range(1, most + 1)]
     header += [f"Target {number} {title}" if number else title for number, title in in_order]
-    rows = [header]
+    has_phones = any(member.phone for each in briefings for member in each.player.members)
+    rows = [header + ["Phone"] * has_phones]
     for each, cells in zip(briefings, extras, strict=True):
         secrets = [each.player.pseudonym, each.player.code, show_moment(each.deadline), each.link]
         padding = [""] * (most - len(each.targets))
         targets = ["; ".join(each.targets), *each.targets, *padding]
         extra = ["; ".join(cells.get(column, ())) for column in in_order]
-        rows += [[name, email, *secrets, *targets, *extra] for name, email in each.player.members]
+        for name, email, phone in each.player.members:
+            rows.append([name, email, *secrets, *targets, *extra, *[phone] * has_phones])
     return as_csv(rows).encode()
 
 
 def _extra_cells(briefing: Briefing) -> dict[tuple[int, str], list[str]]:
     """Key each answer by its target's number, or 0 if it is the player's own, and its heading."""
     cells: dict[tuple[int, str], list[str]] = {}
-    if briefing.team:
-        cells[0, "Team"] = [briefing.team]
-    if briefing.player.role == "police":
+    if briefing.team.name:
+        cells[0, "Team"] = [briefing.team.name]
+    if briefing.player.is_police:
         cells[0, "Role"] = ["Police"]
     for number, quarry in enumerate(briefing.quarries, 1):
         for heading, answer in quarry.details:

@@ -6,6 +6,7 @@ from ludometry.assassins.game.rules.codes import replace_link
 from ludometry.assassins.game.rules.standing import find_person
 from ludometry.assassins.game.storage.records import Player
 from ludometry.assassins.game.storage.store import Store
+from ludometry.core.dice import fresh_key
 from ludometry.errors import ImpossibleError
 
 
@@ -31,16 +32,21 @@ def link_of(store: Store, name: str, *, replace: bool) -> str:
 
 
 def holder_of(store: Store, key: str) -> Player | None:
-    """A key outlives a join that was undone, and then has no holder."""
+    """A key outlives a join that was undone, or a merged entry, and then has no holder."""
     number = store.key_of_note("link", key) if key.isascii() else None
-    return store.player(int(number)) if number and store.has_player(int(number)) else None
+    return present(store, number)
+
+
+def present(store: Store, number: str | None) -> Player | None:
+    found = store.player(int(number)) if number and store.has_player(int(number)) else None
+    return found if found and found.merged_into is None else None
 
 
 def umpires_key(store: Store, *, replace: bool = False) -> str:
     """Give the key that opens this one game to its umpires. It is made when first asked for."""
     key = store.note("umpires", "key")
     if replace or not key:
-        key = secrets.token_urlsafe(18)
+        key = fresh_key()
         store.set_note("umpires", "key", key)
     return key
 

@@ -10,11 +10,19 @@ from ludometry.assassins.game.events.marks import MISSED_DEADLINE
 from ludometry.assassins.game.rulebook.times import local, show_moment
 from ludometry.assassins.game.storage.records import Changes, Event, Kind, Player
 from ludometry.assassins.game.storage.store import Store
-from ludometry.assassins.game.views.results import winners_in_public
+from ludometry.assassins.game.views.audiences import Audience, Names
 from ludometry.core.words import listed
 
 _REDRAWS = (Kind.DRAW, Kind.ROUND, Kind.RESHUFFLE)
-_PUBLIC = (Kind.PURGE, Kind.END_PURGE, Kind.BOUNTY, Kind.WANTED, Kind.PARDON, Kind.ANNOUNCE)
+_PUBLIC = (
+    Kind.PURGE,
+    Kind.END_PURGE,
+    Kind.BOUNTY,
+    Kind.WANTED,
+    Kind.PARDON,
+    Kind.ROUND_END,
+    Kind.ANNOUNCE,
+)
 _FOR_ALL_OR_SOME = (Kind.PAUSE, Kind.RESUME, Kind.DEADLINE)
 _MATES_FATES = {
     Kind.KILL: "was killed",
@@ -55,7 +63,7 @@ def fate_of(store: Store, person: Player) -> str:
 
 def ending_for(store: Store, person: Player) -> str:
     """Tell a person who won, or nothing while the game goes on."""
-    names = winners_in_public(store, by_name=store.rules.name_winner)
+    names = Names(store, Audience.PLAYERS).winners()
     if not names:
         return ""
     if len(names) > 1:
@@ -189,6 +197,7 @@ class _Teller:
             case Kind.EDIT if before and before.code != after.code:
                 return "You have a new kill code."
         return {
+            Kind.MERGE: "The umpire merged your two entries. This is the one that counts.",
             Kind.JOIN: "You joined the game.",
             Kind.REVIVE: "You are back in the game, with a new kill code.",
             Kind.PAUSE: "You are paused: you can neither kill nor be killed.",

@@ -1,34 +1,50 @@
 """All that one player's own page says: their briefing, how they stand, their claims and news."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from ludometry.assassins.game.notify.briefings import Briefing, briefing_of
 from ludometry.assassins.game.notify.news import News, ending_for, fate_of, news_for
+from ludometry.assassins.game.notify.sign_up import invitation_from
+from ludometry.assassins.game.rulebook.encounter import Exposure
 from ludometry.assassins.game.rulebook.rules import Rules
 from ludometry.assassins.game.rulebook.times import local
-from ludometry.assassins.game.rules.standing import is_overdue, is_stunned
+from ludometry.assassins.game.rules.standing import exposure_of, is_overdue, is_stunned
 from ludometry.assassins.game.storage.records import (
     UNDECIDED,
     Claim,
     ClaimState,
-    Event,
+    Evidence,
     Kind,
     Player,
 )
 from ludometry.assassins.game.storage.store import Store
+from ludometry.assassins.game.views.audiences import (
+    Audience,
+    Names,
+    OpenTarget,
+    open_targets_for,
+    proof_for,
+)
 from ludometry.assassins.game.views.bulletin import (
     Conditions,
-    OpenTarget,
     conditions_of,
-    open_targets_of,
 )
 from ludometry.assassins.game.views.rules import rule_sheet_of
 
 Stage = Literal["waiting", "playing", "out", "over"]
 _ABOUT_THE_HUNT = (
-    *(Kind.KILL, Kind.REMOVE, Kind.JOIN, Kind.REVIVE, Kind.STUN, Kind.ATTEMPT, Kind.EDIT),
+    *(
+        Kind.KILL,
+        Kind.REMOVE,
+        Kind.JOIN,
+        Kind.REVIVE,
+        Kind.STUN,
+        Kind.ATTEMPT,
+        Kind.EDIT,
+        Kind.MERGE,
+    ),
     *(Kind.ROUND, Kind.RESHUFFLE, Kind.REPAIR, Kind.UNDO, Kind.ANNUL),
 )
 
@@ -52,6 +68,7 @@ class OwnClaim:
     note: str
     link: str
     has_photo: bool
+    evidence: tuple[Evidence, ...]
     answer: str
     ruling: str
 
@@ -62,18 +79,19 @@ class OwnClaim:
 
 @dataclass(frozen=True)
 class PlayerPage:
-    """`side` is the person's team, or they themselves. `fate` says why they are out.
+    """`fate` says why they are out, and `is_open` whether anyone may kill them for being overdue.
 
     `suspects` are the names that a claim of theirs is likely to give, and `announcement` is the
-    umpire's last.
+    umpire's last. A teammate signs up with the `invitation`, while there is room for one. The
+    `rules` have no calendar. `proof` is their own copy, once the game is over.
     """
 
     briefing: Briefing
-    side: Player
     stage: Stage
     fate: str
     ending: str
     is_overdue: bool
+    is_open: bool
     stunned_until: datetime | None
     conditions: Conditions
     open_targets: tuple[OpenTarget, ...]
@@ -83,7 +101,9 @@ class PlayerPage:
     news: tuple[News, ...]
     rules: Rules
     rules_in_words: tuple[tuple[str, str], ...]
-    announcement: Event | None
+    announcement: tuple[datetime, str] | None
+    invitation: str
+    proof: dict[str, Any] | None
     now: datetime
 
     @property
@@ -99,21 +119,25 @@ def page_for(store: Store, person: Player, now: datetime) -> PlayerPage:
     stunned_until = person.stunned_until if is_playing and is_stunned(person, now) else None
     return PlayerPage(
         briefing=briefing,
-        side=store.player(person.side),
         stage=stage,
         fate=fate_of(store, person),
         ending=ending_for(store, person),
         is_overdue=is_playing and is_overdue(person, store.phase, now),
+        is_open=is_playing and exposure_of(store, person, store.phase, now) is Exposure.OVERDUE,
         stunned_until=local(stunned_until, store.zone),
-        conditions=conditions_of(store),
-        open_targets=open_targets_of(store, now),
+        conditions=conditions_of(store, now),
+        open_targets=open_targets_for(store, Names(store, Audience.PLAYERS), now),
         suspects=tuple(store.player(quarry.id).name for quarry in briefing.quarries),
         claims=tuple(own_claim(store, claim, person) for claim in reversed(claims)),
         can_contest=_can_contest(store, person, claims),
         news=tuple(news_for(store, person)),
-        rules=store.rules,
+        rules=replace(store.rules, calendar=()),
         rules_in_words=rule_sheet_of(store).words,
-        announcement=next(store.log.of_kind(Kind.ANNOUNCE), None),
+        announcement=next(
+            ((each.time, each.text) for each in store.log.of_kind(Kind.ANNOUNCE)), None
+        ),
+        invitation=invitation_from(store, person),
+        proof=proof_for(store, Audience.PLAYERS, person) if stage == "over" else None,
         now=now.astimezone(store.zone),
     )
 
@@ -139,7 +163,8 @@ def own_claim(store: Store, claim: Claim, person: Player) -> OwnClaim:
         by_code=claim.by_code,
         note=claim.note,
         link=claim.link,
-        has_photo=claim.has_photo,
+        has_photo=claim.photos > 0,
+        evidence=claim.evidence,
         answer="" if is_mine else claim.answer,
         ruling=claim.ruling,
     )

@@ -1,45 +1,54 @@
 """Players who add themselves to a roster.
 
 Anyone may do so, so nothing here is refused for what another has entered: that would tell a
-stranger who plays. A clash is marked for the umpire, who settles it before the draw.
+stranger who plays. A clash is left for the umpire, and the draw waits until it is settled. People
+join a team by a member's invitation, by naming each other, or by the umpire's word.
 """
 
 import hashlib
 import json
-import re
-from collections.abc import Callable, Iterable
+import secrets
+from collections.abc import Iterable
 from dataclasses import astuple, dataclass, replace
 from functools import partial
 
 from ludometry.assassins.draw.roster import LONGEST_NAME
+from ludometry.assassins.draw.rosters.cells import is_same_person
 from ludometry.assassins.draw.teams import group_key
-from ludometry.assassins.game.events.people import Entry, add_person
-from ludometry.assassins.game.notify.links import holder_of
+from ludometry.assassins.game.events.people import Entry, add_person, find_team
+from ludometry.assassins.game.notify.links import holder_of, present
 from ludometry.assassins.game.rulebook.wording import in_plain_words
+from ludometry.assassins.game.rules.codes import numbered, unused_pseudonym
+from ludometry.assassins.game.rules.roster import size_of, team_size
 from ludometry.assassins.game.rules.turn import Turn
 from ludometry.assassins.game.storage.evidence import of_player
-from ludometry.assassins.game.storage.records import Kind
+from ludometry.assassins.game.storage.records import Kind, Player
 from ludometry.assassins.game.storage.store import Store
+from ludometry.assassins.game.views.audiences import has_pseudonyms, own_of, own_team_of
 from ludometry.core.notices import gathering_notices
-from ludometry.core.words import fold, quoted, tidy
+from ludometry.core.words import listed, name_key, quoted, tidy
 from ludometry.errors import ImpossibleError, InputError
 
 MOST_SIGN_UPS = 2000
 LONGEST_ANSWER = LONGEST_NAME // 2  # This leaves room for the mark of a clash.
 _QUESTIONS, _RECEIPTS = "sign-up questions", "sign-up receipts"
-_MARKED = re.compile(r"((?P<name>.+) \(signed up again\)|Asks to join '(?P<team>.+)')( \d+)?")
 
 
 @dataclass(frozen=True)
 class Questions:
-    """What a game's sign-up page shows and asks. `rules` are (topic, text) pairs."""
+    """What a game's sign-up page shows and asks. `rules` are (topic, text) pairs.
+
+    `groups` are those that the umpire chose to offer. The roster's own may be home addresses, so
+    they are never listed: if it `has_groups`, a newcomer types theirs.
+    """
 
     title: str
     is_open: bool
     rules: list[tuple[str, str]]
     has_pseudonyms: bool
     has_teams: bool
-    teams_fall_together: bool
+    team_size: int
+    has_groups: bool
     groups: list[str]
     details: tuple[str, ...]
     names_winner: bool
@@ -59,8 +68,8 @@ def _has_teams(store: Store) -> bool:
 
 def _groups(store: Store) -> list[str]:
     offered = json.loads(store.note(_QUESTIONS, "groups") or "[]")
-    spellings = {group_key(name): name for name in (*offered, *store.group_names())}
-    return sorted((name for key, name in spellings.items() if key), key=fold)
+    spellings = {group_key(name): name for name in offered}
+    return sorted((name for key, name in spellings.items() if key), key=name_key)
 
 
 def questions_of(store: Store) -> Questions:
@@ -69,9 +78,10 @@ def questions_of(store: Store) -> Questions:
         title=store.settings.title,
         is_open=store.phase.takes_sign_ups,
         rules=in_plain_words(store.rules, store.zone, has_teams=has_teams),
-        has_pseudonyms=store.rules.pseudonyms or store.settings.has_pseudonyms,
+        has_pseudonyms=has_pseudonyms(store),
         has_teams=has_teams,
-        teams_fall_together=store.rules.teams == "together",
+        team_size=team_size(store),
+        has_groups=bool(store.group_names()),
         groups=_groups(store),
         details=store.rules.details,
         names_winner=store.rules.name_winner,
@@ -108,21 +118,60 @@ def _is_full(store: Store) -> bool:
     return sum(holder_of(store, key) is not None for key in keys) >= MOST_SIGN_UPS
 
 
-def sign_up(turn: Turn, entry: Entry, token: str, photo: bytes | None = None) -> str:
+def _invitation(store: Store, person: int) -> str:
+    """It follows from the person's own link, and so is replaced with it."""
+    digest = hashlib.sha256(f"invitation {store.note('link', str(person))}".encode()).hexdigest()
+    return f"{person}x{digest[:24]}"
+
+
+def _has_room(store: Store, person: Player) -> bool:
+    return person.role != "police" and size_of(store, person.side) < team_size(store)
+
+
+def invitation_from(store: Store, person: Player) -> str:
+    """Give the code with which a teammate signs up, or nothing if none can."""
+    can_invite = store.phase.takes_sign_ups and _has_teams(store) and _has_room(store, person)
+    return _invitation(store, person.id) if can_invite else ""
+
+
+def _inviter(store: Store, invitation: str) -> Player:
+    number = invitation.partition("x")[0]
+    found = (
+        present(store, number)
+        if number.isascii() and number.isdigit() and len(number) < 12
+        else None
+    )
+    if not (
+        found and secrets.compare_digest(invitation.encode(), _invitation(store, found.id).encode())
+    ):
+        message = "this invitation does not work. Ask your teammate for it again."
+        raise InputError(message, code="not_found", field="invitation")
+    if not _has_room(store, found):
+        raise ImpossibleError("that team is full.", code="past_limit", field="invitation")
+    return found
+
+
+def team_inviting(store: Store, invitation: str) -> str:
+    """Name the team that an invitation is to, or the lone player who sent it."""
+    inviter = _inviter(store, invitation)
+    return own_team_of(store, inviter).name or own_of(store, inviter).name
+
+
+def sign_up(
+    turn: Turn, entry: Entry, token: str, photo: bytes | None = None, invitation: str = ""
+) -> str:
     """Add a newcomer, once however often it is sent, and give the key of their own link."""
     store = turn.store
     if key := earlier_key(store, entry, token):
         return key
     given = entry.tidied()
     _check_answers(store, given)
-    entered = _without_clashes(store, given)
+    mate = _inviter(store, invitation) if invitation else _partner_of(store, given)
     with gathering_notices():  # They are for umpires, and may name others.
-        person = add_person(turn, replace(entered, pseudonym=""))
-    # Pseudonyms are public, but names are not, so one that is another's name has to pass.
-    turn.update(person.id, pseudonym=entered.pseudonym or person.pseudonym)
-    if photo:
+        person = _add(turn, given, mate)
+    if photo and not store.photos.has(of_player(person.id)):
         store.photos.put(of_player(person.id), photo)
-    turn.record(Kind.SIGN_UP, _told(given, entered), [person])
+    turn.record(Kind.SIGN_UP, _told(given, person), [person])
     key = store.note("link", str(person.id))
     assert key is not None
     store.set_note(_RECEIPTS, _receipt(entry, token), key)
@@ -137,59 +186,81 @@ def _check_answers(store: Store, entry: Entry) -> None:
             raise InputError(f"a {field} may have {LONGEST_ANSWER} characters.", field=field)
     if entry.team and not _has_teams(store):
         raise InputError("this game has no teams. Leave the team out.", field="team")
-    if entry.group and group_key(entry.group) not in map(group_key, _groups(store)):
+    offered = _groups(store)
+    is_free_text = not offered and store.group_names()
+    if entry.group and not (is_free_text or group_key(entry.group) in map(group_key, offered)):
         message = f"this game has no group {quoted(entry.group)}. Choose one that is offered."
         raise InputError(message, code="unknown_name", field="group")
 
 
+def _partner_of(store: Store, entry: Entry) -> Player | None:
+    """Find someone whom the newcomer names as their team, and who has named the newcomer."""
+    for person in store.players() if entry.team else ():
+        named = person.asks_for or store.player(person.side).name
+        if (
+            len(person.members) == 1
+            and named != person.members[0].name
+            and is_same_person(named, entry.name)
+            and is_same_person(entry.team, person.members[0].name)
+            and _has_room(store, person)
+        ):
+            return person
+    return None
+
+
 def _is_taken(store: Store, name: str) -> bool:
     """Say whether a person or a team has this name. A pseudonym does not count."""
-    return any(
-        fold(name) in map(fold, (record.name, *(member for member, _ in record.members)))
-        for record in store.bearing(name)
-    )
+    return any(record.is_named(name) for record in store.bearing(name))
 
 
-def _is_in_use(store: Store, pseudonym: str) -> bool:
-    return any(fold(record.pseudonym) == fold(pseudonym) for record in store.bearing(pseudonym))
+def _take_as_a_request(turn: Turn, side: Player) -> None:
+    """A team of one that bears a newcomer's name was meant as the name of a partner."""
+    [person, *others] = turn.store.people_of(side.id)
+    own = person.members[0].name
+    if len(person.members) == 1 and not others and name_key(own) != name_key(side.name):
+        turn.update(person.id, asks_for=side.name)
+        turn.update(side.id, name=own)
 
 
-def _numbered(text: str, is_taken: Callable[[str], bool]) -> str:
-    """Add the lowest number that makes a text free, if it needs one."""
-    candidate, number = text, 1
-    while is_taken(candidate):
-        number += 1
-        candidate = f"{text} {number}"
-    return candidate
+def _add(turn: Turn, given: Entry, mate: Player | None) -> Player:
+    store = turn.store
+    if namesake := find_team(store, given.name):
+        _take_as_a_request(turn, namesake)
+    name = numbered(given.name, partial(_is_taken, store), "{} ({})")
+    is_own = name_key(given.team) == name_key(given.name)
+    asks_for = given.team if not (mate or is_own) and _is_taken(store, given.team) else ""
+    team = "" if is_own or asks_for else given.team
+    if mate:
+        team = _name_of_team(turn, store.player(mate.id), name)
+    person = add_person(turn, replace(given, name=name, team=team, pseudonym=""))
+    if len(person.members) == 1:  # Or else they have joined a team that is one record.
+        pseudonym = given.pseudonym and unused_pseudonym(store, given.pseudonym)
+        turn.update(
+            person.id,
+            pseudonym=pseudonym or person.pseudonym,
+            given_name="" if name == given.name else given.name,
+            asks_for=asks_for,
+        )
+    return store.player(person.id)
 
 
-def _without_clashes(store: Store, entry: Entry) -> Entry:
-    name, team, is_taken = entry.name, entry.team, partial(_is_taken, store)
-    if is_taken(name):
-        name = _numbered(f"{name} (signed up again)", is_taken)
-    if team and store.rules.teams == "together" and is_taken(team):
-        # Such a team has one link and one code, so only the umpire lets anyone into it.
-        team = _numbered(f"Asks to join '{team}'", is_taken)
-    pseudonym = entry.pseudonym and _numbered(entry.pseudonym, partial(_is_in_use, store))
-    return replace(entry, name=name, team=team, pseudonym=pseudonym)
+def _name_of_team(turn: Turn, mate: Player, newcomer: str) -> str:
+    """A team with no name of its own is called after its first two members."""
+    side, first = turn.store.player(mate.side), mate.members[0].name
+    if is_same_person(mate.asks_for, newcomer):
+        turn.update(mate.id, asks_for="")
+    if side.name == first or is_same_person(side.name, newcomer):
+        name = numbered(listed([first, newcomer], last="&"), partial(_is_taken, turn.store))
+        turn.update(side.id, name=name)
+    return turn.store.player(side.id).name
 
 
-def as_given(name: str) -> str:
-    """Take the umpire's mark off a name or a team, for whoever gave it.
-
-    >>> as_given("Ann (signed up again) 2"), as_given("Asks to join 'Squad 7' 2")
-    ('Ann', 'Squad 7')
-    """
-    marked = _MARKED.fullmatch(name)
-    return (marked["name"] or marked["team"]) if marked else name
-
-
-def _told(given: Entry, entered: Entry) -> str:
+def _told(given: Entry, person: Player) -> str:
     sentences = [f"{given.name} signed up."]
-    if entered.name != given.name:
-        sentences.append(f"That name was taken, so this entry is {quoted(entered.name)}.")
-    if entered.team != given.team:
+    if (name := person.members[-1].name) != given.name:
+        sentences.append(f"That name was taken, so this entry is {quoted(name)}.")
+    if person.asks_for and len(person.members) == 1:
         sentences.append(f"They ask to join {quoted(given.team)}, and play alone until moved.")
-    if entered.pseudonym != given.pseudonym:
+    if given.pseudonym not in ("", person.pseudonym) and len(person.members) == 1:
         sentences.append("Their pseudonym was taken, and got a number.")
     return " ".join(sentences)

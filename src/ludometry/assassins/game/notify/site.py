@@ -52,6 +52,14 @@ def local_links_warning(site: str) -> Notice | None:
     return Notice(message, "local_links")
 
 
+def other_address_warning(site: str, served_at: str) -> Notice | None:
+    """`served_at` is the server's public address, if it was given one."""
+    if not (site and served_at) or site == served_at:
+        return None
+    message = f"The players' links and cards lead to {site}, but this server is at {served_at}."
+    return Notice(message, "address_differs")
+
+
 def choose_site(store: Store, address: str) -> None:
     address = address.strip()
     if not _ADDRESS.fullmatch(address):

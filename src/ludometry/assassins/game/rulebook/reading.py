@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, get_args
 
 from ludometry.assassins.game.rulebook.rules import PRESETS, Appointment, Happening, Rules
-from ludometry.assassins.game.rulebook.times import parse_moment, parse_time_of_day
+from ludometry.assassins.game.rulebook.times import has_zone, parse_moment, parse_time_of_day
 from ludometry.core.limits import TARGETS
-from ludometry.core.words import did_you_mean, keyword, listed, quoted
+from ludometry.core.words import did_you_mean, keyword, listed, quoted, tidy_lines
 from ludometry.errors import InputError
 from ludometry.files.outline import Node, read_outline
 from ludometry.files.source import PathLike, Source, open_source
@@ -56,7 +56,7 @@ def _moment(time_of_day: str) -> _Reader:
         text = node.text()
         if text.lower() in _NOTHING:
             return ""
-        if re.search(r":\d\d(Z|[-+]\d\d:?\d\d)$", text):
+        if has_zone(text):
             raise InputError(f"write {quoted(text)} in the game's own time, with no zone.")
         return f"{parse_moment(text, UTC, time_of_day):%Y-%m-%d %H:%M}"
 
@@ -64,9 +64,10 @@ def _moment(time_of_day: str) -> _Reader:
 
 
 def _announcement(node: Node) -> str:
-    if len(node.text()) > LONGEST_ANNOUNCEMENT:
+    text = node.text() and tidy_lines(str(node.value))
+    if len(text) > LONGEST_ANNOUNCEMENT:
         raise InputError(f"an announcement may have {LONGEST_ANNOUNCEMENT:,} characters.")
-    return node.text()
+    return text
 
 
 _APPOINTMENT: dict[str, _Reader] = {
@@ -105,6 +106,7 @@ _RULES: dict[str, _Reader] = {
     "targets": _whole(1, TARGETS),
     "after_kill": _one_of("rematch", "inherit"),
     "teams": _one_of("together", "separately"),
+    "team_size": _whole(1, 100, or_none=True),
     "hitting_hunter": _one_of("kill", "stun", "nothing"),
     "stun_hours": _whole(1, 1000),
     "reports": _one_of("code", "victim", "umpire"),
@@ -185,6 +187,10 @@ def read_rules(written: Written, base: Rules | None = None) -> Rules:
     if values.get("preset") not in (None, "", base.preset):
         base = PRESETS[values["preset"]]
     return replace(base, **values)
+
+
+def keys_in(written: Written) -> set[str]:
+    return set(_read_keys(_outline(written), _RULES))
 
 
 def check_sense(rules: Rules) -> None:

@@ -41,6 +41,7 @@ class Rules:
     targets: int = 3
     after_kill: Rule = "rematch"
     teams: Literal["together", "separately"] = "together"
+    team_size: int | None = None
     hitting_hunter: Literal["kill", "stun", "nothing"] = "kill"
     stun_hours: int = 24
     reports: Literal["code", "victim", "umpire"] = "code"
@@ -151,6 +152,12 @@ class Rules:
         return days_later(now, self.round_days, self.deadline_time)
 
     @property
+    def hands_over_cards(self) -> bool:
+        """Say whether a kill needs no umpire, since the victim's card tells the killer all."""
+        is_plain = self.teams == "together" and self.reports == "code"
+        return is_plain and self.after_kill == "inherit" and self.hitting_hunter != "kill"
+
+    @property
     def has_rounds(self) -> bool:
         in_calendar = any(each.do == "round" for each in self.calendar)
         return bool(self.round_days or self.quota or in_calendar)
@@ -208,7 +215,9 @@ def _judge_police(hit: Encounter) -> Verdict:
 
 PRESETS = {
     "paranoia": Rules(preset="paranoia", mail=True),
-    "office": Rules(preset="office", targets=1, after_kill="inherit", mail=True),
+    "office": Rules(
+        preset="office", targets=1, after_kill="inherit", hitting_hunter="nothing", mail=True
+    ),
     "senior": Rules(
         preset="senior",
         targets=1,

@@ -1,5 +1,6 @@
 """Times of day and dates, in a game's own time zone."""
 
+import re
 from datetime import date, datetime, time, timedelta, tzinfo
 from zoneinfo import available_timezones
 
@@ -52,6 +53,18 @@ def parse_moment(text: str | datetime, zone: tzinfo, time_of_day: str) -> dateti
             field="when",
         )
     return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def has_zone(when: str | datetime) -> bool:
+    if isinstance(when, datetime):
+        return when.tzinfo is not None
+    return bool(re.search(r":\d\d(\.\d+)?(Z|[-+]\d\d(:?\d\d)?)$", when.strip()))
+
+
+def readings(moment: datetime) -> list[datetime]:
+    """Give both moments that a local time may mean. They differ in the hour that clocks repeat."""
+    earlier, later = moment.replace(fold=0), moment.replace(fold=1)
+    return [earlier, later] if earlier.timestamp() < later.timestamp() else [earlier]
 
 
 def days_later(now: datetime, days: int, time_of_day: str) -> int:

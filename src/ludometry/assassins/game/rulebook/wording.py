@@ -9,7 +9,8 @@ from ludometry.assassins.game.rulebook.times import parse_moment, show_moment
 from ludometry.core.words import counted, listed
 
 _AFTER_KILL = {
-    "inherit": "When a target is out, whoever killed them takes over their targets.",
+    "inherit": "Kill your target, and you take over their targets. "
+    "If they go out in any other way, their hunters do.",
     "rematch": "When a target is out, their hunters each get a new one.",
 }
 _REPORTS = {
@@ -51,6 +52,8 @@ def _targets(rules: Rules, has_teams: bool) -> Iterator[str]:
     else:
         yield f"You have {counted(rules.targets, 'target')}, and as many players hunt you."
     yield _AFTER_KILL[rules.after_kill]
+    if rules.hands_over_cards:
+        yield "If you play with cards, hand yours to whoever kills you."
     if rules.details:
         yield f"Your hunters, and no other players, see your {listed(rules.details)}."
 

@@ -2,26 +2,52 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ludometry.assassins.designs.design import check_size
 from ludometry.assassins.draw.parting import format_1
 from ludometry.assassins.draw.seating import draw_seats
+from ludometry.assassins.game.storage.damage import decoding
+from ludometry.assassins.game.storage.store import Store
 from ludometry.core.dice import Dice
 from ludometry.core.versions import check_version
 from ludometry.core.view import Block, Result, Table
-from ludometry.core.words import quoted, tidy
+from ludometry.core.words import listed, quoted, tidy
 from ludometry.errors import ImpossibleError, InputError
 from ludometry.files.json_text import read_json
 from ludometry.files.source import PathLike, Source, open_source
 
-VERSION = 2
+VERSION = 3
 Sealed = dict[str, Any]
 """All that decides the draw but the public value: names, groups, pairs, design, source, secret.
 
 From format 2 on it also holds the format, so that the umpire has no choice of method afterwards.
+From format 3 on its names are the labels of places, and its groups are numbers.
 """
+
+
+class Place(NamedTuple):
+    """A side in a sealed draw. Its label fixes its name, which only the salt shows."""
+
+    side: int
+    name: str
+    salt: str
+
+    @property
+    def label(self) -> str:
+        return _label(self.name, self.salt)
+
+
+def _label(name: str, salt: str) -> str:
+    return hashlib.sha256(f"{salt}:{name}".encode()).hexdigest()
+
+
+def places_of(store: Store) -> list[Place]:
+    """Give the places in the sealed order. A draw that was sealed before format 3 has none."""
+    with decoding(store.path, "its sealed draw"):
+        return [Place(*each) for each in json.loads(store.note("draw", "places") or "[]")]
 
 
 def commitment_of(sealed: Sealed) -> str:
@@ -45,13 +71,15 @@ def first_targets(sealed: Sealed, public: str) -> tuple[tuple[int, ...], ...]:
     return draw_seats(design, sealed["names"], groups, pairs, dice).targets
 
 
-def make_proof(sealed: Sealed, public: str) -> dict[str, Any]:
+def make_proof(sealed: Sealed, public: str, opened: Iterable[Place] = ()) -> dict[str, Any]:
+    """The places that are `opened` come with their names."""
+    salts = {place.name: place.salt for place in opened}
     return {
         "ludometry-proof": _format_of(sealed),
         "sealed": sealed,
         "public": public,
         "targets": _by_name(sealed, public),
-    }
+    } | ({"salts": salts} if salts else {})
 
 
 def _by_name(sealed: Sealed, public: str) -> dict[str, list[str]]:
@@ -64,7 +92,10 @@ def _by_name(sealed: Sealed, public: str) -> dict[str, list[str]]:
 
 @dataclass(frozen=True)
 class Verified(Result):
-    """A proof that holds together. `compared` says whether it met the published commitment."""
+    """A proof that holds together. `compared` says whether it met the published commitment.
+
+    A place whose name the proof does not give is called by its number, as "Place 7".
+    """
 
     commitment: str
     compared: bool
@@ -87,7 +118,8 @@ class Verified(Result):
         return [
             f"The commitment {match}: {self.commitment}\nThe public value was "
             f"'{self.public}'{origin}.\n"
-            "Together they give these first targets. Check yours against what you were told.",
+            "Together they give these first targets. Check yours against what you were told. "
+            "Your own copy of the proof has your name and theirs.",
             Table(
                 ("Player", "First targets"),
                 [(name, ", ".join(own)) for name, own in self.targets.items()],
@@ -113,6 +145,7 @@ def verify_draw(
         sealed, used, claimed = data["sealed"], tidy(data["public"]), data["targets"]
         _check_sealed(sealed, version)
         found, targets = commitment_of(sealed), _by_name(sealed, used)
+        opened = {_label(tidy(name), salt): name for name, salt in data.get("salts", {}).items()}
     except (KeyError, TypeError, IndexError, AttributeError, ValueError):
         raise source.error("the proof is damaged: a part of it is missing or malformed.") from None
     if commitment is not None and commitment.strip().lower() != found:
@@ -121,10 +154,19 @@ def verify_draw(
         raise ImpossibleError(f"the draw is NOT verified: it used the public value {quoted(used)}.")
     if claimed != targets:
         raise ImpossibleError("the draw is NOT verified: its targets do not follow from its seed.")
+    if strangers := [name for label, name in opened.items() if label not in targets]:
+        raise ImpossibleError(f"the draw is NOT verified: it has no place for {listed(strangers)}.")
+    shown = {
+        label: label if version < 3 else opened.get(label, f"Place {at}")
+        for at, label in enumerate(sealed["names"], 1)
+    }
+    in_order = list(shown.values())
+    named_first = sorted(targets, key=lambda label: label not in opened)
+    targets = {shown[label]: sorted(shown[t] for t in targets[label]) for label in named_first}
     groups: dict[str, list[str]] = {}
-    for name, group in zip(sealed["names"], sealed["groups"], strict=True):
+    for name, group in zip(in_order, sealed["groups"], strict=True):
         groups.setdefault(group, []).append(name)
-    pairs = [[sealed["names"][at] for at in pair] for pair in sealed["pairs"]]
+    pairs = [[in_order[at] for at in pair] for pair in sealed["pairs"]]
     exclusions = [names for group, names in groups.items() if group and names[1:]] + pairs
     return Verified(found, commitment is not None, sealed["source"], used, targets, exclusions)
 

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from ludometry.assassins.game.rulebook.encounter import Exposure, Party
 from ludometry.assassins.game.rulebook.times import show_moment
+from ludometry.assassins.game.rules.interruptions import excuse_for_deadline
 from ludometry.assassins.game.storage.records import Phase, Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.words import listed, quoted
@@ -22,20 +23,21 @@ def is_stunned(person: Player, now: datetime) -> bool:
     return person.alive and (person.stunned_until or 0) > now.timestamp()
 
 
-def exposure_of(person: Player, phase: Phase, now: datetime) -> Exposure | None:
+def exposure_of(store: Store, person: Player, phase: Phase, now: datetime) -> Exposure | None:
     if not person.alive:
         return None
-    late = is_overdue(person, phase, now)
+    is_at_stake = phase.rules.overdue == "open" and is_overdue(person, phase, now)
+    late = is_at_stake and not excuse_for_deadline(store, person)
     return phase.rules.exposure(is_wanted=person.is_wanted, is_overdue=late, bounty=person.bounty)
 
 
-def party_of(person: Player, phase: Phase, now: datetime) -> Party:
+def party_of(store: Store, person: Player, phase: Phase, now: datetime) -> Party:
     return Party(
         name=person.name,
         is_police=person.role == "police",
         is_paused=person.paused_since is not None,
         is_stunned=is_stunned(person, now),
-        exposure=exposure_of(person, phase, now),
+        exposure=exposure_of(store, person, phase, now),
     )
 
 
@@ -51,7 +53,7 @@ def open_targets(store: Store, now: datetime) -> list[tuple[Player, Exposure]]:
     if store.winners():
         return []
     candidates = {*store.marked(), *(overdue(store, now) if store.rules.overdue == "open" else ())}
-    found = [(each, exposure_of(each, store.phase, now)) for each in candidates]
+    found = [(each, exposure_of(store, each, store.phase, now)) for each in candidates]
     return sorted(((each, why) for each, why in found if why), key=lambda pair: pair[0].name)
 
 

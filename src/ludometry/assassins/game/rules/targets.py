@@ -30,11 +30,18 @@ class Targets:
     def _is_rematch(self) -> bool:
         return self.store.rules.after_kill == "rematch"
 
-    def settle(self) -> None:
-        """Do what is left until the end of an event: end clashes, and then mutual pairs."""
+    def settle(self, *, is_exact: bool) -> None:
+        """Do what is left until the end of an event: end clashes, and then mutual pairs.
+
+        Under inherit, a hosted game also mends whoever has lost their last target or hunter. On
+        paper nobody could be told of that, and an undo `is_exact`.
+        """
         if self._has_rematched:
             part_again(self.hunts, self.dice)
             self._untangle()
+        elif self.hunts.dropped and not (is_exact or self._is_rematch) and self.store.is_hosted:
+            touched = {end for arc in self.hunts.dropped for end in arc}
+            self.mend([side for side in sorted(touched) if self.store.player(side).alive])
 
     def _untangle(self, restored: Collection[Arc] = ()) -> None:
         def is_known(arc: Arc) -> bool:

@@ -7,11 +7,14 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from ludometry.assassins.game.rulebook.rules import Rules
-from ludometry.assassins.game.rulebook.times import parse_moment, show_moment
+from ludometry.assassins.game.rulebook.times import has_zone, parse_moment, readings, show_moment
+from ludometry.assassins.game.rules.codes import fresh_code, replace_link, was_told
 from ludometry.assassins.game.rules.targets import Targets
 from ludometry.assassins.game.storage.records import Changes, Event, Kind, Phase, Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.dice import Dice
+from ludometry.core.notices import notify
+from ludometry.core.words import fold, listed
 from ludometry.errors import ImpossibleError, InputError
 
 
@@ -44,30 +47,43 @@ class Turn:
         return parse_moment(when, self.store.zone, self.rules.deadline_time)
 
     def future(self, when: str | datetime | None, field: str) -> datetime | None:
-        """A time of day alone means the next time that the clock says so."""
-        moment = self._read(when, field, days=1)
-        if moment and moment.timestamp() <= self.now.timestamp():
-            raise InputError(f"{show_moment(moment)} has passed. Give a later time.", field=field)
-        return moment
+        """Give the nearest moment to come that a time may mean."""
+        return self.ahead(when, field) if when else None
+
+    def ahead(self, when: str | datetime, field: str) -> datetime:
+        return self._nearest(when, field, is_ahead=True)
+
+    def deadline(self, when: str | datetime) -> datetime:
+        """A deadline may have passed. In the hour that clocks repeat, it is the later moment."""
+        return self.moment(when) if has_zone(when) else readings(self.moment(when))[-1]
 
     def past(self, when: str | datetime | None) -> datetime | None:
-        """Read when a hit happened. A time of day alone means the last time the clock said so."""
-        moment = self._read(when, "at", days=-1)
-        if moment and moment.timestamp() > self.now.timestamp():
-            message = f"{show_moment(moment)} lies in the future. Give an earlier time."
-            raise InputError(message, field="at")
-        return moment
+        """Read when a hit happened: the nearest moment gone by that a time may mean."""
+        return self._nearest(when, "at", is_ahead=False) if when else None
 
-    def _read(self, when: str | datetime | None, field: str, *, days: int) -> datetime | None:
-        """A time of day alone is today's, or is moved by `days` if it lies the wrong way."""
+    def _meanings(self, when: str | datetime) -> list[datetime]:
+        """A time of day alone may be yesterday's, today's or tomorrow's. The nearest is first."""
+        if isinstance(when, str) and re.fullmatch(r"\d?\d:\d\d", when.strip()):
+            days = (self.now.date() + timedelta(offset) for offset in (-1, 0, 1))
+            moments = [parse_moment(day.isoformat(), self.store.zone, when) for day in days]
+        elif has_zone(when):
+            return [self.moment(when)]
+        else:
+            moments = [self.moment(when)]
+        meant = (reading for moment in moments for reading in readings(moment))
+        return sorted(meant, key=lambda moment: abs(moment.timestamp() - self.now.timestamp()))
+
+    def _nearest(self, when: str | datetime, field: str, *, is_ahead: bool) -> datetime:
         try:
-            if not (isinstance(when, str) and re.fullmatch(r"\d?\d:\d\d", when.strip())):
-                return self.moment(when) if when else None
-            today = parse_moment(f"{self.now:%Y-%m-%d}", self.store.zone, when)
+            meant = self._meanings(when)
         except InputError as error:
             error.field = field
             raise
-        return today if (today > self.now) == (days > 0) else today + timedelta(days)
+        for moment in meant:
+            if (moment.timestamp() > self.now.timestamp()) == is_ahead:
+                return moment
+        fault = "has passed. Give a later" if is_ahead else "lies in the future. Give an earlier"
+        raise InputError(f"{show_moment(meant[0])} {fault} time.", field=field)
 
     def require_drawn(self) -> None:
         if not self.store.has_begun():
@@ -101,6 +117,21 @@ class Turn:
                 teams |= {before, after}
         return {team for team in teams if team is not None}
 
+    def _shut_out_lost_addresses(self) -> None:
+        """An address that was wrong may be a stranger's, who then has the code and the link."""
+        for before, after in list(self._players.values()):
+            if not (before and after) or before.members == after.members:
+                continue
+            kept = {fold(member.email) for member in after.members}
+            lost = [each.email for each in before.members if fold(each.email) not in kept]
+            if any(was_told(self.store, after.id, address) for address in lost if address):
+                self.update(after.id, code=fresh_code())
+                replace_link(self.store, after.id)
+                notify(
+                    f"{after.name} has a new code and a new link, since the old ones may have gone "
+                    f"to {listed(lost)}. Mail them, or print a new card."
+                )
+
     def record(
         self,
         kind: Kind,
@@ -111,7 +142,8 @@ class Turn:
         cancels: int | None = None,
         happened: datetime | None = None,
     ) -> Event:
-        self.targets.settle()
+        self.targets.settle(is_exact=kind is Kind.UNDO)
+        self._shut_out_lost_addresses()
         event = Event(
             number=self.number,
             time=self.now,

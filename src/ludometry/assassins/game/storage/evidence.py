@@ -21,7 +21,7 @@ class Claims:
         query = f"SELECT json FROM claims WHERE ({condition}) AND {_BOTH_EXIST} ORDER BY number"
         rows = self._database.execute(query, values).fetchall()
         with decoding(self._path, "a claim"):
-            return [Claim(**json.loads(text)) for (text,) in rows]
+            return [Claim.from_dict(json.loads(text)) for (text,) in rows]
 
     def all(self) -> list[Claim]:
         return self._select("1")
@@ -48,8 +48,8 @@ class Claims:
         return claim
 
 
-def of_claim(number: int) -> str:
-    return f"claim {number}"
+def of_claim(number: int, photo: int = 1) -> str:
+    return f"claim {number} photo {photo}"
 
 
 def of_player(number: int) -> str:
@@ -87,8 +87,9 @@ class Photos:
         """Drop a person's photo, and those of the claims by them or on them."""
         query = "SELECT number FROM claims WHERE killer = ? OR victim = ?"
         claims = self._database.execute(query, (player, player)).fetchall()
-        for owner in (of_player(player), *(of_claim(number) for (number,) in claims)):
-            self.drop(owner)
+        self.drop(of_player(player))
+        for (number,) in claims:
+            self._database.execute("DELETE FROM photos WHERE owner LIKE ?", (f"claim {number} %",))
 
     def drop_those_of_the_withdrawn(self) -> None:
         """Until the roster is fixed, an undo may bring them back with their photo."""

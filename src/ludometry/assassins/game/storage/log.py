@@ -90,6 +90,10 @@ class Log:
         [(found,)] = self._database.execute(query, (_PHASE, number))
         return self.changes(found).phase if found else None
 
+    def of_phase(self) -> Iterator[Event]:
+        """Yield the events that changed the phase, standing or not, the latest first."""
+        return self.about(_PHASE, standing=False)
+
     def of_kind(self, *kinds: Kind) -> Iterator[Event]:
         """Yield the standing events of these kinds, the latest first."""
         marks = ", ".join("?" * len(kinds))

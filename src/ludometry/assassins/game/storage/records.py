@@ -12,12 +12,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 from enum import StrEnum
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from ludometry.assassins.designs.design import FamilyName
 from ludometry.assassins.draw.target_graph import Arc
 from ludometry.assassins.game.rulebook.rules import Rules
 from ludometry.assassins.game.rulebook.times import local
+from ludometry.core.words import name_key
 
 
 @dataclass(frozen=True)
@@ -70,19 +71,30 @@ class Phase:
 Role = Literal["player", "team", "member", "police"]
 
 
+class Member(NamedTuple):
+    """One human being, and how to reach them."""
+
+    name: str
+    email: str = ""
+    phone: str = ""
+
+
 @dataclass(frozen=True)
 class Player:
-    """`members` are (name, email) pairs, and `details` (heading, answer) pairs for hunters.
+    """`details` are (heading, answer) pairs, of which hunters see those that the rules list.
 
     `group` is the form in which groups are compared, and `avoids` lists the sides to be kept from
     this one. `out` is the event that took them out. `bonus` is the points won from bounties.
+
+    A sign-up whose name was taken gets a number, and keeps the name as `given_name`. One that names
+    another's team `asks_for` it. A second entry of one person is `merged_into` the first.
     """
 
     id: int
     name: str
     pseudonym: str
     group: str
-    members: tuple[tuple[str, str], ...]
+    members: tuple[Member, ...]
     code: str
     avoids: tuple[int, ...] = ()
     alive: bool = True
@@ -99,11 +111,14 @@ class Player:
     stunned_until: int | None = None
     is_wanted: bool = False
     bounty: int = 0
+    given_name: str = ""
+    asks_for: str = ""
+    merged_into: int | None = None
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> Self:
         tuples: dict[str, Any] = {
-            "members": tuple(map(tuple, values["members"])),
+            "members": tuple(Member(*each) for each in values["members"]),
             "details": tuple(map(tuple, values.get("details", ()))),
             "avoids": tuple(values["avoids"]),
         }
@@ -128,8 +143,12 @@ class Player:
     @property
     def label(self) -> str:
         """The name, with the members of a team that falls together."""
-        people = [name for name, _ in self.members]
+        people = [member.name for member in self.members]
         return self.name if people in ([], [self.name]) else f"{self.name} ({', '.join(people)})"
+
+    def is_named(self, name: str) -> bool:
+        """Say whether this is their real name or a member's, as opposed to a pseudonym."""
+        return name_key(name) in map(name_key, (self.name, *(each.name for each in self.members)))
 
 
 @dataclass(frozen=True)
@@ -195,12 +214,14 @@ class Kind(StrEnum):
     JOIN = "join"
     REVIVE = "revive"
     EDIT = "edit"
+    MERGE = "merge"
     SIGN_UP = "sign_up"
     WITHDRAW = "withdraw"
     RESHUFFLE = "reshuffle"
     REPAIR = "repair"
     DEADLINE = "deadline"
     ROUND = "round"
+    ROUND_END = "round_end"
     PAUSE = "pause"
     RESUME = "resume"
     PURGE = "purge"
@@ -270,11 +291,22 @@ UNDECIDED: tuple[ClaimState, ...] = ("open", "confirmed", "disputed")
 
 
 @dataclass(frozen=True)
+class Evidence:
+    """What a killer sent at one time. `photo` is its number among the claim's photos, from 1."""
+
+    sent: int
+    note: str = ""
+    link: str = ""
+    photo: int | None = None
+
+
+@dataclass(frozen=True)
 class Claim:
     """A player's report of a hit or of an attempt. It changes the game only when it is approved.
 
     The victim may have `confirmed` it, or `disputed` it with an `answer`. `event` is the event
     that it led to, or the recorded kill that the victim contests. `ruling` is the umpire's word.
+    Its `evidence` and the `answer` are only ever added to.
     """
 
     number: int
@@ -285,16 +317,32 @@ class Claim:
     state: ClaimState = "open"
     is_attempt: bool = False
     by_code: bool = False
-    note: str = ""
-    link: str = ""
-    has_photo: bool = False
+    evidence: tuple[Evidence, ...] = ()
     answer: str = ""
     ruling: str = ""
     event: int | None = None
 
+    @classmethod
+    def from_dict(cls, values: dict[str, Any]) -> Self:
+        evidence = tuple(Evidence(**each) for each in values["evidence"])
+        return replace(cls(**values), evidence=evidence)
+
     @property
     def has_proof(self) -> bool:
-        return bool(self.by_code or self.note or self.link or self.has_photo)
+        return self.by_code or bool(self.evidence)
+
+    @property
+    def note(self) -> str:
+        return "\n\n".join(each.note for each in self.evidence if each.note)
+
+    @property
+    def link(self) -> str:
+        """The first link."""
+        return next((each.link for each in self.evidence if each.link), "")
+
+    @property
+    def photos(self) -> int:
+        return sum(each.photo is not None for each in self.evidence)
 
     def is_shown_to(self, person: int) -> bool:
         """An attempt, or a claim that was withdrawn, would only show its victim who hunts them."""

@@ -6,12 +6,16 @@ not commit, which `executescript` would. It uses no record class, since those wi
 """
 
 import json
+import re
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
-VERSION = 2
+from ludometry.assassins.draw.teams import group_key
+from ludometry.core.words import keyword, name_key
+
+VERSION = 3
 APPLICATION = int.from_bytes(b"ludo", "big")
 FORMAT_1 = """
 CREATE TABLE settings (json TEXT NOT NULL);
@@ -85,7 +89,89 @@ def _concerned_in_format_1(changes: dict[str, Any]) -> set[int]:
     return records | {hunter for hunter, _ in (*changes["added"], *changes["dropped"])}
 
 
-MIGRATIONS: dict[int, Callable[[sqlite3.Connection], None]] = {1: _to_format_2}
+Record = dict[str, Any]
+_SIGNED_UP_AGAIN = re.compile(r"(.+) \(signed up again\)( \d+)?")
+_ASKS_TO_JOIN = re.compile(r"Asks to join '(.+)'( \d+)?")
+_GUESSED_DETAIL = re.compile(r"\b(address|room|notes?|photo|picture|water weapons?)\b")
+_NEVER_GUESSED = re.compile(r"\b(e ?mail|umpires?|private|medical|emergency|parents?)\b")
+
+
+def _to_format_3(database: sqlite3.Connection) -> None:
+    """Names are compared by `name_key`, evidence is a list, and guessed details are hidden."""
+    for (text,) in database.execute("SELECT json FROM phase").fetchall():
+        if hidden := _guessed_details(json.loads(text)["rules"]):
+            note = "umpires", "hidden details", json.dumps(hidden)
+            database.execute("INSERT INTO notes VALUES (?, ?, ?)", note)
+    _rewrite(database, _player_in_format_3, _phase_in_format_3)
+    database.execute("DELETE FROM notes WHERE topic LIKE 'hunts %' OR topic = 'lists of hunts'")
+    database.execute("DELETE FROM names")
+    for (text,) in database.execute("SELECT json FROM players").fetchall():
+        player = json.loads(text)
+        names = [(player["name"], int(player.get("role") == "team")), (player["pseudonym"], 2)]
+        names += [(name, 1) for name, _ in player["members"]]
+        rows = [(name_key(name), rank, player["id"]) for name, rank in names]
+        database.executemany("INSERT OR IGNORE INTO names VALUES (?, ?, ?)", rows)
+    for number, text in database.execute("SELECT number, json FROM claims").fetchall():
+        claim = json.loads(text)
+        sent = {key: claim.pop(key) for key in ("note", "link")}
+        sent["photo"] = 1 if claim.pop("has_photo") else None
+        claim["evidence"] = [sent | {"sent": claim["filed"]}] if any(sent.values()) else []
+        database.execute("UPDATE claims SET json = ? WHERE number = ?", (json.dumps(claim), number))
+    database.execute("UPDATE photos SET owner = owner || ' photo 1' WHERE owner LIKE 'claim %'")
+
+
+def _guessed_details(rules: Record) -> list[str]:
+    """Format 2 does not say who chose a detail, so these are all that it would have guessed."""
+    headings = rules.get("details", ()) if rules.get("preset") == "guild" else ()
+    return [
+        heading
+        for heading, words in zip(headings, map(keyword, headings), strict=True)
+        if words not in ("address", "notes")
+        and _GUESSED_DETAIL.search(words)
+        and not _NEVER_GUESSED.search(words)
+    ]
+
+
+def _phase_in_format_3(phase: Record) -> Record:
+    rules, hidden = phase["rules"], _guessed_details(phase["rules"])
+    shown = [heading for heading in rules.get("details", ()) if heading not in hidden]
+    return phase | {"rules": rules | {"details": shown}}
+
+
+def _player_in_format_3(player: Record) -> Record:
+    """Format 2 marked a clash at the sign-up in the name itself."""
+    player = player | {"group": group_key(player.get("group_name") or player["group"])}
+    if marked := _ASKS_TO_JOIN.fullmatch(player["name"]):
+        player |= {"asks_for": marked[1], "name": player["members"][0][0]}
+    if marked := _SIGNED_UP_AGAIN.fullmatch(player["name"]):
+        player["given_name"] = marked[1]
+    return player
+
+
+def _rewrite(
+    database: sqlite3.Connection,
+    player: Callable[[Record], Record],
+    phase: Callable[[Record], Record],
+) -> None:
+    """Change every player and phase, in the log too, so that no undo brings an old one back."""
+    for table, change in (("players", player), ("phase", phase)):
+        for row, text in database.execute(f"SELECT rowid, json FROM {table}").fetchall():
+            changed = json.dumps(change(json.loads(text)))
+            database.execute(f"UPDATE {table} SET json = ? WHERE rowid = ?", (changed, row))
+    [(trigger,)] = database.execute("SELECT sql FROM sqlite_master WHERE name = 'no_update'")
+    database.execute("DROP TRIGGER no_update")
+    for number, text in database.execute("SELECT number, changes FROM events").fetchall():
+        changes = json.loads(text)
+        changes["players"] = [
+            [each and player(each) for each in pair] for pair in changes["players"]
+        ]
+        changes["phase"] = changes.get("phase") and list(map(phase, changes["phase"]))
+        query = "UPDATE events SET changes = ? WHERE number = ?"
+        database.execute(query, (json.dumps(changes), number))
+    database.execute(trigger)
+
+
+MIGRATIONS: dict[int, Callable[[sqlite3.Connection], None]] = {1: _to_format_2, 2: _to_format_3}
 
 
 def has_its_columns(database: sqlite3.Connection) -> bool:

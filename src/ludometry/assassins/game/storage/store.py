@@ -5,6 +5,7 @@ gives, kept up in the same transaction as each event so that nothing needs repla
 """
 
 import json
+import re
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
@@ -25,8 +26,9 @@ from ludometry.assassins.game.storage.records import (
     Settings,
     as_json,
 )
+from ludometry.assassins.game.storage.uptime import Uptime, read_uptime
 from ludometry.core.limits import PLAYERS
-from ludometry.core.words import did_you_mean, fold, listed, quoted
+from ludometry.core.words import did_you_mean, listed, name_key, quoted, tidy
 from ludometry.errors import InputError
 
 
@@ -37,12 +39,12 @@ def _scrambled(number: int) -> int:
 
 def _names_of(player: Player | None) -> list[tuple[str, int, int]]:
     """Give the rows by which a record is found. The lowest rank wins a name."""
-    if player is None:
+    if player is None or player.merged_into is not None:
         return []
     names = [(player.name, 0 if player.is_person else 1)]
-    names += [(name, 1) for name, _ in player.members]
-    names += [(player.pseudonym, 2)] if player.is_person else []
-    return [(fold(name), rank, player.id) for name, rank in names]
+    names += [(member.name, 1) for member in player.members]
+    names += [(player.pseudonym, 2)]
+    return [(name_key(name), rank, player.id) for name, rank in names]
 
 
 def _row_of(player: Player) -> tuple[object, ...]:
@@ -52,7 +54,7 @@ def _row_of(player: Player) -> tuple[object, ...]:
         player.alive and player.is_side,
         _scrambled(player.id),
         as_json(player),
-        player.team,
+        player.team if player.merged_into is None else None,
         player.code.replace("-", ""),
         player.deadline if player.alive else None,
         player.alive and (player.is_wanted or player.bounty > 0),
@@ -96,6 +98,15 @@ class Store:
         self.sealed = sealed
 
     @read_once
+    def uptime(self) -> Uptime | None:
+        return read_uptime(self.path.parent)
+
+    @property
+    def is_hosted(self) -> bool:
+        """Say whether players hear of changes by a server, and not only by word of mouth."""
+        return bool(self.note("web", "site") or self.uptime)
+
+    @read_once
     def log(self) -> Log:
         return Log(self.database, self.path, self.zone)
 
@@ -134,9 +145,15 @@ class Store:
         return bool(self._run("SELECT 1 FROM players WHERE id = ?", (number,)).fetchone())
 
     def players(self) -> list[Player]:
+        """Give every record but those that were merged, which only the history still names."""
         rows = self._run("SELECT id, json FROM players ORDER BY id")
         self._players = {number: self._decoded_player(number, text) for number, text in rows}
-        return list(self._players.values())
+        return [each for each in self._players.values() if each.merged_into is None]
+
+    def merged(self, number: int) -> Player:
+        """Give the record that stands for this one: itself, unless it has been merged."""
+        record = self.player(number)
+        return record if record.merged_into is None else self.merged(record.merged_into)
 
     def _players_where(self, condition: str, *values: object) -> list[Player]:
         rows = self._run(f"SELECT id FROM players WHERE {condition}", values).fetchall()
@@ -180,24 +197,44 @@ class Store:
         return player
 
     def called(self, name: str) -> list[Player]:
-        """Find players by their name; failing that, a team's or a member's; then a pseudonym."""
+        """Find players by their name; failing that, a team's or a member's; then a pseudonym.
+
+        The exact spelling decides between namesakes. "Ann Lee (Otters)", as a target is shown,
+        finds Ann Lee of that team.
+        """
         rows = self._run(
-            "SELECT rank, player FROM names WHERE folded = ? ORDER BY rank", (fold(name),)
+            "SELECT rank, player FROM names WHERE folded = ? ORDER BY rank", (name_key(name),)
         ).fetchall()
-        return [self.player(number) for rank, number in rows if rank == rows[0][0]]
+        found = [self.player(number) for rank, number in rows if rank == rows[0][0]]
+        return [each for each in found if each.name == tidy(name)] or found or self._labelled(name)
+
+    def _labelled(self, label: str) -> list[Player]:
+        starts = [label[: bracket.start()] for bracket in re.finditer(r"\(", label[:1000])]
+        return [
+            each
+            for start in starts
+            for each in self.bearing(start)
+            if name_key(self.label_of(each)) == name_key(label)
+        ]
+
+    def label_of(self, person: Player) -> str:
+        """Give a name as hunters are shown it: with its team, or with its members."""
+        team = self.player(person.side).name
+        return person.label if team == person.name else f"{person.name} ({team})"
 
     def bearing(self, name: str) -> list[Player]:
         """Find every record that answers to a name in any way."""
-        return self._players_where("id IN (SELECT player FROM names WHERE folded = ?)", fold(name))
+        return self._players_where(
+            "id IN (SELECT player FROM names WHERE folded = ?)", name_key(name)
+        )
 
     def find(self, name: str) -> Player:
         found = self.called(name)
         if len(found) == 1:
             return found[0]
         names = [each.name for each in found or self.players()]
-        alike = (
-            names if found else [each for each in names if fold(each).startswith(f"{fold(name)} ")]
-        )
+        start = f"{name_key(name)} "
+        alike = names if found else [each for each in names if name_key(each).startswith(start)]
         if len(alike) > 1:
             raise InputError(
                 f"{quoted(name)} could be {listed(map(quoted, alike), last='or')}. Say which.",

@@ -1,18 +1,20 @@
 """How the game stands for everyone: its round, pause and purge, open targets, teams and draw."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from ludometry.assassins.game.rulebook.encounter import Exposure
 from ludometry.assassins.game.rulebook.times import local, show_moment, show_until
-from ludometry.assassins.game.rules.proof import Sealed, make_proof
-from ludometry.assassins.game.rules.standing import open_targets
 from ludometry.assassins.game.storage.records import Kind, Player
 from ludometry.assassins.game.storage.store import Store
+from ludometry.assassins.game.views.audiences import (
+    Audience,
+    Names,
+    OpenTarget,
+    open_targets_for,
+    proof_for,
+)
 from ludometry.assassins.game.views.rules import rule_sheet_of
-from ludometry.core.words import counted
 
 
 @dataclass(frozen=True)
@@ -42,38 +44,24 @@ class Conditions:
         return []
 
 
-def conditions_of(store: Store) -> Conditions:
-    phase, zone = store.phase, store.zone
+def conditions_of(store: Store, now: datetime) -> Conditions:
+    """An end that has passed is left out: it waits for the umpire."""
+
+    def ahead(end: int | None) -> datetime | None:
+        return local(end, store.zone) if end and end > now.timestamp() else None
+
+    phase = store.phase
     if not store.has_begun() or store.winners():
         return Conditions()
     return Conditions(
         round=phase.round if phase.rules.has_rounds or phase.round > 1 else None,
-        round_ends=local(phase.round_ends, zone),
+        round_ends=ahead(phase.round_ends),
         quota=phase.quota,
         paused=phase.paused_since is not None,
-        pause_ends=local(phase.pause_ends, zone),
+        pause_ends=ahead(phase.pause_ends),
         purge=phase.in_purge,
-        purge_ends=local(phase.purge_ends, zone),
+        purge_ends=ahead(phase.purge_ends),
     )
-
-
-@dataclass(frozen=True)
-class OpenTarget:
-    """Someone whom anyone may kill. They go by their real name, or nobody could find them."""
-
-    name: str
-    why: Exposure
-    bounty: int
-
-    def told(self) -> str:
-        reasons = [] if self.why is Exposure.BOUNTY else [self.why.value]
-        reasons += [f"a bounty of {counted(self.bounty, 'point')}"] if self.bounty else []
-        return ", and ".join(reasons)
-
-
-def open_targets_of(store: Store, now: datetime) -> tuple[OpenTarget, ...]:
-    found = open_targets(store, now)
-    return tuple(OpenTarget(person.name, why, person.bounty) for person, why in found)
 
 
 @dataclass(frozen=True)
@@ -87,18 +75,19 @@ class Team:
     kills: int
     points: int
 
+    @property
+    def label(self) -> str:
+        is_plain = self.members in ((), (self.name,))
+        return self.name if is_plain else f"{self.name} ({', '.join(self.members)})"
+
 
 @dataclass(frozen=True)
 class SealedDraw:
-    """`public` is None until the draw, and `sealed` for as long as it is a secret."""
+    """`public` is None until the draw, and `proof` until the game is over."""
 
     source: str
     public: str | None
-    sealed: Sealed | None
-
-    def proof(self) -> dict[str, Any] | None:
-        """This redoes the draw."""
-        return make_proof(self.sealed, self.public) if self.sealed and self.public else None
+    proof: dict[str, Any] | None
 
 
 @dataclass(frozen=True)
@@ -106,6 +95,7 @@ class Bulletin:
     """`points` go with the rows of the leaderboard. `announcements` have the latest first."""
 
     has_begun: bool
+    names_are_hidden: bool
     takes_sign_ups: bool
     conditions: Conditions
     points: tuple[int, ...]
@@ -116,36 +106,27 @@ class Bulletin:
     draw: SealedDraw | None
 
 
-def bulletin_of(
-    store: Store,
-    ranked: list[Player],
-    name_of: Callable[[int], str],
-    now: datetime,
-    *,
-    real_names: bool,
-    shows_proof: bool,
-) -> Bulletin:
-    """`ranked` are the people on the leaderboard. A proof names every player."""
+def bulletin_of(store: Store, ranked: list[Player], names: Names, now: datetime) -> Bulletin:
+    """`ranked` are the people on the leaderboard."""
     draw = None
     if store.sealed:
-        revealed = store.sealed if shows_proof and store.winners() else None
-        draw = SealedDraw(store.sealed["source"], store.note("draw", "public"), revealed)
+        proof = proof_for(store, Audience.PUBLIC) if store.winners() else None
+        draw = SealedDraw(store.sealed["source"], store.note("draw", "public"), proof)
     return Bulletin(
         has_begun=store.has_begun(),
+        names_are_hidden=names.are_hidden,
         takes_sign_ups=store.phase.takes_sign_ups,
-        conditions=conditions_of(store),
+        conditions=conditions_of(store, now),
         points=tuple(person.points for person in ranked),
-        teams=_teams(store, ranked, name_of, real_names),
-        open_targets=open_targets_of(store, now),
+        teams=_teams(store, ranked, names),
+        open_targets=open_targets_for(store, names, now),
         announcements=tuple((each.time, each.text) for each in store.log.of_kind(Kind.ANNOUNCE)),
         rules=rule_sheet_of(store).words,
         draw=draw,
     )
 
 
-def _teams(
-    store: Store, people: list[Player], name_of: Callable[[int], str], real_names: bool
-) -> tuple[Team, ...]:
+def _teams(store: Store, people: list[Player], names: Names) -> tuple[Team, ...]:
     """List the teams that fall one by one. Any other team is a row of the leaderboard."""
     rosters: dict[int, list[Player]] = {}
     for person in people:
@@ -153,8 +134,8 @@ def _teams(
             rosters.setdefault(person.team, []).append(person)
     teams = [
         Team(
-            name=name_of(number),
-            members=tuple(sorted(each.name for each in members)) if real_names else (),
+            name=names.of(number),
+            members=tuple(sorted(each.name for each in members)) if names.are_real else (),
             size=len(members),
             alive=sum(each.alive for each in members),
             kills=store.player(number).kills,

@@ -1,13 +1,13 @@
 """Claims as the umpire sees them, with what the rules would make of each."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any, assert_never
 
-from ludometry.assassins.game.events.claims import verdict_on
+from ludometry.assassins.game.events.claims import amendment_of, verdict_on
 from ludometry.assassins.game.rulebook.encounter import Foul, Kill, Stun
 from ludometry.assassins.game.rulebook.times import show_moment
-from ludometry.assassins.game.storage.records import UNDECIDED, Claim
+from ludometry.assassins.game.storage.records import UNDECIDED, Claim, Evidence
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.view import Block, Result
 
@@ -18,6 +18,7 @@ class Case:
 
     `state` is open, confirmed or disputed by the victim, approved, rejected or withdrawn. If an
     undecided one has an `event`, the victim contests that kill: to reject the claim annuls it.
+    `evidence` is all that the killer sent; `note` joins its notes, and `link` is its first link.
     """
 
     number: int
@@ -30,6 +31,7 @@ class Case:
     note: str
     link: str
     has_photo: bool
+    evidence: tuple[Evidence, ...]
     answer: str
     ruling: str
     event: int | None
@@ -37,7 +39,8 @@ class Case:
     is_lawful: bool
 
     def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"happened": self.happened.isoformat(timespec="seconds")}
+        happened = self.happened.isoformat(timespec="seconds")
+        return vars(self) | {"happened": happened, "evidence": list(map(asdict, self.evidence))}
 
 
 @dataclass(frozen=True)
@@ -54,11 +57,12 @@ class Docket(Result):
 def _told(case: Case) -> str:
     deed = "made an attempt on" if case.is_attempt else "hit"
     when = show_moment(case.happened)
+    photos = sum(each.photo is not None for each in case.evidence)
     parts = {
         "Proof": "the victim's code" if case.by_code else "",
         "Note": case.note,
-        "Link": case.link,
-        "Photo": "on the umpire's page" if case.has_photo else "",
+        "Link": " ".join(each.link for each in case.evidence if each.link),
+        "Photo": f"{photos} on the umpire's page" if photos else "",
         f"{case.victim} says": case.answer,
         "Ruling": case.ruling,
     }
@@ -76,7 +80,9 @@ def _verdict(store: Store, claim: Claim, now: datetime) -> tuple[str, bool]:
         return "If approved, it extends their deadline.", True
     match verdict := verdict_on(store, claim, now):
         case Kill():
-            return f"By the rules this is a kill{verdict.manner}.", True
+            amendment = amendment_of(store, claim)
+            late = f" Its round has ended. {amendment.text}" if amendment else ""
+            return f"By the rules this is a kill{verdict.manner}.{late}", True
         case Stun():
             return "By the rules this is a stun.", True
         case Foul():
@@ -97,7 +103,8 @@ def case_of(store: Store, claim: Claim, now: datetime) -> Case:
         by_code=claim.by_code,
         note=claim.note,
         link=claim.link,
-        has_photo=claim.has_photo,
+        has_photo=claim.photos > 0,
+        evidence=claim.evidence,
         answer=claim.answer,
         ruling=claim.ruling,
         event=claim.event,

@@ -11,7 +11,7 @@ from ludometry.assassins.game.rulebook.times import local
 from ludometry.assassins.game.rules.standing import overdue
 from ludometry.assassins.game.storage.records import Event
 from ludometry.assassins.game.storage.store import Store
-from ludometry.assassins.game.views.agenda import Item, agenda_of
+from ludometry.assassins.game.views.agenda import Item, agenda_of, excuses_of
 from ludometry.assassins.game.views.claims import Case, case_of
 
 _MOST_CLAIMS = 20
@@ -20,7 +20,10 @@ _MOST_PLANS = 5
 
 @dataclass(frozen=True)
 class Decisions:
-    """`claims` are the earliest of those `waiting`, since a later one may depend on them."""
+    """`claims` are the earliest of those `waiting`, since a later one may depend on them.
+
+    `excuses` say why the game has not acted on some of the overdue, though its rules would.
+    """
 
     seen: int
     now: datetime
@@ -28,6 +31,7 @@ class Decisions:
     claims: tuple[Case, ...]
     waiting: int
     overdue: tuple[str, ...]
+    excuses: dict[str, str]
     next: tuple[Item, ...]
     to_undo: Event | None
     pause_ends: datetime | None
@@ -36,6 +40,7 @@ class Decisions:
 
 def decisions_of(store: Store, now: datetime) -> Decisions:
     waiting = sorted(store.claims.undecided(), key=lambda claim: claim.happened)
+    late = overdue(store, now)
     last = store.log.last_not_undone()
     return Decisions(
         seen=store.next_number() - 1,
@@ -43,7 +48,8 @@ def decisions_of(store: Store, now: datetime) -> Decisions:
         timezone=store.settings.timezone,
         claims=tuple(case_of(store, claim, now) for claim in waiting[:_MOST_CLAIMS]),
         waiting=len(waiting),
-        overdue=tuple(person.name for person in overdue(store, now)),
+        overdue=tuple(person.name for person in late),
+        excuses=excuses_of(store, late),
         next=agenda_of(store, now).items[:_MOST_PLANS],
         to_undo=last if can_be_undone(last) else None,
         pause_ends=local(store.phase.pause_ends, store.zone),

@@ -1,6 +1,5 @@
-"""All that the umpire knows of one person, and the roster with its likely duplicates."""
+"""All that the umpire knows of one person."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,7 +11,6 @@ from ludometry.assassins.game.storage.records import Event, Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.assassins.game.views.claims import Case, case_of
 from ludometry.assassins.game.views.status import Standing, standing_of
-from ludometry.core.words import fold
 
 _MOST_EVENTS = 50
 
@@ -21,6 +19,7 @@ _MOST_EVENTS = 50
 class Member:
     name: str
     email: str
+    phone: str
 
 
 @dataclass(frozen=True)
@@ -84,25 +83,3 @@ def _details_of(person: Player) -> dict[str, str]:
     for heading, text in person.details:
         answers.setdefault(heading, []).append(text)
     return {heading: "; ".join(texts) for heading, texts in answers.items()}
-
-
-def _bare_name(name: str) -> str:
-    """Leave out what people add to a name that was taken, and the order of its words.
-
-    >>> {_bare_name(name) for name in ("Ann Lee", "Lee, Ann", "Ann B. Lee", "ann lee (2)")}
-    {'ann lee'}
-    """
-    words = re.findall(r"\w+", re.sub(r"\(.*\)$", "", fold(name)))
-    long_words = [word for word in words if not (len(word) == 1 and word.isalpha())]
-    return " ".join(sorted(long_words if len(long_words) > 1 else words))
-
-
-def look_alikes(people: Iterable[Player]) -> list[tuple[str, ...]]:
-    """Group those who share an address, or nearly a name. Teammates may share an address."""
-    by_mark: dict[tuple[str, str], dict[int, str]] = {}
-    for person in people:
-        for name, email in person.members:
-            by_mark.setdefault(("name", _bare_name(name)), {})[person.id] = person.name
-            by_mark.setdefault(("email", fold(email)), {})[person.side] = person.name
-    groups = (names for (_, mark), names in by_mark.items() if mark and len(names) > 1)
-    return list(dict.fromkeys(tuple(names.values()) for names in groups))

@@ -1,31 +1,50 @@
 """What an event did, and the whole log, as the umpire sees them."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from ludometry.assassins.game.rulebook.times import show_moment
+from ludometry.assassins.game.rules.quota import Amendment, amendment_after
 from ludometry.assassins.game.rules.standing import live_people_of
 from ludometry.assassins.game.rules.turn import Turn
 from ludometry.assassins.game.storage.records import Event, Kind
+from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Result, Table
+from ludometry.core.words import listed
+from ludometry.errors import Code
 
 
 @dataclass(frozen=True)
 class Outcome(Result):
-    """An event, and the live players whose targets it changed, with their new targets."""
+    """An event, and the live players whose targets it changed, with their new targets.
+
+    It has an `amendment` if it changes who should have gone out at the end of an earlier round.
+    """
 
     event: Event
     changed: dict[str, tuple[str, ...]]
+    amendment: Amendment | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return {"event": self.event.to_dict(), "changed": list(self.changed)}
+        amendment = self.amendment and asdict(self.amendment)
+        return {
+            "event": self.event.to_dict(),
+            "changed": list(self.changed),
+            "amendment": amendment,
+        }
 
     def view(self) -> list[Block]:
         rows = [(name, ", ".join(targets) or "(none)") for name, targets in self.changed.items()]
         return [
             f"Event {self.event.number}: {self.event.text}",
             *([Table(("Tell", "New targets"), rows)] if rows else []),
+            *([_told(self.amendment)] if self.amendment else []),
         ]
+
+
+def _told(amendment: Amendment) -> Notice:
+    code: Code = "should_be_in" if amendment.action == "revive" else "should_be_out"
+    return Notice(f"{amendment.text} That concerns {listed(amendment.names, most=100)}.", code)
 
 
 @dataclass(frozen=True)
@@ -77,8 +96,8 @@ def outcome_of(turn: Turn, event: Event) -> Outcome:
     for team in turn.teams_reshaped():
         hunters |= hunts.hunters(team)
     changed = {}
-    for side in sorted(filter(store.has_player, hunters)):
+    for side in [] if store.winners() else sorted(filter(store.has_player, hunters)):
         targets = [each for t in sorted(hunts.targets(side)) for each in live_people_of(store, t)]
         for person in live_people_of(store, side):
             changed[person.name] = tuple(target.name for target in targets)
-    return Outcome(event, changed)
+    return Outcome(event, changed, amendment_after(store, event))

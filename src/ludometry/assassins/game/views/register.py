@@ -15,6 +15,7 @@ class Line:
     name: str
     team: str | None
     email: str
+    phone: str
     pseudonym: str
     group: str
     details: tuple[tuple[str, str], ...]
@@ -46,6 +47,7 @@ class Register(Result):
             ("Name", [line.name for line in lines]),
             ("Team", [line.team or "" for line in lines]),
             ("Email", [line.email for line in lines]),
+            ("Phone", [line.phone for line in lines]),
             ("Pseudonym", [line.pseudonym for line in lines]),
             ("Group", [line.group for line in lines]),
             *((heading, [line.detail(heading) for line in lines]) for heading in self.headings),
@@ -68,13 +70,14 @@ def _lines_of(store: Store, record: Player) -> list[Line]:
             name=name,
             team=None if side.name == name else side.name,
             email=email,
+            phone=phone,
             pseudonym=record.pseudonym,
             group=record.group_name or record.group,
             details=record.details,
             alive=record.alive,
             police=record.role == "police",
         )
-        for name, email in record.members
+        for name, email, phone in record.members
     ]
 
 

@@ -1,14 +1,15 @@
-"""What everyone may know: the leaderboard, the kills and the timeline. No target enters here."""
+"""The standings: the leaderboard, the kills and the timeline. No target enters here."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import Any, assert_never
 
 from ludometry.assassins.game.rules.proof import commitment_of
 from ludometry.assassins.game.storage.records import Event, Kind
 from ludometry.assassins.game.storage.store import Store
+from ludometry.assassins.game.views.audiences import Names
 from ludometry.assassins.game.views.bulletin import Bulletin, bulletin_of
+from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted, listed
 
@@ -52,10 +53,13 @@ class Results(Result):
             ],
             "commitment": self.commitment,
             "winners": list(self.winners),
+            "teams": [asdict(team) for team in self.bulletin.teams],
         }
 
     def headline(self) -> str:
         alive = sum(alive for *_, alive in self.leaderboard)
+        if len(set(self.winners)) < len(self.winners):  # They are not named.
+            return f"The game is over, and {len(self.winners):,} share the win."
         if self.winners:
             return f"{listed(self.winners)} {'has won' if self.winner else 'share the win'}."
         if not self.bulletin.has_begun:
@@ -72,8 +76,20 @@ class Results(Result):
         ]
         return Table(("Player", "Kills", *(["Points"] if has_points else []), "State"), rows)
 
+    def teams(self) -> Table:
+        teams = self.bulletin.teams
+        score = "Points" if any(team.points != team.kills for team in teams) else "Kills"
+        rows = [
+            (team.label, str(team.points), f"{team.alive} of {team.size}" if team.alive else "out")
+            for team in teams
+        ]
+        return Table(("Team", score, "Alive"), rows)
+
     def view(self) -> list[Block]:
-        return [self.headline(), self.leaders()]
+        if self.bulletin.names_are_hidden:
+            text = "This game has no pseudonyms, so only its players are shown who is out."
+            return [self.headline(), Notice(text, "names_hidden")]
+        return [self.headline(), *([self.teams()] if self.bulletin.teams else []), self.leaders()]
 
     def to_svg(self) -> str:
         """Give the tree of kills, or nothing while everyone is alive."""
@@ -89,79 +105,62 @@ class Results(Result):
         return results_page(self)
 
 
-def winners_in_public(store: Store, *, by_name: bool) -> tuple[str, ...]:
-    sides = map(store.player, store.winners())
-    return tuple(sorted(side.name if by_name else side.pseudonym for side in sides))
-
-
-def results_of(
-    store: Store, real_names: bool | None, *, name_winner: bool, now: datetime
-) -> Results:
-    """With `name_winner`, the winners go by their names even among pseudonyms."""
-    if real_names is None:
-        real_names = not (store.settings.has_pseudonyms or store.rules.pseudonyms)
+def results_of(store: Store, names: Names, now: datetime) -> Results:
     people = [player for player in store.players() if player.is_person]
-
-    def name_of(number: int) -> str:
-        player = store.player(number)
-        return player.name if real_names else player.pseudonym
-
     # The order must not follow the sign-up sheet, which would unmask the pseudonyms.
-    ranked = sorted(people, key=lambda p: (not p.alive, -p.points, name_of(p.id).casefold()))
-    events = store.log.standing()
-    news = ((event.when, _told(event, name_of)) for event in events)
-    lives = {p.id: Life(name_of(p.id), end=None if p.alive else 0) for p in ranked}
-    winners = winners_in_public(store, by_name=real_names or name_winner)
-    contestants = [player for player in ranked if player.role != "police"]
-    bulletin = bulletin_of(
-        store,
-        contestants,
-        name_of,
-        now,
-        real_names=real_names,
-        shows_proof=real_names or name_winner,
+    ranked = sorted(
+        people, key=lambda p: (not p.alive, -p.points, names.of(p.id).casefold(), p.kills)
     )
+    events = store.log.standing()
+    news = ((event.when, _told(store, event, names)) for event in events)
+    lives = {p.id: Life(names.of(p.id), end=None if p.alive else 0) for p in ranked}
+    winners = names.winners()
+    contestants = [player for player in ranked if player.role != "police"]
     return Results(
         title=store.settings.title,
         winner=winners[0] if len(winners) == 1 else None,
-        leaderboard=tuple((name_of(each.id), each.kills, each.alive) for each in contestants),
-        timeline=tuple(sorted((each for each in news if each[1]), key=lambda each: each[0])),
-        lives=_tree(events, lives),
+        leaderboard=tuple((names.of(each.id), each.kills, each.alive) for each in contestants),
+        timeline=tuple(sorted((n for n in news if n[1]), key=lambda each: each[0].timestamp())),
+        lives=_tree(events, lives) if names.tells_killers else (),
         commitment=commitment_of(store.sealed) if store.sealed else None,
-        bulletin=bulletin,
+        bulletin=bulletin_of(store, contestants, names, now),
         winners=winners,
     )
 
 
-def _told(event: Event, name_of: Callable[[int], str]) -> str:
-    """Word an event for everyone, or give nothing if it is not theirs to know."""
-
-    def subjects() -> str:
-        return listed(sorted(map(name_of, event.subjects)))
-
+def _told(store: Store, event: Event, names: Names) -> str:
+    """Word an event for an audience, or give nothing if it is not theirs to know."""
+    present = filter(store.has_player, event.subjects)
+    people = [each for each in present if store.player(each).merged_into is None]
+    if event.subjects and not people and event.kind is not Kind.ROUND:
+        return ""
+    subjects, were = names.of_all(people), "were" if len(people) > 1 else "was"
     match event.kind:
-        case Kind.KILL | Kind.STUN:
-            verb = "killed" if event.kind is Kind.KILL else "stunned"
-            return f"{name_of(event.actor or 0)} {verb} {subjects()}."
+        case Kind.KILL if names.tells_killers:
+            return f"{names.of(event.actor or 0)} killed {subjects}."
+        case Kind.KILL:
+            return f"{subjects} {were} killed."
+        case Kind.STUN:  # Only a target can stun, so to name both would give a hunt away.
+            return f"{subjects} {were} stunned."
         case Kind.REMOVE:
-            return f"{subjects()} left the game."
+            return f"{subjects} left the game."
         case Kind.JOIN:
-            return f"{subjects()} joined."
+            return f"{subjects} joined."
         case Kind.REVIVE:
-            return f"{subjects()} came back."
+            return f"{subjects} came back."
         case Kind.DRAW:
             return "The game began."
         case Kind.RESHUFFLE:
             return "The targets were reshuffled."
         case Kind.ROUND:
-            short = f" Short of the quota: {subjects()}." if event.subjects else ""
+            short = f" Short of the quota: {subjects}." if people else ""
             return f"A round ended.{short}"
         case Kind.PAUSE | Kind.RESUME:
             return "" if event.subjects else event.text
-        case Kind.PURGE | Kind.END_PURGE | Kind.ANNOUNCE:
+        case Kind.PURGE | Kind.END_PURGE | Kind.ROUND_END | Kind.ANNOUNCE:
             return event.text
         case Kind.BOUNTY | Kind.WANTED | Kind.PARDON:
-            return event.text  # These give real names, so that anyone can act on them.
+            return "" if names.are_hidden else event.text  # Open targets go by real names.
         case Kind.END:
             return "The game ended."
         case (
@@ -170,6 +169,7 @@ def _told(event: Event, name_of: Callable[[int], str]) -> str:
             | Kind.SIGN_UP
             | Kind.WITHDRAW
             | Kind.EDIT
+            | Kind.MERGE
             | Kind.ATTEMPT
             | Kind.REPAIR
             | Kind.DEADLINE

@@ -1,10 +1,12 @@
 """A game's state, as the umpire sees it."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any
 
+from ludometry.assassins.game.events.phases import HIDDEN_DETAILS
 from ludometry.assassins.game.rulebook.times import local, show_moment
 from ludometry.assassins.game.rules.proof import commitment_of
 from ludometry.assassins.game.rules.standing import exposure_of, is_overdue, is_stunned
@@ -12,7 +14,7 @@ from ludometry.assassins.game.storage.records import Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Result, Table
-from ludometry.core.words import counted, listed
+from ludometry.core.words import counted, listed, quoted
 
 
 def _plain(value: object) -> object:
@@ -68,6 +70,7 @@ class Status(Result):
 
     The game is over once it has `winners`, and `winner` is set if there is just one. They are
     teams where there are teams. `round_ends` and `quota` belong to the present round.
+    `hidden_details` are columns that an upgrade has hidden from hunters, until the umpire chooses.
     """
 
     title: str
@@ -85,6 +88,7 @@ class Status(Result):
     paused: bool = False
     purge: bool = False
     takes_sign_ups: bool = False
+    hidden_details: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         return {name: _plain(value) for name, value in vars(self).items()}
@@ -121,6 +125,10 @@ class Status(Result):
         alerts = []
         if self.problems:
             alerts.append(Notice(" ".join(self.problems), "needs_repair"))
+        if self.hidden_details:
+            headings = listed(map(quoted, self.hidden_details), most=100)
+            text = f"Hunters no longer see {headings}, which nobody may have chosen to show."
+            alerts.append(Notice(text, "details_hidden"))
         if late := [player.name for player in self.players if player.overdue]:
             alerts.append(Notice(f"Overdue: {listed(late)}."))
         return alerts
@@ -153,7 +161,7 @@ def standing_of(
     store: Store, person: Player, targets: tuple[str, ...], now: datetime, *, running: bool
 ) -> Standing:
     is_playing = running and person.alive
-    exposure = exposure_of(person, store.phase, now) if running else None
+    exposure = exposure_of(store, person, store.phase, now) if running else None
     stunned_until = person.stunned_until if running and is_stunned(person, now) else None
     return Standing(
         name=person.name,
@@ -199,6 +207,7 @@ def status_of(store: Store, now: datetime) -> Status:
         paused=running and phase.paused_since is not None,
         purge=running and phase.in_purge,
         takes_sign_ups=phase.takes_sign_ups,
+        hidden_details=tuple(json.loads((running and store.note(*HIDDEN_DETAILS)) or "[]")),
     )
 
 

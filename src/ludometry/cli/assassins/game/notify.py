@@ -131,14 +131,20 @@ def link(
 ) -> None:
     """Show or replace a player's private link, or the umpires'.
 
+    --site alone moves the game to another address.
+
     Example: ludometry assassins game link spring.game "Irene Adler" --site https://game.example.org
     """
-    if umpires == (name is not None):
+    is_move = bool(site) and not (name or umpires or replace)
+    if umpires == (name is not None) and not is_move:
         raise InputError("name one player, or give --umpires with no name.")
     game = assassins.Game(file)
     if site:
         game.set_site(site)
         note_saved("The server's address was kept.")
+    if is_move:
+        moved = f"The players' links now start with {game.site()}."
+        return print_json({"address": game.site()}) if as_json else print_blocks([moved])
     found = game.umpires_link(replace=replace) if name is None else game.link(name, replace=replace)
     if replace:
         note_saved("The link was replaced.")
@@ -153,7 +159,7 @@ def results(
     ] = None,
     real_names: Annotated[
         bool | None,
-        Option("--real-names/--pseudonyms", help="[default: pseudonyms, if the sheet had any]"),
+        Option("--real-names/--pseudonyms", help="[default: as on the public page]"),
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -179,13 +185,19 @@ def reveal(
     early: Annotated[
         bool, Option("--early", help="Reveal it though the game has no winner.")
     ] = False,
+    player: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Write their own copy, which names them and their targets."),
+    ] = None,
+    real_names: Annotated[bool, Option("--real-names", help="Name everyone in it.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Write the proof with which anyone can check the draw.
+    """Write the proof with which anyone can check the draw. It names nobody.
 
     Example: ludometry assassins game reveal fair.game -o proof.json
     """
     from ludometry.files.writing import write_file
 
-    write_file(output, json.dumps(assassins.Game(file).proof(early=early), ensure_ascii=False))
+    proof = assassins.Game(file).proof(early=early, player=player, real_names=real_names)
+    write_file(output, json.dumps(proof, ensure_ascii=False))
     report_written(output, as_json)

@@ -71,6 +71,9 @@ def next_round(
     quota: Annotated[
         int | None, Option(help="The kills needed in the new round. [default: the rules']")
     ] = None,
+    ends: Annotated[
+        str | None, Option(metavar="TIME", help="Give the present round this end, and go on.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """End the round now, and begin the next.
@@ -79,8 +82,10 @@ def next_round(
 
     Example: ludometry assassins game round spring.game --quota 2
     """
+    if ends and quota is not None:
+        raise InputError("--quota is for a new round, and --ends for the present one. Give one.")
     game = caught_up(file)
-    report(game, game.next_round(quota=quota), as_json)
+    report(game, game.set_round_end(ends) if ends else game.next_round(quota=quota), as_json)
 
 
 @app.command()

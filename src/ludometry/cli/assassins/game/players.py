@@ -6,7 +6,7 @@ from typer import Argument, Option, Typer
 
 from ludometry import assassins
 from ludometry.cli.assassins.game.reporting import caught_up, report
-from ludometry.cli.assassins.options import GameFile, Name, Names, assignments
+from ludometry.cli.assassins.options import GameFile, Names, assignments
 from ludometry.cli.options import Json
 from ludometry.cli.output import print_blocks, print_json
 from ludometry.errors import InputError
@@ -28,6 +28,7 @@ def join(
     file: GameFile,
     name: str,
     email: Annotated[str, Option(help="Their email address.")] = "",
+    phone: Annotated[str, Option(help="Their phone number, for the export.")] = "",
     pseudonym: Annotated[str, Option(help="Their name in public.")] = "",
     group: Annotated[str, Option(help="The house or class to keep them apart from.")] = "",
     team: Annotated[str, Option(help="The team that they play in, old or new.")] = "",
@@ -44,6 +45,7 @@ def join(
     outcome = game.join(
         name,
         email=email,
+        phone=phone,
         pseudonym=pseudonym,
         group=group,
         team=team,
@@ -59,6 +61,7 @@ def edit(
     player: Annotated[str, Argument(metavar="NAME", help="A player or a team.")],
     name: Annotated[str | None, Option(metavar="NEW", help="Their right name.")] = None,
     email: Annotated[str | None, Option(metavar="ADDRESS", help="Their email address.")] = None,
+    phone: Annotated[str | None, Option(help="Their phone number.")] = None,
     pseudonym: Annotated[str | None, Option(help="Their name in public.")] = None,
     team: Annotated[str | None, Option(help="The team to move to, or '' to play alone.")] = None,
     group: Annotated[str | None, Option(help="The house or class to keep apart from.")] = None,
@@ -66,21 +69,22 @@ def edit(
     new_code: Annotated[bool, Option("--new-code", help="Replace their kill code.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Correct a player. Their kills, targets and link stay.
+    """Correct a player. Their kills and targets stay.
 
     Example: ludometry assassins game edit spring.game "John Watson" --email watson@example.org
     """
     answers = _details(details)
-    if {name, email, pseudonym, team, group} == {None} and not (answers or new_code):
+    if {name, email, phone, pseudonym, team, group} == {None} and not (answers or new_code):
         raise InputError(
-            "say what to change, with --name, --email, --pseudonym, --team, --group, --detail "
-            "or --new-code."
+            "say what to change, with --name, --email, --phone, --pseudonym, --team, --group, "
+            "--detail or --new-code."
         )
     game = caught_up(file)
     outcome = game.edit(
         player,
         name=name,
         email=email,
+        phone=phone,
         pseudonym=pseudonym,
         team=team,
         group=group,
@@ -88,6 +92,21 @@ def edit(
         new_code=new_code,
     )
     report(game, outcome, as_json)
+
+
+@app.command()
+def merge(
+    file: GameFile,
+    name: Annotated[str, Argument(help="The entry to keep, with its link and its targets.")],
+    copy: Annotated[str, Argument(help="The same person's other entry.")],
+    as_json: Json = False,
+) -> None:
+    """Make one player of someone who signed up twice.
+
+    Example: ludometry assassins game merge spring.game "Jane Eyre" "Jane Eyre (2)"
+    """
+    game = caught_up(file)
+    report(game, game.merge(name, copy), as_json)
 
 
 @app.command()
@@ -101,13 +120,13 @@ def remove(file: GameFile, names: Names, as_json: Json = False) -> None:
 
 
 @app.command()
-def revive(file: GameFile, name: Name, as_json: Json = False) -> None:
-    """Bring a player back. Their killer keeps the credit.
+def revive(file: GameFile, names: Names, as_json: Json = False) -> None:
+    """Bring players back. Their killers keep the credit.
 
     Example: ludometry assassins game revive spring.game "John Watson"
     """
     game = caught_up(file)
-    report(game, game.revive(name), as_json)
+    report(game, game.revive(*names), as_json)
 
 
 @app.command()

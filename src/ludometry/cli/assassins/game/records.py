@@ -64,10 +64,10 @@ def annul(
 @app.command()
 def backup(
     file: GameFile,
-    copy: Annotated[
-        Path | None, Argument(help="A new file. [default: beside the game, with the time]")
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="A new file. [default: beside the game, with the time]"),
     ] = None,
-    output: Annotated[Path | None, Option("--output", "-o", help="The same as COPY.")] = None,
     as_json: Json = False,
 ) -> None:
     """Copy a game safely, even while it is being played.
@@ -77,6 +77,6 @@ def backup(
     Example: ludometry assassins game backup spring.game -o spring-week-1.game
     """
     dated = file.parent / f"{file.name}.backup-{datetime.now():%Y-%m-%d-%H%M%S}"
-    path = output or copy or dated
+    path = output or dated
     assassins.Game(file).backup(path)
     report_written(path, as_json)

@@ -5,12 +5,19 @@ from typing import TYPE_CHECKING
 
 from ludometry import assassins
 from ludometry.cli.output import note_saved, print_blocks, print_json, remark
-from ludometry.core.words import counted
+from ludometry.core.words import counted, listed
 
 if TYPE_CHECKING:
     from ludometry.assassins import Game
     from ludometry.assassins.game.views.agenda import Agenda
     from ludometry.assassins.game.views.history import Outcome
+
+_BY_HAND = {
+    "round": "`game round` ends it now, and `game round --ends TIME` later.",
+    "end_purge": "`game purge --end` ends it now, and `game purge --until TIME` later.",
+    "resume": "`game resume` ends it now, and `game pause --until TIME` later.",
+    "end": "`game end --by-points` ends it now, and `game rules --set ends=TIME` later.",
+}
 
 
 def caught_up(file: Path) -> "Game":
@@ -47,7 +54,11 @@ def _due(plans: "Agenda") -> str:
 def reminders(game: "Game") -> list[str]:
     """Say what waits for a tick, or for the umpire."""
     plans = agenda(game)
-    said = [f"Held up: {item.text} {item.held}" for item in plans.items if item.held]
+    held = [item for item in plans.items if item.held]
+    said = [f"Held up: {item.text} {item.held} {_BY_HAND[item.action]}" for item in held]
+    for why in dict.fromkeys(plans.excuses.values()):
+        names = listed(name for name, excuse in plans.excuses.items() if excuse == why)
+        said.append(f"Left to you, since {why}: the deadline of {names}.")
     if due := _due(plans):
         said.append(due)
     if plans.claims:
@@ -67,7 +78,7 @@ def report(game: "Game", outcome: "Outcome | None", as_json: bool, *, decision: 
         note_recorded(outcome)
     status = game.status()
     if as_json:
-        done = outcome.to_dict() if outcome else {"event": None, "changed": []}
+        done = outcome.to_dict() if outcome else {"event": None, "changed": [], "amendment": None}
         print_json(status.to_dict() | done)
     else:
         told = [*([decision] if decision else []), *(outcome.view() if outcome else [])]

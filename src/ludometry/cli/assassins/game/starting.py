@@ -10,7 +10,7 @@ from ludometry.cli.assassins.game.reporting import caught_up, report
 from ludometry.cli.assassins.options import GameFile, SignUp
 from ludometry.cli.bundles import bundled
 from ludometry.cli.options import Json
-from ludometry.cli.output import note_saved, remark, show
+from ludometry.cli.output import note_saved, print_blocks, show
 from ludometry.core.words import fold
 from ludometry.errors import InputError
 
@@ -18,6 +18,11 @@ if TYPE_CHECKING:
     from ludometry.assassins import Roster
 
 app = Typer()
+
+Force = Annotated[
+    bool,
+    Option("--force", help="Go on, despite likely double entries and requests to join a team."),
+]
 
 
 @app.command()
@@ -83,6 +88,7 @@ def new(
 
     Example: ludometry assassins game new spring.game examples/pairs.csv --preset senior
     """
+    from ludometry.assassins.draw.teams import line_up
     from ludometry.assassins.game.creation import what_hunters_see
 
     if not (roster or sign_up):
@@ -93,6 +99,7 @@ def new(
             "take a --group and a --team."
         )
     people = reading.roster(roster) if roster else assassins.Roster(())
+    pairs = reading.pairs_among(people)
     game = assassins.new_game(
         file,
         people,
@@ -103,7 +110,7 @@ def new(
         title=title,
         apart=reading.apart,
         teams=reading.teams,
-        pairs=reading.pairs_among(people),
+        pairs=pairs,
         details=_columns(details, people) if details else None,
         deadline_days=deadline_days,
         deadline_time=deadline_time,
@@ -113,9 +120,16 @@ def new(
         seed=seed,
     )
     note_saved(f"The game was made, as {file}.")
-    if details:
-        remark(what_hunters_see(game.rules().settings["details"]))
-    show(game.status(), as_json)
+    rules = game.rules().settings
+    in_teams = rules["teams"] == "separately"
+    grouping = line_up(
+        people, apart=reading.apart, teams=reading.teams, pairs=pairs, expects_teams=in_teams
+    ).grouping
+    if as_json:
+        show(game.status(), as_json, grouping=grouping.to_dict(), details=rules["details"])
+    else:
+        shown = [what_hunters_see(rules["details"])] if rules["details"] else []
+        print_blocks([*game.status().view(), *grouping.view(), *shown])
 
 
 def _columns(given: list[str], people: "Roster") -> list[str]:
@@ -159,6 +173,7 @@ def sign_up(
 def commit(
     file: GameFile,
     source: Annotated[str, Argument(help="Where the public value will come from.")],
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Close the sign-up, and make the draw verifiable.
@@ -166,7 +181,7 @@ def commit(
     Example: ludometry assassins game commit spring.game "Saturday's lottery numbers"
     """
     game = caught_up(file)
-    report(game, game.commit(source), as_json)
+    report(game, game.commit(source, force=force), as_json)
 
 
 @app.command()
@@ -175,6 +190,7 @@ def draw(
     public: Annotated[
         str, Argument(help="After a commitment: the public value, exactly as it was announced.")
     ] = "",
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Draw the first targets, after a sign-up or a commitment.
@@ -182,4 +198,4 @@ def draw(
     Example: ludometry assassins game draw fair.game "4 8 15 16 23 42"
     """
     game = caught_up(file)
-    report(game, game.draw(public), as_json)
+    report(game, game.draw(public, force=force), as_json)

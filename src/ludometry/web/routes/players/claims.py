@@ -43,11 +43,11 @@ class KillDispute(Change):
 
 def _act(site: Site, game: str, key: str, act: Callable[[Holder], Claim]) -> replies.OwnClaim:
     found = site.game(game)
-    person = person_of(found, key)
+    person = person_of(found, key).id
     with discreetly():
         claim = act(found.holder(key))
         with transaction(found.path) as store:
-            return claim_reply(own_claim(store, claim, person), api_of(game, key))
+            return claim_reply(own_claim(store, claim, store.player(person)), api_of(game, key))
 
 
 @router.post("/claims")
@@ -57,7 +57,7 @@ async def report_with_proof(
     report: Annotated[HitReport, Form(media_type="multipart/form-data")],
     site: TheSite,
 ) -> replies.OwnClaim:
-    """Report a hit or an attempt. A second report on the same victim adds to the first."""
+    """Report a hit or an attempt. A second report of the same hit adds to the first."""
     await run_in_threadpool(person_of, site.game(game), key)  # No stranger's photo is decoded.
     proof = Proof(report.note, report.link, await photo_of(report.photo, site))
 
@@ -88,7 +88,7 @@ def dispute_kill(game: str, key: str, dispute: KillDispute, site: TheSite) -> re
 
 
 @router.get("/claims/{number}/photo", **GIVING_A_PHOTO)
-def photo_of_own_claim(game: str, key: str, number: int, site: TheSite) -> Response:
-    """Give the photo of one's own claim, or of a claim of a hit on oneself."""
+def photo_of_own_claim(game: str, key: str, number: int, site: TheSite, index: int = 1) -> Response:
+    """Give a photo of one's own claim, or of a claim of a hit on oneself."""
     with discreetly():
-        return as_photo(site.game(game).holder(key).photo_of_claim(number))
+        return as_photo(site.game(game).holder(key).photo_of_claim(number, index))

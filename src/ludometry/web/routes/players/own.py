@@ -2,16 +2,17 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
 from ludometry.assassins import Game
+from ludometry.assassins.game.drawing.standings import proof_address
 from ludometry.assassins.game.notify.page import PlayerPage, page_for
 from ludometry.assassins.game.rulebook.times import show_moment
 from ludometry.assassins.game.rules.codes import letters_of
 from ludometry.assassins.game.storage.file import transaction
-from ludometry.assassins.game.storage.records import Player
+from ludometry.assassins.game.views.audiences import Own
 from ludometry.web.replies import players as replies
 from ludometry.web.routes.pages import page
 from ludometry.web.routes.players.telling import api_of, briefing_reply, discreetly
@@ -26,7 +27,7 @@ class Claim(BaseModel):
     code: Annotated[str, Field(max_length=40, description="The victim's kill code.")]
 
 
-def person_of(game: Game, key: str) -> Player:
+def person_of(game: Game, key: str) -> Own:
     with discreetly():
         return game.holder(key).briefing().player
 
@@ -44,7 +45,7 @@ def player(game: str, key: str, site: TheSite) -> replies.Briefing:
 
 
 @router.get("/games/{game}/p/{key}", include_in_schema=False)
-def player_page(game: str, key: str, site: TheSite) -> HTMLResponse:
+def player_page(game: str, key: str, site: TheSite, request: Request) -> HTMLResponse:
     own = _page_of(site.game(game), key)
     return page(
         site,
@@ -52,6 +53,9 @@ def player_page(game: str, key: str, site: TheSite) -> HTMLResponse:
         game=game,
         api=api_of(game, key),
         own=own,
+        key=key,
+        join_address=f"{site.offer(request).address}/games/{game}/join",
+        proof_address=proof_address(own.proof),
         story=[(each.time, each.text) for each in own.news],
         show_moment=show_moment,
     )
@@ -72,22 +76,9 @@ def claim(game: str, key: str, claimed: Claim, site: TheSite) -> replies.Kill:
     if letters_of(claimed.code) == letters_of(person.code):
         message = "that is your own code. Enter your victim's."
         raise Refusal(message, code="wrong_code", field="code")
-    who, is_wrong = (game, person.id), False
-    site.throttle.count(who)
-    try:
-        with discreetly():
-            receipt = found.holder(key).report_code(claimed.code)
-            is_wrong = receipt is None and not _is_anyones(found, claimed.code)
-    finally:
-        if not is_wrong:
-            site.throttle.forgive(who)
+    with discreetly():
+        receipt = found.holder(key).report_code(claimed.code)
     if receipt is None:
         message = "that is not the code of anyone whom you may hit. Check it, or ask the umpire."
         raise Refusal(message, code="wrong_code", field="code")
     return replies.Kill(victim=receipt.victim, outcome=receipt.outcome, repeated=receipt.is_repeat)
-
-
-def _is_anyones(game: Game, code: str) -> bool:
-    """A real code was shown and not guessed, even if its owner is out already or no target."""
-    with transaction(game.path) as store:
-        return bool(store.with_code(letters_of(code)))

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from ludometry.assassins.game.notify.page import OwnClaim, PlayerPage
-from ludometry.assassins.game.views.bulletin import Conditions, OpenTarget
+from ludometry.assassins.game.views.audiences import OpenTarget
+from ludometry.assassins.game.views.bulletin import Conditions
 from ludometry.assassins.game.views.results import Results
 from ludometry.errors import InputError
 from ludometry.web.replies import players as replies
@@ -63,6 +64,7 @@ def claim_reply(claim: OwnClaim, api: str) -> replies.OwnClaim:
         note=claim.note,
         link=claim.link,
         photo=f"{api}/claims/{claim.number}/photo" if claim.has_photo else None,
+        evidence=[replies.Evidence(**vars(each)) for each in claim.evidence],
         answer=claim.answer,
         ruling=claim.ruling,
     )
@@ -94,17 +96,19 @@ def briefing_reply(own: PlayerPage, api: str) -> replies.Briefing:
         winners=list(briefing.winners),
         points=person.points,
         quarries=quarries,
-        team=briefing.team,
-        teammates=[replies.Teammate(name=name, alive=alive) for name, alive in briefing.teammates],
-        round_kills=own.side.round_kills,
+        team=briefing.team.name,
+        teammates=[replies.Teammate(name=name, alive=alive) for name, alive in briefing.team.mates],
+        round_kills=briefing.team.round_kills,
         overdue=own.is_overdue,
-        paused=person.paused_since is not None,
+        paused=person.is_paused,
         stunned_until=_iso(own.stunned_until),
         conditions=_conditions(own.conditions),
         open_targets=_open_targets(own.open_targets),
         claims=[claim_reply(claim, api) for claim in own.claims],
         news=_news((each.time, each.text) for each in own.news),
         rules=_topics(own.rules_in_words),
+        invitation=own.invitation,
+        proof=own.proof,
     )
 
 
@@ -137,7 +141,7 @@ def results_reply(results: Results) -> replies.Results:
         rules=_topics(bulletin.rules),
         takes_sign_ups=bulletin.takes_sign_ups,
         draw=(
-            replies.SealedDraw(source=draw.source, public=draw.public, proof=draw.proof())
+            replies.SealedDraw(source=draw.source, public=draw.public, proof=draw.proof)
             if draw
             else None
         ),

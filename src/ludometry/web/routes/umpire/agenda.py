@@ -7,11 +7,13 @@ from pydantic import Field
 
 from ludometry.assassins import Game
 from ludometry.assassins.game.events.draws import short_of_quota
+from ludometry.assassins.game.rules.quota import amendment_if_annulled
 from ludometry.assassins.game.storage.evidence import of_claim
 from ludometry.assassins.game.storage.file import snapshot, transaction
 from ludometry.assassins.game.views.decisions import decisions_of
 from ludometry.core.notices import gathering_notices
 from ludometry.web.replies import umpire as replies
+from ludometry.web.replies.assassins import Amendment
 from ludometry.web.routes.games import TheGame, plain, umpires_router
 from ludometry.web.routes.umpire.events import Seen
 from ludometry.web.server.context import Change, TheSite, with_notices
@@ -47,6 +49,14 @@ def quota(game: TheGame) -> replies.ShortOfQuota:
         return replies.ShortOfQuota(names=[side.name for side in short_of_quota(store)])
 
 
+@router.get("/events/{number}/amendment")
+def amendment(game: TheGame, number: int) -> Amendment | None:
+    """Say how annulling an event would change who should have gone out at a round's end."""
+    with snapshot(game.path) as store:
+        found = amendment_if_annulled(store, store.log.event(number))
+    return Amendment(**plain(found)) if found else None
+
+
 @router.get("/letters")
 def letters(game: TheGame, site: TheSite) -> replies.Letters:
     """Count the letters that wait to be mailed. This reads the whole game."""
@@ -65,29 +75,19 @@ def claims(game: TheGame, decided: bool = False) -> replies.Docket:
 
 
 @router.get("/claims/{number}/photo", **GIVING_A_PHOTO)
-def photo_of_claim(game: TheGame, number: int) -> Response:
-    """Give the photo that came with a claim."""
+def photo_of_claim(game: TheGame, number: int, index: int = 1) -> Response:
+    """Give a photo that came with a claim."""
     with transaction(game.path) as store:
-        return as_photo(store.photos.get(of_claim(number)))
-
-
-def _refuse_if_answered(game: Game, number: int, state_seen: str) -> None:
-    """A victim's answer is no event, so `seen` does not show that one has come."""
-    with transaction(game.path) as store:
-        state = store.claims.get(number).state
-    if state != state_seen:
-        raise Refusal(f"nothing was done, since claim {number} is now {state}.", code="stale")
+        return as_photo(store.photos.get(of_claim(number, index)))
 
 
 def _decide(game: Game, number: int, asked: Decision) -> replies.Decided:
     if asked.force and not asked.approve:
         raise Refusal("a rejection takes no 'force'.", code="bad_request", field="force")
-    if asked.state:
-        _refuse_if_answered(game, number, asked.state)
     if asked.approve:
-        outcome = game.approve(number, ruling=asked.ruling, force=asked.force)
+        outcome = game.approve(number, ruling=asked.ruling, force=asked.force, state=asked.state)
     else:
-        outcome = game.reject(number, ruling=asked.ruling)
+        outcome = game.reject(number, ruling=asked.ruling, state=asked.state)
     if outcome is None:
         return replies.Decided(event=None, changed=[])
     return replies.Decided(**outcome.to_dict())

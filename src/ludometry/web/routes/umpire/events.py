@@ -5,14 +5,11 @@ from typing import Annotated, Any, Literal, assert_never
 from pydantic import Field
 
 from ludometry.assassins import Game
-from ludometry.assassins.game.rules.standing import overdue
-from ludometry.assassins.game.storage.file import transaction
 from ludometry.assassins.game.views.history import Outcome
-from ludometry.core.words import listed
 from ludometry.web.server.context import Change
 from ludometry.web.server.problems import Refusal
 
-_OfRoster = Literal["join", "edit", "open_sign_up", "close_sign_up", "commit", "draw"]
+_OfRoster = Literal["join", "edit", "merge", "open_sign_up", "close_sign_up", "commit", "draw"]
 _OfLives = Literal["kill", "attempt", "remove", "remove_overdue", "revive"]
 _OfMarks = Literal["deadline", "clear_deadline", "bounty", "wanted", "pardon"]
 _OfGame = Literal[
@@ -21,6 +18,7 @@ _OfGame = Literal[
     "purge",
     "end_purge",
     "round",
+    "round_end",
     "reshuffle",
     "repair",
     "announce",
@@ -31,10 +29,11 @@ _OfGame = Literal[
 ]
 Kind = Literal[_OfRoster, _OfLives, _OfMarks, _OfGame]
 _FIELDS: dict[Kind, set[str]] = {
-    "join": {"names", "email", "pseudonym", "group", "team", "details", "police"},
+    "join": {"names", "email", "phone", "pseudonym", "group", "team", "details", "police"},
+    "merge": {"names", "duplicate"},
     "edit": {"names", "to"},
-    "commit": {"source"},
-    "draw": {"public"},
+    "commit": {"source", "force"},
+    "draw": {"public", "force"},
     "kill": {"killer", "names", "force", "at"},
     "attempt": {"names"},
     "remove": {"names"},
@@ -49,6 +48,7 @@ _FIELDS: dict[Kind, set[str]] = {
     "resume": {"names"},
     "purge": {"until"},
     "round": {"quota"},
+    "round_end": {"when"},
     "announce": {"text"},
     "rules": {"rules"},
     "end": {"by_points"},
@@ -66,6 +66,7 @@ class Correction(Change):
 
     name: str | None = None
     email: str | None = None
+    phone: str | None = None
     pseudonym: str | None = None
     team: str | None = None
     group: str | None = None
@@ -81,15 +82,23 @@ class Action(Change):
     names: Annotated[
         list[str],
         Field(
-            description="kill: the victims. remove, bounty, wanted, pardon: those concerned. "
-            "join, edit, attempt, revive: the one player. "
+            description="kill: the victims. "
+            "remove, revive, bounty, wanted, pardon: those concerned. "
+            "join, edit, attempt, merge: the one player. "
             "deadline, clear_deadline, pause, resume: those concerned, and by default everyone."
         ),
     ] = []
     killer: Annotated[str, Field(description="For kill.")] = ""
-    force: Annotated[bool, Field(description="For kill: count it whoever the victim is.")] = False
+    force: Annotated[
+        bool,
+        Field(
+            description="For kill: whoever the victim is. For commit, draw: whatever the roster."
+        ),
+    ] = False
     at: Annotated[str, Field(description="For kill: when it happened, if not just now.")] = ""
     email: Annotated[str, Field(description="For join.")] = ""
+    phone: Annotated[str, Field(description="For join.")] = ""
+    duplicate: Annotated[str, Field(description="For merge: the entry that is not kept.")] = ""
     pseudonym: Annotated[str, Field(description="For join.")] = ""
     group: Annotated[str, Field(description="For join.")] = ""
     team: Annotated[str, Field(description="For join.")] = ""
@@ -97,7 +106,7 @@ class Action(Change):
     police: Annotated[bool, Field(description="For join.")] = False
     to: Annotated[Correction, Field(description="For edit.")] = Correction()
     event: Annotated[int, Field(description="For annul: the event's number.")] = 0
-    when: Annotated[str, Field(description="For deadline: a date, or a date and time.")] = ""
+    when: Annotated[str, Field(description="For deadline and round_end: a date, or a time.")] = ""
     until: Annotated[str, Field(description="For purge, and a pause of the whole game.")] = ""
     overdue: Annotated[
         list[str],
@@ -119,12 +128,14 @@ class Action(Change):
                 return self._join(game)
             case "edit":
                 return game.edit(self._only_name(), **self.to.model_dump())
+            case "merge":
+                return game.merge(self._only_name(), self.duplicate)
             case "open_sign_up" | "close_sign_up":
                 return game.take_sign_ups(self.kind == "open_sign_up")
             case "commit":
-                return game.commit(self.source)
+                return game.commit(self.source, force=self.force)
             case "draw":
-                return game.draw(self.public)
+                return game.draw(self.public, force=self.force)
             case "kill":
                 return game.kill(self.killer, *self.names, force=self.force, at=self.at or None)
             case "attempt":
@@ -132,9 +143,9 @@ class Action(Change):
             case "remove":
                 return game.remove(*self.names)
             case "remove_overdue":
-                return self._remove_overdue(game)
+                return game.remove_overdue(*self.overdue)
             case "revive":
-                return game.revive(self._only_name())
+                return game.revive(*self.names)
             case "deadline":
                 return game.set_deadline(self.when, *self.names)
             case "clear_deadline":
@@ -160,6 +171,8 @@ class Action(Change):
                 return game.end_purge()
             case "round":
                 return game.next_round(quota=self.quota)
+            case "round_end":
+                return game.set_round_end(self.when)
             case "reshuffle":
                 return game.reshuffle()
             case "repair":
@@ -180,15 +193,6 @@ class Action(Change):
     def _join(self, game: Game) -> Outcome:
         entry = self.model_dump(include=_FIELDS["join"] - {"names"})
         return game.join(self._only_name(), **entry)
-
-    def _remove_overdue(self, game: Game) -> Outcome:
-        """A deadline passes without an event, so `seen` does not show that one has."""
-        with transaction(game.path) as store:
-            late = [person.name for person in overdue(store, game.desk.clock())]
-        if self.overdue and set(self.overdue) != set(late):
-            message = f"nothing was done, since the overdue are now: {listed(late) or 'nobody'}."
-            raise Refusal(message, code="stale")
-        return game.remove_overdue()
 
     def _refuse_stray_fields(self) -> None:
         for field in self.model_dump(exclude={"kind", "seen"}, exclude_defaults=True):

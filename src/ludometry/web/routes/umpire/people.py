@@ -6,10 +6,11 @@ from fastapi import Form, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 
 from ludometry.assassins import Game
+from ludometry.assassins.game.rules.roster import join_requests, look_alikes, too_large
 from ludometry.assassins.game.rules.standing import find_person
 from ludometry.assassins.game.storage.evidence import of_player
 from ludometry.assassins.game.storage.file import snapshot, transaction
-from ludometry.assassins.game.views.dossier import contact_of, dossier_of, look_alikes
+from ludometry.assassins.game.views.dossier import contact_of, dossier_of
 from ludometry.web.replies import umpire as replies
 from ludometry.web.routes.games import TheGame, plain, umpires_router
 from ludometry.web.server.context import TheSite, photo_of
@@ -28,6 +29,8 @@ def roster(game: TheGame) -> replies.Roster:
             people=[plain(contact_of(person)) for person in people],
             groups=store.group_names(),
             look_alikes=[] if store.has_begun() else plain(look_alikes(people)),
+            requests=[] if store.has_begun() else plain(join_requests(store, people)),
+            too_large=[] if store.has_begun() else too_large(store, store.living()),
         )
 
 

@@ -11,9 +11,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from ludometry.assassins import Game
-from ludometry.assassins.game.notify.site import local_links_warning
-from ludometry.assassins.game.storage.file import snapshot
-from ludometry.assassins.game.views.results import results_of
+from ludometry.assassins.game.notify.site import local_links_warning, other_address_warning
 from ludometry.web.replies import assassins as replies
 from ludometry.web.replies.umpire import RuleSheet
 from ludometry.web.routes.games import Linked, TheGame, umpires_router
@@ -49,11 +47,12 @@ class Sheets(Change):
 def status(game: TheGame, site: TheSite, request: Request) -> replies.State:
     """Give the game's state, its history, and the address that its links lead to."""
     address = game.site(offered=site.offer(request))
-    warning = local_links_warning(address)
+    warning = other_address_warning(address, site.address) or local_links_warning(address)
     return replies.State(
         **game.status().to_dict(),
         **game.history().to_dict(),
         address=address,
+        server_address=site.address,
         notices=worded_notices([warning] if warning else []),
     )
 
@@ -114,9 +113,7 @@ async def cards(game: Linked, asked: Sheets, worker: AWorker) -> Response:
 
 
 def _results_page(game: Game, real_names: bool) -> str:
-    with snapshot(game.path) as store:
-        name_winner, now = store.rules.name_winner, game.desk.clock()
-        return results_of(store, real_names, name_winner=name_winner, now=now).to_html()
+    return game.results(real_names=real_names or None).to_html()
 
 
 @router.get("/results.html", **giving_files("html"))
@@ -126,9 +123,9 @@ async def results(game: TheGame, worker: AWorker, real_names: bool = False) -> R
 
 
 @router.get("/proof", response_model=replies.Proof)
-def proof(game: TheGame) -> Response:
+def proof(game: TheGame, real_names: bool = False) -> Response:
     """Give the proof of a verifiable draw, once the game is over."""
-    return download(json.dumps(game.proof(), ensure_ascii=False), "proof.json")
+    return download(json.dumps(game.proof(real_names=real_names), ensure_ascii=False), "proof.json")
 
 
 @router.get("/backup", **giving_files("game"))

@@ -42,6 +42,7 @@ async function signUp({ photo, ...answers }) {
 if (form) onSubmit(form, signUp, $("#sending"));
 $("#another").onclick = () => {
   sessionStorage.removeItem(LINK);
+  if (location.search) location.replace(location.pathname); // An invitation is for one person.
   show();
   $("[name=name]").focus();
 };

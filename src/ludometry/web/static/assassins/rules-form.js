@@ -1,7 +1,7 @@
 // The form of a game's rules, in templates/assassins/rules_form.html. Each field is named for its rule.
 import { $ } from "../shared/dom.js";
 
-const FIXED_ONCE_MADE = ["teams", "details"];
+const FIXED_ONCE_MADE = ["teams"];
 const FIXED_BY_THE_DRAW = ["targets", "after_kill"];
 const KINDS_THAT_TAKE = { until: ["purge", "pause"], quota: ["round"], text: ["announce"] };
 /** For each form, what `showRules` last put in it. */

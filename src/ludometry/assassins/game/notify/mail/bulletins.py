@@ -13,7 +13,7 @@ from ludometry.assassins.game.rulebook.times import local, show_moment, show_unt
 from ludometry.assassins.game.rules.standing import exposure_of, is_stunned, open_targets
 from ludometry.assassins.game.storage.records import Claim, Kind, Player
 from ludometry.assassins.game.storage.store import Store
-from ludometry.assassins.game.views.results import winners_in_public
+from ludometry.assassins.game.views.audiences import Audience, Names
 from ludometry.core.words import counted, listed
 
 _WHY_OPEN = {
@@ -44,7 +44,7 @@ class Newsdesk:
         # Other games keep to the letters that tell of a player's own targets.
         self._tells_all = bool(store.rules.preset or store.rules.mail)
         self._winners = store.winners()
-        self._winners_told = listed(winners_in_public(store, by_name=store.rules.name_winner))
+        self._winners_told = listed(Names(store, Audience.PLAYERS).winners())
         self._open = open_targets(store, now)
         self._announcements = [
             Bulletin(f"announcement {event.number}", "made", "from the umpire", event.text)
@@ -68,7 +68,8 @@ class Newsdesk:
         return show_moment(local(timestamp, self._store.zone))
 
     def _until(self, timestamp: int | None) -> str:
-        return show_until(local(timestamp, self._store.zone))
+        is_ahead = (timestamp or 0) > self._now.timestamp()
+        return show_until(local(timestamp, self._store.zone)) if is_ahead else ""
 
     def _result(self, person: Player) -> Iterator[Bulletin]:
         if person.side in self._winners and not person.alive:
@@ -133,7 +134,7 @@ class Newsdesk:
         if is_stunned(person, self._now):
             text = f"You are stunned, and cannot kill{self._until(person.stunned_until)}."
             yield Bulletin("stun", str(person.stunned_until), "you are stunned", text)
-        if exposure := exposure_of(person, self._phase, self._now):
+        if exposure := exposure_of(self._store, person, self._phase, self._now):
             subject = f"you are {_WHY_OPEN[exposure]}"
             text = f"You are {_WHY_OPEN[exposure]}, so anyone may kill you."
             yield Bulletin("exposure", exposure.value, subject, text)

@@ -13,7 +13,6 @@ from ludometry.assassins.game.notify.briefings import Briefing, briefing_of
 from ludometry.assassins.game.notify.mail.addresses import mailbox
 from ludometry.assassins.game.notify.mail.bulletins import Bulletin, Newsdesk
 from ludometry.assassins.game.notify.mail.texts import compose
-from ludometry.assassins.game.notify.sign_up import as_given
 from ludometry.assassins.game.storage.records import Kind
 from ludometry.assassins.game.storage.store import Store
 
@@ -54,7 +53,7 @@ def pending(store: Store, now: datetime) -> tuple[list[Letter], list[str]]:
     unreachable, in_game = [], set()
     for person in (record for record in store.players() if record.is_person):
         briefing, bulletins = briefing_of(store, person), desk.bulletins_for(person)
-        for name, address in person.members:
+        for name, address, _ in briefing.player.members:
             key = f"{person.id} {address}"
             in_game.add(key)
             if not _is_usable(address):
@@ -86,22 +85,24 @@ def _letter_to(
     news = [each for each in bulletins if each.state != last.states.get(each.topic, "")]
     in_full = fingerprint != last.fingerprint
     if news or in_full:
-        topic, body = compose(as_given(name), briefing, news, in_full=in_full)
+        topic, body = compose(name, briefing, news, in_full=in_full)
         states = json.dumps({each.topic: each.state for each in bulletins if each.state})
         subject = f"{briefing.title}: {topic}"
         yield Letter(briefing.player.id, name, address, subject, body, fingerprint, states)
 
 
 def _is_owed(store: Store, withdrawal: Letter) -> bool:
-    """Someone whose address or team was corrected still plays, and is not told otherwise."""
-    if not _is_usable(withdrawal.address):
+    """Someone whose entry was corrected or merged still plays, and is not told otherwise."""
+    number = withdrawal.player
+    is_merged = store.has_player(number) and store.player(number).merged_into is not None
+    if is_merged or not _is_usable(withdrawal.address):
         return False
     for event in store.log.about(withdrawal.player, standing=False):
         records = store.log.changes(event.number).record_of(withdrawal.player) or (None, None)
-        before, after = ({each for _, each in r.members} if r else set() for r in records)
+        before, after = ({each.email for each in r.members} if r else set() for r in records)
         if withdrawal.address in before - after:  # This is the event that took the address away.
             cause = store.log.event(event.cancels) if event.cancels else event
-            return cause.kind is not Kind.EDIT
+            return cause.kind not in (Kind.EDIT, Kind.MERGE)
     return True
 
 
@@ -131,7 +132,7 @@ class Envelope:
 
 def envelope_of(letter: Letter, sender: Address, message_id: str) -> Envelope:
     """The content is ASCII, unless an address cannot be written in it."""
-    recipient = mailbox(letter.address, _plain(as_given(letter.name)))
+    recipient = mailbox(letter.address, _plain(letter.name))
     is_ascii = sender.addr_spec.isascii() and recipient.addr_spec.isascii()
     message = EmailMessage(policy.SMTP if is_ascii else policy.SMTPUTF8)
     message["From"], message["To"] = sender, recipient

@@ -21,7 +21,7 @@ def compose(
         subject = "you are out"
         paragraphs.insert(1, _farewell(briefing))
     elif in_full and is_playing:
-        subject = "your orders" if briefing.player.role == "police" else "your targets"
+        subject = "your orders" if briefing.player.is_police else "your targets"
         paragraphs += [_orders(briefing), "\n".join(_own_facts(briefing))]
     else:
         subject = news[0].subject if news else "the game is over"
@@ -32,21 +32,21 @@ def compose(
 def _victory(briefing: Briefing) -> str:
     if len(briefing.winners) > 1:
         return f"The game is over. You have won, and the win is shared: {listed(briefing.winners)}."
-    if briefing.team:
-        return f"The game is over, and your team, {briefing.team}, has won."
+    if briefing.team.name:
+        return f"The game is over, and your team, {briefing.team.name}, has won."
     if briefing.is_last_standing:
         return "You are the last one standing. You have won."
     return "The game is over, and you have won."
 
 
 def _farewell(briefing: Briefing) -> str:
-    if playing := [name for name, is_alive in briefing.teammates if is_alive]:
+    if playing := [name for name, is_alive in briefing.team.mates if is_alive]:
         return f"You are out of the game. Your team is still in it, with {listed(playing)}."
     return "You are out of the game. Thank you for playing."
 
 
 def _orders(briefing: Briefing) -> str:
-    if briefing.player.role == "police":
+    if briefing.player.is_police:
         return "You are of the police, who hunt outlaws and nobody else."
     lines = ["Your targets, which replace any earlier ones:", ""]
     for quarry in briefing.quarries:
@@ -58,10 +58,11 @@ def _orders(briefing: Briefing) -> str:
 def _own_facts(briefing: Briefing) -> Iterator[str]:
     if briefing.deadline:
         yield f"Make a kill by {show_moment(briefing.deadline)}."
-    if briefing.teammates:
-        mates = listed(name for name, _ in briefing.teammates)
-        yield f"Your team is {briefing.team}, with {mates}."
-    yield f"You play as {briefing.player.pseudonym}."
+    if briefing.team.mates:
+        mates = listed(name for name, _ in briefing.team.mates)
+        yield f"Your team is {briefing.team.name}, with {mates}."
+    if briefing.player.pseudonym:
+        yield f"You play as {briefing.player.pseudonym}."
     yield f"Your kill code is {briefing.player.code}. Give it only to whoever kills you."
     if briefing.link:
         yield _page(briefing)

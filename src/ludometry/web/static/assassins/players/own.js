@@ -3,6 +3,7 @@ import { attempt, onSubmit } from "../../shared/action.js";
 import { api, formData } from "../../shared/api.js";
 import { $ } from "../../shared/dom.js";
 import { keepUpToDate } from "./live.js";
+import { checkDraw } from "./proof.js";
 
 const [, , game, , key] = location.pathname.split("/");
 const own = `games/${game}/players/${key}`;
@@ -71,7 +72,10 @@ function handle(form, send) {
 
 function afterRenewal() {
   const senders = { report: reportCode, claim, contest };
-  for (const form of document.forms) handle(form, senders[form.id] ?? answer);
+  for (const form of document.forms) {
+    if (form.id === "check") onSubmit(form, checkDraw);
+    else handle(form, senders[form.id] ?? answer);
+  }
   if (stage !== $("#top").dataset.stage) {
     stage = $("#top").dataset.stage;
     say("");

@@ -1,4 +1,5 @@
 // Checks a verifiable draw in the reader's own browser, as docs/proofs.md defines it.
+import { $, el } from "../../shared/dom.js";
 
 const tidy = (text) => text.normalize().trim().replace(/\s+/g, " ");
 const refusal = (message, field) => Object.assign(new Error(message), { field });
@@ -37,36 +38,49 @@ async function followsFromShuffle(proof) {
 /** Say how far the browser itself could follow the draw. */
 async function redo(proof) {
   if (!crypto.subtle) {
-    return "They match what the server states. Without HTTPS a browser cannot work them out itself, so save the proof to check it elsewhere.";
+    return "The public value matches. Without HTTPS a browser cannot check the rest, so save the proof and check it with: ludometry assassins verify";
   }
   if (proof.sealed.groups.some(Boolean) || proof.sealed.pairs.length) {
-    return "Your browser worked out the commitment from the proof. Some players were kept apart, so it was the server that redid the draw.";
+    return "The commitment and the public value match. Your browser worked out the commitment from the proof. Some players were kept apart, so it was the server that redid the draw.";
   }
   if (!(await followsFromShuffle(proof))) {
     throw refusal("NOT verified: the targets do not follow from the proof.");
   }
-  return "Your browser worked out the commitment and redid the draw, and got the same targets.";
+  return "The commitment and the public value match. Your browser worked out the commitment and redid the draw, and got the same targets.";
 }
 
-function targetsOf(proof, typed) {
-  const folded = tidy(typed).toLowerCase();
-  if (!folded) return [];
-  const name = proof.sealed.names.find((each) => each.toLowerCase() === folded);
-  if (!name) {
-    throw refusal("The draw has no such name. Give your whole name, or your team's.", "name");
-  }
-  return [`First targets of ${name}: ${proof.targets[name].join(", ")}. Were you told the same?`];
+/** A player's own copy has the salts that show which places are theirs and their targets'. */
+async function namedTargets({ salts = {}, targets }) {
+  if (!crypto.subtle) return [];
+  const names = new Map();
+  for (const [name, salt] of Object.entries(salts))
+    names.set(await sha256(`${salt}:${name}`), name);
+  return [...names].flatMap(([label, name]) => {
+    if (!targets[label]) throw refusal(`NOT verified: the draw has no place for ${name}.`);
+    const own = targets[label].map((each) => names.get(each));
+    return own.includes(undefined)
+      ? []
+      : [`First targets of ${name}: ${own.join(", ")}. Were you told the same?`];
+  });
 }
 
-/** Give the findings as sentences, or throw. `stated` is the commitment that the server shows. */
-export async function checkProof(proof, published, stated) {
-  const commitment = crypto.subtle ? await commitmentOf(proof.sealed) : stated;
-  if (published.commitment.replace(/\s/g, "").toLowerCase() !== commitment) {
-    throw refusal(`NOT verified: the proof gives the commitment ${commitment}.`, "commitment");
+/** Give the findings as sentences, or throw. */
+async function findingsOn(proof, published) {
+  if (crypto.subtle) {
+    const commitment = await commitmentOf(proof.sealed);
+    if (published.commitment.replace(/\s/g, "").toLowerCase() !== commitment) {
+      throw refusal(`NOT verified: the proof gives the commitment ${commitment}.`, "commitment");
+    }
   }
   if (tidy(published.public) !== proof.public) {
     throw refusal(`NOT verified: the draw used the public value '${proof.public}'.`, "public");
   }
-  const how = await redo(proof);
-  return [`The commitment and the public value match. ${how}`, ...targetsOf(proof, published.name)];
+  return [await redo(proof), ...(await namedTargets(proof))];
+}
+
+/** Check the proof that the page holds against what was published. */
+export async function checkDraw(published) {
+  $("#checked").replaceChildren();
+  const findings = await findingsOn(JSON.parse(atob($("#proof").href.split(",")[1])), published);
+  $("#checked").replaceChildren(...findings.map((text) => el("p", {}, text)));
 }

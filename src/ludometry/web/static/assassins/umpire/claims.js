@@ -10,12 +10,12 @@ const STATES = { confirmed: ["the victim agrees", "green"], disputed: ["disputed
 const forms = new Map();
 
 /** An image cannot ask with the umpire's secret, so it is fetched for it. */
-function photoOf(claim) {
+function photoOf(claim, index) {
   const frame = el("p", { class: "quiet" }, "The photo is on its way.");
-  call(`/claims/${claim.number}/photo`).then(
+  call(`/claims/${claim.number}/photo?index=${index}`).then(
     (blob) => {
       const src = URL.createObjectURL(blob);
-      const image = el("img", { src, alt: `The photo that ${claim.killer} sent` });
+      const image = el("img", { src, alt: `A photo that ${claim.killer} sent` });
       frame.replaceChildren(el("a", { href: src, target: "_blank" }, image));
     },
     (error) => frame.replaceChildren(`The photo did not load. ${error.message}`),
@@ -25,19 +25,26 @@ function photoOf(claim) {
 
 const said = (who, words) => el("blockquote", {}, el("small", {}, `${who} says`), words);
 
-function account(claim) {
-  const { killer, victim, note, link, answer } = claim;
+function sentWith(claim, { note, link, photo }) {
+  return [
+    note && said(claim.killer, note),
+    link && el("p", {}, el("a", { href: link, target: "_blank", rel: "noreferrer" }, link)),
+    photo && photoOf(claim, photo),
+  ];
+}
+
+/** Show a claim with all its evidence, whether it waits or is decided. */
+export function account(claim) {
+  const { killer, victim, answer, ruling } = claim;
   const deed = claim.is_attempt ? " made an attempt on " : " hit ";
-  const outward = { href: link, target: "_blank", rel: "noreferrer" };
-  const state = STATES[claim.state];
+  const state = STATES[claim.state] ?? (claim.state !== "open" && [claim.state, "grey"]);
   return [
     el("h3", {}, linkTo(killer), deed, linkTo(victim)),
     el("p", { class: "quiet" }, `${moment(claim.happened)} `, state ? tag(...state) : ""),
     claim.by_code && el("p", {}, `${killer} has the victim's code.`),
-    note && said(killer, note),
-    link && el("p", {}, el("a", outward, link)),
-    claim.has_photo && photoOf(claim),
+    ...claim.evidence.flatMap((sent) => sentWith(claim, sent)),
     answer && said(victim, answer),
+    ruling && said("The umpire", ruling),
     el("p", { class: claim.is_lawful ? "lawful" : "error" }, claim.verdict),
   ].filter(Boolean);
 }

@@ -54,6 +54,9 @@ onSubmit($("#purge"), ({ until }) => {
 });
 onClick($("#end-purge"), () => record({ kind: "end_purge" }));
 onSubmit($("#round"), ({ quota }) => endRound(quota === "" ? null : Number(quota)));
+for (const form of [$("#round-end"), $("#move-round-end")]) {
+  onSubmit(form, ({ when }) => record({ kind: "round_end", when }, { restsOn: round }));
+}
 onSubmit($("#deadline"), ({ when }, how) => moveDeadline(how === "clear" ? null : when));
 onClick($("#reshuffle"), () => {
   const text = `All ${counted(living().length, "live player")} get new targets, and must be told.`;
@@ -63,7 +66,9 @@ onClick($("#reshuffle"), () => {
     { asking, restsOn: () => lastEventOf(["reshuffle", "round"]) },
   );
 });
-onSubmit($("#end"), (_, how) => {
+onSubmit($("#end"), (_, how) => endGame(how));
+
+export function endGame(how) {
   const survivors = [...new Set(living().map((player) => player.team ?? player.name))];
   const text = [
     how === "points" ? "Whoever has the most points wins." : `${named(survivors)} share the win.`,
@@ -71,7 +76,7 @@ onSubmit($("#end"), (_, how) => {
   ];
   const asking = { title: "End the game now?", text, yes: "End the game" };
   return record({ kind: "end", by_points: how === "points" }, { asking });
-});
+}
 
 onSubmit($("#umpires"), async (_, how) => {
   const replace = how === "replace";
@@ -87,9 +92,16 @@ onSubmit($("#files"), async (_, which) => {
   const [path, name] = {
     backup: ["/backup", `${slug}-${game.agenda.now.slice(0, 10)}.game`],
     results: ["/results.html", "results.html"],
+    named: ["/results.html?real_names=true", "results-with-names.html"],
     proof: ["/proof", "proof.json"],
   }[which];
-  save(await call(path), name);
+  try {
+    save(await call(path), name);
+  } catch (error) {
+    if (error.code !== "proof_has_names") throw error;
+    const asking = { title: "Save a proof with real names?", text: error.message, yes: "Save it" };
+    if (await ask(asking)) save(await call(`${path}?real_names=true`), name);
+  }
 });
 
 const rulesForm = $("#change-rules");

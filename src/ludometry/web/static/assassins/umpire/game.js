@@ -5,7 +5,17 @@ import { asUmpire } from "../secret.js";
 import { counted, named } from "../words.js";
 import { ask, tell } from "./dialog.js";
 
-const ROSTER_EVENTS = ["new", "sign_up", "join", "edit", "withdraw", "undo"];
+const ROSTER_EVENTS = [
+  "new",
+  "sign_up",
+  "join",
+  "edit",
+  "merge",
+  "withdraw",
+  "undo",
+  "draw",
+  "rules",
+];
 const MOST_TRIES = 4;
 const PATIENCE_MILLISECONDS = 60_000;
 let busyUntil = 0;
@@ -89,7 +99,7 @@ async function send(path, body, firstSeen, stillHolds) {
 }
 
 function announce({ event, changed, notices }, otherwise) {
-  const targets = changed.length ? ` New targets for ${named(changed)}.` : "";
+  const targets = changed.length ? ` Targets changed for ${named(changed)}.` : "";
   tell(`${event?.text ?? otherwise}${targets}`, { warnings: notices });
 }
 
@@ -120,7 +130,16 @@ export async function record(body, options = {}) {
   await catchUp();
   announce(outcome, otherwise);
   changes.dispatchEvent(new Event("acted"));
+  if (outcome.amendment) await offerToAmend(outcome.amendment);
   return outcome;
+}
+
+function offerToAmend({ action, names, text }) {
+  const yes = action === "revive" ? "Bring them back" : "Take them out";
+  const whom = `That concerns ${named(names, 50)}.`;
+  const asking = { title: "Put the end of that round right?", text: [text, whom], yes };
+  const restsOn = () => names.map((name) => game.players.get(name)?.alive);
+  return record({ kind: action, names }, { asking, restsOn });
 }
 
 /** Record a hit. If the rules say that it does not count, offer to count it anyway. */

@@ -1,19 +1,22 @@
 // The log of events, and taking them back.
-import { onClick } from "../../shared/action.js";
+import { attempt, onClick, question } from "../../shared/action.js";
 import { $, el } from "../../shared/dom.js";
-import { game, record } from "./game.js";
+import { account } from "./claims.js";
+import { call, game, record } from "./game.js";
 import { action, matcher, moment, redraw, searchable, timed } from "./parts.js";
 
 const PAGE = 50;
 const ANNULLABLE = ["kill", "stun", "attempt", "remove", "join", "revive"];
 let limit = PAGE;
 
-function annul({ number, text }) {
+async function annul({ number, text }) {
+  const amendment = await call(`/events/${number}/amendment`);
   const asking = {
     title: `Annul event ${number}?`,
     text: [
       text,
       "It will be as if this had not happened, and targets may change. What came since stands.",
+      amendment && `Its round has ended. ${amendment.text} You will be asked about that next.`,
     ],
     yes: "Annul",
   };
@@ -42,8 +45,26 @@ export function showHistory() {
   redraw($("#events"), shown, () => shown.map((event) => eventLine(event, $("#past"))));
   $("#more-events").hidden = found.length <= limit;
   $("#undo").disabled = !game.agenda.to_undo;
+  showDecided();
 }
 
+function showDecided() {
+  if ($("#decided").open) attempt($("#decided"), loadDecided);
+}
+
+const loadDecided = question({
+  ask: () => call("/claims?decided=true"),
+  show({ claims }) {
+    const decided = claims.filter((claim) => !claim.verdict).reverse();
+    redraw($("#decided-claims"), decided, () =>
+      decided.length
+        ? decided.map((claim) => el("div", { class: "claim" }, account(claim)))
+        : ["None yet."],
+    );
+  },
+});
+
+$("#decided").ontoggle = showDecided;
 $("#search-events").oninput = showHistory;
 $("#more-events").onclick = () => {
   limit += 4 * PAGE;

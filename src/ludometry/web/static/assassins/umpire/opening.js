@@ -4,7 +4,7 @@ import { $, el, notices } from "../../shared/dom.js";
 import { counted } from "../words.js";
 import { game, record, slug } from "./game.js";
 import { action, copyable, linkTo, redraw } from "./parts.js";
-import { removePerson } from "./person.js";
+import { mergeEntries } from "./person.js";
 
 const card = $("#opening");
 const entered = () => counted(game.state.players.length, "player");
@@ -13,11 +13,42 @@ function lookAlikes(names) {
   const lines = names.map((name) => {
     const { members } = game.roster.people.find((person) => person.name === name);
     const emails = el("small", {}, members.map((member) => member.email).join(", "));
-    const drop = action("Drop", () => removePerson(name), card, { "aria-label": `Drop ${name}` });
-    return el("li", { class: "timed" }, el("div", {}, linkTo(name), emails), drop);
+    const others = names.filter((other) => other !== name);
+    const keep = action("Keep this", () => mergeEntries(name, others), card, {
+      "aria-label": `Keep ${name}`,
+    });
+    return el("li", { class: "timed" }, el("div", {}, linkTo(name), emails), keep);
   });
   const list = el("ul", { class: "plain" }, lines);
-  return el("div", { class: "notice" }, el("p", {}, "Is this one person?"), list);
+  return el(
+    "div",
+    { class: "notice" },
+    el("p", {}, "Is this one person? Then keep one entry."),
+    list,
+  );
+}
+
+function request({ name, team }) {
+  const admit = () => record({ kind: "edit", names: [name], to: { team } });
+  const words = el("p", {}, linkTo(name), ` asks to play with ${team}, and had no invitation.`);
+  return el(
+    "div",
+    { class: "notice" },
+    words,
+    el("p", {}, action("Put them together", admit, card)),
+  );
+}
+
+/** The roster is fixed only once the umpire has seen, and passed, whatever is in doubt. */
+async function fixRoster(body, asking) {
+  try {
+    return await record(body, { asking });
+  } catch (error) {
+    if (error.code !== "roster_in_doubt") throw error;
+    const text = [error.message, "If you go on, each entry plays as it stands."];
+    const anyway = { title: "Go on with this roster?", text, yes: "Go on anyway" };
+    return record({ ...body, force: true }, { asking: anyway });
+  }
 }
 
 export function showOpening() {
@@ -29,7 +60,11 @@ export function showOpening() {
   $("#entered").textContent = `${entered()} so far.`;
   $("#commitment").textContent = commitment;
   $("#draw [name=public]").required = Boolean(commitment);
-  redraw($("#look-alikes"), game.roster, () => game.roster.look_alikes.map(lookAlikes));
+  redraw($("#look-alikes"), game.roster, () => [
+    ...game.roster.look_alikes.map(lookAlikes),
+    ...game.roster.requests.map(request),
+    ...notices(game.roster.too_large),
+  ]);
 }
 
 onClick($("#open-sign-up"), () => record({ kind: "open_sign_up" }));
@@ -41,7 +76,7 @@ onSubmit($("#commit"), ({ source }) => {
     "This cannot be undone.",
   ];
   const asking = { title: "Commit to this draw?", text, yes: "Commit" };
-  return record({ kind: "commit", source }, { asking });
+  return fixRoster({ kind: "commit", source }, asking);
 });
 
 onSubmit($("#draw"), (values) => {
@@ -51,5 +86,5 @@ onSubmit($("#draw"), (values) => {
     "The game begins at once. A draw cannot be undone, but players can still join late.",
   ];
   const asking = { title: `Draw targets for ${entered()}?`, text, yes: "Draw" };
-  return record({ kind: "draw", ...values }, { asking });
+  return fixRoster({ kind: "draw", ...values }, asking);
 });

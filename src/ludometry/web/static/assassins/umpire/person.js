@@ -27,7 +27,7 @@ let [name, dossier] = [null, null];
 const about = (path) => `${path}?name=${encodeURIComponent(name)}`;
 const act = (kind, more) => record({ kind, names: [name], ...more });
 
-export function removePerson(who) {
+function removePerson(who) {
   const { drawn } = game.state;
   const hunters = () => game.state.players.filter((each) => each.targets.includes(who));
   const names = hunters().map((each) => each.name);
@@ -40,6 +40,21 @@ export function removePerson(who) {
   const asking = { title: `Remove ${who}?`, text, yes: "Remove" };
   const restsOn = () => [game.state.drawn, game.players.get(who), hunters()];
   return record({ kind: "remove", names: [who] }, { asking, restsOn });
+}
+
+/** Merge each of the copies into the entry that is kept, which may get its plain name back. */
+export async function mergeEntries(kept, copies) {
+  const text = [
+    `${kept} keeps their link and any targets, and takes the kills of ${named(copies)}.`,
+    "The other link stops working, and nobody is told that they are out.",
+  ];
+  const { pseudonym } = game.players.get(kept);
+  let asking = { title: "Make one player of these entries?", text, yes: "Merge" };
+  for (const duplicate of copies) {
+    const { name: now } = game.state.players.find((each) => each.pseudonym === pseudonym);
+    if (!(await record({ kind: "merge", names: [now], duplicate }, { asking }))) return;
+    asking = null;
+  }
 }
 
 function revive() {
@@ -87,6 +102,13 @@ function facts({ standing, contact, code, details, bounty, teammates, hunters })
     ["Group", contact.group],
     ["Pseudonym", standing.pseudonym],
     isWholeTeam ? ["Members", named(members, 20)] : ["Email", emails[0]],
+    [
+      "Phone",
+      contact.members
+        .map((each) => each.phone)
+        .filter(Boolean)
+        .join(", "),
+    ],
     ...Object.entries(details),
     ["Kill code", el("details", {}, el("summary", {}, "Show"), el("code", {}, code))],
   ];
@@ -216,6 +238,11 @@ onSubmit(editor, async ({ member, ...values }) => {
   const changed = Object.entries(values).filter(([field, value]) => value !== before[field]);
   await record({ kind: "edit", names: [member], to: withDetails(Object.fromEntries(changed)) });
   followRenaming(edited, values.name);
+});
+onSubmit($("#merge"), async ({ duplicate }) => {
+  const kept = name;
+  await mergeEntries(kept, [duplicate]);
+  followRenaming(kept, duplicate);
 });
 onSubmit($("#rename-team"), async (to) => {
   const edited = name;

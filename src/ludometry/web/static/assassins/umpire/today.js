@@ -3,9 +3,9 @@ import { onClick } from "../../shared/action.js";
 import { $, el } from "../../shared/dom.js";
 import { counted, named } from "../words.js";
 import { showClaims } from "./claims.js";
-import { endRound } from "./controls.js";
+import { endGame, endRound } from "./controls.js";
 import { tell } from "./dialog.js";
-import { call, game, isOver, record, undecided } from "./game.js";
+import { call, game, isOver, record, refresh, undecided } from "./game.js";
 import { showKillForm } from "./kill.js";
 import { showOpening } from "./opening.js";
 import { action, linksTo, moment, redraw, timed } from "./parts.js";
@@ -15,14 +15,32 @@ const LATEST = 4;
 const OVERDUE_MEANS = {
   listed: "Remove them, or open a player's page to move their deadline.",
   open: "Anyone may kill them until they make a kill.",
-  removed: "The game has left them to you, since claims wait or nobody else is left.",
+  removed: "The game has left them to you.",
 };
 const card = $("#decisions");
 
 const duePlans = () => game.agenda.next.filter((plan) => plan.due);
 
+const BY_HAND = {
+  round: ["End the round now", () => endRound()],
+  end_purge: ["End the purge now", () => record({ kind: "end_purge" })],
+  resume: ["Resume the game now", () => record({ kind: "resume" })],
+  end: ["End the game now", () => endGame("points")],
+};
+
+/** Give the server's public address, if the game's links lead elsewhere. */
+const newAddress = ({ address, server_address }) =>
+  server_address === address ? "" : server_address;
+
 export function decisionsWaiting() {
-  const alerts = [game.state.problems, game.agenda.overdue, duePlans()];
+  const { state, agenda } = game;
+  const alerts = [
+    state.problems,
+    agenda.overdue,
+    duePlans(),
+    state.hidden_details,
+    newAddress(state),
+  ];
   return game.agenda.waiting + alerts.filter((each) => each.length).length;
 }
 
@@ -48,21 +66,51 @@ function lateness(overdue) {
   const more = overdue.length > MOST_LINKED ? ` and ${overdue.length - MOST_LINKED} more` : "";
   const advice = OVERDUE_MEANS[game.rules.settings.overdue];
   const words = ["Overdue: ", ...linksTo(overdue.slice(0, MOST_LINKED)), `${more}. ${advice}`];
+  const excuses = Object.entries(game.agenda.excuses);
+  for (const why of new Set(excuses.map(([, excuse]) => excuse))) {
+    const names = excuses.filter(([, excuse]) => excuse === why).map(([name]) => name);
+    words.push(` Nothing happens to ${named(names)} unless you decide so, since ${why}.`);
+  }
   return alert(words, action("Remove them", remove, card));
 }
 
-function delay({ at, text, held }) {
+function delay({ at, text, held, action: kind }) {
   const words = `Due since ${moment(at)}: ${text} ${held || "It will happen in a moment."}`;
-  return held ? alert(words, action("End the round now", endRound, card)) : alert(words);
+  return held ? alert(words, action(...BY_HAND[kind], card)) : alert(words);
+}
+
+function hiddenDetails(hidden) {
+  const { details } = game.rules.settings;
+  const choose = (chosen) => () => record({ kind: "rules", rules: { details: chosen } });
+  return alert(
+    `Hunters no longer see ${named(hidden, 100)}, which nobody may have chosen to show. Under Rules and calendar you can choose them one by one.`,
+    action("Keep them hidden", choose(details), card),
+    action("Show them again", choose([...details, ...hidden]), card),
+  );
+}
+
+function otherAddress(address) {
+  async function move() {
+    await call("/address", { address });
+    await refresh({ anyway: true });
+    tell(`The players' links now start with ${address}. Mail them, or print new cards.`);
+  }
+  const words = `The players' links and cards lead to ${game.state.address}, but this server is at ${address}.`;
+  return alert(words, action("Move the game here", move, card));
 }
 
 function showAlerts() {
-  const [{ problems }, { overdue }, due] = [game.state, game.agenda, duePlans()];
-  redraw($("#alerts"), [problems, overdue, due, undecided(), game.rules.settings.overdue], () => [
+  const [{ problems, hidden_details }, { overdue, excuses }] = [game.state, game.agenda];
+  const [due, address] = [duePlans(), newAddress(game.state)];
+  const facts = [problems, hidden_details, overdue, excuses, due, address, undecided(), game.rules];
+  redraw($("#alerts"), facts, () => [
+    ...(address ? [otherAddress(address)] : []),
+    ...(hidden_details.length ? [hiddenDetails(hidden_details)] : []),
     ...(problems.length ? [stall(problems)] : []),
-    ...due.map(delay),
     ...(overdue.length ? [lateness(overdue)] : []),
+    ...due.map(delay),
   ]);
+  $("#round-end").hidden = !due.some((plan) => plan.held && plan.action === "round");
 }
 
 function showTimes() {

@@ -1,0 +1,75 @@
+"""Making one person of two entries, before the draw or after it."""
+
+from dataclasses import replace
+
+from ludometry.assassins.game.events.moves import keep_apart_as_before
+from ludometry.assassins.game.rules.lives import add_credit, leaves_anyone, mark_out
+from ludometry.assassins.game.rules.turn import Turn
+from ludometry.assassins.game.storage.evidence import of_player
+from ludometry.assassins.game.storage.records import Event, Kind, Member, Player
+from ludometry.core.words import name_key, quoted
+from ludometry.errors import ImpossibleError
+
+
+def record_merge(turn: Turn, kept: Player, copy: Player) -> Event:
+    """The entry that is kept stays as it is, and takes the copy's kills and what it lacks itself.
+
+    The copy's link and code stop working, since anyone may have signed up under that name.
+    """
+    store = turn.store
+    if kept.id == copy.id:
+        raise ImpossibleError(f"both are the entry {quoted(kept.name)}. Name two.", field="copy")
+    if len(copy.members) > 1:
+        message = f"{quoted(copy.name)} is a team. Keep that entry, or move the copy out of it."
+        raise ImpossibleError(message, field="copy")
+    if copy.alive and not leaves_anyone(turn, [copy]):
+        raise ImpossibleError("that would leave nobody alive. Keep the other entry.", field="copy")
+    _drop(turn, copy, kept)
+    add_credit(turn, {kept.id, kept.side}, **_score(copy, 1))
+    if len(kept.members) == 1:
+        _fill_in(turn, store.player(kept.id), copy)
+    for claim in store.claims.involving(copy.id):
+        killer, victim = (store.merged(each).id for each in (claim.killer, claim.victim))
+        store.claims.put(replace(claim, killer=killer, victim=victim))
+    return turn.record(Kind.MERGE, f"Merged {copy.name} into {kept.name}.", [kept, copy])
+
+
+def _score(person: Player, sign: int) -> dict[str, int]:
+    return {name: sign * getattr(person, name) for name in ("kills", "bonus", "round_kills")}
+
+
+def _drop(turn: Turn, copy: Player, kept: Player) -> None:
+    store = turn.store
+    if copy.alive and mark_out(turn, copy, turn.number) and store.has_begun():
+        turn.targets.cut_out(copy.side)
+    add_credit(turn, {copy.id, copy.side}, **_score(copy, -1))
+    turn.update(copy.id, merged_into=kept.id, code="")
+    if copy.team is not None and not store.people_of(copy.team):
+        turn.update(copy.team, merged_into=kept.side)
+    if store.player(copy.side).merged_into is not None:
+        keep_apart_as_before(turn, store.player(copy.side), kept.side)
+
+
+def _fill_in(turn: Turn, kept: Player, copy: Player) -> None:
+    store, [own], [other] = turn.store, kept.members, copy.members
+    was_numbered = name_key(kept.given_name) == name_key(other.name)
+    name = kept.given_name if was_numbered else own.name
+    lacking = tuple(each for each in copy.details if each[0] not in dict(kept.details))
+    turn.update(
+        kept.id,
+        members=(Member(name, own.email or other.email, own.phone or other.phone),),
+        details=kept.details + lacking,
+        asks_for=kept.asks_for or copy.asks_for,
+    )
+    for record in map(store.player, {kept.id, kept.side}):
+        if was_numbered and record.name == own.name:
+            turn.update(record.id, name=name, given_name="")
+    side = store.player(kept.side)
+    if copy.group and not side.group:
+        for record in {side, *store.people_of(side.id)}:
+            turn.update(record.id, group=copy.group, group_name=copy.group_name)
+        if store.has_begun():
+            turn.targets.regroup()
+    photo = store.photos.get(of_player(copy.id))
+    if photo and not store.photos.has(of_player(kept.id)):
+        store.photos.put(of_player(kept.id), photo)
