@@ -80,7 +80,8 @@ def without_title(source: Source, rows: Sequence[Row]) -> list[Row]:
 def _weight_as_title(rows: Sequence[Row]) -> int:
     if len(rows) < 3:
         return 0
-    first, *rest = (_traits(row, below) for row, below in zip(rows, [*rows[1:], None], strict=True))
+    lines = [Row(rows[0].line, (", ".join(rows[0].cells),)), *rows[1:]]
+    first, *rest = map(_traits, lines, [*rows[1:], None])
     times = Counter(trait for traits in rest for trait in traits)
     weights = [_SIGNS.get(trait, _POSSIBLE) for trait in first if 10 * times[trait] <= len(rest)]
     is_person = any("@" in cell for cell in rows[0].cells) or (

@@ -73,13 +73,13 @@ def names_others(directory: Directory, answers: Sequence[str]) -> bool:
     """Say whether a column's answers, one for each player, are mostly other players' names.
 
     Answers that repeat may be groups, and a house may bear a player's surname, so then only whole
-    names count. One name on most rows is the organiser's.
+    names count. One name on most rows, with no other, is the organiser's.
     """
     filled = [(at, answer) for at, answer in enumerate(answers) if answer]
     blanks = set(filter(cells.is_nobody, {answer for _, answer in filled[:_SAMPLE]}))
     filled = [(at, answer) for at, answer in filled if answer not in blanks]
     times = Counter(answer for _, answer in filled)
-    if not filled or 2 * max(times.values()) > len(answers):
+    if not filled or (len(times) == 1 and 2 * len(filled) > len(answers)):
         return False
     is_varied = 2 * len(times) > len(filled)
     find = directory.find if is_varied else directory.find_exactly
