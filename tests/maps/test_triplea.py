@@ -184,7 +184,7 @@ def test_a_removed_territory_is_named_nowhere():
     assert b"<!-- a > b -->" in data
     assert facts(read_map(source(data))) == facts(board)
     assert "1 placement of units" in said
-    assert "objectiveAttachment (line 53)" in said
+    assert "objectiveAttachment of Red (line 53)" in said
 
 
 def test_a_mention_that_cannot_be_mended_is_pointed_out():
@@ -324,7 +324,7 @@ def test_a_count_follows_its_list(old, new):
     wanted = with_rules(("alliedOwnershipTerritories", *new), text="</attachmentList>")
     assert wanted in data.decode("latin-1")
     assert b"Fort" not in data
-    assert "aim (line" in said
+    assert "aim of Red (line" in said
 
 
 TEXTS = {

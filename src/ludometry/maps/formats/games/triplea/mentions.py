@@ -103,7 +103,7 @@ def remove(
     """
     dangling = _remove_from_variables(markup, root, gone)
     variables, remaining = Variables(source, root), set(map(id, markup.remaining(root)))
-    changed = []
+    changed: list[str] = []
     for each in _mentions(root):
         parts = each.parts[each.places]
         names = variables.fill(":".join(parts), {}).split(":")
@@ -128,7 +128,9 @@ def remove(
                     markup.set(each.option, "count", str(most))
             if kept != parts:
                 markup.set(each.option, each.attribute, each.replaced(kept))
-        changed.append(f"{each.rule.get('name')} (line {each.option.line}{note})")
+        owner = each.rule.get("attachTo") or each.rule.get("attatchTo")
+        rule = f"{each.rule.get('name')} of {owner} (line {each.option.line}{note})"
+        changed.insert(0 if note else len(changed), rule)  # A long list is cut short.
     if changed:
         notify(f"These rules lost a removed territory: {listed(changed)}.")
     if dangling:
