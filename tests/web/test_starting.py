@@ -113,10 +113,10 @@ def test_a_name_that_is_taken_makes_a_marked_entry_and_tells_nothing(server, pre
     seen = [holder(game, each).briefing().player for each in replies]
     assert [each.id for each in seen] == [each.id for each in people(game)]
     assert [each.name for each in seen] == ["Ann", "ann", "Ann"]
-    assert [(*each.members[0], each.pseudonym) for each in people(game)] == [
+    assert [(*each.members[0][:2], each.pseudonym) for each in people(game)] == [
         ("Ann", "0@example.org", "Owl"),
-        ("ann (signed up again)", "1@example.org", "Owl 2"),
-        ("Ann (signed up again) 2", "2@example.org", "Owl 3"),
+        ("ann (2)", "1@example.org", "Owl 2"),
+        ("Ann (3)", "2@example.org", "Owl 3"),
     ]
     assert len({each.side for each in people(game)}) == 3
     assert "Ann" not in server.get(f"/games/{game.path.stem}/join").text
@@ -129,8 +129,8 @@ def test_only_the_umpire_lets_anyone_into_a_team_that_falls_together(server):
     before = people(game)
     stranger = holder(game, join(server, game, "Eve", team="t0", email="eve@example.org"))
     *others, eve = people(game)
-    assert (others, eve.label) == (before, "Asks to join 't0' (Eve)")
-    assert (stranger.briefing().player.code, stranger.briefing().player.name) == (eve.code, "t0")
+    assert (others, eve.label, eve.asks_for) == (before, "Eve", "t0")
+    assert (stranger.briefing().player.code, stranger.briefing().team.name) == (eve.code, "t0")
     game.edit("Eve", team="T0")
     assert people(game)[0].label == "T0 (P0, P1, Eve)"
 
