@@ -12,7 +12,7 @@ from benchmarks.harness import Line, growth, speed_up, timed
 from benchmarks.plain import play_inherit
 from ludometry.assassins import assign, best_design, circulant, new_game, read_roster, simulate
 from ludometry.assassins.draw.seating import draw_seats
-from ludometry.assassins.game.rules.standing import live_people_of
+from ludometry.assassins.game.engine.players import live_people_of
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.core.dice import Dice
 

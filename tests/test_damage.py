@@ -14,13 +14,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from PIL import Image, ImageDraw
 from support import DATA, FULL_MAP, RICH_MAP, saved_forms, source, zipped
-from umpiring import first_pair, holder_of, record_of
+from umpiring import as_player, first_pair, record_of
 
 from ludometry import InputError, assassins, hacking, maps
 from ludometry.assassins.draw.teams import line_up, read_pairs
-from ludometry.assassins.game.rulebook.reading import check_sense, read_rules
-from ludometry.assassins.game.rulebook.rules import Rules
-from ludometry.assassins.game.rulebook.wording import in_plain_words
+from ludometry.assassins.game.rules.files import check_sense, read_rules
+from ludometry.assassins.game.rules.rules import Rules
+from ludometry.assassins.game.rules.wording import in_plain_words
 from ludometry.maps.formats import WRITERS
 from ludometry.maps.formats.games.writing import dot_map, game_xml
 
@@ -332,7 +332,7 @@ def senior_game(folder):
     )
     game.kill(*first_pair(game))
     killer, victim = first_pair(game)
-    holder_of(game, killer).report_code(record_of(game, victim).code)
+    as_player(game, killer).report_code(record_of(game, victim).code)
     game.purge(until="2027-05-04")
     return game.path
 

@@ -21,10 +21,10 @@ def record_of(game, name):
         return store.find(name)
 
 
-def holder_of(game, name):
+def as_player(game, name):
     """The game as a player's private link has it."""
     with transaction(game.path) as store:
-        return game.holder(store.note("link", str(store.find(name).id)))
+        return game.as_player(store.note("link", str(store.find(name).id)))
 
 
 def play_on(path, events, pipe):

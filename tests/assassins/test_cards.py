@@ -11,7 +11,7 @@ import pytest
 from support import AWKWARD_NAMES, source
 
 from ludometry.assassins import new_game, read_roster
-from ludometry.assassins.game.drawing.scripts import clusters, in_visual_order
+from ludometry.assassins.game.drawing.fonts import clusters, in_visual_order
 from ludometry.assassins.game.notify.briefings import live_briefings
 
 MARGIN = 28

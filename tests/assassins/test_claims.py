@@ -3,12 +3,12 @@
 from datetime import timedelta
 
 import pytest
-from umpiring import first_pair, holder_of, hunts, record_of
+from umpiring import as_player, first_pair, hunts, record_of
 
 from ludometry import ImpossibleError
-from ludometry.assassins.game.events.claims import Proof
+from ludometry.assassins.game.events.claims import NewEvidence
 
-NOTE = Proof("By the library")
+NOTE = NewEvidence("By the library")
 
 
 @pytest.mark.parametrize(
@@ -17,7 +17,7 @@ NOTE = Proof("By the library")
 def test_a_repeated_code_gets_the_same_answer_and_changes_nothing(start, reports, outcome):
     game = start(8, preset={"reports": reports})
     killer, victim = first_pair(game)
-    holder, code = holder_of(game, killer), record_of(game, victim).code
+    holder, code = as_player(game, killer), record_of(game, victim).code
     first, after = holder.report_code(code), (game.history(), game.claims())
     again = holder.report_code(f" {code.lower().replace('-', ' ')} ")
     assert [(r.victim, r.outcome, r.is_repeat) for r in (first, again)] == [
@@ -30,17 +30,17 @@ def test_a_repeated_code_gets_the_same_answer_and_changes_nothing(start, reports
 def test_a_game_of_codes_takes_no_written_claim(start):
     killer, victim = first_pair(game := start(8))
     with pytest.raises(ImpossibleError, match="Tell the umpire"):
-        holder_of(game, killer).claim(victim, NOTE)
+        as_player(game, killer).claim(victim, NOTE)
 
 
 @pytest.mark.parametrize(("reports", "is_enough"), [("victim", True), ("umpire", False)])
 def test_a_claim_counts_once_the_right_person_agrees(start, clock, reports, is_enough):
     game = start(8, preset={"reports": reports}, clock=clock)
     killer, victim = first_pair(game)
-    claim, made = holder_of(game, killer).claim(victim, NOTE), clock()
+    claim, made = as_player(game, killer).claim(victim, NOTE), clock()
     clock.advance(hours=3)
     assert victim in hunts(game)
-    holder_of(game, victim).answer(claim.number, confirms=True)
+    as_player(game, victim).answer(claim.number, confirms=True)
     assert (victim not in hunts(game)) == is_enough
     if not is_enough:
         game.approve(claim.number)
@@ -52,7 +52,7 @@ def test_a_claim_counts_once_the_right_person_agrees(start, clock, reports, is_e
 
 def test_the_reply_to_a_code_does_not_tell_a_hunter_from_a_stranger(start):
     game = start(8, preset="senior")
-    holder, others = holder_of(game, "P0"), sorted(hunts(game).keys() - {"P0"})
+    holder, others = as_player(game, "P0"), sorted(hunts(game).keys() - {"P0"})
     for name in others:
         assert holder.report_code(record_of(game, name).code).outcome == "claimed"
         holder.withdraw(game.claims().claims[0].number)
@@ -71,8 +71,8 @@ def test_a_stunned_hunter_cannot_kill_until_it_wears_off(start, clock):
 
 def test_a_claims_photo_is_for_its_two_people_until_it_is_withdrawn(start):
     game = start(8, preset="senior")
-    holders = [holder_of(game, name) for name in ("P0", "P1", "P2")]
-    number = holders[0].claim("P1", Proof(photo=b"JPEG")).number
+    holders = [as_player(game, name) for name in ("P0", "P1", "P2")]
+    number = holders[0].claim("P1", NewEvidence(photo=b"JPEG")).number
     assert [each.photo_of_claim(number) for each in holders] == [b"JPEG", b"JPEG", None]
     holders[0].withdraw(number)
     assert [each.photo_of_claim(number) for each in holders] == [b"JPEG", None, None]
@@ -81,7 +81,7 @@ def test_a_claims_photo_is_for_its_two_people_until_it_is_withdrawn(start):
 def test_a_dispute_is_open_again_when_the_ruling_is_undone(start):
     game = start(8)
     game.kill(*(pair := first_pair(game)))
-    claim = holder_of(game, pair[1]).contest("I was indoors")
+    claim = as_player(game, pair[1]).contest("I was indoors")
     game.reject(claim.number)
     assert pair[1] in hunts(game)
     game.undo()
@@ -93,7 +93,7 @@ def test_a_dispute_is_open_again_when_the_ruling_is_undone(start):
 def test_a_round_waits_for_a_claim_and_the_next_begins_when_that_is_decided(start, clock):
     game = start(8, preset="senior", clock=clock)
     killer, victim = first_pair(game)
-    claim = holder_of(game, killer).claim(victim, NOTE)
+    claim = as_player(game, killer).claim(victim, NOTE)
     clock.advance(days=10)
     assert game.tick() == ()
     game.reject(claim.number)

@@ -5,11 +5,11 @@ from datetime import timedelta
 
 import pytest
 from support import source
-from umpiring import first_pair, holder_of, hunts, record_of
+from umpiring import as_player, first_pair, hunts, record_of
 
 from ludometry import ImpossibleError, InputError
 from ludometry.assassins import new_game, verify_draw
-from ludometry.assassins.game.storage.evidence import of_player
+from ludometry.assassins.game.storage.claims import of_player
 from ludometry.assassins.game.storage.file import transaction
 
 
@@ -73,9 +73,9 @@ def test_undoing_a_kill_replaces_the_code_that_was_shown(start):
     game = start(8, targets=1)
     killer, victim = first_pair(game)
     code = record_of(game, victim).code
-    assert holder_of(game, killer).report_code(code).outcome == "killed"
+    assert as_player(game, killer).report_code(code).outcome == "killed"
     game.undo()
-    assert holder_of(game, killer).report_code(code) is None
+    assert as_player(game, killer).report_code(code) is None
     assert victim in hunts(game)
 
 
@@ -137,7 +137,7 @@ def test_an_edit_keeps_kills_targets_code_and_link(start):
     game = start(8)
     killer, victim = first_pair(game)
     game.kill(killer, victim)
-    holder, targets, code = holder_of(game, killer), hunts(game), record_of(game, killer).code
+    holder, targets, code = as_player(game, killer), hunts(game), record_of(game, killer).code
     game.edit(killer, name="Zoë", email="zoe@example.org")
     player = holder.briefing().player
     assert (player.members, player.kills, player.code) == (
@@ -167,7 +167,7 @@ def test_whoever_leaves_a_whole_team_takes_their_details_and_none_of_its_secrets
     game.join("Bob", team="Ann", details={"Room": "2"})
     game.join("Cid", team="Ann", details={"Room": "3"})
     game.edit("Bob", name="Rob", details={"Room": "4"})
-    holder, code = holder_of(game, "Ann"), record_of(game, "Ann").code
+    holder, code = as_player(game, "Ann"), record_of(game, "Ann").code
     game.edit("Ann", team="Owls")
     assert record_of(game, "Ann").details == (("Room", "1"),)
     assert set(record_of(game, "Rob").details) == {("Room", "Rob: 4"), ("Room", "Cid: 3")}

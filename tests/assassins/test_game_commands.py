@@ -12,9 +12,9 @@ from support import ROOT, commands, workbook
 
 from ludometry import InputError
 from ludometry.assassins import Game, new_game, read_roster
-from ludometry.assassins.game.events.claims import Proof
-from ludometry.assassins.game.rulebook.reading import read_rules
-from ludometry.assassins.game.rulebook.rules import Rules
+from ludometry.assassins.game.events.claims import NewEvidence
+from ludometry.assassins.game.rules.files import read_rules
+from ludometry.assassins.game.rules.rules import Rules
 
 PAIRS = ROOT / "examples" / "pairs.csv"
 HOUSE_RULES = ROOT / "examples" / "rules.yaml"
@@ -53,7 +53,9 @@ def last_week_with_a_kill():
 def claim_on_a_target(played, name):
     played.set_site("https://example.org")
     victim = by_name(played.status().to_dict())[name]["targets"][0]
-    played.holder(played.link(name).rpartition("/")[2]).claim(victim, Proof(note="By the gym"))
+    played.as_player(played.link(name).rpartition("/")[2]).claim(
+        victim, NewEvidence(note="By the gym")
+    )
     return victim
 
 

@@ -24,7 +24,7 @@ PROCESSES = multiprocessing.get_context(
 def umpire(game, events):
     """Start a process that records events; each that it confirms arrives on the pipe."""
     if hasattr(PROCESSES, "set_forkserver_preload"):
-        PROCESSES.set_forkserver_preload(["pytest", "ludometry.assassins.game.umpire"])
+        PROCESSES.set_forkserver_preload(["pytest", "ludometry.assassins.game.game"])
     ours, theirs = PROCESSES.Pipe(duplex=False)
     process = PROCESSES.Process(target=play_on, args=(game.path, events, theirs))
     process.start()

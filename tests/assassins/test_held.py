@@ -3,13 +3,13 @@
 from datetime import datetime
 
 import pytest
-from umpiring import first_pair, holder_of, hunts
+from umpiring import as_player, first_pair, hunts
 
 from ludometry import InputError
-from ludometry.assassins.game.events.claims import Proof
+from ludometry.assassins.game.events.claims import NewEvidence
 from ludometry.assassins.game.storage import uptime
 from ludometry.assassins.game.storage.file import transaction
-from ludometry.assassins.game.views.decisions import decisions_of
+from ludometry.assassins.game.views.agenda import decisions_of
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def run_server(game, clock, **span):
 
 def decisions(game):
     with transaction(game.path) as store:
-        return decisions_of(store, game.desk.clock())
+        return decisions_of(store, game.session.clock())
 
 
 def held(game):
@@ -53,7 +53,7 @@ def test_a_round_that_ended_in_an_outage_waits_and_takes_claims(senior, clock):
     assert (senior.tick(), held(senior)) == ((), ["round"])  # The server is still down.
     assert run_server(senior, clock, days=3) == []
     assert len(hunts(senior)) == 11
-    holder_of(senior, killer).claim(victim, Proof("At the gate"), at=inside)
+    as_player(senior, killer).claim(victim, NewEvidence("At the gate"), at=inside)
     senior.approve(1)
     senior.set_round_end("2027-05-15 12:00")
     assert held(senior) == []
@@ -154,7 +154,7 @@ def test_an_undo_does_not_remove_the_killer_whose_deadline_it_brings_back(start,
 def test_someone_whose_claim_waits_is_not_open_to_all(start, clock):
     game = start(8, preset="guild", clock=clock)
     killer, victim = first_pair(game)
-    holder_of(game, killer).claim(victim, Proof("At the gate"))
+    as_player(game, killer).claim(victim, NewEvidence("At the gate"))
     clock.advance(days=9)
     assert [each.name for each in game.status().players if not each.open] == [killer]
     game.approve(1)  # The deadline that it earns has passed too.
@@ -173,7 +173,7 @@ def test_a_late_approval_offers_to_bring_back_a_team_that_met_its_quota(senior, 
     clock.advance(days=7)
     senior.tick()
     assert killer not in hunts(senior)
-    holder_of(senior, killer).claim(victim, Proof("At the gate"), at=inside)
+    as_player(senior, killer).claim(victim, NewEvidence("At the gate"), at=inside)
     assert team in senior.claims().claims[0].verdict
     amendment = senior.approve(1).amendment
     assert (amendment.action, killer in amendment.names) == ("revive", True)
@@ -202,12 +202,12 @@ def test_a_hit_in_a_purge_is_not_taken_for_an_earlier_unlawful_one(senior, clock
         and killer not in each.targets
         and name not in standings[killer].targets
     )
-    code = holder_of(senior, victim).briefing().player.code
-    holder_of(senior, killer).report_code(code)
+    code = as_player(senior, victim).briefing().player.code
+    as_player(senior, killer).report_code(code)
     clock.advance(hours=1)
     senior.purge()
     clock.advance(hours=1)
-    assert not holder_of(senior, killer).report_code(code).is_repeat
+    assert not as_player(senior, killer).report_code(code).is_repeat
     assert [each.is_lawful for each in senior.claims().claims] == [False, True]
     assert senior.approve(2).event.when.timestamp() == pytest.approx(clock().timestamp(), abs=1)
 

@@ -6,7 +6,7 @@ import pytest
 from umpiring import first_pair, hunts
 
 from ludometry.assassins import Game
-from ludometry.assassins.game.events.claims import Proof
+from ludometry.assassins.game.events.claims import NewEvidence
 from ludometry.assassins.game.events.people import Entry
 from ludometry.assassins.game.notify.mail.letters import note_as_sent, pending
 from ludometry.assassins.game.notify.sign_up import sign_up
@@ -35,7 +35,7 @@ def later(game, **span):
 def post(game):
     """Take the letters as sent, and give each under its reader's name, or else its address."""
     with transaction(game.path, writing=True) as store:
-        letters, _ = pending(store, game.desk.clock())
+        letters, _ = pending(store, game.session.clock())
         for letter in letters:
             note_as_sent(store, letter)
     return {letter.name or letter.address: letter for letter in letters}
@@ -46,7 +46,7 @@ def subjects(game):
 
 
 def holder(game, name):
-    return game.holder(game.link(name).rpartition("/")[2])
+    return game.as_player(game.link(name).rpartition("/")[2])
 
 
 def test_a_purge_and_a_pause_are_told_once_and_not_at_all_if_they_are_over(begin):
@@ -98,9 +98,9 @@ def test_the_overdue_are_warned_and_then_named_to_the_others(begin):
 def test_a_victim_is_asked_about_a_hit_and_never_about_an_attempt(begin):
     game = begin(8, preset="guild")
     killer, victim = first_pair(game)
-    holder(game, killer).claim(victim, Proof("Missed."), is_attempt=True)
+    holder(game, killer).claim(victim, NewEvidence("Missed."), is_attempt=True)
     assert post(game) == {}
-    claim = holder(game, killer).claim(victim, Proof("By the river."))
+    claim = holder(game, killer).claim(victim, NewEvidence("By the river."))
     [(asked, letter)] = post(game).items()
     assert (asked, killer in letter.body) == (victim, False)
     holder(game, victim).answer(claim.number, confirms=False, text="I was indoors.")
@@ -163,9 +163,9 @@ def test_before_the_draw_only_announcements_go(start):
 def test_a_stranger_who_signs_up_learns_of_nobody_else(start):
     game = start(4, preset="senior", sign_up=True)
     game.join("Ann", team="Foxes")
-    with game.desk.turn() as turn:
+    with game.session.new_event() as turn:
         key = sign_up(turn, Entry("P1", "stranger@example.org", team="Foxes"), "a token")
-    briefing = game.holder(key).briefing()
+    briefing = game.as_player(key).briefing()
     assert (briefing.player.name, briefing.team.name, briefing.team.mates) == ("P1", "Foxes", ())
     game.announce("Soon.")
     assert post(game)["P1"].body == "P1,\n\nSoon.\n"

@@ -18,10 +18,10 @@ from hypothesis.stateful import (
 from plain_claims import WAITING
 from plain_game import DAY, HOUR
 from side_by_side import KINDS, START, SideBySide, moment
-from umpiring import holder_of, record_of
+from umpiring import as_player, record_of
 
 from ludometry.assassins import Game
-from ludometry.assassins.game.events.claims import Proof
+from ludometry.assassins.game.events.claims import NewEvidence
 from ludometry.assassins.game.storage import file
 
 ROUNDS = int(os.environ.get("LUDOMETRY_FUZZ", "1"))
@@ -111,15 +111,15 @@ class Umpiring(SideBySide):
         killer, victim = self.pair()
         if self.model.state.is_alive(victim):
             code = record_of(self.game, victim).code
-            real = partial(holder_of(self.game, killer).report_code, code)
+            real = partial(as_player(self.game, killer).report_code, code)
             self.both(real, partial(self.model.report_code, killer, victim))
 
     def claim(self):
         at, is_attempt = self.dice.choice([None, None, self.earlier()]), self.dice.random() < 0.2
         killer, victim = self.pair(at)
-        holder = holder_of(self.game, killer)
+        holder = as_player(self.game, killer)
         real = partial(
-            holder.claim, victim, Proof("Got them"), at=moment(at), is_attempt=is_attempt
+            holder.claim, victim, NewEvidence("Got them"), at=moment(at), is_attempt=is_attempt
         )
         self.both(real, partial(self.model.claim, killer, victim, at, is_attempt))
 
@@ -127,7 +127,7 @@ class Umpiring(SideBySide):
         if not (number := self.some_claim()):
             return self.claim()
         claim, model, confirms = self.model.claims[number], self.model, self.dice.random() < 0.7
-        killer, victim = holder_of(self.game, claim.killer), holder_of(self.game, claim.victim)
+        killer, victim = as_player(self.game, claim.killer), as_player(self.game, claim.victim)
         answer = partial(victim.answer, number, confirms=confirms, text="" if confirms else "No")
         force = self.dice.random() < 0.2
         choices = [
@@ -144,7 +144,7 @@ class Umpiring(SideBySide):
     def contest(self):
         name = self.someone(alive=0.1)
         self.both(
-            partial(holder_of(self.game, name).contest, "No"), partial(self.model.contest, name)
+            partial(as_player(self.game, name).contest, "No"), partial(self.model.contest, name)
         )
 
     def remove(self):

@@ -10,7 +10,7 @@ from ludometry import InputError
 from ludometry.assassins import Game, circulant, verify_draw
 from ludometry.assassins.draw.parting import format_1
 from ludometry.assassins.draw.seating import draw_seats
-from ludometry.assassins.game.rules.proof import make_proof
+from ludometry.assassins.game.engine.proof import make_proof
 from ludometry.core.dice import Dice
 
 DATA = ROOT / "tests" / "data"

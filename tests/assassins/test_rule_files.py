@@ -4,7 +4,7 @@ import pytest
 from support import source
 
 from ludometry import InputError
-from ludometry.assassins.game.rulebook.reading import read_rules
+from ludometry.assassins.game.rules.files import read_rules
 
 
 @pytest.mark.parametrize(

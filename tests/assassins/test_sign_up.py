@@ -8,11 +8,11 @@ import shutil
 import pytest
 from clocks import Clock
 from support import DATA, source
-from umpiring import first_pair, holder_of, hunts, record_of
+from umpiring import as_player, first_pair, hunts, record_of
 
 from ludometry import InputError
 from ludometry.assassins import Game, new_game, read_roster
-from ludometry.assassins.game.events.claims import Proof
+from ludometry.assassins.game.events.claims import NewEvidence
 from ludometry.assassins.game.events.people import Entry
 from ludometry.assassins.game.notify.mail.letters import note_as_sent
 from ludometry.assassins.game.notify.page import page_for
@@ -24,14 +24,14 @@ TEAMS = ["separately", "together"]
 
 
 def signed_up(game, name, invitation="", **answers):
-    with game.desk.turn() as turn:
+    with game.session.new_event() as turn:
         key = sign_up(turn, Entry(name, **answers), f"{turn.number}", invitation=invitation)
-    return game.holder(key)
+    return game.as_player(key)
 
 
 def page_of(game, holder):
     with transaction(game.path) as store:
-        return page_for(store, store.player(holder.briefing().player.id), game.desk.clock())
+        return page_for(store, store.player(holder.briefing().player.id), game.session.clock())
 
 
 def teams(game):
@@ -151,11 +151,11 @@ def test_secrets_that_went_to_a_wrong_address_are_replaced(start, way):
 def test_evidence_is_only_added_to_and_outlasts_the_decision(start):
     game = start(8, preset="senior")
     killer, victim = first_pair(game)
-    own, theirs = holder_of(game, killer), holder_of(game, victim)
-    own.claim(victim, Proof("At the gate", photo=b"first"))
+    own, theirs = as_player(game, killer), as_player(game, victim)
+    own.claim(victim, NewEvidence("At the gate", photo=b"first"))
     theirs.answer(1, confirms=False, text="I was indoors")
     for _ in range(2):  # The second is a retry.
-        own.claim(victim, Proof("Look again:\nthe gate", photo=b"second"))
+        own.claim(victim, NewEvidence("Look again:\nthe gate", photo=b"second"))
     theirs.answer(1, confirms=True)
     game.approve(1)
     [case] = game.claims(decided=True).claims
@@ -167,12 +167,12 @@ def test_evidence_is_only_added_to_and_outlasts_the_decision(start):
 def test_wrong_codes_are_counted_in_the_game(start, clock):
     game = start(6, clock=clock)
     for _ in range(5):
-        assert holder_of(Game(game.path, clock=clock), "P0").report_code("AAA-AAA") is None
+        assert as_player(Game(game.path, clock=clock), "P0").report_code("AAA-AAA") is None
     with pytest.raises(InputError) as refused:
-        holder_of(Game(game.path, clock=clock), "P0").report_code("AAA-AAA")
+        as_player(Game(game.path, clock=clock), "P0").report_code("AAA-AAA")
     assert refused.value.code == "too_many_tries"
     clock.advance(minutes=11)
-    assert holder_of(game, "P0").report_code("AAA-AAA") is None
+    assert as_player(game, "P0").report_code("AAA-AAA") is None
 
 
 def test_a_name_is_taken_as_it_is_shown_and_a_pseudonym_names_one(tmp_path):
@@ -184,7 +184,7 @@ def test_a_name_is_taken_as_it_is_shown_and_a_pseudonym_names_one(tmp_path):
     with pytest.raises(InputError, match="Choose another"):
         game.edit("Dee", pseudonym=team)
     assert len({each.pseudonym.casefold() for each in game.status().players}) == 4
-    holder_of(game, "Cid").claim("Caleb Young (Squad 0)", Proof("At the gate"))
+    as_player(game, "Cid").claim("Caleb Young (Squad 0)", NewEvidence("At the gate"))
     assert game.remove("Caleb Young (Squad 0)", "zoe hart").event.subjects == (3, 4)
 
 
@@ -219,14 +219,14 @@ def test_a_game_on_paper_has_no_kill_that_its_cards_cannot_tell(start):
     hunter, target = first_pair(game)
     with pytest.raises(InputError, match="does nothing"):
         game.kill(target, hunter)
-    assert holder_of(game, hunter).briefing().hands_over_card
+    assert as_player(game, hunter).briefing().hands_over_card
 
 
 def test_what_hunters_see_can_be_narrowed(tmp_path):
     sheet = "Name,Address,Notes\nAnn,1 Road,Tall\nBob,2 Road,Short"
     game = new_game(tmp_path / "a.game", read_roster(source(sheet)), preset="guild", targets=1)
     game.change_rules({"details": ["Notes"]})
-    assert holder_of(game, "Ann").briefing().quarries[0].details == (("Notes", "Short"),)
+    assert as_player(game, "Ann").briefing().quarries[0].details == (("Notes", "Short"),)
     game.edit("Bob", details={"Notes": "Quick"})
     assert dict(record_of(game, "Bob").details) == {"Address": "2 Road", "Notes": "Quick"}
 
@@ -236,10 +236,10 @@ def test_an_older_game_stops_showing_guessed_columns_and_keeps_all_else(tmp_path
     game = Game(shutil.copy(DATA / "game-2-guild.game", tmp_path), clock=Clock())
     assert game.status().hidden_details == ("IP Address", "Dietary notes")
     assert game.history().to_dict() == saved["history"]
-    assert holder_of(game, saved["killer"]).photo_of_claim(1) == b"a photo"
+    assert as_player(game, saved["killer"]).photo_of_claim(1) == b"a photo"
     assert game.claims().claims[0].note == "At the gate"
     game.undo()  # The rules had been changed, and the old ones come back.
-    target = holder_of(game, "zoe 0").briefing().quarries[0]
+    target = as_player(game, "zoe 0").briefing().quarries[0]
     assert [heading for heading, _ in target.details] == ["Address"]
     assert len({record_of(game, f"Zoë {at}").group for at in (0, 1)}) == 1
     game.change_rules({"details": "Address"})

@@ -11,10 +11,10 @@ from datetime import UTC, datetime, timedelta
 import pypdfium2
 import pytest
 from support import source
-from umpiring import first_pair, holder_of, hunts, record_of
+from umpiring import as_player, first_pair, hunts, record_of
 
 from ludometry.assassins import new_game, read_roster, verify_draw
-from ludometry.assassins.game.events.claims import Proof
+from ludometry.assassins.game.events.claims import NewEvidence
 
 COLUMNS = {
     "Name": "Name{}x Moor",
@@ -146,8 +146,8 @@ def test_each_audience_gets_only_what_is_listed_for_it(server, preset):
     killer, victim = first_pair(game)
     table.met[victim] |= table.names_of(killer)
     if preset in ("senior", "guild"):
-        holder_of(game, killer).claim(victim, Proof("noteax"))
-        holder_of(game, victim).answer(1, confirms=False, text="answerax")
+        as_player(game, killer).claim(victim, NewEvidence("noteax"))
+        as_player(game, victim).answer(1, confirms=False, text="answerax")
         table.met[killer].add("notea")
         table.met[victim] |= {"notea", "answera"}
         game.approve(1)

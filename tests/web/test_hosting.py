@@ -88,7 +88,7 @@ def test_a_players_journey_through_nginx_with_tls(browser, tmp_path, is_told):
         page.goto(f"{link}/")  # Mail programs and thumbs add a slash.
         victim = page.locator(".targets li").first.inner_text()
         game = Game(next(tmp_path.glob("*.game")))
-        code = game.holder(game.link(victim).rpartition("/")[2]).briefing().player.code
+        code = game.as_player(game.link(victim).rpartition("/")[2]).briefing().player.code
         page.locator("[name=code]").fill(code)
         page.get_by_role("button", name="Report").click()
         expect(page.locator("#news")).to_have_text(f"Confirmed: {victim} is out.")

@@ -14,7 +14,7 @@ from support import source
 
 from ludometry.assassins import Game, new_game, read_roster, verify_draw
 from ludometry.assassins.game.notify.briefings import live_briefings
-from ludometry.assassins.game.storage.evidence import of_player
+from ludometry.assassins.game.storage.claims import of_player
 from ludometry.assassins.game.storage.file import transaction
 
 NAMES = [f"{first} Moor" for first in ("Ann", "Bob", "Cid", "Dee", "Eve", "Fay", "Gus", "Zoë")]

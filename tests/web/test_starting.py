@@ -16,7 +16,7 @@ from serving import SECRET, UMPIRE
 from ludometry.assassins import Game, new_game
 from ludometry.assassins.game.events.people import Entry
 from ludometry.assassins.game.notify import sign_up
-from ludometry.assassins.game.rulebook.rules import PRESETS, Rules
+from ludometry.assassins.game.rules.rules import PRESETS, Rules
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.core.words import name_key
 from ludometry.errors import InputError
@@ -46,7 +46,7 @@ def join(server, game, name, photo=None, **fields):
 
 
 def holder(game, reply):
-    return game.holder(reply.json()["link"].rpartition("/")[2])
+    return game.as_player(reply.json()["link"].rpartition("/")[2])
 
 
 def people(game):
@@ -120,8 +120,8 @@ def test_a_name_that_is_taken_makes_a_marked_entry_and_tells_nothing(server, pre
     ]
     assert len({each.side for each in people(game)}) == 3
     assert "Ann" not in server.get(f"/games/{game.path.stem}/join").text
-    prying = holder(game, join(server, game, "Eve", pseudonym="Ann"))
-    assert prying.briefing().player.pseudonym == "Ann"
+    join(server, game, "Eve", pseudonym="Ann")
+    assert people(game)[-1].pseudonym == "Ann"
 
 
 def test_only_the_umpire_lets_anyone_into_a_team_that_falls_together(server):
@@ -166,7 +166,7 @@ def test_sign_ups_are_bounded_and_one_struck_off_makes_room(tmp_path, monkeypatc
     game = new_game(tmp_path / "g.game", [], sign_up=True)
 
     def enter(name):
-        with game.desk.turn() as turn:
+        with game.session.new_event() as turn:
             sign_up.sign_up(turn, Entry(name), "token")
 
     enter("A")
@@ -250,7 +250,7 @@ def test_a_guild_opens_a_sign_up_and_a_player_whose_reply_is_lost_joins_once(pag
     expect(page.locator("#done")).to_be_visible()
     ann, bob = people(game)
     assert (ann.group_name, ann.details) == ("Baker", (("Address", "Room 1"),))
-    own = game.holder(game.link("Bob").rpartition("/")[2])
+    own = game.as_player(game.link("Bob").rpartition("/")[2])
     assert Image.open(io.BytesIO(own.photo_of_player(bob.id))).format == "JPEG"
 
     page.goto("/assassins")

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from serving import SECRET, UMPIRE
 
 from ludometry.assassins import Game, new_game, read_roster
-from ludometry.assassins.game.events.claims import Proof
+from ludometry.assassins.game.events.claims import NewEvidence
 
 LONG = "Wolfeschlegelsteinhausenbergerdorff" * 2
 NAMES = ["Ann Lee", "Bob", "Cid", "Dee", "Eve", "Fay", "Zoë <b>#1?", LONG]
@@ -47,7 +47,7 @@ def targets(game, name):
 
 
 def holder(game, name):
-    return game.holder(game.link(name).rpartition("/")[2])
+    return game.as_player(game.link(name).rpartition("/")[2])
 
 
 def last(game):
@@ -128,7 +128,7 @@ def test_what_changed_unseen_stops_an_action_though_it_was_no_event(server, make
     game = make(preset="senior")
     victim = targets(game, "Bob")[0]
     game.set_deadline("2020-01-01", "Cid", "Dee")
-    holder(game, "Bob").claim(victim, Proof("At the gate"))
+    holder(game, "Bob").claim(victim, NewEvidence("At the gate"))
     holder(game, victim).answer(1, confirms=False, text="No")
     before = last(game)
     for route, body in (
@@ -172,7 +172,7 @@ def test_a_senior_game_from_its_sign_up_to_its_end(page, make):
     told(page, "The targets were drawn")
 
     first, second = targets(game, LONG)
-    holder(game, LONG).claim(first, Proof("At the gate", photo=photo()))
+    holder(game, LONG).claim(first, NewEvidence("At the gate", photo=photo()))
     poll(page)
     claim = page.locator(".claim").first
     expect(claim.locator("img")).to_have_js_property("naturalWidth", 40)
@@ -226,7 +226,7 @@ def test_a_senior_game_from_its_sign_up_to_its_end(page, make):
 def test_a_round_that_waits_for_a_claim_and_the_overdue(page, make):
     now = datetime.now(UTC) - timedelta(days=9)
     game = make(preset="senior", clock=lambda: now, is_served=False)
-    holder(game, "Bob").claim(targets(game, "Bob")[0], Proof("At the gate"))
+    holder(game, "Bob").claim(targets(game, "Bob")[0], NewEvidence("At the gate"))
     game.set_deadline("2020-01-01", "Cid")
     game.path.rename(served := game.path.with_suffix(".game"))
     poll_only_when_told(page)

@@ -14,8 +14,8 @@ from fastapi import FastAPI, Request, Response
 
 from ludometry import __version__
 from ludometry.assassins import Game, MailServer
-from ludometry.assassins.game.desk import utc_now
-from ludometry.assassins.game.notify.site import Offer, other_address_warning
+from ludometry.assassins.game.notify.links import Offer, other_address_warning
+from ludometry.assassins.game.session import utc_now
 from ludometry.assassins.game.storage.uptime import Heartbeat
 from ludometry.core.dice import fresh_key
 from ludometry.core.limits import SERVER_MEGABYTES

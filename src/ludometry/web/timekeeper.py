@@ -11,7 +11,7 @@ import anyio
 from anyio import to_thread
 
 from ludometry.assassins import Game, MailServer
-from ludometry.assassins.game.notify.site import Offer
+from ludometry.assassins.game.notify.links import Offer
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.core.notices import notify
 from ludometry.core.words import listed

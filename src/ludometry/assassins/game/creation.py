@@ -14,17 +14,17 @@ from ludometry.assassins.designs.design import FamilyName, Rule, check_rule, che
 from ludometry.assassins.draw.columns import column_named
 from ludometry.assassins.draw.roster import Entrant, Roster
 from ludometry.assassins.draw.teams import Lineup, Side, line_up
-from ludometry.assassins.game.desk import utc_now
+from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.events import draws
 from ludometry.assassins.game.events.people import LONGEST_DETAIL, Details, Entry, enrol, signed
 from ludometry.assassins.game.events.phases import check_not_past
-from ludometry.assassins.game.rulebook.reading import Written, check_sense, read_rules
-from ludometry.assassins.game.rulebook.rules import Rules
-from ludometry.assassins.game.rulebook.times import find_zone, parse_time_of_day
-from ludometry.assassins.game.rules.turn import Turn
+from ludometry.assassins.game.game import Game
+from ludometry.assassins.game.rules.files import Written, check_sense, read_rules
+from ludometry.assassins.game.rules.rules import Rules
+from ludometry.assassins.game.rules.times import find_zone, parse_time_of_day
+from ludometry.assassins.game.session import utc_now
 from ludometry.assassins.game.storage.file import creating, refuse_to_overwrite
 from ludometry.assassins.game.storage.records import Kind, Member, Phase, Settings
-from ludometry.assassins.game.umpire import Game
 from ludometry.core.limits import TARGETS, check_range
 from ludometry.core.notices import notify, progress
 from ludometry.core.words import counted, fold, keyword, listed, quoted, tidy
@@ -93,11 +93,11 @@ def new_game(
         design_seed=seed,
     )
     with creating(path, settings, Phase(rules, takes_sign_ups=sign_up)) as store:
-        _enrol_all(Turn(store, clock()), lineup)
+        _enrol_all(EventBuilder(store, clock()), lineup)
         if commit is not None:
             draws.seal(store, commit)
         elif not sign_up:
-            draws.record_draw(Turn(store, clock()), "")
+            draws.record_draw(EventBuilder(store, clock()), "")
     return Game(path, clock=clock)
 
 
@@ -185,20 +185,20 @@ def _holds_phones(heading: str) -> bool:
     return bool(_PHONE.search(keyword(heading))) and not _ANOTHERS.search(keyword(heading))
 
 
-def _enrol_all(turn: Turn, lineup: Lineup) -> None:
+def _enrol_all(builder: EventBuilder, lineup: Lineup) -> None:
     """Sides are numbered from 0 in the roster's order, and the members of teams after them."""
     avoids: dict[int, list[int]] = {}
     for one, other in lineup.pairs:
         avoids.setdefault(one, []).append(other)
         avoids.setdefault(other, []).append(one)
-    shown, records = turn.rules.details, len(lineup.sides)
+    shown, records = builder.rules.details, len(lineup.sides)
     for number, side in enumerate(lineup.sides):
         progress("Signing players up", number / len(lineup.sides))
         avoided = tuple(avoids.get(number, ()))
-        if turn.rules.teams == "together":
-            _enrol_as_one(turn, number, side, avoided)
+        if builder.rules.teams == "together":
+            _enrol_as_one(builder, number, side, avoided)
             continue
-        enrol(turn, number, Entry(side.name, group=side.group), role="team", avoids=avoided)
+        enrol(builder, number, Entry(side.name, group=side.group), role="team", avoids=avoided)
         for person in side.members:
             details = _details_of(person, shown)
             phone = _member(person, side).phone
@@ -210,17 +210,17 @@ def _enrol_all(turn: Turn, lineup: Lineup) -> None:
                 details=details,
                 phone=phone,
             )
-            enrol(turn, records, entry, role="member", team=number)
+            enrol(builder, records, entry, role="member", team=number)
             records += 1
     people = records - len(lineup.sides) or len(lineup.sides)
-    turn.record(Kind.NEW, f"{counted(people, 'player')} signed up.")
+    builder.record(Kind.NEW, f"{counted(people, 'player')} signed up.")
 
 
-def _enrol_as_one(turn: Turn, number: int, side: Side, avoids: tuple[int, ...]) -> None:
+def _enrol_as_one(builder: EventBuilder, number: int, side: Side, avoids: tuple[int, ...]) -> None:
     details: Details = ()
     for person in side.members:
-        own = _details_of(person, turn.rules.details)
+        own = _details_of(person, builder.rules.details)
         details += signed(own, person.name) if len(side.members) > 1 else own
     entry = Entry(side.name, pseudonym=side.pseudonym, group=side.group, details=details)
     members = [_member(person, side) for person in side.members]
-    enrol(turn, number, entry, members=members, avoids=avoids)
+    enrol(builder, number, entry, members=members, avoids=avoids)

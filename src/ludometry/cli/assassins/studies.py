@@ -16,7 +16,7 @@ from ludometry.errors import InputError
 
 if TYPE_CHECKING:
     from ludometry.assassins import Design
-    from ludometry.assassins.game.rulebook.rules import Rules
+    from ludometry.assassins.game.rules.rules import Rules
 
 app = Typer()
 
@@ -70,7 +70,7 @@ def _check_options(context: Context, preset: str | None) -> None:
 
 def _rules_of_a_ring(preset: str, team_size: int | None) -> "Rules":
     """Read rules, refuse those that the model cannot play, and say what it leaves out."""
-    from ludometry.assassins.game.rulebook.reading import read_rules
+    from ludometry.assassins.game.rules.files import read_rules
 
     rules = read_rules(preset)
     if rules.targets != 1:

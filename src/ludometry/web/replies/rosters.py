@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from ludometry.assassins.draw.grouping import Grouping
-from ludometry.assassins.game.views.listing import Stage
+from ludometry.assassins.game.views.status import Stage
 from ludometry.web.replies.assassins import RosterPreview
 from ludometry.web.replies.common import Noticed, Reply
 

@@ -74,7 +74,7 @@ class Letters(Reply):
     trouble: str = Field(description="Why it has not, or nothing.")
 
 
-class RuleSheet(Reply):
+class RulesInWords(Reply):
     words: list[list[str]] = Field(description="Pairs of a topic and its rules in plain words.")
     settings: dict[str, Any] = Field(description="As a file of rules gives them.")
 
@@ -104,7 +104,7 @@ class Roster(Reply):
     too_large: list[str] = Field(description="Before the draw: a sentence for each large team.")
 
 
-class Dossier(Reply):
+class Person(Reply):
     """All that the umpire knows of one person."""
 
     standing: Standing

@@ -75,8 +75,8 @@ def _earlier_key(game: Game, newcomer: Newcomer) -> str | None:
 
 
 def _sign_up(game: Game, newcomer: Newcomer, photo: bytes | None) -> str:
-    with discreetly(), game.desk.turn() as turn:
-        return sign_up(turn, newcomer.entry(), newcomer.token, photo, newcomer.invitation)
+    with discreetly(), game.session.new_event() as builder:
+        return sign_up(builder, newcomer.entry(), newcomer.token, photo, newcomer.invitation)
 
 
 @router.post("/api/games/{game}/sign-up", status_code=201)

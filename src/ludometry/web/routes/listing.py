@@ -5,7 +5,7 @@ from pathlib import Path
 from fastapi import APIRouter, Depends
 
 from ludometry.assassins.game.storage.file import transaction
-from ludometry.assassins.game.views.listing import listing_of, set_archived
+from ludometry.assassins.game.views.status import listing_of, set_archived
 from ludometry.errors import LudometryError
 from ludometry.web.replies.rosters import Games, ListedGame
 from ludometry.web.routes.games import TheGame, umpires_router

@@ -6,7 +6,7 @@ from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import HTMLResponse
 
 from ludometry.assassins.game.creation import GUILD_DETAILS
-from ludometry.assassins.game.rulebook.rules import PRESETS
+from ludometry.assassins.game.rules.rules import PRESETS
 from ludometry.drawing.pages import render_page
 from ludometry.web.server.context import Site, TheSite
 from ludometry.web.server.downloads import type_of_static

@@ -14,11 +14,11 @@ from ludometry import assassins
 from ludometry.assassins.designs.design import USUAL_RULE, FamilyName, Rule, check_size
 from ludometry.assassins.draw.teams import line_up, read_pairs
 from ludometry.assassins.game.creation import guild_details_in
+from ludometry.assassins.game.notify.links import Offer, local_links_warning
 from ludometry.assassins.game.notify.sign_up import LONGEST_ANSWER, ask_also
-from ludometry.assassins.game.notify.site import Offer, local_links_warning
-from ludometry.assassins.game.rulebook.reading import check_sense, read_rules
-from ludometry.assassins.game.rulebook.times import find_zone
-from ludometry.assassins.game.rulebook.wording import in_plain_words
+from ludometry.assassins.game.rules.files import check_sense, read_rules
+from ludometry.assassins.game.rules.times import find_zone
+from ludometry.assassins.game.rules.wording import in_plain_words
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.core.notices import Listener, listening, notify
 from ludometry.core.view import as_html

@@ -14,9 +14,8 @@ from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict
 
 from ludometry.assassins import Game, MailServer
-from ludometry.assassins.game.desk import utc_now
-from ludometry.assassins.game.notify.links import is_umpires_key
-from ludometry.assassins.game.notify.site import Offer
+from ludometry.assassins.game.notify.links import Offer, is_umpires_key
+from ludometry.assassins.game.session import utc_now
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.assassins.game.storage.uptime import Heartbeat
 from ludometry.core.notices import gathering_notices

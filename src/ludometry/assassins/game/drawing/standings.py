@@ -6,7 +6,7 @@ import base64
 import json
 from typing import TYPE_CHECKING, Any
 
-from ludometry.assassins.game.rulebook.times import show_moment
+from ludometry.assassins.game.rules.times import show_moment
 from ludometry.core.view import Table
 
 if TYPE_CHECKING:

@@ -11,16 +11,16 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
+from ludometry.assassins.game.engine.codes import letters_of
+from ludometry.assassins.game.engine.event_builder import EventBuilder
+from ludometry.assassins.game.engine.players import party_of
+from ludometry.assassins.game.engine.quota import Amendment, amendment_if_counted
 from ludometry.assassins.game.events.edits import Edit, record_edit
-from ludometry.assassins.game.events.hits import judge, record_attempt, record_hit
-from ludometry.assassins.game.events.taking_back import record_annulment
-from ludometry.assassins.game.rulebook.encounter import Encounter, Foul, Party, Verdict
-from ludometry.assassins.game.rules.codes import letters_of
-from ludometry.assassins.game.rules.quota import Amendment, amendment_if_counted
-from ludometry.assassins.game.rules.standing import party_of
-from ludometry.assassins.game.rules.turn import Turn
+from ludometry.assassins.game.events.kills import judge, record_attempt, record_hit
+from ludometry.assassins.game.events.undo import record_annulment
+from ludometry.assassins.game.rules.rules import Encounter, Foul, Party, Verdict
+from ludometry.assassins.game.storage.claims import of_claim
 from ludometry.assassins.game.storage.damage import decoding
-from ludometry.assassins.game.storage.evidence import of_claim
 from ludometry.assassins.game.storage.records import (
     UNDECIDED,
     Claim,
@@ -45,7 +45,7 @@ _LINK = re.compile(r"https?://[^\s<>\"]{1,1000}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Proof:
+class NewEvidence:
     """`photo` is a JPEG that has been made small and stripped of all but its pixels."""
 
     note: str = ""
@@ -74,29 +74,29 @@ def wrong_codes(store: Store, person: Player, now: datetime) -> list[float]:
     return recent
 
 
-def report_code(turn: Turn, killer: Player, typed: str) -> Receipt | None:
+def report_code(builder: EventBuilder, killer: Player, typed: str) -> Receipt | None:
     """Give None for a code that is wrong, or that counts at once and is of no lawful victim.
 
     Anybody's real code was shown and not guessed, so it does not count as a wrong one.
     """
-    store, letters = turn.store, letters_of(typed)
-    turn.require_drawn()
-    wrong = wrong_codes(store, killer, turn.now)
+    store, letters = builder.store, letters_of(typed)
+    builder.require_drawn()
+    wrong = wrong_codes(store, killer, builder.now)
     holders = [each for each in store.with_code(letters) if each.side != killer.side]
-    if receipt := _earlier_receipt(turn, killer, letters, holders):
+    if receipt := _earlier_receipt(builder, killer, letters, holders):
         return receipt
-    turn.require_running()
-    _check_able(turn, killer)
+    builder.require_running()
+    _check_able(builder, killer)
     for victim in holders:
-        if victim.alive and turn.rules.reports == "umpire":
-            _file(turn, killer, victim, Proof(), None, by_code=True)
+        if victim.alive and builder.rules.reports == "umpire":
+            _file(builder, killer, victim, NewEvidence(), None, by_code=True)
             return Receipt(victim.name, "claimed")
-        if victim.alive and not isinstance(judge(store, killer, victim, None, turn.now), Foul):
-            event = record_hit(turn, killer, [victim], by_code=True)
+        if victim.alive and not isinstance(judge(store, killer, victim, None, builder.now), Foul):
+            event = record_hit(builder, killer, [victim], by_code=True)
             store.set_note("spent codes", f"{killer.side} {letters}", str(event.number))
             return _receipt_for(event, victim, is_repeat=False)
     if not store.with_code(letters):
-        store.set_note("wrong codes", str(killer.id), json.dumps([*wrong, turn.now.timestamp()]))
+        store.set_note("wrong codes", str(killer.id), json.dumps([*wrong, builder.now.timestamp()]))
     return None
 
 
@@ -105,15 +105,15 @@ def _receipt_for(event: Event, victim: Player, *, is_repeat: bool) -> Receipt:
 
 
 def _earlier_receipt(
-    turn: Turn, killer: Player, letters: str, holders: list[Player]
+    builder: EventBuilder, killer: Player, letters: str, holders: list[Player]
 ) -> Receipt | None:
     """A reply may be lost, or the umpire or a teammate may have reported the same kill first."""
-    store = turn.store
+    store = builder.store
     for victim in holders:
         event = store.log.event(victim.out) if victim.out else None
         if event and event.actor is not None and store.player(event.actor).side == killer.side:
             return _receipt_for(event, victim, is_repeat=True)
-        same = _same_hit(turn, killer, victim, None, is_attempt=False) if victim.alive else None
+        same = _same_hit(builder, killer, victim, None, is_attempt=False) if victim.alive else None
         if same and same.by_code:
             return Receipt(victim.name, "claimed", is_repeat=True)
     spent = store.note("spent codes", f"{killer.side} {letters}")
@@ -131,32 +131,32 @@ def _waiting(store: Store, killer: Player) -> list[Claim]:
 
 
 def _same_hit(
-    turn: Turn, killer: Player, victim: Player, at: datetime | None, *, is_attempt: bool
+    builder: EventBuilder, killer: Player, victim: Player, at: datetime | None, *, is_attempt: bool
 ) -> Claim | None:
     """Find the waiting claim that a report adds to.
 
     A report is of a new hit if it gives another time, or if the rules would judge it otherwise.
     """
-    for claim in reversed(_waiting(turn.store, killer)):
+    for claim in reversed(_waiting(builder.store, killer)):
         if (claim.victim, claim.is_attempt) != (victim.id, is_attempt):
             continue
-        now = replace(claim, happened=turn.timestamp, filed=turn.timestamp)
-        verdicts = {type(verdict_on(turn.store, each, turn.now)) for each in (claim, now)}
+        now = replace(claim, happened=builder.timestamp, filed=builder.timestamp)
+        verdicts = {type(verdict_on(builder.store, each, builder.now)) for each in (claim, now)}
         if claim.happened == int(at.timestamp()) if at else is_attempt or len(verdicts) == 1:
             return claim
     return None
 
 
-def _check_able(turn: Turn, killer: Player) -> None:
+def _check_able(builder: EventBuilder, killer: Player) -> None:
     """Refuse for a reason that lies with the killer, who knows it already."""
     if not killer.alive:
         raise ImpossibleError("you are out, so no kill of yours counts now.", code="already_out")
     alone = Encounter(
-        killer=party_of(turn.store, killer, turn.phase, turn.now),
+        killer=party_of(builder.store, killer, builder.phase, builder.now),
         victim=Party("anyone"),
-        in_pause=turn.phase.paused_since is not None,
+        in_pause=builder.phase.paused_since is not None,
     )
-    verdict = turn.rules.judge(alone)
+    verdict = builder.rules.judge(alone)
     if isinstance(verdict, Foul) and not verdict.is_secret:
         raise ImpossibleError(verdict.reason, code=verdict.code)
 
@@ -172,60 +172,68 @@ def _named(store: Store, name: str) -> Player:
 
 
 def file_claim(
-    turn: Turn, killer: Player, victim: str, proof: Proof, at: datetime | None, *, is_attempt: bool
+    builder: EventBuilder,
+    killer: Player,
+    victim: str,
+    evidence: NewEvidence,
+    at: datetime | None,
+    *,
+    is_attempt: bool,
 ) -> Claim:
     """Take a report of a hit, or of an attempt. Another on the same hit adds to the first."""
-    turn.require_drawn()
-    if turn.rules.reports == "code" or (is_attempt and not turn.rules.attempt_days):
+    builder.require_drawn()
+    if builder.rules.reports == "code" or (is_attempt and not builder.rules.attempt_days):
         raise ImpossibleError("this game takes no such reports. Tell the umpire.", code="closed")
     if at is None:
-        turn.require_running()
-        _check_able(turn, killer)
-    elif killer.out and at.timestamp() > turn.store.log.event(killer.out).when.timestamp():
+        builder.require_running()
+        _check_able(builder, killer)
+    elif killer.out and at.timestamp() > builder.store.log.event(killer.out).when.timestamp():
         raise ImpossibleError("you were out by then.", code="already_out", field="at")
-    proof = replace(proof, note=tidy_lines(proof.note), link=tidy(proof.link))
-    check_range(len(proof.note), 0, LONGEST_NOTE, "the length of a note", "note")
-    if proof.link and not _LINK.fullmatch(proof.link):
+    evidence = replace(evidence, note=tidy_lines(evidence.note), link=tidy(evidence.link))
+    check_range(len(evidence.note), 0, LONGEST_NOTE, "the length of a note", "note")
+    if evidence.link and not _LINK.fullmatch(evidence.link):
         raise InputError("a link starts with https://, and has no spaces.", field="link")
-    if not (proof.note or proof.link or proof.photo):
+    if not (evidence.note or evidence.link or evidence.photo):
         raise InputError("say what happened, or add a link or a photo.", field="note")
-    found = _named(turn.store, victim)
+    found = _named(builder.store, victim)
     if found.side == killer.side:
         raise ImpossibleError("that is you, or a teammate.", field="victim")
-    return _file(turn, killer, found, proof, at, is_attempt=is_attempt)
+    return _file(builder, killer, found, evidence, at, is_attempt=is_attempt)
 
 
 def _file(
-    turn: Turn,
+    builder: EventBuilder,
     killer: Player,
     victim: Player,
-    proof: Proof,
+    evidence: NewEvidence,
     at: datetime | None,
     *,
     by_code: bool = False,
     is_attempt: bool = False,
 ) -> Claim:
-    store = turn.store
-    claim = _same_hit(turn, killer, victim, at, is_attempt=is_attempt)
+    store = builder.store
+    claim = _same_hit(builder, killer, victim, at, is_attempt=is_attempt)
     if claim is None:
         ever = sum(each.killer == killer.id for each in store.claims.involving(killer.id))
         if len(_waiting(store, killer)) >= _MOST_UNDECIDED or ever >= _MOST_EVER:
             raise ImpossibleError("you have too many reports. Ask the umpire.", code="past_limit")
-        number, happened = store.claims.next_number(), int((at or turn.now).timestamp())
-        claim = Claim(number, killer.id, victim.id, happened, turn.timestamp, is_attempt=is_attempt)
+        number, happened = store.claims.next_number(), int((at or builder.now).timestamp())
+        claim = Claim(
+            number, killer.id, victim.id, happened, builder.timestamp, is_attempt=is_attempt
+        )
     claim = replace(claim, by_code=claim.by_code or by_code)
-    return store.claims.put(_with_evidence(turn, claim, proof))
+    return store.claims.put(_with_evidence(builder, claim, evidence))
 
 
-def _with_evidence(turn: Turn, claim: Claim, proof: Proof) -> Claim:
+def _with_evidence(builder: EventBuilder, claim: Claim, evidence: NewEvidence) -> Claim:
     """What was sent before is left out, since a report is sent again if its reply is lost."""
-    photos = turn.store.photos
+    photos = builder.store.photos
     known = (photos.get(of_claim(claim.number, at + 1)) for at in range(claim.photos))
-    photo = None if proof.photo in known else proof.photo
+    photo = None if evidence.photo in known else evidence.photo
     new = Evidence(
-        sent=turn.timestamp,
-        note="" if any(proof.note == each.note for each in claim.evidence) else proof.note,
-        link="" if any(proof.link == each.link for each in claim.evidence) else proof.link,
+        sent=builder.timestamp,
+        note="" if any(evidence.note == each.note for each in claim.evidence) else evidence.note,
+        link="" if any(evidence.link == each.link for each in claim.evidence) else evidence.link,
         photo=claim.photos + 1 if photo else None,
     )
     if not (new.note or new.link or photo):
@@ -255,19 +263,19 @@ def _own(store: Store, number: int, role: Literal["killer", "victim"], person: P
     return _undecided(store, number)
 
 
-def withdraw(turn: Turn, killer: Player, number: int) -> Claim:
-    claim = _own(turn.store, number, "killer", killer)
+def withdraw(builder: EventBuilder, killer: Player, number: int) -> Claim:
+    claim = _own(builder.store, number, "killer", killer)
     if claim.event is not None:
         raise ImpossibleError("that kill is recorded, and only the umpire can take it back.")
-    if claim.by_code and turn.store.player(claim.victim).alive:
-        _renew_code(turn, claim)
-    return _dismiss(turn, replace(claim, state="withdrawn"))
+    if claim.by_code and builder.store.player(claim.victim).alive:
+        _renew_code(builder, claim)
+    return _dismiss(builder, replace(claim, state="withdrawn"))
 
 
-def _dismiss(turn: Turn, claim: Claim) -> Claim:
+def _dismiss(builder: EventBuilder, claim: Claim) -> Claim:
     """This is no event, so its time is noted for any round or deadline that was waiting for it."""
-    turn.store.set_note("claims", "last dismissal", str(turn.now.timestamp()))
-    return turn.store.claims.put(claim)
+    builder.store.set_note("claims", "last dismissal", str(builder.now.timestamp()))
+    return builder.store.claims.put(claim)
 
 
 def last_dismissal(store: Store) -> float:
@@ -275,19 +283,23 @@ def last_dismissal(store: Store) -> float:
         return float(store.note("claims", "last dismissal") or 0)
 
 
-def answer(turn: Turn, victim: Player, number: int, *, confirms: bool, text: str = "") -> Claim:
+def answer(
+    builder: EventBuilder, victim: Player, number: int, *, confirms: bool, text: str = ""
+) -> Claim:
     """Take the victim's word. Where that is enough and the hit was lawful, it then counts."""
-    claim, text = _own(turn.store, number, "victim", victim), tidy_lines(text)
+    claim, text = _own(builder.store, number, "victim", victim), tidy_lines(text)
     check_range(len(text), 0, LONGEST_NOTE, "the length of an answer", "answer")
     claim = _answered(claim, "confirmed" if confirms else "disputed", text)
-    turn.store.claims.put(claim)
+    builder.store.claims.put(claim)
     if confirms and claim.event is not None:  # They no longer contest a kill that is recorded.
-        return turn.store.claims.put(replace(claim, state="approved"))
+        return builder.store.claims.put(replace(claim, state="approved"))
     # A kill that would change who went out at a round's end is for the umpire to count.
-    is_enough = confirms and turn.rules.reports == "victim" and not amendment_of(turn.store, claim)
-    if is_enough and not isinstance(verdict_on(turn.store, claim, turn.now), Foul):
-        approve(turn, number)
-    return turn.store.claims.get(number)
+    is_enough = (
+        confirms and builder.rules.reports == "victim" and not amendment_of(builder.store, claim)
+    )
+    if is_enough and not isinstance(verdict_on(builder.store, claim, builder.now), Foul):
+        approve(builder, number)
+    return builder.store.claims.get(number)
 
 
 def _answered(claim: Claim, state: ClaimState, text: str) -> Claim:
@@ -300,9 +312,9 @@ def amendment_of(store: Store, claim: Claim) -> Amendment | None:
     return amendment_if_counted(store, claim.killer, _moment_of(store, claim))
 
 
-def contest(turn: Turn, victim: Player, text: str) -> Claim:
+def contest(builder: EventBuilder, victim: Player, text: str) -> Claim:
     """Put the kill that took a player out before the umpire. It stands in the meantime."""
-    store, text = turn.store, tidy_lines(text)
+    store, text = builder.store, tidy_lines(text)
     event = store.log.event(victim.out) if victim.out else None
     if event is None or event.actor is None:
         raise ImpossibleError("there is no kill to dispute.")
@@ -311,7 +323,7 @@ def contest(turn: Turn, victim: Player, text: str) -> Claim:
     if any(each.state == "approved" and each.answer for each in earlier):
         raise ImpossibleError("the umpire has heard you, and the kill stands.")
     when = int(event.when.timestamp())
-    fresh = Claim(store.claims.next_number(), event.actor, victim.id, when, turn.timestamp)
+    fresh = Claim(store.claims.next_number(), event.actor, victim.id, when, builder.timestamp)
     claim = earlier[0] if earlier else replace(fresh, event=event.number)
     return store.claims.put(_answered(claim, "disputed", text))
 
@@ -332,36 +344,38 @@ def verdict_on(store: Store, claim: Claim, now: datetime) -> Verdict:
 
 
 def approve(
-    turn: Turn, number: int, *, ruling: str = "", force: bool = False, state: str = ""
+    builder: EventBuilder, number: int, *, ruling: str = "", force: bool = False, state: str = ""
 ) -> Event | None:
     """Let a claim count, as of when it happened. A contested kill simply stands."""
-    store = turn.store
+    store = builder.store
     claim, event = _undecided(store, number, state), None
     killer, at = store.player(claim.killer), _moment_of(store, claim)
     if claim.is_attempt:
-        event = record_attempt(turn, killer, at)
+        event = record_attempt(builder, killer, at)
     elif claim.event is None:
         victims = [store.player(claim.victim)]
-        event = record_hit(turn, killer, victims, at=at, force=force, by_code=claim.by_code)
+        event = record_hit(builder, killer, victims, at=at, force=force, by_code=claim.by_code)
     led_to = event.number if event else claim.event
     store.claims.put(replace(claim, state="approved", ruling=_ruling(ruling), event=led_to))
     return event
 
 
-def reject(turn: Turn, number: int, *, ruling: str = "", state: str = "") -> Event | None:
+def reject(
+    builder: EventBuilder, number: int, *, ruling: str = "", state: str = ""
+) -> Event | None:
     """Turn a claim down. A contested kill is annulled, and a code that was shown is replaced."""
-    store = turn.store
+    store = builder.store
     claim, event = _undecided(store, number, state), None
     if claim.event is not None:
-        event = record_annulment(turn, claim.event)
+        event = record_annulment(builder, claim.event)
     elif claim.by_code and store.player(claim.victim).alive:
-        event = _renew_code(turn, claim)
-    _dismiss(turn, replace(claim, state="rejected", ruling=_ruling(ruling)))
+        event = _renew_code(builder, claim)
+    _dismiss(builder, replace(claim, state="rejected", ruling=_ruling(ruling)))
     return event
 
 
-def _renew_code(turn: Turn, claim: Claim) -> Event:
-    return record_edit(turn, turn.store.player(claim.victim).name, Edit(new_code=True))
+def _renew_code(builder: EventBuilder, claim: Claim) -> Event:
+    return record_edit(builder, builder.store.player(claim.victim).name, Edit(new_code=True))
 
 
 def _ruling(text: str) -> str:

@@ -7,19 +7,19 @@ from ludometry.assassins.designs.design import FamilyName, Targets, check_size, 
 from ludometry.assassins.designs.starting_design import opening_design
 from ludometry.assassins.draw.seating import check_groups, check_pairs, draw_seats
 from ludometry.assassins.draw.target_graph import Arc
-from ludometry.assassins.game.rulebook.rules import Rules
-from ludometry.assassins.game.rulebook.times import local, show_moment
-from ludometry.assassins.game.rules.lives import mark_out
-from ludometry.assassins.game.rules.proof import (
+from ludometry.assassins.game.engine.event_builder import EventBuilder
+from ludometry.assassins.game.engine.lives import mark_out
+from ludometry.assassins.game.engine.players import contestants, live_people_of
+from ludometry.assassins.game.engine.proof import (
     VERSION,
     Place,
     commitment_of,
     first_targets,
     places_of,
 )
-from ludometry.assassins.game.rules.roster import check_roster, warn_if_too_large
-from ludometry.assassins.game.rules.standing import contestants, live_people_of
-from ludometry.assassins.game.rules.turn import Turn
+from ludometry.assassins.game.engine.roster_checks import check_roster, warn_if_too_large
+from ludometry.assassins.game.rules.rules import Rules
+from ludometry.assassins.game.rules.times import local, show_moment
 from ludometry.assassins.game.storage.records import Event, Kind, Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.dice import Dice, fresh_seed
@@ -110,22 +110,22 @@ def reseal_if_changed(store: Store, facts: object) -> None:
         )
 
 
-def record_commitment(turn: Turn, source: str, *, force: bool) -> Event:
+def record_commitment(builder: EventBuilder, source: str, *, force: bool) -> Event:
     """Close the sign-up, and make the coming draw verifiable."""
-    if turn.store.has_begun():
+    if builder.store.has_begun():
         raise ImpossibleError("the targets are drawn already, and a draw cannot be repeated.")
     if not tidy(source):
         raise InputError("say where the public value will come from.", field="source")
     if not force:
-        check_roster(turn.store)
-    seal(turn.store, source)
-    turn.update_phase(takes_sign_ups=False)
-    return turn.record(Kind.COMMIT, f"The draw was sealed, to be decided by: {tidy(source)}")
+        check_roster(builder.store)
+    seal(builder.store, source)
+    builder.update_phase(takes_sign_ups=False)
+    return builder.record(Kind.COMMIT, f"The draw was sealed, to be decided by: {tidy(source)}")
 
 
-def record_draw(turn: Turn, public: str, *, force: bool = True) -> Event:
+def record_draw(builder: EventBuilder, public: str, *, force: bool = True) -> Event:
     """Hand out the first targets, and start the clocks. `force` passes a roster in doubt."""
-    store, public = turn.store, tidy(public)
+    store, public = builder.store, tidy(public)
     if store.has_begun():
         raise ImpossibleError("the targets are drawn already, and a draw cannot be repeated.")
     entries, sealed = _Entries(store), store.sealed
@@ -148,22 +148,24 @@ def record_draw(turn: Turn, public: str, *, force: bool = True) -> Event:
     else:
         design, dice = _first_design(store, entries), Dice(store.settings.seed, "seats")
         rows = draw_seats(design, entries.names, entries.groups, entries.pairs, dice).targets
-    turn.targets.hand_out({ids[at]: [ids[target] for target in row] for at, row in enumerate(rows)})
-    if (deadline := turn.rules.first_deadline(turn.now)) is not None:
+    builder.targets.hand_out(
+        {ids[at]: [ids[target] for target in row] for at, row in enumerate(rows)}
+    )
+    if (deadline := builder.rules.first_deadline(builder.now)) is not None:
         for person in contestants(store):
-            turn.update(person.id, deadline=deadline)
-    _begin_round(turn, turn.rules.quota)
+            builder.update(person.id, deadline=deadline)
+    _begin_round(builder, builder.rules.quota)
     store.photos.drop_those_of_the_withdrawn()
     how = f" with the public value '{public}'" if public else ""
-    return turn.record(Kind.DRAW, f"The targets were drawn{how}.")
+    return builder.record(Kind.DRAW, f"The targets were drawn{how}.")
 
 
-def _begin_round(turn: Turn, quota: int) -> None:
-    turn.update_phase(
+def _begin_round(builder: EventBuilder, quota: int) -> None:
+    builder.update_phase(
         takes_sign_ups=False,
-        round=turn.phase.round + 1,
-        round_began=turn.number,
-        round_ends=turn.rules.round_end(turn.now),
+        round=builder.phase.round + 1,
+        round_began=builder.number,
+        round_ends=builder.rules.round_end(builder.now),
         quota=quota,
     )
 
@@ -174,23 +176,23 @@ def _arcs_used(store: Store) -> list[set[Arc]]:
     return [set(store.arcs()), ever]
 
 
-def _redraw(turn: Turn, design: Targets | None = None) -> None:
-    count = len(turn.store.living())
+def _redraw(builder: EventBuilder, design: Targets | None = None) -> None:
+    count = len(builder.store.living())
     if design is None or len(design) != count:
-        design = design_for(turn.rules, count, turn.dice.below(2**48), "circulant")
-    turn.targets.reseat(design, _arcs_used(turn.store))
+        design = design_for(builder.rules, count, builder.dice.below(2**48), "circulant")
+    builder.targets.reseat(design, _arcs_used(builder.store))
 
 
-def record_reshuffle(turn: Turn, design: Targets | None = None) -> Event:
+def record_reshuffle(builder: EventBuilder, design: Targets | None = None) -> Event:
     """`design` is one that was searched for beforehand, while the game was not locked."""
-    turn.require_running()
-    _redraw(turn, design)
-    return turn.record(Kind.RESHUFFLE, "The targets were reshuffled.")
+    builder.require_running()
+    _redraw(builder, design)
+    return builder.record(Kind.RESHUFFLE, "The targets were reshuffled.")
 
 
-def record_repair(turn: Turn) -> Event:
-    turn.targets.mend(turn.dice.shuffled(turn.store.living()))
-    return turn.record(Kind.REPAIR, "The targets were repaired.")
+def record_repair(builder: EventBuilder) -> Event:
+    builder.targets.mend(builder.dice.shuffled(builder.store.living()))
+    return builder.record(Kind.REPAIR, "The targets were repaired.")
 
 
 def short_of_quota(store: Store) -> list[Player]:
@@ -205,32 +207,32 @@ def short_of_quota(store: Store) -> list[Player]:
     return [store.player(side) for side in store.rules.short_of_quota(kills, store.phase.quota)]
 
 
-def record_round(turn: Turn, quota: int | None = None) -> Event:
+def record_round(builder: EventBuilder, quota: int | None = None) -> Event:
     """End the round, and begin the next with fresh targets. `quota` is for that one alone."""
-    turn.require_running()
+    builder.require_running()
     check_range(quota or 0, 0, 100, "the quota", "quota")
-    store, short = turn.store, short_of_quota(turn.store)
+    store, short = builder.store, short_of_quota(builder.store)
     fallen = [person for side in short for person in live_people_of(store, side.id)]
     for person in fallen:
-        if mark_out(turn, person, turn.number):
-            turn.targets.hunts.cut_out(person.side)
-    text = f"Round {turn.phase.round} ended."
+        if mark_out(builder, person, builder.number):
+            builder.targets.hunts.cut_out(person.side)
+    text = f"Round {builder.phase.round} ended."
     if short:
         text += f" Short of the quota: {listed(side.name for side in short)}."
-    elif all(store.player(side).round_kills < turn.phase.quota for side in store.living()):
+    elif all(store.player(side).round_kills < builder.phase.quota for side in store.living()):
         text += " Nobody met the quota, so all go on."
     if len(store.living(2)) > 1:
         for record in store.players():
             if record.round_kills:
-                turn.update(record.id, round_kills=0)
-        _redraw(turn)
-        _begin_round(turn, turn.rules.quota if quota is None else quota)
-        text += f" {_opening_of_round(turn)}"
-    return turn.record(Kind.ROUND, text, fallen)
+                builder.update(record.id, round_kills=0)
+        _redraw(builder)
+        _begin_round(builder, builder.rules.quota if quota is None else quota)
+        text += f" {_opening_of_round(builder)}"
+    return builder.record(Kind.ROUND, text, fallen)
 
 
-def _opening_of_round(turn: Turn) -> str:
-    phase = turn.phase
+def _opening_of_round(builder: EventBuilder) -> str:
+    phase = builder.phase
     quota = f", with a quota of {counted(phase.quota, 'kill')}" if phase.quota else ""
-    ends = show_moment(local(phase.round_ends, turn.store.zone))
+    ends = show_moment(local(phase.round_ends, builder.store.zone))
     return f"Round {phase.round} began{quota}{f', until {ends}' if ends else ''}."

@@ -5,13 +5,80 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ludometry.assassins.draw.teams import group_key
-from ludometry.assassins.game.events import moves, people
-from ludometry.assassins.game.rules.codes import fresh_code
-from ludometry.assassins.game.rules.roster import warn_if_too_large
-from ludometry.assassins.game.rules.turn import Turn
+from ludometry.assassins.game.engine.codes import fresh_code, replace_link
+from ludometry.assassins.game.engine.event_builder import EventBuilder
+from ludometry.assassins.game.engine.lives import add_credit
+from ludometry.assassins.game.engine.players import live_people_of
+from ludometry.assassins.game.engine.roster_checks import warn_if_too_large
+from ludometry.assassins.game.events import people
 from ludometry.assassins.game.storage.records import Event, Kind, Member, Player
+from ludometry.core.notices import notify
 from ludometry.core.words import name_key, quoted, tidy
 from ludometry.errors import ImpossibleError, InputError
+
+
+def move_member(builder: EventBuilder, member: Player, team: str) -> None:
+    """Move one of a team that falls one by one. Their kills go with them."""
+    store, old = builder.store, builder.store.player(member.side)
+    new = people.team_for(builder, team, member.name, old.group_name)
+    builder.update(member.id, team=new.id, group=new.group, group_name=new.group_name)
+    for side, sign in ((old.id, -1), (new.id, 1)):
+        kills, bonus, in_round = (
+            sign * n for n in (member.kills, member.bonus, member.round_kills)
+        )
+        add_credit(builder, [side], kills=kills, bonus=bonus, round_kills=in_round)
+    if not store.people_of(old.id):
+        keep_apart_as_before(builder, old, new.id)
+    if not new.alive:
+        people.open_side(builder, new.id)
+    if not live_people_of(store, old.id):
+        people.close_side(builder, store.player(old.id))
+
+
+def move_from_whole_team(builder: EventBuilder, old: Player, at: int, team: str) -> Player:
+    """Such a team has one code and one link, so whoever changes teams takes the new one's."""
+    store, (name, email, phone) = builder.store, old.members[at]
+    is_alone = len(old.members) == 1
+    if is_alone and not people.find_team(store, team):
+        builder.update(old.id, name=team or name)
+        return store.player(old.id)
+    if is_alone and store.has_begun():
+        raise ImpossibleError(
+            f"{name} has targets and a code of their own, and cannot join a team that falls "
+            "together. Remove them, and add them to it under another name.",
+            field="team",
+        )
+    if is_alone:
+        builder.put(old, None)
+    else:
+        _leave_behind(builder, old, at)
+    details, _ = people.details_by_owner(old, at)
+    entry = people.Entry(name, email, group=old.group_name, team=team, details=details, phone=phone)
+    moved = people.add_person(builder, entry)
+    if is_alone:
+        keep_apart_as_before(builder, old, moved.id)
+    return store.player(moved.id)
+
+
+def _leave_behind(builder: EventBuilder, team: Player, at: int) -> None:
+    """Whoever leaves knows the team's code and link, so both are replaced."""
+    leaver, rest = team.members[at].name, team.members[:at] + team.members[at + 1 :]
+    name = rest[0].name if team.name == leaver else team.name
+    _, details = people.details_by_owner(team, at)
+    builder.update(team.id, name=name, members=rest, details=details, code=fresh_code())
+    replace_link(builder.store, team.id)
+    notify(f"{quoted(name)} has a new code and a new link, since {leaver} knew the old ones.")
+
+
+def keep_apart_as_before(builder: EventBuilder, old: Player, new: int) -> None:
+    """Those who were to be kept from a lone player are now kept from that player's team."""
+    store = builder.store
+    others = [each for each in old.avoids if each != new and store.has_player(each)]
+    for other in others:
+        for one, avoided in ((new, other), (other, new)):
+            builder.update(one, avoids=tuple(sorted({*store.player(one).avoids, avoided})))
+    if others and store.has_begun():
+        builder.targets.regroup()
 
 
 @dataclass(frozen=True)
@@ -28,22 +95,22 @@ class Edit:
     phone: str | None = None
 
 
-def record_edit(turn: Turn, called: str, edit: Edit) -> Event:
+def record_edit(builder: EventBuilder, called: str, edit: Edit) -> Event:
     """In a team that falls together, `called` is the team's name or that of one member."""
-    found = turn.store.find(called)
-    editor = _Editor(turn, found, called)
+    found = builder.store.find(called)
+    editor = _Editor(builder, found, called)
     told = list(editor.apply(edit))
     if not told:
         raise ImpossibleError(f"that changes nothing about {editor.first_name}.")
-    subjects = [turn.store.player(editor.number)]
-    return turn.record(Kind.EDIT, f"Edited {editor.first_name}: {'; '.join(told)}.", subjects)
+    subjects = [builder.store.player(editor.number)]
+    return builder.record(Kind.EDIT, f"Edited {editor.first_name}: {'; '.join(told)}.", subjects)
 
 
 class _Editor:
     """`member` is the place, among the record's members, of the one who is meant, if any is."""
 
-    def __init__(self, turn: Turn, record: Player, called: str) -> None:
-        self._turn, self._store, self.number = turn, turn.store, record.id
+    def __init__(self, builder: EventBuilder, record: Player, called: str) -> None:
+        self._builder, self._store, self.number = builder, builder.store, record.id
         names = [name_key(member.name) for member in record.members]
         self._member = names.index(name_key(called)) if name_key(called) in names else None
         if names == [name_key(record.name)]:
@@ -81,7 +148,7 @@ class _Editor:
             yield f"now of {tidy(edit.group) or 'no group'}"
         if edit.new_code:
             self._require_person("new_code")
-            self._turn.update(self.number, code=fresh_code())
+            self._builder.update(self.number, code=fresh_code())
             yield "a new kill code"
 
     def _require_person(self, field: str) -> None:
@@ -100,7 +167,7 @@ class _Editor:
         details = (*others, *people.signed(own, member.name)) if len(members) > 1 else own
         if member.name == self._record.members[at].name:
             details = self._record.details
-        self._turn.update(self.number, members=tuple(members), details=details)
+        self._builder.update(self.number, members=tuple(members), details=details)
 
     def _rename(self, name: str) -> None:
         record, old = self._record, self._name
@@ -112,7 +179,7 @@ class _Editor:
             self._set_member(self._member, record.members[self._member]._replace(name=name))
         for each in map(self._store.player, {record.id, record.side}):
             if each.name == old:  # A lone player's side bears their name.
-                self._turn.update(each.id, name=name, given_name="")
+                self._builder.update(each.id, name=name, given_name="")
 
     def _set_contact(self, field: Literal["email", "phone"], value: str) -> bool:
         at = self._require_member(field)
@@ -126,7 +193,7 @@ class _Editor:
         if not pseudonym:
             raise InputError("a pseudonym cannot be empty.", field="pseudonym")
         people.check_pseudonym(self._store, pseudonym, own=self.number)
-        self._turn.update(self.number, pseudonym=pseudonym)
+        self._builder.update(self.number, pseudonym=pseudonym)
 
     def _set_details(self, given: Mapping[str, str]) -> bool:
         self._require_person("details")
@@ -138,7 +205,7 @@ class _Editor:
         own = tuple(sorted([*kept, *(d for d in new if d[1])], key=lambda d: order.index(d[0])))
         if self._member is not None and len(record.members) > 1:
             own = people.signed(own, self._name)
-        self._turn.update(self.number, details=(*others, *own))
+        self._builder.update(self.number, details=(*others, *own))
         return set(self._record.details) != set(record.details)
 
     def _regroup(self, group: str) -> bool:
@@ -148,8 +215,8 @@ class _Editor:
             return False
         name = people.known_group(self._store, group) if key else ""
         for record in {side, *self._store.people_of(side.id)}:
-            self._turn.update(record.id, group=key, group_name=name)
-        self._turn.targets.regroup()
+            self._builder.update(record.id, group=key, group_name=name)
+        self._builder.targets.regroup()
         return True
 
     def _move(self, team: str) -> bool:
@@ -159,14 +226,14 @@ class _Editor:
         if name_key(team or self._name) == name_key(self._store.player(record.side).name):
             return False
         if self._store.has_begun():
-            self._turn.require_running()
+            self._builder.require_running()
         if not record.alive:
             raise ImpossibleError(f"{self._name} is out, and stays with their team.", field="team")
-        self._turn.update(record.id, asks_for="")
+        self._builder.update(record.id, asks_for="")
         record = self._record
         if record.team is not None:
-            moves.move_member(self._turn, record, team)
+            move_member(self._builder, record, team)
         else:
-            moved = moves.move_from_whole_team(self._turn, record, at, team)
+            moved = move_from_whole_team(self._builder, record, at, team)
             self.number, self._member = moved.id, len(moved.members) - 1
         return True

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from ludometry.assassins.draw.columns import EMAIL
 from ludometry.assassins.draw.roster import LONGEST_NAME
 from ludometry.assassins.draw.teams import group_key
-from ludometry.assassins.game.rules.codes import (
+from ludometry.assassins.game.engine.codes import (
     free_pseudonym,
     fresh_code,
     replace_link,
     unused_pseudonym,
 )
-from ludometry.assassins.game.rules.roster import warn_if_too_large
-from ludometry.assassins.game.rules.standing import live_people_of
-from ludometry.assassins.game.rules.turn import Turn
+from ludometry.assassins.game.engine.event_builder import EventBuilder
+from ludometry.assassins.game.engine.players import live_people_of
+from ludometry.assassins.game.engine.roster_checks import warn_if_too_large
 from ludometry.assassins.game.storage.records import Event, Kind, Member, Player, Role
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.limits import check_range
@@ -49,7 +49,7 @@ class Entry:
 
 
 def enrol(
-    turn: Turn,
+    builder: EventBuilder,
     number: int,
     entry: Entry,
     *,
@@ -65,7 +65,7 @@ def enrol(
     player = Player(
         id=number,
         name=entry.name,
-        pseudonym=_pseudonym_for(turn, entry),
+        pseudonym=_pseudonym_for(builder, entry),
         group=key,
         group_name=entry.group if key else "",
         members=tuple(own if members is None else members),
@@ -75,16 +75,16 @@ def enrol(
         team=team,
         details=entry.details,
     )
-    turn.put(None, player)
+    builder.put(None, player)
     if is_person:
-        replace_link(turn.store, number)
+        replace_link(builder.store, number)
     return player
 
 
-def _pseudonym_for(turn: Turn, entry: Entry) -> str:
+def _pseudonym_for(builder: EventBuilder, entry: Entry) -> str:
     if not entry.pseudonym:
-        return free_pseudonym(turn.store, turn.dice)
-    free = unused_pseudonym(turn.store, entry.pseudonym)
+        return free_pseudonym(builder.store, builder.dice)
+    free = unused_pseudonym(builder.store, entry.pseudonym)
     if free != entry.pseudonym:
         notify(f"{quoted(entry.pseudonym)} is taken, so {entry.name} plays as {quoted(free)}.")
     return free
@@ -156,41 +156,41 @@ def _announce_new_team(store: Store, name: str) -> None:
             notify(f"Nobody else is in {quoted(name)}, so it is a new team.{hint}", "unknown_group")
 
 
-def open_side(turn: Turn, side: int) -> None:
+def open_side(builder: EventBuilder, side: int) -> None:
     """Give a new side, or one that was out, its place among the hunts."""
-    turn.update(side, alive=True, out=None)
-    if turn.store.has_begun():
-        turn.targets.splice_in(side)
+    builder.update(side, alive=True, out=None)
+    if builder.store.has_begun():
+        builder.targets.splice_in(side)
 
 
-def close_side(turn: Turn, side: Player) -> None:
+def close_side(builder: EventBuilder, side: Player) -> None:
     """Do away with a side that has lost its last live person other than by a kill."""
-    if not turn.store.has_begun():
-        turn.put(side, None)
+    if not builder.store.has_begun():
+        builder.put(side, None)
     elif side.alive:
-        turn.update(side.id, alive=False, out=turn.number)
-        turn.targets.cut_out(side.id)
+        builder.update(side.id, alive=False, out=builder.number)
+        builder.targets.cut_out(side.id)
 
 
-def team_for(turn: Turn, name: str, person: str, group: str) -> Player:
+def team_for(builder: EventBuilder, name: str, person: str, group: str) -> Player:
     """Find or make the record of a team that falls one by one. A new one is not in play yet.
 
     With no name it is the team of one that bears the person's.
     """
-    if team := find_team(turn.store, name or person):
-        if not name and turn.store.people_of(team.id):
+    if team := find_team(builder.store, name or person):
+        if not name and builder.store.people_of(team.id):
             message = f"a team is called {quoted(person)}, so they cannot play alone by that name."
             raise InputError(message, field="team")
         return team
-    _announce_new_team(turn.store, name)
-    made = enrol(turn, turn.store.fresh_id(), Entry(name or person, group=group), role="team")
-    turn.update(made.id, alive=False, out=turn.number)
-    return turn.store.player(made.id)
+    _announce_new_team(builder.store, name)
+    made = enrol(builder, builder.store.fresh_id(), Entry(name or person, group=group), role="team")
+    builder.update(made.id, alive=False, out=builder.number)
+    return builder.store.player(made.id)
 
 
-def add_person(turn: Turn, entry: Entry, *, is_police: bool = False) -> Player:
+def add_person(builder: EventBuilder, entry: Entry, *, is_police: bool = False) -> Player:
     """Check a newcomer and put them in play. Give the record that holds their code and link."""
-    store = turn.store
+    store = builder.store
     check_name(store, entry.name)
     check_pseudonym(store, entry.pseudonym)
     check_email(entry.email)
@@ -200,25 +200,25 @@ def add_person(turn: Turn, entry: Entry, *, is_police: bool = False) -> Player:
     if is_police:
         if entry.team:
             raise InputError("the police are on no team.", field="team")
-        return enrol(turn, store.fresh_id(), entry, role="police")
-    if turn.rules.teams == "separately":
-        team = team_for(turn, entry.team, entry.name, entry.group)
+        return enrol(builder, store.fresh_id(), entry, role="police")
+    if builder.rules.teams == "separately":
+        team = team_for(builder, entry.team, entry.name, entry.group)
         entry = replace(entry, group=entry.group or team.group_name)
-        person = enrol(turn, store.fresh_id(), entry, role="member", team=team.id)
+        person = enrol(builder, store.fresh_id(), entry, role="member", team=team.id)
     elif entry.team and (whole := find_team(store, entry.team)):
-        return _add_to_whole_team(turn, whole, entry)
+        return _add_to_whole_team(builder, whole, entry)
     else:
         _announce_new_team(store, entry.team)
         named = replace(entry, name=entry.team or entry.name)
-        person = enrol(turn, store.fresh_id(), named, members=[entry.member])
+        person = enrol(builder, store.fresh_id(), named, members=[entry.member])
     if store.has_begun():
-        turn.update(person.id, deadline=turn.rules.first_deadline(turn.now))
+        builder.update(person.id, deadline=builder.rules.first_deadline(builder.now))
     if person.is_side or not store.player(person.side).alive:
-        open_side(turn, person.side)
+        open_side(builder, person.side)
     return store.player(person.id)
 
 
-def _add_to_whole_team(turn: Turn, team: Player, entry: Entry) -> Player:
+def _add_to_whole_team(builder: EventBuilder, team: Player, entry: Entry) -> Player:
     if not team.alive:
         raise ImpossibleError(f"the team {quoted(team.name)} is out.", field="team")
     if entry.pseudonym:
@@ -227,8 +227,8 @@ def _add_to_whole_team(turn: Turn, team: Player, entry: Entry) -> Player:
     if len(team.members) == 1:
         earlier = signed(details_by_owner(team, 0)[0], team.members[0].name)
     members = (*team.members, entry.member)
-    turn.update(team.id, members=members, details=(*earlier, *signed(entry.details, entry.name)))
-    return turn.store.player(team.id)
+    builder.update(team.id, members=members, details=(*earlier, *signed(entry.details, entry.name)))
+    return builder.store.player(team.id)
 
 
 def signed(details: Details, name: str) -> Details:
@@ -246,36 +246,36 @@ def details_by_owner(record: Player, member: int | None) -> tuple[Details, Detai
     return tuple((heading, text.removeprefix(mark)) for heading, text in own), others
 
 
-def record_join(turn: Turn, entry: Entry, *, is_police: bool = False) -> Event:
+def record_join(builder: EventBuilder, entry: Entry, *, is_police: bool = False) -> Event:
     """Before the draw this is a sign-up, and leaves no trace in the game's story."""
-    is_drawn = turn.store.has_begun()
+    is_drawn = builder.store.has_begun()
     if is_drawn:
-        turn.require_running()
+        builder.require_running()
     entry = entry.tidied()
-    person = add_person(turn, entry, is_police=is_police)
-    warn_if_too_large(turn.store, [person.side])
+    person = add_person(builder, entry, is_police=is_police)
+    warn_if_too_large(builder.store, [person.side])
     if not is_drawn:
-        return turn.record(Kind.SIGN_UP, f"{entry.name} signed up.", [person])
+        return builder.record(Kind.SIGN_UP, f"{entry.name} signed up.", [person])
     if len(person.members) > 1:  # A team that falls together has grown, and no life began.
-        return turn.record(Kind.EDIT, f"{entry.name} joined {person.name}.", [person])
+        return builder.record(Kind.EDIT, f"{entry.name} joined {person.name}.", [person])
     where = " the police" if is_police else ""
-    return turn.record(Kind.JOIN, f"{entry.name} joined{where}.", [person])
+    return builder.record(Kind.JOIN, f"{entry.name} joined{where}.", [person])
 
 
-def record_withdrawal(turn: Turn, people: Sequence[Player]) -> Event:
+def record_withdrawal(builder: EventBuilder, people: Sequence[Player]) -> Event:
     """Strike people off before the draw."""
     for person in people:
-        turn.put(person, None)
-        if person.team is not None and not live_people_of(turn.store, person.team):
-            close_side(turn, turn.store.player(person.team))
+        builder.put(person, None)
+        if person.team is not None and not live_people_of(builder.store, person.team):
+            close_side(builder, builder.store.player(person.team))
     text = f"{listed(person.name for person in people)} withdrew."
-    return turn.record(Kind.WITHDRAW, text)
+    return builder.record(Kind.WITHDRAW, text)
 
 
-def record_sign_ups(turn: Turn, *, are_open: bool) -> Event:
-    if turn.store.has_begun() or turn.store.sealed:
+def record_sign_ups(builder: EventBuilder, *, are_open: bool) -> Event:
+    if builder.store.has_begun() or builder.store.sealed:
         raise ImpossibleError("the roster is fixed, so only the umpire can add players.")
-    if turn.phase.takes_sign_ups == are_open:
+    if builder.phase.takes_sign_ups == are_open:
         raise ImpossibleError(f"the sign-up is {'open' if are_open else 'closed'} already.")
-    turn.update_phase(takes_sign_ups=are_open)
-    return turn.record(Kind.RULES, f"The sign-up {'opened' if are_open else 'closed'}.")
+    builder.update_phase(takes_sign_ups=are_open)
+    return builder.record(Kind.RULES, f"The sign-up {'opened' if are_open else 'closed'}.")

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import fields
 from datetime import datetime
 
-from ludometry.assassins.game.rulebook.reading import LONGEST_ANNOUNCEMENT
-from ludometry.assassins.game.rulebook.rules import Rules
-from ludometry.assassins.game.rulebook.times import parse_moment, readings, show_moment, show_until
-from ludometry.assassins.game.rules.lives import name_the_winners
-from ludometry.assassins.game.rules.standing import contestants
-from ludometry.assassins.game.rules.turn import Turn
+from ludometry.assassins.game.engine.event_builder import EventBuilder
+from ludometry.assassins.game.engine.lives import name_the_winners
+from ludometry.assassins.game.engine.players import contestants
+from ludometry.assassins.game.rules.files import LONGEST_ANNOUNCEMENT
+from ludometry.assassins.game.rules.rules import Rules
+from ludometry.assassins.game.rules.times import parse_moment, readings, show_moment, show_until
 from ludometry.assassins.game.storage.records import Event, Kind, Player
 from ludometry.core.limits import check_range
 from ludometry.core.words import listed, tidy_lines
@@ -25,89 +25,91 @@ def _stored(moment: datetime | None) -> int | None:
     return int(moment.timestamp()) if moment else None
 
 
-def record_pause(turn: Turn, until: datetime | None) -> Event:
-    turn.require_running()
-    since = turn.phase.paused_since
-    if since is not None and until is None and turn.phase.pause_ends is None:
+def record_pause(builder: EventBuilder, until: datetime | None) -> Event:
+    builder.require_running()
+    since = builder.phase.paused_since
+    if since is not None and until is None and builder.phase.pause_ends is None:
         raise ImpossibleError("the game is paused already.")
-    turn.update_phase(
-        paused_since=turn.timestamp if since is None else since, pause_ends=_stored(until)
+    builder.update_phase(
+        paused_since=builder.timestamp if since is None else since, pause_ends=_stored(until)
     )
-    return turn.record(Kind.PAUSE, f"The game is paused{show_until(until)}.")
+    return builder.record(Kind.PAUSE, f"The game is paused{show_until(until)}.")
 
 
-def record_resumption(turn: Turn) -> Event:
-    if turn.phase.paused_since is None:
+def record_resumption(builder: EventBuilder) -> Event:
+    if builder.phase.paused_since is None:
         raise ImpossibleError("the game is not paused.")
-    for person in contestants(turn.store):
+    for person in contestants(builder.store):
         if person.paused_since is None:  # The others get this time back when they resume.
-            _give_time_back(turn, person)
-    turn.update_phase(paused_since=None, pause_ends=None)
-    return turn.record(Kind.RESUME, "The game goes on.")
+            _give_time_back(builder, person)
+    builder.update_phase(paused_since=None, pause_ends=None)
+    return builder.record(Kind.RESUME, "The game goes on.")
 
 
-def record_own_pause(turn: Turn, people: Sequence[Player]) -> Event:
-    turn.require_running()
+def record_own_pause(builder: EventBuilder, people: Sequence[Player]) -> Event:
+    builder.require_running()
     for person in people:
         if person.paused_since is not None:
             raise ImpossibleError(f"{person.name} is paused already.")
-        turn.update(person.id, paused_since=turn.phase.paused_since or turn.timestamp)
-    return turn.record(Kind.PAUSE, f"Paused: {listed(each.name for each in people)}.", people)
+        builder.update(person.id, paused_since=builder.phase.paused_since or builder.timestamp)
+    return builder.record(Kind.PAUSE, f"Paused: {listed(each.name for each in people)}.", people)
 
 
-def record_own_resumption(turn: Turn, people: Sequence[Player]) -> Event:
+def record_own_resumption(builder: EventBuilder, people: Sequence[Player]) -> Event:
     for person in people:
         if person.paused_since is None:
             raise ImpossibleError(f"{person.name} is not paused.")
-        _give_time_back(turn, person)
-        turn.update(person.id, paused_since=None)
+        _give_time_back(builder, person)
+        builder.update(person.id, paused_since=None)
     text = f"Playing again: {listed(each.name for each in people)}."
-    return turn.record(Kind.RESUME, text, people)
+    return builder.record(Kind.RESUME, text, people)
 
 
-def _give_time_back(turn: Turn, person: Player) -> None:
+def _give_time_back(builder: EventBuilder, person: Player) -> None:
     """Someone with no deadline is logged too, since an annulment may give them one back."""
-    began, ended = turn.phase.pause_of(person, turn.timestamp)
-    moved = turn.rules.deadline_after_pause(person.deadline, began, ended, turn.store.zone)
-    turn.update(person.id, deadline=moved)
+    began, ended = builder.phase.pause_of(person, builder.timestamp)
+    moved = builder.rules.deadline_after_pause(person.deadline, began, ended, builder.store.zone)
+    builder.update(person.id, deadline=moved)
 
 
-def record_purge(turn: Turn, until: datetime | None) -> Event:
-    turn.require_running()
-    if turn.phase.in_purge and until is None and turn.phase.purge_ends is None:
+def record_purge(builder: EventBuilder, until: datetime | None) -> Event:
+    builder.require_running()
+    if builder.phase.in_purge and until is None and builder.phase.purge_ends is None:
         raise ImpossibleError("a purge is on already.")
-    turn.update_phase(in_purge=True, purge_ends=_stored(until))
-    return turn.record(Kind.PURGE, f"A purge is on{show_until(until)}: anyone may kill anyone.")
+    builder.update_phase(in_purge=True, purge_ends=_stored(until))
+    return builder.record(Kind.PURGE, f"A purge is on{show_until(until)}: anyone may kill anyone.")
 
 
-def record_purge_end(turn: Turn) -> Event:
-    if not turn.phase.in_purge:
+def record_purge_end(builder: EventBuilder) -> Event:
+    if not builder.phase.in_purge:
         raise ImpossibleError("no purge is on.")
-    turn.update_phase(in_purge=False, purge_ends=None)
-    return turn.record(Kind.END_PURGE, "The purge is over.")
+    builder.update_phase(in_purge=False, purge_ends=None)
+    return builder.record(Kind.END_PURGE, "The purge is over.")
 
 
-def record_round_end(turn: Turn, ends: datetime) -> Event:
-    turn.require_running()
-    turn.update_phase(round_ends=_stored(ends))
-    return turn.record(Kind.ROUND_END, f"Round {turn.phase.round} ends on {show_moment(ends)}.")
+def record_round_end(builder: EventBuilder, ends: datetime) -> Event:
+    builder.require_running()
+    builder.update_phase(round_ends=_stored(ends))
+    return builder.record(
+        Kind.ROUND_END, f"Round {builder.phase.round} ends on {show_moment(ends)}."
+    )
 
 
-def record_announcement(turn: Turn, text: str) -> Event:
+def record_announcement(builder: EventBuilder, text: str) -> Event:
     text = tidy_lines(text)
     check_range(len(text), 1, LONGEST_ANNOUNCEMENT, "the length of an announcement", "text")
-    return turn.record(Kind.ANNOUNCE, text)
+    return builder.record(Kind.ANNOUNCE, text)
 
 
-def record_end(turn: Turn, *, by_points: bool) -> Event:
+def record_end(builder: EventBuilder, *, by_points: bool) -> Event:
     """End the game now, with a win on points or one that the survivors share."""
-    turn.require_running()
-    turn.update_phase(ending="points" if by_points else "split")
-    name_the_winners(turn)
-    winners = [turn.store.player(side) for side in turn.phase.winners]
+    builder.require_running()
+    builder.update_phase(ending="points" if by_points else "split")
+    name_the_winners(builder)
+    winners = [builder.store.player(side) for side in builder.phase.winners]
     how = "on points" if by_points else "by a split"
     text = f"The game ended {how}, won by {listed(side.name for side in winners)}."
-    return turn.record(Kind.END, text)
+    return builder.record(Kind.END, text)
 
 
 def check_not_past(rules: Rules, known: Rules, now: datetime) -> None:
@@ -123,30 +125,30 @@ def check_not_past(rules: Rules, known: Rules, now: datetime) -> None:
             raise InputError(message, code="bad_rules", field=field)
 
 
-def record_rules(turn: Turn, rules: Rules, *, names_details: bool = False) -> Event:
+def record_rules(builder: EventBuilder, rules: Rules, *, names_details: bool = False) -> Event:
     """Change the rules from now on. Deadlines and a round that are under way keep their dates."""
-    old = turn.rules
+    old = builder.rules
     names = [each.name for each in fields(rules)]
     changed = [name for name in names if getattr(rules, name) != getattr(old, name)]
-    if turn.store.note(*HIDDEN_DETAILS) and names_details:
-        turn.store.set_note(*HIDDEN_DETAILS, "")
+    if builder.store.note(*HIDDEN_DETAILS) and names_details:
+        builder.store.set_note(*HIDDEN_DETAILS, "")
         changed = list(dict.fromkeys([*changed, "details"]))
     if not changed:
         raise ImpossibleError("those are the rules already.")
-    is_drawn = turn.store.has_begun()
+    is_drawn = builder.store.has_begun()
     for name in changed:
         if name in _FIXED_FROM_THE_START or (is_drawn and name in _FIXED_BY_THE_DRAW):
             since = "the game is made" if name in _FIXED_FROM_THE_START else "targets are drawn"
             message = f"'{name.replace('_', '-')}' cannot change once {since}. Leave it as it was."
             raise InputError(message, code="bad_rules", field=name)
-    check_not_past(rules, old, turn.now)
-    turn.update_phase(rules=rules)
+    check_not_past(rules, old, builder.now)
+    builder.update_phase(rules=rules)
     if is_drawn and "quota" in changed:
-        turn.update_phase(quota=rules.quota)
+        builder.update_phase(quota=rules.quota)
     if is_drawn and None in (old.round_days, rules.round_days) and "round_days" in changed:
-        turn.update_phase(round_ends=rules.round_end(turn.now))
+        builder.update_phase(round_ends=rules.round_end(builder.now))
     if is_drawn and None in (old.deadline_days, rules.deadline_days) and "deadline_days" in changed:
-        for person in contestants(turn.store):
-            turn.update(person.id, deadline=rules.first_deadline(turn.now))
+        for person in contestants(builder.store):
+            builder.update(person.id, deadline=rules.first_deadline(builder.now))
     told = listed((name.replace("_", "-") for name in changed), most=20)
-    return turn.record(Kind.RULES, f"The rules changed: {told}.")
+    return builder.record(Kind.RULES, f"The rules changed: {told}.")

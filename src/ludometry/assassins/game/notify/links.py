@@ -1,13 +1,100 @@
-"""Private links: where they lead, and who holds them."""
+"""The game's web address, and the private links that start with it.
 
+An address is either chosen by the umpire, or guessed by a server from where it happens to run.
+Only the umpire replaces a chosen one.
+"""
+
+import re
 import secrets
+from ipaddress import ip_address
+from typing import NamedTuple
+from urllib.parse import quote
 
-from ludometry.assassins.game.rules.codes import replace_link
-from ludometry.assassins.game.rules.standing import find_person
+from ludometry.assassins.game.engine.codes import replace_link
+from ludometry.assassins.game.engine.players import find_person
 from ludometry.assassins.game.storage.records import Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.dice import fresh_key
-from ludometry.errors import ImpossibleError
+from ludometry.core.notices import Notice
+from ludometry.core.words import quoted
+from ludometry.errors import ImpossibleError, InputError
+
+_ADDRESS = re.compile(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/[^\s?#]*)?", re.IGNORECASE)
+
+
+class Offer(NamedTuple):
+    """A server's own address. It `is_public` if it was given by whoever runs the server."""
+
+    address: str
+    is_public: bool
+
+
+def site_of(store: Store) -> str:
+    """Give the server's address, or nothing if the game has none."""
+    page = store.note("web", "site") or ""  # This is the address of the game's public page.
+    return page.rpartition("/games/")[0]
+
+
+def is_local(address: str) -> bool:
+    """Say whether only the computer that serves an address can open it.
+
+    >>> [is_local(f"http://{host}:80") for host in ("localhost", "[::1]", "0.0.0.0", "10.0.0.7")]
+    [True, True, True, False]
+    """
+    found = _ADDRESS.fullmatch(address)
+    host = found[1].lower().strip("[].") if found else ""
+    try:
+        number = ip_address(host)
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+    return number.is_loopback or number.is_unspecified
+
+
+def local_links_warning(site: str) -> Notice | None:
+    if not is_local(site):
+        return None
+    message = f"The players' links lead to {site}, which only this computer can open."
+    return Notice(message, "local_links")
+
+
+def other_address_warning(site: str, served_at: str) -> Notice | None:
+    """`served_at` is the server's public address, if it was given one."""
+    if not (site and served_at) or site == served_at:
+        return None
+    message = f"The players' links and cards lead to {site}, but this server is at {served_at}."
+    return Notice(message, "address_differs")
+
+
+def choose_site(store: Store, address: str) -> None:
+    address = address.strip()
+    if not _ADDRESS.fullmatch(address):
+        raise InputError(
+            f"{quoted(address)} is no web address. Write it as https://game.example.org.",
+            field="address",
+        )
+    # The address of one of the game's own pages will do too.
+    own_page = rf"/games/{re.escape(quote(store.path.stem))}(/.*)?$"
+    _note_site(store, re.sub(own_page, "", address), "chosen")
+
+
+def is_better(offer: Offer, store: Store) -> bool:
+    """A public address replaces any guess. A guess replaces only one that leads nowhere else."""
+    site = site_of(store)
+    if not site:
+        return True
+    # Where no origin is noted, a local address was a guess, and any other counts as chosen.
+    origin = store.note("web", "origin") or ("guessed" if is_local(site) else "chosen")
+    return origin == "guessed" and site != offer.address and (offer.is_public or is_local(site))
+
+
+def take_offer(store: Store, offer: Offer) -> None:
+    if is_better(offer, store):
+        _note_site(store, offer.address, "chosen" if offer.is_public else "guessed")
+
+
+def _note_site(store: Store, address: str, origin: str) -> None:
+    store.set_note("web", "site", f"{address.rstrip('/')}/games/{quote(store.path.stem)}")
+    store.set_note("web", "origin", origin)
 
 
 def public_page(store: Store) -> str:
@@ -31,7 +118,7 @@ def link_of(store: Store, name: str, *, replace: bool) -> str:
     return own_link(store, player)
 
 
-def holder_of(store: Store, key: str) -> Player | None:
+def owner_of_key(store: Store, key: str) -> Player | None:
     """A key outlives a join that was undone, or a merged entry, and then has no holder."""
     number = store.key_of_note("link", key) if key.isascii() else None
     return present(store, number)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby, islice, takewhile
 
-from ludometry.assassins.game.events.marks import MISSED_DEADLINE
-from ludometry.assassins.game.rulebook.times import local, show_moment
+from ludometry.assassins.game.events.player_status import MISSED_DEADLINE
+from ludometry.assassins.game.rules.times import local, show_moment
 from ludometry.assassins.game.storage.records import Changes, Event, Kind, Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.assassins.game.views.audiences import Audience, Names

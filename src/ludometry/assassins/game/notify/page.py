@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Literal
 
+from ludometry.assassins.game.engine.players import exposure_of, is_overdue, is_stunned
 from ludometry.assassins.game.notify.briefings import Briefing, briefing_of
 from ludometry.assassins.game.notify.news import News, ending_for, fate_of, news_for
 from ludometry.assassins.game.notify.sign_up import invitation_from
-from ludometry.assassins.game.rulebook.encounter import Exposure
-from ludometry.assassins.game.rulebook.rules import Rules
-from ludometry.assassins.game.rulebook.times import local
-from ludometry.assassins.game.rules.standing import exposure_of, is_overdue, is_stunned
+from ludometry.assassins.game.rules.rules import Exposure, Rules
+from ludometry.assassins.game.rules.times import local
 from ludometry.assassins.game.storage.records import (
     UNDECIDED,
     Claim,
@@ -27,11 +26,11 @@ from ludometry.assassins.game.views.audiences import (
     open_targets_for,
     proof_for,
 )
-from ludometry.assassins.game.views.bulletin import (
+from ludometry.assassins.game.views.results import (
     Conditions,
     conditions_of,
+    rules_in_words,
 )
-from ludometry.assassins.game.views.rules import rule_sheet_of
 
 Stage = Literal["waiting", "playing", "out", "over"]
 _ABOUT_THE_HUNT = (
@@ -132,7 +131,7 @@ def page_for(store: Store, person: Player, now: datetime) -> PlayerPage:
         can_contest=_can_contest(store, person, claims),
         news=tuple(news_for(store, person)),
         rules=replace(store.rules, calendar=()),
-        rules_in_words=rule_sheet_of(store).words,
+        rules_in_words=rules_in_words(store).words,
         announcement=next(
             ((each.time, each.text) for each in store.log.of_kind(Kind.ANNOUNCE)), None
         ),

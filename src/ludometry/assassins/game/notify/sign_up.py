@@ -15,13 +15,13 @@ from functools import partial
 from ludometry.assassins.draw.roster import LONGEST_NAME
 from ludometry.assassins.draw.rosters.cells import is_same_person
 from ludometry.assassins.draw.teams import group_key
+from ludometry.assassins.game.engine.codes import numbered, unused_pseudonym
+from ludometry.assassins.game.engine.event_builder import EventBuilder
+from ludometry.assassins.game.engine.roster_checks import size_of, team_size
 from ludometry.assassins.game.events.people import Entry, add_person, find_team
-from ludometry.assassins.game.notify.links import holder_of, present
-from ludometry.assassins.game.rulebook.wording import in_plain_words
-from ludometry.assassins.game.rules.codes import numbered, unused_pseudonym
-from ludometry.assassins.game.rules.roster import size_of, team_size
-from ludometry.assassins.game.rules.turn import Turn
-from ludometry.assassins.game.storage.evidence import of_player
+from ludometry.assassins.game.notify.links import owner_of_key, present
+from ludometry.assassins.game.rules.wording import in_plain_words
+from ludometry.assassins.game.storage.claims import of_player
 from ludometry.assassins.game.storage.records import Kind, Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.assassins.game.views.audiences import has_pseudonyms, own_of, own_team_of
@@ -98,7 +98,7 @@ def earlier_key(store: Store, entry: Entry, token: str) -> str | None:
     If it has not, and the game takes no more, it is refused.
     """
     if key := store.note(_RECEIPTS, _receipt(entry, token)):
-        if holder_of(store, key) is None:
+        if owner_of_key(store, key) is None:
             message = "this sign-up arrived, and the umpire has changed it since. Ask them."
             raise ImpossibleError(message, code="closed")
         return key
@@ -115,7 +115,7 @@ def _is_full(store: Store) -> bool:
     keys = store.notes(_RECEIPTS).values()
     if len(keys) < MOST_SIGN_UPS:
         return False
-    return sum(holder_of(store, key) is not None for key in keys) >= MOST_SIGN_UPS
+    return sum(owner_of_key(store, key) is not None for key in keys) >= MOST_SIGN_UPS
 
 
 def _invitation(store: Store, person: int) -> str:
@@ -158,20 +158,24 @@ def team_inviting(store: Store, invitation: str) -> str:
 
 
 def sign_up(
-    turn: Turn, entry: Entry, token: str, photo: bytes | None = None, invitation: str = ""
+    builder: EventBuilder,
+    entry: Entry,
+    token: str,
+    photo: bytes | None = None,
+    invitation: str = "",
 ) -> str:
     """Add a newcomer, once however often it is sent, and give the key of their own link."""
-    store = turn.store
+    store = builder.store
     if key := earlier_key(store, entry, token):
         return key
     given = entry.tidied()
     _check_answers(store, given)
     mate = _inviter(store, invitation) if invitation else _partner_of(store, given)
     with gathering_notices():  # They are for umpires, and may name others.
-        person = _add(turn, given, mate)
+        person = _add(builder, given, mate)
     if photo and not store.photos.has(of_player(person.id)):
         store.photos.put(of_player(person.id), photo)
-    turn.record(Kind.SIGN_UP, _told(given, person), [person])
+    builder.record(Kind.SIGN_UP, _told(given, person), [person])
     key = store.note("link", str(person.id))
     assert key is not None
     store.set_note(_RECEIPTS, _receipt(entry, token), key)
@@ -213,29 +217,29 @@ def _is_taken(store: Store, name: str) -> bool:
     return any(record.is_named(name) for record in store.bearing(name))
 
 
-def _take_as_a_request(turn: Turn, side: Player) -> None:
+def _take_as_a_request(builder: EventBuilder, side: Player) -> None:
     """A team of one that bears a newcomer's name was meant as the name of a partner."""
-    [person, *others] = turn.store.people_of(side.id)
+    [person, *others] = builder.store.people_of(side.id)
     own = person.members[0].name
     if len(person.members) == 1 and not others and name_key(own) != name_key(side.name):
-        turn.update(person.id, asks_for=side.name)
-        turn.update(side.id, name=own)
+        builder.update(person.id, asks_for=side.name)
+        builder.update(side.id, name=own)
 
 
-def _add(turn: Turn, given: Entry, mate: Player | None) -> Player:
-    store = turn.store
+def _add(builder: EventBuilder, given: Entry, mate: Player | None) -> Player:
+    store = builder.store
     if namesake := find_team(store, given.name):
-        _take_as_a_request(turn, namesake)
+        _take_as_a_request(builder, namesake)
     name = numbered(given.name, partial(_is_taken, store), "{} ({})")
     is_own = name_key(given.team) == name_key(given.name)
     asks_for = given.team if not (mate or is_own) and _is_taken(store, given.team) else ""
     team = "" if is_own or asks_for else given.team
     if mate:
-        team = _name_of_team(turn, store.player(mate.id), name)
-    person = add_person(turn, replace(given, name=name, team=team, pseudonym=""))
+        team = _name_of_team(builder, store.player(mate.id), name)
+    person = add_person(builder, replace(given, name=name, team=team, pseudonym=""))
     if len(person.members) == 1:  # Or else they have joined a team that is one record.
         pseudonym = given.pseudonym and unused_pseudonym(store, given.pseudonym)
-        turn.update(
+        builder.update(
             person.id,
             pseudonym=pseudonym or person.pseudonym,
             given_name="" if name == given.name else given.name,
@@ -244,15 +248,15 @@ def _add(turn: Turn, given: Entry, mate: Player | None) -> Player:
     return store.player(person.id)
 
 
-def _name_of_team(turn: Turn, mate: Player, newcomer: str) -> str:
+def _name_of_team(builder: EventBuilder, mate: Player, newcomer: str) -> str:
     """A team with no name of its own is called after its first two members."""
-    side, first = turn.store.player(mate.side), mate.members[0].name
+    side, first = builder.store.player(mate.side), mate.members[0].name
     if is_same_person(mate.asks_for, newcomer):
-        turn.update(mate.id, asks_for="")
+        builder.update(mate.id, asks_for="")
     if side.name == first or is_same_person(side.name, newcomer):
-        name = numbered(listed([first, newcomer], last="&"), partial(_is_taken, turn.store))
-        turn.update(side.id, name=name)
-    return turn.store.player(side.id).name
+        name = numbered(listed([first, newcomer], last="&"), partial(_is_taken, builder.store))
+        builder.update(side.id, name=name)
+    return builder.store.player(side.id).name
 
 
 def _told(given: Entry, person: Player) -> str:

@@ -1,1 +1,1 @@
-"""What an event does to players and targets, and the draw that players can verify."""
+"""A game's rules as data: what they answer, how they are written, and how they are told."""

@@ -16,8 +16,8 @@ from typing import Any, Literal, NamedTuple, Self
 
 from ludometry.assassins.designs.design import FamilyName
 from ludometry.assassins.draw.target_graph import Arc
-from ludometry.assassins.game.rulebook.rules import Rules
-from ludometry.assassins.game.rulebook.times import local
+from ludometry.assassins.game.rules.rules import Rules
+from ludometry.assassins.game.rules.times import local
 from ludometry.core.words import name_key
 
 
@@ -328,7 +328,7 @@ class Claim:
         return replace(cls(**values), evidence=evidence)
 
     @property
-    def has_proof(self) -> bool:
+    def has_evidence(self) -> bool:
         return self.by_code or bool(self.evidence)
 
     @property

@@ -7,17 +7,16 @@ gives, kept up in the same transaction as each event so that nothing needs repla
 import json
 import re
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 from zoneinfo import ZoneInfo
 
-from ludometry.assassins.game.rulebook.rules import Rules
+from ludometry.assassins.game.rules.rules import Rules
+from ludometry.assassins.game.storage.claims import Claims, Photos
 from ludometry.assassins.game.storage.damage import damaged, decoding
-from ludometry.assassins.game.storage.evidence import Claims, Photos
 from ludometry.assassins.game.storage.hunt_lists import CLASHES, HuntLists, outside
 from ludometry.assassins.game.storage.log import Log
-from ludometry.assassins.game.storage.read_once import read_once
 from ludometry.assassins.game.storage.records import (
     Changes,
     Event,
@@ -30,6 +29,25 @@ from ludometry.assassins.game.storage.uptime import Uptime, read_uptime
 from ludometry.core.limits import PLAYERS
 from ludometry.core.words import did_you_mean, listed, name_key, quoted, tidy
 from ludometry.errors import InputError
+
+T = TypeVar("T")
+
+
+class read_once(Generic[T]):
+    """Unlike `functools.cached_property` in Python 3.11, it takes no lock.
+
+    That lock is shared by all instances. A reader would hold it while waiting for the file, and the
+    writer who has the file would wait for it in turn.
+    """
+
+    def __init__(self, read: Callable[[Any], T]) -> None:
+        self._read = read
+
+    def __get__(self, instance: object, owner: type | None = None) -> T:
+        if instance is None:  # Tools such as doctest look at the class.
+            raise AttributeError(self._read.__name__)
+        value = vars(instance)[self._read.__name__] = self._read(instance)
+        return value
 
 
 def _scrambled(number: int) -> int:

@@ -1,15 +1,20 @@
-"""What a game will do by itself, and what waits for the umpire."""
+"""What a game will do by itself, and what waits for the umpire.
+
+A page asks for this every few seconds, so it reads only the players whom it names.
+"""
 
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from ludometry.assassins.game.events.calendar import Action, duties
-from ludometry.assassins.game.rulebook.times import show_moment
-from ludometry.assassins.game.rules.interruptions import excuse_for_deadline
-from ludometry.assassins.game.rules.standing import overdue
-from ludometry.assassins.game.storage.records import Player
+from ludometry.assassins.game.engine.interruptions import excuse_for_deadline
+from ludometry.assassins.game.engine.players import overdue
+from ludometry.assassins.game.events.calendar import Action, tasks
+from ludometry.assassins.game.events.undo import can_be_undone
+from ludometry.assassins.game.rules.times import local, show_moment
+from ludometry.assassins.game.storage.records import Event, Player
 from ludometry.assassins.game.storage.store import Store
+from ludometry.assassins.game.views.claims import ClaimReview, review_of
 from ludometry.core.view import Block, Result, Table
 
 
@@ -64,17 +69,60 @@ def excuses_of(store: Store, late: list[Player]) -> dict[str, str]:
 def agenda_of(store: Store, now: datetime) -> Agenda:
     items = tuple(
         Item(
-            at=datetime.fromtimestamp(duty.at, store.zone),
-            text=duty.text,
-            is_due=duty.at <= now.timestamp(),
-            held=duty.held,
-            action=duty.action,
+            at=datetime.fromtimestamp(task.at, store.zone),
+            text=task.text,
+            is_due=task.at <= now.timestamp(),
+            held=task.held,
+            action=task.action,
         )
-        for duty in duties(store, now)
+        for task in tasks(store, now)
     )
     return Agenda(
         items,
         len(store.claims.undecided()),
         store.has_begun(),
         excuses_of(store, overdue(store, now)),
+    )
+
+
+_MOST_CLAIMS = 20
+_MOST_PLANS = 5
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """`claims` are the earliest of those `waiting`, since a later one may depend on them.
+
+    `excuses` say why the game has not acted on some of the overdue, though its rules would.
+    """
+
+    seen: int
+    now: datetime
+    timezone: str
+    claims: tuple[ClaimReview, ...]
+    waiting: int
+    overdue: tuple[str, ...]
+    excuses: dict[str, str]
+    next: tuple[Item, ...]
+    to_undo: Event | None
+    pause_ends: datetime | None
+    purge_ends: datetime | None
+
+
+def decisions_of(store: Store, now: datetime) -> Decisions:
+    waiting = sorted(store.claims.undecided(), key=lambda claim: claim.happened)
+    late = overdue(store, now)
+    last = store.log.last_not_undone()
+    return Decisions(
+        seen=store.next_number() - 1,
+        now=now.astimezone(store.zone).replace(microsecond=0),
+        timezone=store.settings.timezone,
+        claims=tuple(review_of(store, claim, now) for claim in waiting[:_MOST_CLAIMS]),
+        waiting=len(waiting),
+        overdue=tuple(person.name for person in late),
+        excuses=excuses_of(store, late),
+        next=agenda_of(store, now).items[:_MOST_PLANS],
+        to_undo=last if can_be_undone(last) else None,
+        pause_ends=local(store.phase.pause_ends, store.zone),
+        purge_ends=local(store.phase.purge_ends, store.zone),
     )

@@ -13,10 +13,10 @@ from datetime import datetime
 from enum import Enum, auto
 from typing import Any
 
-from ludometry.assassins.game.rulebook.encounter import Exposure
-from ludometry.assassins.game.rules.proof import first_targets, make_proof, places_of
-from ludometry.assassins.game.rules.standing import live_people_of, open_targets
-from ludometry.assassins.game.storage.evidence import of_player
+from ludometry.assassins.game.engine.players import live_people_of, open_targets
+from ludometry.assassins.game.engine.proof import first_targets, make_proof, places_of
+from ludometry.assassins.game.rules.rules import Exposure
+from ludometry.assassins.game.storage.claims import of_player
 from ludometry.assassins.game.storage.records import Member, Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.words import counted, listed

@@ -5,15 +5,15 @@ from datetime import datetime
 from typing import Any, assert_never
 
 from ludometry.assassins.game.events.claims import amendment_of, verdict_on
-from ludometry.assassins.game.rulebook.encounter import Foul, Kill, Stun
-from ludometry.assassins.game.rulebook.times import show_moment
+from ludometry.assassins.game.rules.rules import Foul, Kill, Stun
+from ludometry.assassins.game.rules.times import show_moment
 from ludometry.assassins.game.storage.records import UNDECIDED, Claim, Evidence
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.view import Block, Result
 
 
 @dataclass(frozen=True)
-class Case:
+class ClaimReview:
     """One claim. `verdict` says what approving it would do, and `is_lawful` if the rules agree.
 
     `state` is open, confirmed or disputed by the victim, approved, rejected or withdrawn. If an
@@ -44,8 +44,8 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Docket(Result):
-    claims: tuple[Case, ...]
+class ClaimList(Result):
+    claims: tuple[ClaimReview, ...]
 
     def to_dict(self) -> dict[str, Any]:
         return {"claims": [each.to_dict() for each in self.claims]}
@@ -54,7 +54,7 @@ class Docket(Result):
         return [_told(case) for case in self.claims] or ["No claim is waiting."]
 
 
-def _told(case: Case) -> str:
+def _told(case: ClaimReview) -> str:
     deed = "made an attempt on" if case.is_attempt else "hit"
     when = show_moment(case.happened)
     photos = sum(each.photo is not None for each in case.evidence)
@@ -91,9 +91,9 @@ def _verdict(store: Store, claim: Claim, now: datetime) -> tuple[str, bool]:
             assert_never(verdict)
 
 
-def case_of(store: Store, claim: Claim, now: datetime) -> Case:
+def review_of(store: Store, claim: Claim, now: datetime) -> ClaimReview:
     verdict, is_lawful = _verdict(store, claim, now)
-    return Case(
+    return ClaimReview(
         number=claim.number,
         killer=store.player(claim.killer).name,
         victim=store.player(claim.victim).name,
@@ -113,6 +113,6 @@ def case_of(store: Store, claim: Claim, now: datetime) -> Case:
     )
 
 
-def docket_of(store: Store, now: datetime, *, decided: bool) -> Docket:
+def claims_of(store: Store, now: datetime, *, decided: bool) -> ClaimList:
     claims = store.claims.all() if decided else store.claims.undecided()
-    return Docket(tuple(case_of(store, claim, now) for claim in claims))
+    return ClaimList(tuple(review_of(store, claim, now) for claim in claims))

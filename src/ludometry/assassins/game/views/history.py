@@ -3,10 +3,10 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ludometry.assassins.game.rulebook.times import show_moment
-from ludometry.assassins.game.rules.quota import Amendment, amendment_after
-from ludometry.assassins.game.rules.standing import live_people_of
-from ludometry.assassins.game.rules.turn import Turn
+from ludometry.assassins.game.engine.event_builder import EventBuilder
+from ludometry.assassins.game.engine.players import live_people_of
+from ludometry.assassins.game.engine.quota import Amendment, amendment_after
+from ludometry.assassins.game.rules.times import show_moment
 from ludometry.assassins.game.storage.records import Event, Kind
 from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Result, Table
@@ -89,11 +89,11 @@ class History(Result):
         return [Table(("Event", "When", "What", ""), rows)]
 
 
-def outcome_of(turn: Turn, event: Event) -> Outcome:
+def outcome_of(builder: EventBuilder, event: Event) -> Outcome:
     """Targets also change for those who hunt a team whose live members did."""
-    store, hunts = turn.store, turn.targets.hunts
+    store, hunts = builder.store, builder.targets.hunts
     hunters = {hunter for hunter, _ in hunts.added | hunts.dropped}
-    for team in turn.teams_reshaped():
+    for team in builder.teams_reshaped():
         hunters |= hunts.hunters(team)
     changed = {}
     for side in [] if store.winners() else sorted(filter(store.has_player, hunters)):

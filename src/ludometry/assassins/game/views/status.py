@@ -4,17 +4,53 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
+from ludometry.assassins.game.engine.players import exposure_of, is_overdue, is_stunned
+from ludometry.assassins.game.engine.proof import commitment_of
 from ludometry.assassins.game.events.phases import HIDDEN_DETAILS
-from ludometry.assassins.game.rulebook.times import local, show_moment
-from ludometry.assassins.game.rules.proof import commitment_of
-from ludometry.assassins.game.rules.standing import exposure_of, is_overdue, is_stunned
+from ludometry.assassins.game.rules.times import local, show_moment
 from ludometry.assassins.game.storage.records import Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted, listed, quoted
+
+Stage = Literal["sign_up", "not_drawn", "running", "paused", "over"]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """`alive` counts sides: teams and lone players."""
+
+    title: str
+    state: Stage
+    alive: int
+    winners: list[str]
+    archived: bool
+
+
+def _stage(store: Store) -> Stage:
+    if not store.has_begun():
+        return "sign_up" if store.phase.takes_sign_ups else "not_drawn"
+    if store.winners():
+        return "over"
+    return "running" if store.phase.paused_since is None else "paused"
+
+
+def listing_of(store: Store) -> Listing:
+    return Listing(
+        title=store.settings.title or store.path.stem,
+        state=_stage(store),
+        alive=len(store.living()),
+        winners=[store.player(side).name for side in store.winners()],
+        archived=bool(store.note("web", "archived")),
+    )
+
+
+def set_archived(store: Store, is_archived: bool) -> None:
+    """This is a note and no event, so it changes nothing in play and no undo touches it."""
+    store.set_note("web", "archived", "yes" if is_archived else "")
 
 
 def _plain(value: object) -> object:
@@ -27,7 +63,7 @@ def _plain(value: object) -> object:
 
 
 @dataclass(frozen=True)
-class Standing:
+class PlayerStatus:
     """One person, or one team that falls together. `targets` are the live people whom they hunt.
 
     `team` is set where teammates fall one by one. `open` says why anyone may kill them: "wanted",
@@ -53,7 +89,7 @@ class Standing:
         return {each.name: _plain(value) for each, value in values if value != each.default}
 
 
-def notes_on(player: Standing) -> str:
+def notes_on(player: PlayerStatus) -> str:
     """Say in a few words what is special about a player just now."""
     notes = {
         "police": player.police,
@@ -75,7 +111,7 @@ class Status(Result):
 
     title: str
     rule: str
-    players: tuple[Standing, ...]
+    players: tuple[PlayerStatus, ...]
     winner: str | None
     drawn: bool
     commitment: str | None
@@ -133,7 +169,7 @@ class Status(Result):
             alerts.append(Notice(f"Overdue: {listed(late)}."))
         return alerts
 
-    def table(self, players: list[Standing]) -> Table:
+    def table(self, players: list[PlayerStatus]) -> Table:
         columns = {
             "Player": [player.name for player in players],
             "Team": [player.team or "" for player in players],
@@ -157,13 +193,13 @@ def deadline_of(player: Player, store: Store, *, running: bool) -> datetime | No
     return local(player.deadline, store.zone) if running and player.alive else None
 
 
-def standing_of(
+def status_of_player(
     store: Store, person: Player, targets: tuple[str, ...], now: datetime, *, running: bool
-) -> Standing:
+) -> PlayerStatus:
     is_playing = running and person.alive
     exposure = exposure_of(store, person, store.phase, now) if running else None
     stunned_until = person.stunned_until if running and is_stunned(person, now) else None
-    return Standing(
+    return PlayerStatus(
         name=person.name,
         pseudonym=person.pseudonym,
         alive=person.alive,
@@ -192,7 +228,7 @@ def status_of(store: Store, now: datetime) -> Status:
         title=store.settings.title,
         rule=phase.rules.after_kill,
         players=tuple(
-            standing_of(store, each, targets.get(each.side, ()), now, running=running)
+            status_of_player(store, each, targets.get(each.side, ()), now, running=running)
             for each in people
         ),
         winner=winners[0] if len(winners) == 1 else None,

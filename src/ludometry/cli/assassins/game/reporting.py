@@ -43,7 +43,7 @@ def agenda(game: "Game") -> "Agenda":
     from ludometry.assassins.game.views.agenda import agenda_of
 
     with transaction(game.path) as store:
-        return agenda_of(store, game.desk.clock())
+        return agenda_of(store, game.session.clock())
 
 
 def _due(plans: "Agenda") -> str:

@@ -69,7 +69,7 @@ def _single_rules(settings: list[str]) -> dict[str, str]:
 
 
 def _write(file: Path, output: Path, as_json: bool) -> None:
-    from ludometry.assassins.game.rulebook.writing import rules_file
+    from ludometry.assassins.game.rules.files import rules_file
     from ludometry.files.writing import write_file
 
     write_file(output, rules_file(assassins.Game(file).rules().settings))
@@ -77,7 +77,7 @@ def _write(file: Path, output: Path, as_json: bool) -> None:
 
 
 def _show(file: Path, *, upcoming: bool, as_yaml: bool, as_json: bool) -> None:
-    from ludometry.assassins.game.rulebook.writing import rules_file
+    from ludometry.assassins.game.rules.files import rules_file
 
     game = assassins.Game(file)
     sheet = game.rules()

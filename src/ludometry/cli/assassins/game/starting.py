@@ -148,10 +148,10 @@ def roster(file: GameFile, as_json: Json = False) -> None:
     Example: ludometry assassins game roster spring.game
     """
     from ludometry.assassins.game.storage.file import snapshot
-    from ludometry.assassins.game.views.register import register_of
+    from ludometry.assassins.game.views.people import roster_of
 
     with snapshot(file) as store:
-        register = register_of(store)
+        register = roster_of(store)
     show(register, as_json)
 
 

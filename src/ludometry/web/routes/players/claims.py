@@ -7,9 +7,9 @@ from fastapi import APIRouter, Form, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
-from ludometry.assassins.game.events.claims import Proof
-from ludometry.assassins.game.holder import Holder
+from ludometry.assassins.game.events.claims import NewEvidence
 from ludometry.assassins.game.notify.page import own_claim
+from ludometry.assassins.game.player_api import PlayerApi
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.assassins.game.storage.records import Claim
 from ludometry.web.replies import players as replies
@@ -41,11 +41,11 @@ class KillDispute(Change):
     text: str = Field(description="Why the kill should not count.")
 
 
-def _act(site: Site, game: str, key: str, act: Callable[[Holder], Claim]) -> replies.OwnClaim:
+def _act(site: Site, game: str, key: str, act: Callable[[PlayerApi], Claim]) -> replies.OwnClaim:
     found = site.game(game)
     person = person_of(found, key).id
     with discreetly():
-        claim = act(found.holder(key))
+        claim = act(found.as_player(key))
         with transaction(found.path) as store:
             return claim_reply(own_claim(store, claim, store.player(person)), api_of(game, key))
 
@@ -59,10 +59,12 @@ async def report_with_proof(
 ) -> replies.OwnClaim:
     """Report a hit or an attempt. A second report of the same hit adds to the first."""
     await run_in_threadpool(person_of, site.game(game), key)  # No stranger's photo is decoded.
-    proof = Proof(report.note, report.link, await photo_of(report.photo, site))
+    evidence = NewEvidence(report.note, report.link, await photo_of(report.photo, site))
 
-    def file(holder: Holder) -> Claim:
-        return holder.claim(report.victim, proof, at=report.at or None, is_attempt=report.attempt)
+    def file(holder: PlayerApi) -> Claim:
+        return holder.claim(
+            report.victim, evidence, at=report.at or None, is_attempt=report.attempt
+        )
 
     return await run_in_threadpool(_act, site, game, key, file)
 
@@ -73,7 +75,7 @@ def answer_claim(
 ) -> replies.OwnClaim:
     """Withdraw one's own claim, or confirm or dispute a claim of a hit on oneself."""
 
-    def give(holder: Holder) -> Claim:
+    def give(holder: PlayerApi) -> Claim:
         if answer.action == "withdraw":
             return holder.withdraw(number)
         return holder.answer(number, confirms=answer.action == "confirm", text=answer.text)
@@ -91,4 +93,4 @@ def dispute_kill(game: str, key: str, dispute: KillDispute, site: TheSite) -> re
 def photo_of_own_claim(game: str, key: str, number: int, site: TheSite, index: int = 1) -> Response:
     """Give a photo of one's own claim, or of a claim of a hit on oneself."""
     with discreetly():
-        return as_photo(site.game(game).holder(key).photo_of_claim(number, index))
+        return as_photo(site.game(game).as_player(key).photo_of_claim(number, index))

@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field
 
 from ludometry.assassins import Game
 from ludometry.assassins.game.drawing.standings import proof_address
+from ludometry.assassins.game.engine.codes import letters_of
 from ludometry.assassins.game.notify.page import PlayerPage, page_for
-from ludometry.assassins.game.rulebook.times import show_moment
-from ludometry.assassins.game.rules.codes import letters_of
+from ludometry.assassins.game.rules.times import show_moment
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.assassins.game.views.audiences import Own
 from ludometry.web.replies import players as replies
@@ -29,13 +29,13 @@ class Claim(BaseModel):
 
 def person_of(game: Game, key: str) -> Own:
     with discreetly():
-        return game.holder(key).briefing().player
+        return game.as_player(key).briefing().player
 
 
 def _page_of(game: Game, key: str) -> PlayerPage:
     person = person_of(game, key)
     with discreetly(), transaction(game.path) as store:
-        return page_for(store, store.player(person.id), game.desk.clock())
+        return page_for(store, store.player(person.id), game.session.clock())
 
 
 @router.get("/api/games/{game}/players/{key}")
@@ -65,7 +65,7 @@ def player_page(game: str, key: str, site: TheSite, request: Request) -> HTMLRes
 def photo_of_target(game: str, key: str, number: int, site: TheSite) -> Response:
     """Give the photo of a present target."""
     with discreetly():
-        return as_photo(site.game(game).holder(key).photo_of_player(number))
+        return as_photo(site.game(game).as_player(key).photo_of_player(number))
 
 
 @router.post("/api/games/{game}/players/{key}/kills")
@@ -77,7 +77,7 @@ def claim(game: str, key: str, claimed: Claim, site: TheSite) -> replies.Kill:
         message = "that is your own code. Enter your victim's."
         raise Refusal(message, code="wrong_code", field="code")
     with discreetly():
-        receipt = found.holder(key).report_code(claimed.code)
+        receipt = found.as_player(key).report_code(claimed.code)
     if receipt is None:
         message = "that is not the code of anyone whom you may hit. Check it, or ask the umpire."
         raise Refusal(message, code="wrong_code", field="code")

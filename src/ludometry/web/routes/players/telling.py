@@ -6,8 +6,7 @@ from datetime import datetime
 
 from ludometry.assassins.game.notify.page import OwnClaim, PlayerPage
 from ludometry.assassins.game.views.audiences import OpenTarget
-from ludometry.assassins.game.views.bulletin import Conditions
-from ludometry.assassins.game.views.results import Results
+from ludometry.assassins.game.views.results import Conditions, Results
 from ludometry.errors import InputError
 from ludometry.web.replies import players as replies
 from ludometry.web.server.problems import Refusal

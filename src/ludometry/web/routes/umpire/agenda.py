@@ -6,11 +6,11 @@ from fastapi import Response
 from pydantic import Field
 
 from ludometry.assassins import Game
+from ludometry.assassins.game.engine.quota import amendment_if_annulled
 from ludometry.assassins.game.events.draws import short_of_quota
-from ludometry.assassins.game.rules.quota import amendment_if_annulled
-from ludometry.assassins.game.storage.evidence import of_claim
+from ludometry.assassins.game.storage.claims import of_claim
 from ludometry.assassins.game.storage.file import snapshot, transaction
-from ludometry.assassins.game.views.decisions import decisions_of
+from ludometry.assassins.game.views.agenda import decisions_of
 from ludometry.core.notices import gathering_notices
 from ludometry.web.replies import umpire as replies
 from ludometry.web.replies.assassins import Amendment
@@ -39,7 +39,7 @@ class Decision(Change):
 def agenda(game: TheGame) -> replies.Agenda:
     """Give what waits for a decision, and what the calendar will do. It is cheap to ask often."""
     with transaction(game.path) as store:
-        return replies.Agenda(**plain(decisions_of(store, game.desk.clock())))
+        return replies.Agenda(**plain(decisions_of(store, game.session.clock())))
 
 
 @router.get("/quota")

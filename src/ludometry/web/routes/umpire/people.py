@@ -6,11 +6,11 @@ from fastapi import Form, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 
 from ludometry.assassins import Game
-from ludometry.assassins.game.rules.roster import join_requests, look_alikes, too_large
-from ludometry.assassins.game.rules.standing import find_person
-from ludometry.assassins.game.storage.evidence import of_player
+from ludometry.assassins.game.engine.players import find_person
+from ludometry.assassins.game.engine.roster_checks import join_requests, look_alikes, too_large
+from ludometry.assassins.game.storage.claims import of_player
 from ludometry.assassins.game.storage.file import snapshot, transaction
-from ludometry.assassins.game.views.dossier import contact_of, dossier_of
+from ludometry.assassins.game.views.people import contact_of, person_in_full
 from ludometry.web.replies import umpire as replies
 from ludometry.web.routes.games import TheGame, plain, umpires_router
 from ludometry.web.server.context import TheSite, photo_of
@@ -35,10 +35,10 @@ def roster(game: TheGame) -> replies.Roster:
 
 
 @router.get("/person")
-def person(game: TheGame, name: str) -> replies.Dossier:
+def person(game: TheGame, name: str) -> replies.Person:
     """Give one person's details, targets, hunters, claims and history."""
     with transaction(game.path) as store:
-        return replies.Dossier(**plain(dossier_of(store, name, game.desk.clock())))
+        return replies.Person(**plain(person_in_full(store, name, game.session.clock())))
 
 
 @router.get("/person/photo", **GIVING_A_PHOTO)

@@ -11,9 +11,9 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from ludometry.assassins import Game
-from ludometry.assassins.game.notify.site import local_links_warning, other_address_warning
+from ludometry.assassins.game.notify.links import local_links_warning, other_address_warning
 from ludometry.web.replies import assassins as replies
-from ludometry.web.replies.umpire import RuleSheet
+from ludometry.web.replies.umpire import RulesInWords
 from ludometry.web.routes.games import Linked, TheGame, umpires_router
 from ludometry.web.routes.umpire.events import Action
 from ludometry.web.server.context import AWorker, Change, TheSite, with_notices
@@ -58,9 +58,9 @@ def status(game: TheGame, site: TheSite, request: Request) -> replies.State:
 
 
 @router.get("/rules")
-def rules(game: TheGame) -> RuleSheet:
+def rules(game: TheGame) -> RulesInWords:
     """Give the rules in plain words, and as settings with the calendar."""
-    return RuleSheet(**game.rules().to_dict())
+    return RulesInWords(**game.rules().to_dict())
 
 
 @router.post("/address")

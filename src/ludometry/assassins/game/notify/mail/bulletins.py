@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from ludometry.assassins.game.rulebook.encounter import Exposure
-from ludometry.assassins.game.rulebook.times import local, show_moment, show_until
-from ludometry.assassins.game.rules.standing import exposure_of, is_stunned, open_targets
+from ludometry.assassins.game.engine.players import exposure_of, is_stunned, open_targets
+from ludometry.assassins.game.rules.rules import Exposure
+from ludometry.assassins.game.rules.times import local, show_moment, show_until
 from ludometry.assassins.game.storage.records import Claim, Kind, Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.assassins.game.views.audiences import Audience, Names

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ludometry.assassins.game.notify.briefings import Briefing
 from ludometry.assassins.game.notify.mail.bulletins import Bulletin
-from ludometry.assassins.game.rulebook.times import show_moment
+from ludometry.assassins.game.rules.times import show_moment
 from ludometry.core.words import listed
 
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from ludometry.assassins.game.rulebook.rules import Rules
-from ludometry.assassins.game.rulebook.times import has_zone, parse_moment, readings, show_moment
-from ludometry.assassins.game.rules.codes import fresh_code, replace_link, was_told
-from ludometry.assassins.game.rules.targets import Targets
+from ludometry.assassins.game.engine.codes import fresh_code, replace_link, was_told
+from ludometry.assassins.game.engine.targets import Targets
+from ludometry.assassins.game.rules.rules import Rules
+from ludometry.assassins.game.rules.times import has_zone, parse_moment, readings, show_moment
 from ludometry.assassins.game.storage.records import Changes, Event, Kind, Phase, Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.dice import Dice
@@ -18,7 +18,7 @@ from ludometry.core.words import fold, listed
 from ludometry.errors import ImpossibleError, InputError
 
 
-class Turn:
+class EventBuilder:
     """Players and the phase change in the store at once, and hunts when the event is recorded."""
 
     def __init__(self, store: Store, now: datetime) -> None:

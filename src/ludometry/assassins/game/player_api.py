@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from ludometry.assassins.game.desk import Desk
+from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.events import claims
 from ludometry.assassins.game.notify.briefings import Briefing, briefing_of
-from ludometry.assassins.game.notify.links import holder_of
-from ludometry.assassins.game.rules.turn import Turn
-from ludometry.assassins.game.storage.evidence import of_claim, of_player
+from ludometry.assassins.game.notify.links import owner_of_key
+from ludometry.assassins.game.session import Session
+from ludometry.assassins.game.storage.claims import of_claim, of_player
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.assassins.game.storage.records import Claim, Player
 from ludometry.assassins.game.storage.store import Store
@@ -20,65 +20,67 @@ from ludometry.errors import InputError
 
 
 @dataclass(frozen=True)
-class Holder:
-    desk: Desk
+class PlayerApi:
+    session: Session
     key: str
 
     def _person(self, store: Store) -> Player:
-        person = holder_of(store, self.key)
+        person = owner_of_key(store, self.key)
         if person is None:
             message = "this link does not work. Ask the umpire for a new one."
             raise InputError(message, code="not_found")
         return person
 
     @contextmanager
-    def _turn(self) -> Iterator[tuple[Turn, Player]]:
-        with transaction(self.desk.path) as store:  # A wrong key never takes the game's lock.
+    def _builder(self) -> Iterator[tuple[EventBuilder, Player]]:
+        with transaction(self.session.path) as store:  # A wrong key never takes the game's lock.
             self._person(store)
         # Notices, and the news in a stale view's refusal, are for umpires and may name anyone.
-        with gathering_notices(), replace(self.desk, seen=None).turn() as turn:
-            yield turn, self._person(turn.store)
+        with gathering_notices(), replace(self.session, seen=None).new_event() as builder:
+            yield builder, self._person(builder.store)
 
     def briefing(self) -> Briefing:
-        with transaction(self.desk.path) as store:
+        with transaction(self.session.path) as store:
             return briefing_of(store, self._person(store))
 
     def report_code(self, code: str) -> claims.Receipt | None:
         """Report a hit by the victim's code. A wrong code gives None, and a repeat is harmless."""
-        with transaction(self.desk.path) as store:  # Someone who must wait takes no lock either.
-            claims.wrong_codes(store, self._person(store), self.desk.clock())
-        with self._turn() as (turn, person):
-            return claims.report_code(turn, person, code)
+        with transaction(self.session.path) as store:  # Someone who must wait takes no lock either.
+            claims.wrong_codes(store, self._person(store), self.session.clock())
+        with self._builder() as (builder, person):
+            return claims.report_code(builder, person, code)
 
     def claim(
         self,
         victim: str,
-        proof: claims.Proof,
+        evidence: claims.NewEvidence,
         *,
         at: str | datetime | None = None,
         is_attempt: bool = False,
     ) -> Claim:
-        with self._turn() as (turn, person):
-            moment = turn.past(at)
-            return claims.file_claim(turn, person, victim, proof, moment, is_attempt=is_attempt)
+        with self._builder() as (builder, person):
+            moment = builder.past(at)
+            return claims.file_claim(
+                builder, person, victim, evidence, moment, is_attempt=is_attempt
+            )
 
     def withdraw(self, claim: int) -> Claim:
-        with self._turn() as (turn, person):
-            return claims.withdraw(turn, person, claim)
+        with self._builder() as (builder, person):
+            return claims.withdraw(builder, person, claim)
 
     def answer(self, claim: int, *, confirms: bool, text: str = "") -> Claim:
         """Confirm or dispute a claim of a hit on oneself."""
-        with self._turn() as (turn, person):
-            return claims.answer(turn, person, claim, confirms=confirms, text=text)
+        with self._builder() as (builder, person):
+            return claims.answer(builder, person, claim, confirms=confirms, text=text)
 
     def contest(self, text: str) -> Claim:
         """Dispute the recorded kill that took the holder out."""
-        with self._turn() as (turn, person):
-            return claims.contest(turn, person, text)
+        with self._builder() as (builder, person):
+            return claims.contest(builder, person, text)
 
     def photo_of_claim(self, number: int, photo: int = 1) -> bytes | None:
         """Only the two whom a claim is about may see its photo, and the victim not always."""
-        with transaction(self.desk.path) as store:
+        with transaction(self.session.path) as store:
             person = self._person(store)
             for claim in store.claims.involving(person.id):
                 if claim.number == number and claim.is_shown_to(person.id):
@@ -87,7 +89,7 @@ class Holder:
 
     def photo_of_player(self, number: int) -> bytes | None:
         """Only a person's present hunters, and they themselves, may see their photo."""
-        with transaction(self.desk.path) as store:
+        with transaction(self.session.path) as store:
             person = self._person(store)
             allowed = {person.id, *(quarry.id for quarry in targets_of(store, person))}
             return store.photos.get(of_player(number)) if number in allowed else None

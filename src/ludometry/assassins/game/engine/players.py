@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from ludometry.assassins.game.rulebook.encounter import Exposure, Party
-from ludometry.assassins.game.rulebook.times import show_moment
-from ludometry.assassins.game.rules.interruptions import excuse_for_deadline
+from ludometry.assassins.game.engine.interruptions import excuse_for_deadline
+from ludometry.assassins.game.rules.rules import Exposure, Party
+from ludometry.assassins.game.rules.times import show_moment
 from ludometry.assassins.game.storage.records import Phase, Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.words import listed, quoted

@@ -1,5 +1,6 @@
-"""Rules as people write them: a preset's name, a short YAML file, or a mapping of the same keys."""
+"""Rules as a file that `read_rules` reads back."""
 
+import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -7,8 +8,10 @@ from datetime import UTC
 from pathlib import Path
 from typing import Any, get_args
 
-from ludometry.assassins.game.rulebook.rules import PRESETS, Appointment, Happening, Rules
-from ludometry.assassins.game.rulebook.times import has_zone, parse_moment, parse_time_of_day
+import yaml
+
+from ludometry.assassins.game.rules.rules import PRESETS, Appointment, Happening, Rules
+from ludometry.assassins.game.rules.times import has_zone, parse_moment, parse_time_of_day
 from ludometry.core.limits import TARGETS
 from ludometry.core.words import did_you_mean, keyword, listed, quoted, tidy_lines
 from ludometry.errors import InputError
@@ -198,3 +201,37 @@ def check_sense(rules: Rules) -> None:
     if rules.ends and (late := [each for each in rules.calendar if each.at > rules.ends]):
         message = f"the calendar has a line for {late[0].at}, but the game ends at {rules.ends}."
         raise InputError(message, code="bad_rules", field="calendar")
+
+
+def rules_file(settings: Mapping[str, Any]) -> str:
+    """Write what `Rules.to_dict` gives. Every rule is there, so that it shows what can be changed.
+
+    >>> print(rules_file({"preset": "", "round_days": None, "mail": True, "details": ["a, b"]}))
+    round-days: none
+    mail: yes
+    details: ['a, b']
+    <BLANKLINE>
+    """
+    lines = []
+    for name, value in settings.items():
+        key = name.replace("_", "-")
+        if name == "calendar" and value:
+            lines += [f"{key}:", *(f"  - {_written(_without_blanks(each))}" for each in value)]
+        elif name != "preset" or value:
+            lines.append(f"{key}: {_written(value)}")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _without_blanks(appointment: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in appointment.items() if value not in (None, "")}
+
+
+def _written(value: object) -> str:
+    """Only lists and mappings hold the umpire's own words, which may need quotes."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list | dict):
+        return yaml.safe_dump(
+            value, default_flow_style=True, allow_unicode=True, sort_keys=False, width=math.inf
+        ).strip()
+    return "none" if value in (None, "") else str(value)

@@ -7,24 +7,23 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-from ludometry.assassins.game.desk import Desk, utc_now
+from ludometry.assassins.game.engine.event_builder import EventBuilder
+from ludometry.assassins.game.engine.players import find_living, find_person, overdue
 from ludometry.assassins.game.events import (
     calendar,
     draws,
-    hits,
-    marks,
+    kills,
     merging,
     people,
     phases,
-    taking_back,
+    player_status,
+    undo,
 )
 from ludometry.assassins.game.events import claims as claiming
 from ludometry.assassins.game.events.edits import Edit, record_edit
-from ludometry.assassins.game.holder import Holder
 from ludometry.assassins.game.notify import links
-from ludometry.assassins.game.notify.handouts import Handout, hand_out, merge_csv
-from ludometry.assassins.game.notify.mail import Mailing, MailServer, send_mail
-from ludometry.assassins.game.notify.site import (
+from ludometry.assassins.game.notify.briefings import Handout, hand_out, merge_csv
+from ludometry.assassins.game.notify.links import (
     Offer,
     choose_site,
     is_better,
@@ -32,16 +31,16 @@ from ludometry.assassins.game.notify.site import (
     site_of,
     take_offer,
 )
-from ludometry.assassins.game.rulebook.reading import Written, check_sense, keys_in, read_rules
-from ludometry.assassins.game.rules.standing import find_living, find_person, overdue
-from ludometry.assassins.game.rules.turn import Turn
+from ludometry.assassins.game.notify.mail import Mailing, MailServer, send_mail
+from ludometry.assassins.game.player_api import PlayerApi
+from ludometry.assassins.game.rules.files import Written, check_sense, keys_in, read_rules
+from ludometry.assassins.game.session import Session, utc_now
 from ludometry.assassins.game.storage.file import copy_game, snapshot, transaction
 from ludometry.assassins.game.storage.records import Event, Player
 from ludometry.assassins.game.views.audiences import Audience, Names, proof_for
-from ludometry.assassins.game.views.claims import Docket, docket_of
+from ludometry.assassins.game.views.claims import ClaimList, claims_of
 from ludometry.assassins.game.views.history import History, Outcome, outcome_of
-from ludometry.assassins.game.views.results import Results, results_of
-from ludometry.assassins.game.views.rules import RuleSheet, rule_sheet_of
+from ludometry.assassins.game.views.results import Results, RulesInWords, results_of, rules_in_words
 from ludometry.assassins.game.views.status import Status, status_of
 from ludometry.core.notices import notify
 from ludometry.core.words import listed
@@ -51,9 +50,9 @@ from ludometry.files.source import PathLike
 When = str | datetime
 
 
-def _find_people(turn: Turn, names: Iterable[str]) -> list[Player]:
+def _find_people(builder: EventBuilder, names: Iterable[str]) -> list[Player]:
     """Find people, alive or not, each once and in the roster's order."""
-    people = {find_person(turn.store, name) for name in names}
+    people = {find_person(builder.store, name) for name in names}
     if not people:
         raise InputError("name at least one player.", field="names")
     return sorted(people, key=lambda person: person.id)
@@ -69,36 +68,36 @@ class Game:
 
     def __init__(self, file: PathLike, *, clock: Callable[[], datetime] = utc_now) -> None:
         self.path = Path(file)
-        self.desk = Desk(self.path, clock)
+        self.session = Session(self.path, clock)
 
     def seeing(self, event: int | None) -> "Game":
         """Give the game as one who last saw this event has it: any later one stops their action."""
         game = Game(self.path)
-        game.desk = replace(self.desk, seen=event)
+        game.session = replace(self.session, seen=event)
         return game
 
-    def holder(self, key: str) -> Holder:
+    def as_player(self, key: str) -> PlayerApi:
         """Give the game as the holder of a private link's key has it."""
-        return Holder(self.desk, key)
+        return PlayerApi(self.session, key)
 
     # What there is to see.
 
     def status(self) -> Status:
         with snapshot(self.path) as store:
-            return status_of(store, self.desk.clock())
+            return status_of(store, self.session.clock())
 
     def history(self) -> History:
         with snapshot(self.path) as store:
             return History(tuple(store.log.all()))
 
-    def rules(self) -> RuleSheet:
+    def rules(self) -> RulesInWords:
         with transaction(self.path) as store:
-            return rule_sheet_of(store)
+            return rules_in_words(store)
 
-    def claims(self, *, decided: bool = False) -> Docket:
+    def claims(self, *, decided: bool = False) -> ClaimList:
         """Give the claims that wait for a decision, and with `decided` all the others too."""
         with snapshot(self.path) as store:
-            return docket_of(store, self.desk.clock(), decided=decided)
+            return claims_of(store, self.session.clock(), decided=decided)
 
     def results(self, *, real_names: bool | None = None) -> Results:
         """Give what the public may know, as the public page does.
@@ -108,7 +107,7 @@ class Game:
         with snapshot(self.path) as store:
             audience = Audience.UMPIRE if real_names else Audience.PUBLIC
             names = Names(store, audience, by_pseudonym=real_names is False)
-            return results_of(store, names, self.desk.clock())
+            return results_of(store, names, self.session.clock())
 
     def proof(
         self, *, early: bool = False, player: str | None = None, real_names: bool = False
@@ -164,7 +163,7 @@ class Game:
         After `budget` seconds the run stops, and the result says who is left.
         """
         self._warn_of_local_links()
-        return send_mail(self.path, server, budget=budget, now=self.desk.clock())
+        return send_mail(self.path, server, budget=budget, now=self.session.clock())
 
     def set_site(self, address: str) -> None:
         """Note the address of the server that hosts the game, so that players get links."""
@@ -204,17 +203,17 @@ class Game:
 
     # The roster and the draw.
 
-    def _act(self, record: Callable[[Turn], Event], *, catching_up: bool = True) -> Outcome:
-        with self.desk.turn(catching_up=catching_up) as turn:
-            return outcome_of(turn, record(turn))
+    def _act(self, record: Callable[[EventBuilder], Event], *, catching_up: bool = True) -> Outcome:
+        with self.session.new_event(catching_up=catching_up) as builder:
+            return outcome_of(builder, record(builder))
 
     def _act_on(
-        self, names: Iterable[str], record: Callable[[Turn, list[Player]], Event]
+        self, names: Iterable[str], record: Callable[[EventBuilder, list[Player]], Event]
     ) -> Outcome:
         """Record an event about live people, in a game that has been drawn."""
-        with self.desk.turn() as turn:
-            turn.require_drawn()
-            return outcome_of(turn, record(turn, find_living(turn.store, names)))
+        with self.session.new_event() as builder:
+            builder.require_drawn()
+            return outcome_of(builder, record(builder, find_living(builder.store, names)))
 
     def join(
         self,
@@ -232,7 +231,7 @@ class Game:
         entry = people.Entry(
             name, email, pseudonym, group, team, tuple((details or {}).items()), phone
         )
-        return self._act(lambda turn: people.record_join(turn, entry, is_police=police))
+        return self._act(lambda builder: people.record_join(builder, entry, is_police=police))
 
     def edit(
         self,
@@ -252,21 +251,21 @@ class Game:
         If the code and the link may have gone to an address that is corrected, both are replaced.
         """
         edit = Edit(name, email, pseudonym, team, group, details or {}, new_code, phone)
-        return self._act(lambda turn: record_edit(turn, player, edit))
+        return self._act(lambda builder: record_edit(builder, player, edit))
 
     def merge(self, name: str, copy: str) -> Outcome:
         """Make one person of two entries. The first is kept, and the copy's link stops working."""
-        with self.desk.turn() as turn:
-            kept, other = (find_person(turn.store, each) for each in (name, copy))
-            return outcome_of(turn, merging.record_merge(turn, kept, other))
+        with self.session.new_event() as builder:
+            kept, other = (find_person(builder.store, each) for each in (name, copy))
+            return outcome_of(builder, merging.record_merge(builder, kept, other))
 
     def take_sign_ups(self, are_open: bool = True) -> Outcome:
         """Open or close the game's own sign-up page. The draw closes it too."""
-        return self._act(lambda turn: people.record_sign_ups(turn, are_open=are_open))
+        return self._act(lambda builder: people.record_sign_ups(builder, are_open=are_open))
 
     def commit(self, source: str, *, force: bool = False) -> Outcome:
         """Make the coming draw verifiable. `source` says where its public value will come from."""
-        return self._act(lambda turn: draws.record_commitment(turn, source, force=force))
+        return self._act(lambda builder: draws.record_commitment(builder, source, force=force))
 
     def draw(self, public: str = "", *, force: bool = False) -> Outcome:
         """Draw the first targets. A game with a commitment needs its public value.
@@ -274,24 +273,24 @@ class Game:
         Unless `force` is set, likely double entries and requests to join a team stop the draw,
         as they stop a commitment.
         """
-        return self._act(lambda turn: draws.record_draw(turn, public, force=force))
+        return self._act(lambda builder: draws.record_draw(builder, public, force=force))
 
     def reshuffle(self) -> Outcome:
         """Draw new targets for everyone alive. Where that is possible, nobody keeps one."""
         with transaction(self.path) as store:
-            turn = Turn(store, self.desk.clock())
-            turn.require_running()
+            builder = EventBuilder(store, self.session.clock())
+            builder.require_running()
             rules, count = store.rules, len(store.living())
-        design = draws.design_for(rules, count, turn.dice.below(2**48))  # Slow, so not locked.
-        return self._act(lambda turn: draws.record_reshuffle(turn, design))
+        design = draws.design_for(rules, count, builder.dice.below(2**48))  # Slow, so not locked.
+        return self._act(lambda builder: draws.record_reshuffle(builder, design))
 
     def repair(self) -> Outcome:
         """Under inherit, end a stall, and leave nobody without a target or a hunter."""
-        with self.desk.turn() as turn:
-            turn.require_drawn()
-            if not status_of(turn.store, turn.now).problems:
+        with self.session.new_event() as builder:
+            builder.require_drawn()
+            if not status_of(builder.store, builder.now).problems:
                 raise ImpossibleError("there is nothing to repair.")
-            return outcome_of(turn, draws.record_repair(turn))
+            return outcome_of(builder, draws.record_repair(builder))
 
     # Events of single players.
 
@@ -302,16 +301,18 @@ class Game:
 
         `at` is when it happened. It is judged as things stood then, so its killer may be out now.
         """
-        with self.desk.turn() as turn:
-            turn.require_drawn()
-            hitter = find_person(turn.store, killer)
-            hit = _find_people(turn, victims)
-            event = hits.record_hit(turn, hitter, hit, at=turn.past(at), force=force)
-            return outcome_of(turn, event)
+        with self.session.new_event() as builder:
+            builder.require_drawn()
+            hitter = find_person(builder.store, killer)
+            hit = _find_people(builder, victims)
+            event = kills.record_hit(builder, hitter, hit, at=builder.past(at), force=force)
+            return outcome_of(builder, event)
 
     def attempt(self, name: str) -> Outcome:
         """Accept a failed attempt, which extends a deadline where the rules say so."""
-        return self._act(lambda turn: hits.record_attempt(turn, find_person(turn.store, name)))
+        return self._act(
+            lambda builder: kills.record_attempt(builder, find_person(builder.store, name))
+        )
 
     def approve(
         self, claim: int, *, ruling: str = "", force: bool = False, state: str = ""
@@ -320,27 +321,31 @@ class Game:
 
         If the claim's `state` is given, and is another by now, nothing is done.
         """
-        with self.desk.turn() as turn:
-            event = claiming.approve(turn, claim, ruling=ruling, force=force, state=state)
-            return outcome_of(turn, event) if event else None
+        with self.session.new_event() as builder:
+            event = claiming.approve(builder, claim, ruling=ruling, force=force, state=state)
+            return outcome_of(builder, event) if event else None
 
     def reject(self, claim: int, *, ruling: str = "", state: str = "") -> Outcome | None:
         """Turn a claim down. If it is about a recorded kill, that is annulled."""
-        with self.desk.turn() as turn:
-            event = claiming.reject(turn, claim, ruling=ruling, state=state)
-            return outcome_of(turn, event) if event else None
+        with self.session.new_event() as builder:
+            event = claiming.reject(builder, claim, ruling=ruling, state=state)
+            return outcome_of(builder, event) if event else None
 
     def remove(self, *names: str) -> Outcome:
         """Take players out with no credit to anyone. Before the draw, strike them off."""
-        with self.desk.turn() as turn:
-            record = marks.record_removal if turn.store.has_begun() else people.record_withdrawal
-            return outcome_of(turn, record(turn, find_living(turn.store, names)))
+        with self.session.new_event() as builder:
+            record = (
+                player_status.record_removal
+                if builder.store.has_begun()
+                else people.record_withdrawal
+            )
+            return outcome_of(builder, record(builder, find_living(builder.store, names)))
 
     def remove_overdue(self, *expected: str) -> Outcome:
         """Take out all who are overdue. If any are `expected`, it must be just those."""
-        with self.desk.turn() as turn:
-            turn.require_drawn()
-            late = overdue(turn.store, turn.now)
+        with self.session.new_event() as builder:
+            builder.require_drawn()
+            late = overdue(builder.store, builder.now)
             if expected and set(expected) != set(names := [person.name for person in late]):
                 message = (
                     f"nothing was done, since the overdue are now: {listed(names) or 'nobody'}."
@@ -348,31 +353,33 @@ class Game:
                 raise ImpossibleError(message, code="stale")
             if not late:
                 raise ImpossibleError("nobody is overdue.")
-            return outcome_of(turn, marks.record_removal(turn, late, as_overdue=True))
+            return outcome_of(builder, player_status.record_removal(builder, late, as_overdue=True))
 
     def revive(self, *names: str) -> Outcome:
         """Bring players back, as when they buy back in. Their killers keep the credit."""
-        return self._act(lambda turn: marks.record_revival(turn, _find_people(turn, names)))
+        return self._act(
+            lambda builder: player_status.record_revival(builder, _find_people(builder, names))
+        )
 
     def set_deadline(self, when: When | None, *names: str) -> Outcome:
         """Move some players' deadline, or everyone's. None lifts it."""
-        with self.desk.turn() as turn:
-            turn.require_drawn()
-            moment = None if when is None else turn.deadline(when)
-            whose = find_living(turn.store, names) if names else []
-            return outcome_of(turn, marks.record_deadline(turn, moment, whose))
+        with self.session.new_event() as builder:
+            builder.require_drawn()
+            moment = None if when is None else builder.deadline(when)
+            whose = find_living(builder.store, names) if names else []
+            return outcome_of(builder, player_status.record_deadline(builder, moment, whose))
 
     def bounty(self, *names: str, points: int = 1) -> Outcome:
         """Let anyone kill these players, for so many points more."""
-        return self._act_on(names, partial(marks.record_bounty, points=points))
+        return self._act_on(names, partial(player_status.record_bounty, points=points))
 
     def wanted(self, *names: str) -> Outcome:
         """Let anyone kill these players, the police included."""
-        return self._act_on(names, marks.record_wanted)
+        return self._act_on(names, player_status.record_wanted)
 
     def pardon(self, *names: str) -> Outcome:
         """Take players off the wanted list, and lift any bounty on them."""
-        return self._act_on(names, marks.record_pardon)
+        return self._act_on(names, player_status.record_pardon)
 
     # Events of the whole game.
 
@@ -382,7 +389,9 @@ class Game:
             raise InputError("only a pause of the whole game ends by itself.", field="until")
         if names:
             return self._act_on(names, phases.record_own_pause)
-        return self._act(lambda turn: phases.record_pause(turn, turn.future(until, "until")))
+        return self._act(
+            lambda builder: phases.record_pause(builder, builder.future(until, "until"))
+        )
 
     def resume(self, *names: str) -> Outcome:
         if names:
@@ -391,30 +400,36 @@ class Game:
 
     def purge(self, *, until: When | None = None) -> Outcome:
         """Let anyone kill anyone but a teammate."""
-        return self._act(lambda turn: phases.record_purge(turn, turn.future(until, "until")))
+        return self._act(
+            lambda builder: phases.record_purge(builder, builder.future(until, "until"))
+        )
 
     def end_purge(self) -> Outcome:
         return self._act(phases.record_purge_end)
 
     def next_round(self, *, quota: int | None = None) -> Outcome:
         """End the round: those short of its quota go out, and the rest get fresh targets."""
-        return self._act(lambda turn: draws.record_round(turn, quota))
+        return self._act(lambda builder: draws.record_round(builder, quota))
 
     def set_round_end(self, when: When) -> Outcome:
         """Give the present round a new end, as when it was held after an outage or an undo."""
-        return self._act(lambda turn: calendar.move_round_end(turn, turn.ahead(when, "when")))
+        return self._act(
+            lambda builder: calendar.move_round_end(builder, builder.ahead(when, "when"))
+        )
 
     def announce(self, text: str) -> Outcome:
         """Put a message on every player's page and on the public one, and in the next mail."""
-        return self._act(lambda turn: phases.record_announcement(turn, text))
+        return self._act(lambda builder: phases.record_announcement(builder, text))
 
     def change_rules(self, rules: Written) -> Outcome:
         """Change the rules, or the calendar, that a file or a mapping names, from now on."""
-        with self.desk.turn() as turn:
-            changed = read_rules(rules, turn.rules)
+        with self.session.new_event() as builder:
+            changed = read_rules(rules, builder.rules)
             check_sense(changed)
             names_details = "details" in keys_in(rules)
-            return outcome_of(turn, phases.record_rules(turn, changed, names_details=names_details))
+            return outcome_of(
+                builder, phases.record_rules(builder, changed, names_details=names_details)
+            )
 
     def end(self, *, by_points: bool = False) -> Outcome:
         """End the game now. The survivors share the win, unless it goes by points."""
@@ -422,14 +437,14 @@ class Game:
 
     def tick(self) -> tuple[Outcome, ...]:
         """Do all that has fallen due, each thing once, however long ago that was."""
-        return tuple(self.desk.catch_up())
+        return tuple(self.session.catch_up())
 
     # Taking events back.
 
     def undo(self) -> Outcome:
         """Put everything back as it was before the last event. Undo again to go further back."""
-        return self._act(taking_back.record_undo, catching_up=False)
+        return self._act(undo.record_undo, catching_up=False)
 
     def annul(self, number: int) -> Outcome:
         """Take back an earlier kill, stun, removal, join or revival. What came since stands."""
-        return self._act(lambda turn: taking_back.record_annulment(turn, number))
+        return self._act(lambda builder: undo.record_annulment(builder, number))

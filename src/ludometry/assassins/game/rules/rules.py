@@ -3,18 +3,71 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime, tzinfo
+from enum import StrEnum
 from typing import Any, Literal, Self, assert_never, get_args, get_origin
 
 from ludometry.assassins.designs.design import Rule
-from ludometry.assassins.game.rulebook.encounter import (
-    Encounter,
-    Exposure,
-    Foul,
-    Kill,
-    Stun,
-    Verdict,
-)
-from ludometry.assassins.game.rulebook.times import days_later
+from ludometry.assassins.game.rules.times import days_later
+from ludometry.errors import Code
+
+
+class Exposure(StrEnum):
+    """Why anyone may kill a player."""
+
+    WANTED = "wanted"
+    OVERDUE = "overdue"
+    BOUNTY = "bounty"
+
+
+@dataclass(frozen=True)
+class Party:
+    name: str
+    is_police: bool = False
+    is_paused: bool = False
+    is_stunned: bool = False
+    exposure: Exposure | None = None
+
+    @property
+    def is_outlaw(self) -> bool:
+        return self.exposure in (Exposure.WANTED, Exposure.OVERDUE)
+
+
+@dataclass(frozen=True)
+class Encounter:
+    """`is_target` and `is_hunter` say what the victim is to the killer."""
+
+    killer: Party
+    victim: Party
+    is_target: bool = False
+    is_hunter: bool = False
+    are_teammates: bool = False
+    in_pause: bool = False
+    in_purge: bool = False
+
+
+@dataclass(frozen=True)
+class Kill:
+    """`manner` ends the sentence that reports it."""
+
+    manner: str = ""
+
+
+@dataclass(frozen=True)
+class Stun:
+    pass
+
+
+@dataclass(frozen=True)
+class Foul:
+    """A hit that does not count. If it `is_secret`, the reason would tell a player too much."""
+
+    reason: str
+    code: Code
+    is_secret: bool = True
+
+
+Verdict = Kill | Stun | Foul
+
 
 Happening = Literal["purge", "pause", "round", "reshuffle", "announce"]
 

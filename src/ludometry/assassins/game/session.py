@@ -1,4 +1,4 @@
-"""The way into a game's file that the umpire, the players and the clock all use."""
+"""A session is the way into a game's file that the umpire, the players and the clock all use."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.events import calendar, draws
-from ludometry.assassins.game.rules.turn import Turn
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.assassins.game.views.history import Outcome, outcome_of
 from ludometry.errors import ImpossibleError
@@ -18,7 +18,7 @@ def utc_now() -> datetime:
 
 
 @dataclass(frozen=True)
-class Desk:
+class Session:
     """If `seen` is set, a change is refused unless that is still the number of the last event."""
 
     path: Path
@@ -33,24 +33,24 @@ class Desk:
         outcomes: list[Outcome] = []
         while True:
             with transaction(self.path, writing=True) as store:
-                duty = calendar.next_due(store, self.clock())
-                if duty is None:
+                task = calendar.next_due(store, self.clock())
+                if task is None:
                     return outcomes
-                turn, event = calendar.perform(store, duty)
+                builder, event = calendar.perform(store, task)
                 if event:
-                    outcomes.append(outcome_of(turn, event))
+                    outcomes.append(outcome_of(builder, event))
 
     @contextmanager
-    def turn(self, *, catching_up: bool = True) -> Iterator[Turn]:
-        """Lend a turn, which is kept whole or not at all. What is overdue to happen comes first."""
+    def new_event(self, *, catching_up: bool = True) -> Iterator[EventBuilder]:
+        """Lend the builder of an event that is kept whole or not at all. Due tasks go first."""
         if catching_up:
             self.catch_up()
         with transaction(self.path, writing=True) as store:
-            turn = Turn(store, self.clock())
-            if self.seen not in (None, turn.number - 1):
+            builder = EventBuilder(store, self.clock())
+            if self.seen not in (None, builder.number - 1):
                 latest = next(store.log.backwards())
                 message = f"nothing was done, since the game has moved on: {latest.text}"
                 raise ImpossibleError(message, code="stale")
             facts = draws.facts_sealed(store)
-            yield turn
+            yield builder
             draws.reseal_if_changed(store, facts)

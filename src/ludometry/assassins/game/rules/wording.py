@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import tzinfo
 from typing import assert_never
 
-from ludometry.assassins.game.rulebook.rules import Appointment, Rules
-from ludometry.assassins.game.rulebook.times import parse_moment, show_moment
+from ludometry.assassins.game.rules.rules import Appointment, Rules
+from ludometry.assassins.game.rules.times import parse_moment, show_moment
 from ludometry.core.words import counted, listed
 
 _AFTER_KILL = {

@@ -101,7 +101,7 @@ def _of_side(store: Store, side: int, since: Event, *, lives: bool) -> Iterator[
                 yield _Interruption(absent, end, f"{person.name} could not play")
     for person in people:
         for claim in store.claims.involving(person.id):
-            if claim.killer == person.id and claim.event and claim.has_proof:
+            if claim.killer == person.id and claim.event and claim.has_evidence:
                 end = log.event(claim.event).time.timestamp()
                 yield _Interruption(claim.filed, end, f"{person.name} waited for a decision")
 

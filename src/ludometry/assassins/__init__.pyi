@@ -1,0 +1,15 @@
+from .designs.design import Design as Design
+from .designs.design import circulant as circulant
+from .designs.designer import best_design as best_design
+from .draw.assignment import Assignment as Assignment
+from .draw.assignment import assign as assign
+from .draw.roster import Roster as Roster
+from .draw.roster import read_roster as read_roster
+from .game.creation import new_game as new_game
+from .game.engine.proof import verify_draw as verify_draw
+from .game.game import Game as Game
+from .game.notify.mail import MailServer as MailServer
+from .play.recommendation import Recommendation as Recommendation
+from .play.recommendation import advise as advise
+from .play.simulation import Simulation as Simulation
+from .play.simulation import simulate as simulate

@@ -1,1 +1,0 @@
-"""A game's rules as data: what they answer, how they are written, and how they are told."""
