@@ -37,7 +37,7 @@ RING = {"targets": 1, "after_kill": "inherit"}
 SENIOR = {"hitting_hunter": "stun", "reports": "umpire", "round_days": 7, "quota": 1}
 GUILD = {"reports": "victim", "deadline_days": 7, "attempt_days": 3, "overdue": "open"}
 KINDS = {
-    "no preset": ARTICLE,
+    "any targets": ARTICLE,
     "whole teams": ARTICLE,
     "paranoia": ARTICLE,
     "office": ARTICLE | RING | {"hitting_hunter": "nothing"},
@@ -70,7 +70,7 @@ class SideBySide(RuleBasedStateMachine):
     def begin(self, seed):
         self.seed, dice = seed, random.Random(f"{self.kind} {seed}")
         rules, options, calendar, ends = dict(KINDS[self.kind]), {}, [], None
-        if self.kind in ("no preset", "whole teams"):
+        if self.kind in ("any targets", "whole teams"):
             rules["targets"] = options["targets"] = dice.randint(1, 5)
             rules["after_kill"] = options["rule"] = dice.choice(["rematch", "inherit"])
             rules["deadline_days"] = options["deadline_days"] = dice.choice([None, 3])

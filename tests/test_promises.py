@@ -14,7 +14,7 @@ from datetime import UTC, datetime
 import pytest
 from clocks import Clock
 from support import DATA, FULL_MAP, RICH_MAP, ROOT, commands
-from umpiring import first_pair
+from umpiring import first_pair, history_as_saved
 
 from ludometry import LudometryError
 from ludometry.assassins import Game, verify_draw
@@ -151,7 +151,7 @@ def test_a_game_of_format_1_opens_whole_and_goes_on(tmp_path):
         clock=lambda: datetime(2026, 12, 1, 12, tzinfo=UTC),
     )
     assert game.status().to_dict().items() >= saved["status"].items()
-    assert game.history().to_dict() == saved["history"]
+    assert history_as_saved(game) == saved["history"]
     assert {
         each.player.name: [each.player.code, each.link] for each in live_briefings(game.path)
     } == saved["secrets"]
@@ -171,7 +171,7 @@ def test_a_game_of_format_2_opens_whole_and_goes_on(tmp_path):
     clock = Clock(datetime(2027, 3, 2, 12, tzinfo=UTC))
     game = Game(shutil.copy(DATA / "game-2.game", tmp_path), clock=clock)
     assert game.status().to_dict().items() >= saved["status"].items()
-    assert game.history().to_dict() == saved["history"]
+    assert history_as_saved(game) == saved["history"]
     [claim], [as_saved] = game.claims().to_dict()["claims"], saved["claims"]["claims"]
     assert claim.items() >= as_saved.items()
     secrets = {

@@ -36,3 +36,9 @@ def play_on(path, events, pipe):
             event = (game.revive(dead[0]) if len(dead) > 5 else game.kill(*first_pair(game))).event
             pipe.send((event.number, event.text))
             events -= 1
+
+
+def history_as_saved(game):
+    """The history without the facts, which no release before game format 3 gave."""
+    events = game.history().to_dict()["events"]
+    return {"events": [{k: v for k, v in each.items() if k != "facts"} for each in events]}

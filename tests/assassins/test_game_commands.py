@@ -178,7 +178,7 @@ def test_the_manual_gives_every_rule_its_default():
     table = page.partition("| Key | Default |")[2].partition("\n\n")[0]
     defaults = dict(re.findall(r"(?m)^\| `([a-z-]+)` \| (\S+) \|", table))
     assert [key.replace("-", "_") for key in defaults] == list(Rules().to_dict())
-    empty = {"preset": "", "details": [], "calendar": []}
+    empty = {"details": [], "calendar": []}
     assert read_rules(defaults | empty) == Rules()
 
 

@@ -126,16 +126,6 @@ def test_announcements_and_the_result_reach_the_fallen_too(begin):
     assert "The game is not over after all." in post(game)[victim].body
 
 
-def test_a_game_without_a_preset_sends_no_reminder_and_no_result(begin):
-    game = begin(3, targets=1, deadline_days=1)
-    assert post(later(game, days=1)) == {}
-    killer, victim = first_pair(game)
-    game.kill(killer, victim)
-    post(game)
-    game.kill(killer, *hunts(game)[killer])
-    assert victim not in post(game)
-
-
 def test_a_corrected_address_gets_the_targets_and_the_wrong_one_nothing(begin):
     game = begin(4, preset="office")
     game.edit("P1", email="right@example.org")

@@ -8,7 +8,7 @@ import shutil
 import pytest
 from clocks import Clock
 from support import DATA, source
-from umpiring import as_player, first_pair, hunts, record_of
+from umpiring import as_player, first_pair, history_as_saved, hunts, record_of
 
 from ludometry import InputError
 from ludometry.assassins import Game, new_game, read_roster
@@ -235,7 +235,7 @@ def test_an_older_game_stops_showing_guessed_columns_and_keeps_all_else(tmp_path
     saved = json.loads((DATA / "game-2-guild.json").read_text(encoding="utf-8"))
     game = Game(shutil.copy(DATA / "game-2-guild.game", tmp_path), clock=Clock())
     assert game.status().hidden_details == ("IP Address", "Dietary notes")
-    assert game.history().to_dict() == saved["history"]
+    assert history_as_saved(game) == saved["history"]
     assert as_player(game, saved["killer"]).photo_of_claim(1) == b"a photo"
     assert game.claims().claims[0].note == "At the gate"
     game.undo()  # The rules had been changed, and the old ones come back.

@@ -23,11 +23,12 @@ from ludometry.assassins.game.rules.files import Written, check_sense, read_rule
 from ludometry.assassins.game.rules.rules import Rules
 from ludometry.assassins.game.rules.times import find_zone, parse_time_of_day
 from ludometry.assassins.game.session import utc_now
+from ludometry.assassins.game.storage import facts
 from ludometry.assassins.game.storage.file import creating, refuse_to_overwrite
-from ludometry.assassins.game.storage.records import Kind, Member, Phase, Settings
+from ludometry.assassins.game.storage.records import Member, Phase, Settings
 from ludometry.core.limits import TARGETS, check_range
 from ludometry.core.notices import notify, progress
-from ludometry.core.words import counted, fold, keyword, listed, quoted, tidy
+from ludometry.core.words import fold, keyword, listed, quoted, tidy
 from ludometry.errors import InputError, blaming
 from ludometry.files.source import PathLike
 
@@ -213,7 +214,7 @@ def _enrol_all(builder: EventBuilder, lineup: Lineup) -> None:
             enrol(builder, records, entry, role="member", team=number)
             records += 1
     people = records - len(lineup.sides) or len(lineup.sides)
-    builder.record(Kind.NEW, f"{counted(people, 'player')} signed up.")
+    builder.record(facts.Created(people))
 
 
 def _enrol_as_one(builder: EventBuilder, number: int, side: Side, avoids: tuple[int, ...]) -> None:

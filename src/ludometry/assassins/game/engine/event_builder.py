@@ -10,7 +10,8 @@ from ludometry.assassins.game.engine.codes import fresh_code, replace_link, was_
 from ludometry.assassins.game.engine.targets import Targets
 from ludometry.assassins.game.rules.rules import Rules
 from ludometry.assassins.game.rules.times import has_zone, parse_moment, readings, show_moment
-from ludometry.assassins.game.storage.records import Changes, Event, Kind, Phase, Player
+from ludometry.assassins.game.storage.facts import Facts, Kind
+from ludometry.assassins.game.storage.records import Changes, Event, Phase, Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.dice import Dice
 from ludometry.core.notices import notify
@@ -134,21 +135,20 @@ class EventBuilder:
 
     def record(
         self,
-        kind: Kind,
-        text: str,
+        facts: Facts,
         subjects: Iterable[Player] = (),
         *,
         actor: Player | None = None,
         cancels: int | None = None,
         happened: datetime | None = None,
     ) -> Event:
-        self.targets.settle(is_exact=kind is Kind.UNDO)
+        self.targets.settle(is_exact=facts.kind is Kind.UNDO)
         self._shut_out_lost_addresses()
         event = Event(
             number=self.number,
             time=self.now,
-            kind=kind,
-            text=text,
+            kind=facts.kind,
+            facts=facts,
             subjects=tuple(player.id for player in subjects),
             actor=actor.id if actor else None,
             cancels=cancels,

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, takewhile
 from typing import NamedTuple
 
-from ludometry.assassins.game.storage.records import UNDECIDED, Event, Kind, Player
+from ludometry.assassins.game.storage.facts import Kind
+from ludometry.assassins.game.storage.records import UNDECIDED, Event, Player
 from ludometry.assassins.game.storage.store import Store
 
 _HEARTBEAT_SECONDS = 15

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from ludometry.assassins.game.storage.records import Event, Kind, Player
+from ludometry.assassins.game.storage.facts import Killed, Kind
+from ludometry.assassins.game.storage.records import Event, Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.words import listed
 
@@ -34,7 +35,7 @@ def amendment_if_annulled(store: Store, event: Event) -> Amendment | None:
 
 
 def amendment_if_counted(store: Store, killer: int, when: datetime) -> Amendment | None:
-    kill = Event(store.next_number(), when, Kind.KILL, "", actor=killer)
+    kill = Event(store.next_number(), when, Kind.KILL, Killed("", (), ""), actor=killer)
     return _amendment(store, kill, (0, 1))
 
 

@@ -21,13 +21,13 @@ from ludometry.assassins.game.events.undo import record_annulment
 from ludometry.assassins.game.rules.rules import Encounter, Foul, Party, Verdict
 from ludometry.assassins.game.storage.claims import of_claim
 from ludometry.assassins.game.storage.damage import decoding
+from ludometry.assassins.game.storage.facts import Kind
 from ludometry.assassins.game.storage.records import (
     UNDECIDED,
     Claim,
     ClaimState,
     Event,
     Evidence,
-    Kind,
     Player,
 )
 from ludometry.assassins.game.storage.store import Store

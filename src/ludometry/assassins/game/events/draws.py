@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from dataclasses import replace
 
 from ludometry.assassins.designs.design import FamilyName, Targets, check_size, circulant
 from ludometry.assassins.designs.starting_design import opening_design
@@ -19,13 +20,13 @@ from ludometry.assassins.game.engine.proof import (
 )
 from ludometry.assassins.game.engine.roster_checks import check_roster, warn_if_too_large
 from ludometry.assassins.game.rules.rules import Rules
-from ludometry.assassins.game.rules.times import local, show_moment
-from ludometry.assassins.game.storage.records import Event, Kind, Player
+from ludometry.assassins.game.storage import facts
+from ludometry.assassins.game.storage.records import Event, Player, names_of
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.dice import Dice, fresh_seed
 from ludometry.core.limits import check_range
 from ludometry.core.notices import notify
-from ludometry.core.words import counted, listed, tidy
+from ludometry.core.words import tidy
 from ludometry.errors import ImpossibleError, InputError
 
 
@@ -120,7 +121,7 @@ def record_commitment(builder: EventBuilder, source: str, *, force: bool) -> Eve
         check_roster(builder.store)
     seal(builder.store, source)
     builder.update_phase(takes_sign_ups=False)
-    return builder.record(Kind.COMMIT, f"The draw was sealed, to be decided by: {tidy(source)}")
+    return builder.record(facts.Committed(tidy(source)))
 
 
 def record_draw(builder: EventBuilder, public: str, *, force: bool = True) -> Event:
@@ -156,8 +157,7 @@ def record_draw(builder: EventBuilder, public: str, *, force: bool = True) -> Ev
             builder.update(person.id, deadline=deadline)
     _begin_round(builder, builder.rules.quota)
     store.photos.drop_those_of_the_withdrawn()
-    how = f" with the public value '{public}'" if public else ""
-    return builder.record(Kind.DRAW, f"The targets were drawn{how}.")
+    return builder.record(facts.Drawn(public))
 
 
 def _begin_round(builder: EventBuilder, quota: int) -> None:
@@ -187,12 +187,12 @@ def record_reshuffle(builder: EventBuilder, design: Targets | None = None) -> Ev
     """`design` is one that was searched for beforehand, while the game was not locked."""
     builder.require_running()
     _redraw(builder, design)
-    return builder.record(Kind.RESHUFFLE, "The targets were reshuffled.")
+    return builder.record(facts.Reshuffled())
 
 
 def record_repair(builder: EventBuilder) -> Event:
     builder.targets.mend(builder.dice.shuffled(builder.store.living()))
-    return builder.record(Kind.REPAIR, "The targets were repaired.")
+    return builder.record(facts.Repaired())
 
 
 def short_of_quota(store: Store) -> list[Player]:
@@ -216,23 +216,13 @@ def record_round(builder: EventBuilder, quota: int | None = None) -> Event:
     for person in fallen:
         if mark_out(builder, person, builder.number):
             builder.targets.hunts.cut_out(person.side)
-    text = f"Round {builder.phase.round} ended."
-    if short:
-        text += f" Short of the quota: {listed(side.name for side in short)}."
-    elif all(store.player(side).round_kills < builder.phase.quota for side in store.living()):
-        text += " Nobody met the quota, so all go on."
+    are_all_short = all(store.player(s).round_kills < builder.phase.quota for s in store.living())
+    ended = facts.RoundEnded(builder.phase.round, names_of(short), are_all_short and not short)
     if len(store.living(2)) > 1:
         for record in store.players():
             if record.round_kills:
                 builder.update(record.id, round_kills=0)
         _redraw(builder)
         _begin_round(builder, builder.rules.quota if quota is None else quota)
-        text += f" {_opening_of_round(builder)}"
-    return builder.record(Kind.ROUND, text, fallen)
-
-
-def _opening_of_round(builder: EventBuilder) -> str:
-    phase = builder.phase
-    quota = f", with a quota of {counted(phase.quota, 'kill')}" if phase.quota else ""
-    ends = show_moment(local(phase.round_ends, builder.store.zone))
-    return f"Round {phase.round} began{quota}{f', until {ends}' if ends else ''}."
+        ended = replace(ended, next_quota=builder.phase.quota, next_ends=builder.phase.round_ends)
+    return builder.record(ended, fallen)

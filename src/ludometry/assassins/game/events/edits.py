@@ -11,7 +11,8 @@ from ludometry.assassins.game.engine.lives import add_credit
 from ludometry.assassins.game.engine.players import live_people_of
 from ludometry.assassins.game.engine.roster_checks import warn_if_too_large
 from ludometry.assassins.game.events import people
-from ludometry.assassins.game.storage.records import Event, Kind, Member, Player
+from ludometry.assassins.game.storage import facts
+from ludometry.assassins.game.storage.records import Event, Member, Player
 from ludometry.core.notices import notify
 from ludometry.core.words import name_key, quoted, tidy
 from ludometry.errors import ImpossibleError, InputError
@@ -99,11 +100,11 @@ def record_edit(builder: EventBuilder, called: str, edit: Edit) -> Event:
     """In a team that falls together, `called` is the team's name or that of one member."""
     found = builder.store.find(called)
     editor = _Editor(builder, found, called)
-    told = list(editor.apply(edit))
-    if not told:
+    changes = tuple(editor.apply(edit))
+    if not changes:
         raise ImpossibleError(f"that changes nothing about {editor.first_name}.")
     subjects = [builder.store.player(editor.number)]
-    return builder.record(Kind.EDIT, f"Edited {editor.first_name}: {'; '.join(told)}.", subjects)
+    return builder.record(facts.Edited(editor.first_name, changes), subjects)
 
 
 class _Editor:
@@ -127,29 +128,29 @@ class _Editor:
             self._record.name if self._member is None else self._record.members[self._member].name
         )
 
-    def apply(self, edit: Edit) -> Iterator[str]:
-        """Make each change, and yield its words."""
+    def apply(self, edit: Edit) -> Iterator[tuple[str, str]]:
+        """Make each change, and yield it as `facts.Edited` has it."""
         if edit.name is not None and tidy(edit.name) != self._name:
             self._rename(tidy(edit.name))
-            yield f"now called {self._name}"
+            yield "name", self._name
         if edit.email is not None and self._set_contact("email", tidy(edit.email)):
-            yield "a new address"
+            yield "email", ""
         if edit.phone is not None and self._set_contact("phone", tidy(edit.phone)):
-            yield "a new phone number"
+            yield "phone", ""
         if edit.pseudonym is not None and tidy(edit.pseudonym) != self._record.pseudonym:
             self._give_pseudonym(tidy(edit.pseudonym))
-            yield "a new pseudonym"
+            yield "pseudonym", ""
         if edit.details and self._set_details(edit.details):
-            yield "new details"
+            yield "details", ""
         if edit.team is not None and self._move(tidy(edit.team)):
             warn_if_too_large(self._store, [self._record.side])
-            yield f"now in {tidy(edit.team)}" if tidy(edit.team) else "now playing alone"
+            yield "team", tidy(edit.team)
         if edit.group is not None and self._regroup(tidy(edit.group)):
-            yield f"now of {tidy(edit.group) or 'no group'}"
+            yield "group", tidy(edit.group)
         if edit.new_code:
             self._require_person("new_code")
             self._builder.update(self.number, code=fresh_code())
-            yield "a new kill code"
+            yield "code", ""
 
     def _require_person(self, field: str) -> None:
         if not self._record.is_person:

@@ -8,9 +8,10 @@ from ludometry.assassins.game.engine.codes import fresh_code
 from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.engine.lives import add_credit, name_the_winners, take_out
 from ludometry.assassins.game.engine.players import live_people_of, out_already, party_of
-from ludometry.assassins.game.rules.rules import Encounter, Foul, Kill, Stun, Verdict
-from ludometry.assassins.game.rules.times import show_moment
-from ludometry.assassins.game.storage.records import Event, Kind, Phase, Player
+from ludometry.assassins.game.rules.rules import Encounter, Foul, Kill, Manner, Stun, Verdict
+from ludometry.assassins.game.storage import facts
+from ludometry.assassins.game.storage.facts import Kind
+from ludometry.assassins.game.storage.records import Event, Phase, Player, names_of
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.notices import notify
 from ludometry.core.words import listed
@@ -119,7 +120,9 @@ def record_hit(
                 "that would stun some and kill others. Record each hit by itself."
             )
         return _record_stun(builder, killer, victims, at, by_code)
-    manners = {verdict.manner if isinstance(verdict, Kill) else "" for verdict in verdicts}
+    manners: set[Manner] = {
+        verdict.manner if isinstance(verdict, Kill) else "" for verdict in verdicts
+    }
     return _record_kill(builder, killer, victims, at, manners.pop() if len(manners) == 1 else "")
 
 
@@ -137,9 +140,9 @@ def _record_stun(
             stunned_until=max(until, victim.stunned_until or 0),
             code=fresh_code() if by_code else victim.code,
         )
-    shown = show_moment(datetime.fromtimestamp(until, builder.store.zone))
-    text = f"{hitter.name} stunned {listed(victim.name for victim in victims)} until {shown}."
-    return builder.record(Kind.STUN, text, victims, actor=hitter, happened=at)
+    return builder.record(
+        facts.Stunned(hitter.name, names_of(victims), until), victims, actor=hitter, happened=at
+    )
 
 
 def _record_kill(
@@ -147,7 +150,7 @@ def _record_kill(
     killer: Player,
     victims: Sequence[Player],
     at: datetime | None,
-    manner: str,
+    manner: Manner,
 ) -> Event:
     store = builder.store
     targets = set(store.targets_of(killer.side))
@@ -167,8 +170,9 @@ def _record_kill(
         builder.update_phase(ending="mutual", winners=tuple(sorted({*last_sides, *own})))
     if at:
         _point_out_later_kills(store, victims, at)
-    text = f"{killer.name} killed {listed(victim.name for victim in victims)}{manner}."
-    return builder.record(Kind.KILL, text, victims, actor=killer, happened=at)
+    return builder.record(
+        facts.Killed(killer.name, names_of(victims), manner), victims, actor=killer, happened=at
+    )
 
 
 def _give_credit(
@@ -212,5 +216,4 @@ def record_attempt(builder: EventBuilder, person: Player, at: datetime | None = 
     for each in live_people_of(builder.store, person.side):
         deadline = builder.rules.deadline_after_attempt(each.deadline, at or builder.now)
         builder.update(each.id, deadline=deadline)
-    text = f"{person.name} made an attempt."
-    return builder.record(Kind.ATTEMPT, text, actor=person, happened=at)
+    return builder.record(facts.Attempted(person.name), actor=person, happened=at)

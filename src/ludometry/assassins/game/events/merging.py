@@ -5,8 +5,9 @@ from dataclasses import replace
 from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.engine.lives import add_credit, leaves_anyone, mark_out
 from ludometry.assassins.game.events.edits import keep_apart_as_before
+from ludometry.assassins.game.storage import facts
 from ludometry.assassins.game.storage.claims import of_player
-from ludometry.assassins.game.storage.records import Event, Kind, Member, Player
+from ludometry.assassins.game.storage.records import Event, Member, Player
 from ludometry.core.words import name_key, quoted
 from ludometry.errors import ImpossibleError
 
@@ -31,7 +32,7 @@ def record_merge(builder: EventBuilder, kept: Player, copy: Player) -> Event:
     for claim in store.claims.involving(copy.id):
         killer, victim = (store.merged(each).id for each in (claim.killer, claim.victim))
         store.claims.put(replace(claim, killer=killer, victim=victim))
-    return builder.record(Kind.MERGE, f"Merged {copy.name} into {kept.name}.", [kept, copy])
+    return builder.record(facts.Merged(kept.name, copy.name), [kept, copy])
 
 
 def _score(person: Player, sign: int) -> dict[str, int]:

@@ -15,7 +15,8 @@ from ludometry.assassins.game.engine.codes import (
 from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.engine.players import live_people_of
 from ludometry.assassins.game.engine.roster_checks import warn_if_too_large
-from ludometry.assassins.game.storage.records import Event, Kind, Member, Player, Role
+from ludometry.assassins.game.storage import facts
+from ludometry.assassins.game.storage.records import Event, Member, Player, Role, names_of
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.limits import check_range
 from ludometry.core.notices import notify
@@ -255,11 +256,10 @@ def record_join(builder: EventBuilder, entry: Entry, *, is_police: bool = False)
     person = add_person(builder, entry, is_police=is_police)
     warn_if_too_large(builder.store, [person.side])
     if not is_drawn:
-        return builder.record(Kind.SIGN_UP, f"{entry.name} signed up.", [person])
-    if len(person.members) > 1:  # A team that falls together has grown, and no life began.
-        return builder.record(Kind.EDIT, f"{entry.name} joined {person.name}.", [person])
-    where = " the police" if is_police else ""
-    return builder.record(Kind.JOIN, f"{entry.name} joined{where}.", [person])
+        return builder.record(facts.SignedUp(entry.name), [person])
+    if len(person.members) > 1:
+        return builder.record(facts.JoinedTeam(entry.name, person.name), [person])
+    return builder.record(facts.Joined(entry.name, is_police), [person])
 
 
 def record_withdrawal(builder: EventBuilder, people: Sequence[Player]) -> Event:
@@ -268,8 +268,7 @@ def record_withdrawal(builder: EventBuilder, people: Sequence[Player]) -> Event:
         builder.put(person, None)
         if person.team is not None and not live_people_of(builder.store, person.team):
             close_side(builder, builder.store.player(person.team))
-    text = f"{listed(person.name for person in people)} withdrew."
-    return builder.record(Kind.WITHDRAW, text)
+    return builder.record(facts.Withdrew(names_of(people)))
 
 
 def record_sign_ups(builder: EventBuilder, *, are_open: bool) -> Event:
@@ -278,4 +277,4 @@ def record_sign_ups(builder: EventBuilder, *, are_open: bool) -> Event:
     if builder.phase.takes_sign_ups == are_open:
         raise ImpossibleError(f"the sign-up is {'open' if are_open else 'closed'} already.")
     builder.update_phase(takes_sign_ups=are_open)
-    return builder.record(Kind.RULES, f"The sign-up {'opened' if are_open else 'closed'}.")
+    return builder.record(facts.SignUpsSet(are_open))

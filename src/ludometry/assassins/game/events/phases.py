@@ -9,10 +9,11 @@ from ludometry.assassins.game.engine.lives import name_the_winners
 from ludometry.assassins.game.engine.players import contestants
 from ludometry.assassins.game.rules.files import LONGEST_ANNOUNCEMENT
 from ludometry.assassins.game.rules.rules import Rules
-from ludometry.assassins.game.rules.times import parse_moment, readings, show_moment, show_until
-from ludometry.assassins.game.storage.records import Event, Kind, Player
+from ludometry.assassins.game.rules.times import parse_moment, readings
+from ludometry.assassins.game.storage import facts
+from ludometry.assassins.game.storage.records import Event, Player, names_of
 from ludometry.core.limits import check_range
-from ludometry.core.words import listed, tidy_lines
+from ludometry.core.words import tidy_lines
 from ludometry.errors import ImpossibleError, InputError
 
 HIDDEN_DETAILS = "umpires", "hidden details"
@@ -33,7 +34,7 @@ def record_pause(builder: EventBuilder, until: datetime | None) -> Event:
     builder.update_phase(
         paused_since=builder.timestamp if since is None else since, pause_ends=_stored(until)
     )
-    return builder.record(Kind.PAUSE, f"The game is paused{show_until(until)}.")
+    return builder.record(facts.Paused(until=_stored(until)))
 
 
 def record_resumption(builder: EventBuilder) -> Event:
@@ -43,7 +44,7 @@ def record_resumption(builder: EventBuilder) -> Event:
         if person.paused_since is None:  # The others get this time back when they resume.
             _give_time_back(builder, person)
     builder.update_phase(paused_since=None, pause_ends=None)
-    return builder.record(Kind.RESUME, "The game goes on.")
+    return builder.record(facts.Resumed())
 
 
 def record_own_pause(builder: EventBuilder, people: Sequence[Player]) -> Event:
@@ -52,7 +53,7 @@ def record_own_pause(builder: EventBuilder, people: Sequence[Player]) -> Event:
         if person.paused_since is not None:
             raise ImpossibleError(f"{person.name} is paused already.")
         builder.update(person.id, paused_since=builder.phase.paused_since or builder.timestamp)
-    return builder.record(Kind.PAUSE, f"Paused: {listed(each.name for each in people)}.", people)
+    return builder.record(facts.Paused(names_of(people)), people)
 
 
 def record_own_resumption(builder: EventBuilder, people: Sequence[Player]) -> Event:
@@ -61,8 +62,7 @@ def record_own_resumption(builder: EventBuilder, people: Sequence[Player]) -> Ev
             raise ImpossibleError(f"{person.name} is not paused.")
         _give_time_back(builder, person)
         builder.update(person.id, paused_since=None)
-    text = f"Playing again: {listed(each.name for each in people)}."
-    return builder.record(Kind.RESUME, text, people)
+    return builder.record(facts.Resumed(names_of(people)), people)
 
 
 def _give_time_back(builder: EventBuilder, person: Player) -> None:
@@ -77,28 +77,26 @@ def record_purge(builder: EventBuilder, until: datetime | None) -> Event:
     if builder.phase.in_purge and until is None and builder.phase.purge_ends is None:
         raise ImpossibleError("a purge is on already.")
     builder.update_phase(in_purge=True, purge_ends=_stored(until))
-    return builder.record(Kind.PURGE, f"A purge is on{show_until(until)}: anyone may kill anyone.")
+    return builder.record(facts.PurgeBegan(_stored(until)))
 
 
 def record_purge_end(builder: EventBuilder) -> Event:
     if not builder.phase.in_purge:
         raise ImpossibleError("no purge is on.")
     builder.update_phase(in_purge=False, purge_ends=None)
-    return builder.record(Kind.END_PURGE, "The purge is over.")
+    return builder.record(facts.PurgeEnded())
 
 
 def record_round_end(builder: EventBuilder, ends: datetime) -> Event:
     builder.require_running()
     builder.update_phase(round_ends=_stored(ends))
-    return builder.record(
-        Kind.ROUND_END, f"Round {builder.phase.round} ends on {show_moment(ends)}."
-    )
+    return builder.record(facts.RoundEndSet(builder.phase.round, int(ends.timestamp())))
 
 
 def record_announcement(builder: EventBuilder, text: str) -> Event:
     text = tidy_lines(text)
     check_range(len(text), 1, LONGEST_ANNOUNCEMENT, "the length of an announcement", "text")
-    return builder.record(Kind.ANNOUNCE, text)
+    return builder.record(facts.Announced(text))
 
 
 def record_end(builder: EventBuilder, *, by_points: bool) -> Event:
@@ -107,9 +105,7 @@ def record_end(builder: EventBuilder, *, by_points: bool) -> Event:
     builder.update_phase(ending="points" if by_points else "split")
     name_the_winners(builder)
     winners = [builder.store.player(side) for side in builder.phase.winners]
-    how = "on points" if by_points else "by a split"
-    text = f"The game ended {how}, won by {listed(side.name for side in winners)}."
-    return builder.record(Kind.END, text)
+    return builder.record(facts.Ended(by_points, names_of(winners)))
 
 
 def check_not_past(rules: Rules, known: Rules, now: datetime) -> None:
@@ -150,5 +146,4 @@ def record_rules(builder: EventBuilder, rules: Rules, *, names_details: bool = F
     if is_drawn and None in (old.deadline_days, rules.deadline_days) and "deadline_days" in changed:
         for person in contestants(builder.store):
             builder.update(person.id, deadline=rules.first_deadline(builder.now))
-    told = listed((name.replace("_", "-") for name in changed), most=20)
-    return builder.record(Kind.RULES, f"The rules changed: {told}.")
+    return builder.record(facts.RulesChanged(tuple(changed)))

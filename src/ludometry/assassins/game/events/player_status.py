@@ -6,17 +6,10 @@ from datetime import datetime
 from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.engine.lives import bring_back, take_out_all
 from ludometry.assassins.game.engine.players import contestants
-from ludometry.assassins.game.rules.times import show_moment
-from ludometry.assassins.game.storage.records import Event, Kind, Player
+from ludometry.assassins.game.storage import facts
+from ludometry.assassins.game.storage.records import Event, Player, names_of
 from ludometry.core.limits import check_range
-from ludometry.core.words import counted, listed
 from ludometry.errors import ImpossibleError
-
-MISSED_DEADLINE = "missed the deadline"
-
-
-def _names(people: Sequence[Player]) -> str:
-    return listed(person.name for person in people)
 
 
 def record_removal(
@@ -25,8 +18,7 @@ def record_removal(
     if builder.phase.ending:
         builder.require_running()
     take_out_all(builder, people)
-    why = MISSED_DEADLINE if as_overdue else "left the game"
-    return builder.record(Kind.REMOVE, f"{_names(people)} {why}.", people)
+    return builder.record(facts.Removed(names_of(people), as_overdue), people)
 
 
 def record_revival(builder: EventBuilder, people: Sequence[Player]) -> Event:
@@ -36,7 +28,7 @@ def record_revival(builder: EventBuilder, people: Sequence[Player]) -> Event:
         builder.require_running()
     for person in people:
         _revive(builder, person)
-    return builder.record(Kind.REVIVE, f"{_names(people)} came back.", people)
+    return builder.record(facts.Revived(names_of(people)), people)
 
 
 def _revive(builder: EventBuilder, person: Player) -> None:
@@ -53,11 +45,10 @@ def record_deadline(
     builder: EventBuilder, moment: datetime | None, people: Sequence[Player]
 ) -> Event:
     """Set or clear the deadline of these people, or with none, of everyone but the police."""
+    when = int(moment.timestamp()) if moment else None
     for person in people or contestants(builder.store):
-        builder.update(person.id, deadline=int(moment.timestamp()) if moment else None)
-    whose = _names(people) or "everyone"
-    news = f"is {show_moment(moment)}" if moment else "was lifted"
-    return builder.record(Kind.DEADLINE, f"The deadline for {whose} {news}.", people)
+        builder.update(person.id, deadline=when)
+    return builder.record(facts.DeadlineSet(names_of(people), when), people)
 
 
 def record_bounty(builder: EventBuilder, people: Sequence[Player], points: int) -> Event:
@@ -65,8 +56,7 @@ def record_bounty(builder: EventBuilder, people: Sequence[Player], points: int) 
     check_range(points, 1, 1000, "a bounty's points", "points")
     for person in people:
         builder.update(person.id, bounty=points)
-    text = f"There is a bounty of {counted(points, 'point')} on {_names(people)}."
-    return builder.record(Kind.BOUNTY, text, people)
+    return builder.record(facts.BountySet(names_of(people), points), people)
 
 
 def record_wanted(builder: EventBuilder, people: Sequence[Player]) -> Event:
@@ -75,7 +65,7 @@ def record_wanted(builder: EventBuilder, people: Sequence[Player]) -> Event:
         if person.is_wanted:
             raise ImpossibleError(f"{person.name} is wanted already.")
         builder.update(person.id, is_wanted=True)
-    return builder.record(Kind.WANTED, f"Wanted: {_names(people)}.", people)
+    return builder.record(facts.Wanted(names_of(people)), people)
 
 
 def record_pardon(builder: EventBuilder, people: Sequence[Player]) -> Event:
@@ -83,4 +73,4 @@ def record_pardon(builder: EventBuilder, people: Sequence[Player]) -> Event:
         if not (person.is_wanted or person.bounty):
             raise ImpossibleError(f"{person.name} is not wanted, and has no bounty on them.")
         builder.update(person.id, is_wanted=False, bounty=0)
-    return builder.record(Kind.PARDON, f"Pardoned: {_names(people)}.", people)
+    return builder.record(facts.Pardoned(names_of(people)), people)

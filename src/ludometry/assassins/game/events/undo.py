@@ -12,8 +12,10 @@ from ludometry.assassins.game.engine.lives import (
     mark_out,
     name_the_winners,
 )
+from ludometry.assassins.game.storage import facts
 from ludometry.assassins.game.storage.damage import damaged
-from ludometry.assassins.game.storage.records import Changes, Claim, ClaimState, Event, Kind, Player
+from ludometry.assassins.game.storage.facts import Kind
+from ludometry.assassins.game.storage.records import Changes, Claim, ClaimState, Event, Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.errors import ImpossibleError
 
@@ -118,7 +120,7 @@ def record_undo(builder: EventBuilder) -> Event:
     if changes.phase:
         store.put_phase(changes.phase[0])
     _reopen_claims(store, last)
-    return builder.record(Kind.UNDO, f"Undid event {last.number}: {last.text}", cancels=last.number)
+    return builder.record(facts.Undone(last.number, last.facts), cancels=last.number)
 
 
 def _reopen_claims(store: Store, undone: Event) -> None:
@@ -170,7 +172,7 @@ def record_annulment(builder: EventBuilder, number: int) -> Event:
     name_the_winners(builder)
     for claim in _claims_behind(store, event):
         store.claims.put(replace(claim, state="rejected"))
-    return builder.record(Kind.ANNUL, f"Annulled event {number}: {event.text}", cancels=number)
+    return builder.record(facts.Annulled(number, event.facts), cancels=number)
 
 
 def _withdraw_credit(builder: EventBuilder, killer: Player, event: Event, changes: Changes) -> None:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby, islice, takewhile
 
-from ludometry.assassins.game.events.player_status import MISSED_DEADLINE
 from ludometry.assassins.game.rules.times import local, show_moment
-from ludometry.assassins.game.storage.records import Changes, Event, Kind, Player
+from ludometry.assassins.game.storage import facts
+from ludometry.assassins.game.storage.facts import Kind
+from ludometry.assassins.game.storage.records import Changes, Event, Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.assassins.game.views.audiences import Audience, Names
 from ludometry.core.words import listed
@@ -81,7 +82,7 @@ def _downfall(store: Store, person: Player, event: Event) -> str:
     if event.kind is Kind.ROUND:
         who = "your team" if len(store.people_of(person.side)) > 1 else "you"
         return f"The round ended with {who} short of the quota, so you are out."
-    if event.kind is Kind.REMOVE and event.text.endswith(f"{MISSED_DEADLINE}."):
+    if isinstance(event.facts, facts.Removed) and event.facts.missed_deadline:
         return "You missed the deadline, so you are out."
     return "The umpire took you out of the game."
 
@@ -146,7 +147,7 @@ class _Teller:
         if event.kind in _PUBLIC or (event.kind in _FOR_ALL_OR_SOME and not event.subjects):
             return [event.text] if stands else []
         if event.kind is Kind.RULES:
-            return [event.text] if stands and event.text.startswith("The rules") else []
+            return [event.text] if stands and not isinstance(event.facts, facts.SignUpsSet) else []
         changes = self.store.log.changes(event.number)
         gained = {target for hunter, target in changes.added if hunter == self.person.side}
         lost = {target for hunter, target in changes.dropped if hunter == self.person.side}

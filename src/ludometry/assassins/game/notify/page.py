@@ -10,12 +10,12 @@ from ludometry.assassins.game.notify.news import News, ending_for, fate_of, news
 from ludometry.assassins.game.notify.sign_up import invitation_from
 from ludometry.assassins.game.rules.rules import Exposure, Rules
 from ludometry.assassins.game.rules.times import local
+from ludometry.assassins.game.storage.facts import Kind
 from ludometry.assassins.game.storage.records import (
     UNDECIDED,
     Claim,
     ClaimState,
     Evidence,
-    Kind,
     Player,
 )
 from ludometry.assassins.game.storage.store import Store

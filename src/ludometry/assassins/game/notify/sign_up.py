@@ -21,8 +21,9 @@ from ludometry.assassins.game.engine.roster_checks import size_of, team_size
 from ludometry.assassins.game.events.people import Entry, add_person, find_team
 from ludometry.assassins.game.notify.links import owner_of_key, present
 from ludometry.assassins.game.rules.wording import in_plain_words
+from ludometry.assassins.game.storage import facts
 from ludometry.assassins.game.storage.claims import of_player
-from ludometry.assassins.game.storage.records import Kind, Player
+from ludometry.assassins.game.storage.records import Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.assassins.game.views.audiences import has_pseudonyms, own_of, own_team_of
 from ludometry.core.notices import gathering_notices
@@ -175,7 +176,7 @@ def sign_up(
         person = _add(builder, given, mate)
     if photo and not store.photos.has(of_player(person.id)):
         store.photos.put(of_player(person.id), photo)
-    builder.record(Kind.SIGN_UP, _told(given, person), [person])
+    builder.record(_facts(given, person), [person])
     key = store.note("link", str(person.id))
     assert key is not None
     store.set_note(_RECEIPTS, _receipt(entry, token), key)
@@ -259,12 +260,11 @@ def _name_of_team(builder: EventBuilder, mate: Player, newcomer: str) -> str:
     return builder.store.player(side.id).name
 
 
-def _told(given: Entry, person: Player) -> str:
-    sentences = [f"{given.name} signed up."]
-    if (name := person.members[-1].name) != given.name:
-        sentences.append(f"That name was taken, so this entry is {quoted(name)}.")
-    if person.asks_for and len(person.members) == 1:
-        sentences.append(f"They ask to join {quoted(given.team)}, and play alone until moved.")
-    if given.pseudonym not in ("", person.pseudonym) and len(person.members) == 1:
-        sentences.append("Their pseudonym was taken, and got a number.")
-    return " ".join(sentences)
+def _facts(given: Entry, person: Player) -> facts.SignedUp:
+    name, is_own_record = person.members[-1].name, len(person.members) == 1
+    return facts.SignedUp(
+        name=given.name,
+        entered_as="" if name == given.name else name,
+        asks_for=person.asks_for if is_own_record else "",
+        pseudonym_was_taken=is_own_record and given.pseudonym not in ("", person.pseudonym),
+    )

@@ -105,7 +105,7 @@ def _calendar(node: Node) -> tuple[Appointment, ...]:
 
 
 _RULES: dict[str, _Reader] = {
-    "preset": lambda node: node.text() and _one_of(*PRESETS)(node),
+    "preset": _one_of(*PRESETS),
     "targets": _whole(1, TARGETS),
     "after_kill": _one_of("rematch", "inherit"),
     "teams": _one_of("together", "separately"),
@@ -187,7 +187,7 @@ def read_rules(written: Written, base: Rules | None = None) -> Rules:
     """
     values = _read_keys(_outline(written), _RULES)
     base = base or Rules()
-    if values.get("preset") not in (None, "", base.preset):
+    if values.get("preset") not in (None, base.preset):
         base = PRESETS[values["preset"]]
     return replace(base, **values)
 
@@ -206,7 +206,7 @@ def check_sense(rules: Rules) -> None:
 def rules_file(settings: Mapping[str, Any]) -> str:
     """Write what `Rules.to_dict` gives. Every rule is there, so that it shows what can be changed.
 
-    >>> print(rules_file({"preset": "", "round_days": None, "mail": True, "details": ["a, b"]}))
+    >>> print(rules_file({"round_days": None, "mail": True, "details": ["a, b"]}))
     round-days: none
     mail: yes
     details: ['a, b']
@@ -217,7 +217,7 @@ def rules_file(settings: Mapping[str, Any]) -> str:
         key = name.replace("_", "-")
         if name == "calendar" and value:
             lines += [f"{key}:", *(f"  - {_written(_without_blanks(each))}" for each in value)]
-        elif name != "preset" or value:
+        else:
             lines.append(f"{key}: {_written(value)}")
     return "".join(f"{line}\n" for line in lines)
 

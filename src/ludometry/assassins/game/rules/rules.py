@@ -45,11 +45,14 @@ class Encounter:
     in_purge: bool = False
 
 
+Manner = Literal["", "bounty", "purge", "self_defence"]
+
+
 @dataclass(frozen=True)
 class Kill:
-    """`manner` ends the sentence that reports it."""
+    """`manner` says why it counts, if the victim was neither a target nor an outlaw."""
 
-    manner: str = ""
+    manner: Manner = ""
 
 
 @dataclass(frozen=True)
@@ -88,9 +91,9 @@ class Appointment:
 
 @dataclass(frozen=True)
 class Rules:
-    """The defaults are the article's game. docs/rules.md says what each rule means."""
+    """The defaults are paranoia, the article's game. docs/rules.md says what each rule means."""
 
-    preset: str = ""
+    preset: str = "paranoia"
     targets: int = 3
     after_kill: Rule = "rematch"
     teams: Literal["together", "separately"] = "together"
@@ -108,7 +111,7 @@ class Rules:
     round_days: int | None = None
     quota: int = 0
     ends: str = ""
-    mail: bool = False
+    mail: bool = True
     remind_hours: int = 24
     calendar: tuple[Appointment, ...] = ()
 
@@ -148,9 +151,9 @@ class Rules:
         if hit.is_target:
             return Kill()
         if victim.exposure:
-            return Kill(" for the bounty" if victim.exposure is Exposure.BOUNTY else "")
+            return Kill("bounty" if victim.exposure is Exposure.BOUNTY else "")
         if hit.in_purge:
-            return Kill(" in the purge")
+            return Kill("purge")
         if hit.is_hunter:
             return self._judge_defence(hit)
         reason = f"{victim.name} is neither a target nor a hunter of {killer.name}."
@@ -159,7 +162,7 @@ class Rules:
     def _judge_defence(self, hit: Encounter) -> Verdict:
         match self.hitting_hunter:
             case "kill":
-                return Kill(" in self-defence")
+                return Kill("self_defence")
             case "stun":
                 return Stun()
             case "nothing":
@@ -262,15 +265,13 @@ def _judge_police(hit: Encounter) -> Verdict:
     if killer.is_police:
         return Foul(f"the police hunt only outlaws, and {victim.name} is none.", "not_lawful")
     if killer.is_outlaw:
-        return Kill(" in self-defence")
+        return Kill("self_defence")
     return Foul(f"{victim.name} is of the police, whom only outlaws may kill.", "not_lawful")
 
 
 PRESETS = {
-    "paranoia": Rules(preset="paranoia", mail=True),
-    "office": Rules(
-        preset="office", targets=1, after_kill="inherit", hitting_hunter="nothing", mail=True
-    ),
+    "paranoia": Rules(),
+    "office": Rules(preset="office", targets=1, after_kill="inherit", hitting_hunter="nothing"),
     "senior": Rules(
         preset="senior",
         targets=1,
@@ -280,7 +281,6 @@ PRESETS = {
         reports="umpire",
         round_days=7,
         quota=1,
-        mail=True,
     ),
     "guild": Rules(
         preset="guild",
@@ -289,6 +289,5 @@ PRESETS = {
         deadline_days=7,
         attempt_days=3,
         overdue="open",
-        mail=True,
     ),
 }

@@ -4,10 +4,16 @@ from collections.abc import Iterator
 from datetime import tzinfo
 from typing import assert_never
 
-from ludometry.assassins.game.rules.rules import Appointment, Rules
+from ludometry.assassins.game.rules.rules import Appointment, Manner, Rules
 from ludometry.assassins.game.rules.times import parse_moment, show_moment
 from ludometry.core.words import counted, listed
 
+MANNERS: dict[Manner, str] = {
+    "": "",
+    "bounty": " for the bounty",
+    "purge": " in the purge",
+    "self_defence": " in self-defence",
+}
 _AFTER_KILL = {
     "inherit": "Kill your target, and you take over their targets. "
     "If they go out in any other way, their hunters do.",

@@ -7,10 +7,11 @@ from datetime import datetime, tzinfo
 from pathlib import Path
 
 from ludometry.assassins.game.storage.damage import decoding
-from ludometry.assassins.game.storage.records import Changes, Event, Kind, Phase
+from ludometry.assassins.game.storage.facts import Kind
+from ludometry.assassins.game.storage.records import Changes, Event, Phase
 from ludometry.errors import InputError
 
-_EVENT = "SELECT number, time, kind, text, subjects, actor, cancels, happened FROM events AS e"
+_EVENT = "SELECT number, time, kind, facts, subjects, actor, cancels, happened FROM events AS e"
 _NOT_UNDONE = "NOT EXISTS (SELECT 1 FROM events WHERE cancels = e.number AND kind = 'undo')"
 _NOT_CANCELLED = """NOT EXISTS (
     SELECT 1 FROM events AS c WHERE c.cancels = e.number AND NOT EXISTS (
@@ -32,7 +33,7 @@ class Log:
             event.number,
             event.time.timestamp(),
             event.kind.value,
-            event.text,
+            json.dumps(event.facts.to_dict()),
             json.dumps(event.subjects),
             event.actor,
             event.cancels,

@@ -8,16 +8,17 @@ record as a side, and each of its members one as a person. Times in records are 
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime, tzinfo
-from enum import StrEnum
+from datetime import UTC, datetime, tzinfo
 from typing import Any, Literal, NamedTuple, Self
 
 from ludometry.assassins.designs.design import FamilyName
 from ludometry.assassins.draw.target_graph import Arc
 from ludometry.assassins.game.rules.rules import Rules
 from ludometry.assassins.game.rules.times import local
+from ludometry.assassins.game.storage.facts import Facts, Kind, facts_from
+from ludometry.core.data import IF_SET, NOT_IN_JSON, Data, in_json
 from ludometry.core.words import name_key
 
 
@@ -151,6 +152,10 @@ class Player:
         return name_key(name) in map(name_key, (self.name, *(each.name for each in self.members)))
 
 
+def names_of(people: Iterable[Player]) -> tuple[str, ...]:
+    return tuple(person.name for person in people)
+
+
 @dataclass(frozen=True)
 class Changes:
     """Exactly what an event did. `players` and `phase` pair each record before with it after."""
@@ -203,43 +208,8 @@ def _set_fields(record: Any) -> dict[str, Any]:
     }
 
 
-class Kind(StrEnum):
-    NEW = "new"
-    COMMIT = "commit"
-    DRAW = "draw"
-    KILL = "kill"
-    STUN = "stun"
-    ATTEMPT = "attempt"
-    REMOVE = "remove"
-    JOIN = "join"
-    REVIVE = "revive"
-    EDIT = "edit"
-    MERGE = "merge"
-    SIGN_UP = "sign_up"
-    WITHDRAW = "withdraw"
-    RESHUFFLE = "reshuffle"
-    REPAIR = "repair"
-    DEADLINE = "deadline"
-    ROUND = "round"
-    ROUND_END = "round_end"
-    PAUSE = "pause"
-    RESUME = "resume"
-    PURGE = "purge"
-    END_PURGE = "end_purge"
-    BOUNTY = "bounty"
-    WANTED = "wanted"
-    PARDON = "pardon"
-    ANNOUNCE = "announce"
-    RULES = "rules"
-    END = "end"
-    UNDO = "undo"
-    ANNUL = "annul"
-
-    __repr__ = str.__repr__
-
-
 @dataclass(frozen=True)
-class Event:
+class Event(Data):
     """One entry of the log. `cancels` is the event that an undo or an annulment takes back.
 
     `subjects` are the numbers of the players it is about, and `actor` that of the killer. `time`
@@ -249,20 +219,20 @@ class Event:
     number: int
     time: datetime
     kind: Kind
-    text: str
-    subjects: tuple[int, ...] = ()
-    actor: int | None = None
+    facts: Facts
+    subjects: tuple[int, ...] = field(default=(), metadata=NOT_IN_JSON)
+    actor: int | None = field(default=None, metadata=NOT_IN_JSON)
     cancels: int | None = None
-    happened: datetime | None = None
+    happened: datetime | None = field(default=None, metadata=IF_SET)
 
     @classmethod
     def from_row(cls, row: Sequence[Any], zone: tzinfo) -> Self:
-        number, timestamp, kind, text, subjects, actor, cancels, happened = row
+        number, timestamp, kind, facts, subjects, actor, cancels, happened = row
         return cls(
             number=number,
             time=datetime.fromtimestamp(timestamp, zone),
             kind=Kind(kind),
-            text=text,
+            facts=facts_from(json.loads(facts)),
             subjects=tuple(json.loads(subjects)),
             actor=actor,
             cancels=cancels,
@@ -273,17 +243,11 @@ class Event:
     def when(self) -> datetime:
         return self.happened or self.time
 
-    def to_dict(self) -> dict[str, Any]:
-        shown = {
-            "number": self.number,
-            "kind": self.kind.value,
-            "text": self.text,
-            "cancels": self.cancels,
-            "time": self.time.isoformat(timespec="seconds"),
-        }
-        if self.happened:
-            shown["happened"] = self.happened.isoformat(timespec="seconds")
-        return shown
+    @property
+    @in_json()
+    def text(self) -> str:
+        """The umpire's account of it. What others are told is in `results` and `news`."""
+        return self.facts.words(self.time.tzinfo or UTC)
 
 
 ClaimState = Literal["open", "confirmed", "disputed", "approved", "rejected", "withdrawn"]

@@ -97,12 +97,15 @@ _NEVER_GUESSED = re.compile(r"\b(e ?mail|umpires?|private|medical|emergency|pare
 
 
 def _to_format_3(database: sqlite3.Connection) -> None:
-    """Names are compared by `name_key`, evidence is a list, and guessed details are hidden."""
+    """Names are compared by `name_key`, evidence is a list, and guessed details are hidden.
+
+    Events hold facts in place of a sentence, and every game has a preset.
+    """
     for (text,) in database.execute("SELECT json FROM phase").fetchall():
         if hidden := _guessed_details(json.loads(text)["rules"]):
             note = "umpires", "hidden details", json.dumps(hidden)
             database.execute("INSERT INTO notes VALUES (?, ?, ?)", note)
-    _rewrite(database, _player_in_format_3, _phase_in_format_3)
+    _rewrite_records(database)
     database.execute("DELETE FROM notes WHERE topic LIKE 'hunts %' OR topic = 'lists of hunts'")
     database.execute("DELETE FROM names")
     for (text,) in database.execute("SELECT json FROM players").fetchall():
@@ -135,7 +138,8 @@ def _guessed_details(rules: Record) -> list[str]:
 def _phase_in_format_3(phase: Record) -> Record:
     rules, hidden = phase["rules"], _guessed_details(phase["rules"])
     shown = [heading for heading in rules.get("details", ()) if heading not in hidden]
-    return phase | {"rules": rules | {"details": shown}}
+    preset = rules.get("preset") or "paranoia"
+    return phase | {"rules": {"mail": False} | rules | {"details": shown, "preset": preset}}
 
 
 def _player_in_format_3(player: Record) -> Record:
@@ -148,26 +152,38 @@ def _player_in_format_3(player: Record) -> Record:
     return player
 
 
-def _rewrite(
-    database: sqlite3.Connection,
-    player: Callable[[Record], Record],
-    phase: Callable[[Record], Record],
-) -> None:
+def _facts_in_format_3(kind: str, sentence: str, names: list[str | None]) -> Record:
+    """Only the facts that the game acts on are recovered. Any other event keeps its sentence."""
+    if kind == "announce":
+        return {"type": "Announced", "message": sentence}
+    if kind == "remove" and sentence.endswith(" missed the deadline."):
+        return {"type": "Removed", "names": names, "missed_deadline": True}
+    if kind == "rules" and sentence.startswith("The sign-up "):
+        return {"type": "SignUpsSet", "are_open": sentence.endswith("opened.")}
+    return {"type": "AsWorded", "text": sentence}
+
+
+def _rewrite_records(database: sqlite3.Connection) -> None:
     """Change every player and phase, in the log too, so that no undo brings an old one back."""
+    player, phase = _player_in_format_3, _phase_in_format_3
     for table, change in (("players", player), ("phase", phase)):
         for row, text in database.execute(f"SELECT rowid, json FROM {table}").fetchall():
             changed = json.dumps(change(json.loads(text)))
             database.execute(f"UPDATE {table} SET json = ? WHERE rowid = ?", (changed, row))
     [(trigger,)] = database.execute("SELECT sql FROM sqlite_master WHERE name = 'no_update'")
     database.execute("DROP TRIGGER no_update")
-    for number, text in database.execute("SELECT number, changes FROM events").fetchall():
+    database.execute("ALTER TABLE events RENAME COLUMN text TO facts")
+    query = "SELECT number, kind, facts, subjects, changes FROM events"
+    for number, kind, sentence, subjects, text in database.execute(query).fetchall():
         changes = json.loads(text)
+        names = {new["id"]: new["name"] for _, new in changes["players"] if new}
+        facts = _facts_in_format_3(kind, sentence, [names.get(at) for at in json.loads(subjects)])
         changes["players"] = [
             [each and player(each) for each in pair] for pair in changes["players"]
         ]
         changes["phase"] = changes.get("phase") and list(map(phase, changes["phase"]))
-        query = "UPDATE events SET changes = ? WHERE number = ?"
-        database.execute(query, (json.dumps(changes), number))
+        query = "UPDATE events SET facts = ?, changes = ? WHERE number = ?"
+        database.execute(query, (json.dumps(facts), json.dumps(changes), number))
     database.execute(trigger)
 
 

@@ -7,6 +7,7 @@ from typing import Any, assert_never
 from ludometry.assassins.game.events.claims import amendment_of, verdict_on
 from ludometry.assassins.game.rules.rules import Foul, Kill, Stun
 from ludometry.assassins.game.rules.times import show_moment
+from ludometry.assassins.game.rules.wording import MANNERS
 from ludometry.assassins.game.storage.records import UNDECIDED, Claim, Evidence
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.view import Block, Result
@@ -82,7 +83,7 @@ def _verdict(store: Store, claim: Claim, now: datetime) -> tuple[str, bool]:
         case Kill():
             amendment = amendment_of(store, claim)
             late = f" Its round has ended. {amendment.text}" if amendment else ""
-            return f"By the rules this is a kill{verdict.manner}.{late}", True
+            return f"By the rules this is a kill{MANNERS[verdict.manner]}.{late}", True
         case Stun():
             return "By the rules this is a stun.", True
         case Foul():

@@ -7,7 +7,8 @@ from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.engine.players import live_people_of
 from ludometry.assassins.game.engine.quota import Amendment, amendment_after
 from ludometry.assassins.game.rules.times import show_moment
-from ludometry.assassins.game.storage.records import Event, Kind
+from ludometry.assassins.game.storage.facts import Kind
+from ludometry.assassins.game.storage.records import Event
 from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import listed

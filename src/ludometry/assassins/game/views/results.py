@@ -7,7 +7,8 @@ from typing import Any, assert_never
 from ludometry.assassins.game.engine.proof import commitment_of
 from ludometry.assassins.game.rules.times import local, show_moment, show_until
 from ludometry.assassins.game.rules.wording import in_plain_words
-from ludometry.assassins.game.storage.records import Event, Kind, Player
+from ludometry.assassins.game.storage.facts import Kind
+from ludometry.assassins.game.storage.records import Event, Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.assassins.game.views.audiences import (
     Audience,

@@ -117,7 +117,7 @@ class Status(Result):
     commitment: str | None
     problems: tuple[str, ...]
     winners: tuple[str, ...] = ()
-    preset: str | None = None
+    preset: str = "paranoia"
     round: int = 1
     round_ends: datetime | None = None
     quota: int = 0
@@ -236,7 +236,7 @@ def status_of(store: Store, now: datetime) -> Status:
         commitment=commitment_of(store.sealed) if store.sealed else None,
         problems=tuple(_problems(living, arcs)) if store.has_begun() and running else (),
         winners=winners,
-        preset=phase.rules.preset or None,
+        preset=phase.rules.preset,
         round=phase.round,
         round_ends=local(phase.round_ends, store.zone) if running else None,
         quota=phase.quota,

@@ -11,7 +11,8 @@ from datetime import datetime
 from ludometry.assassins.game.engine.players import exposure_of, is_stunned, open_targets
 from ludometry.assassins.game.rules.rules import Exposure
 from ludometry.assassins.game.rules.times import local, show_moment, show_until
-from ludometry.assassins.game.storage.records import Claim, Kind, Player
+from ludometry.assassins.game.storage.facts import Kind
+from ludometry.assassins.game.storage.records import Claim, Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.assassins.game.views.audiences import Audience, Names
 from ludometry.core.words import counted, listed
@@ -41,8 +42,6 @@ class Newsdesk:
 
     def __init__(self, store: Store, now: datetime) -> None:
         self._store, self._phase, self._now = store, store.phase, now
-        # Other games keep to the letters that tell of a player's own targets.
-        self._tells_all = bool(store.rules.preset or store.rules.mail)
         self._winners = store.winners()
         self._winners_told = listed(Names(store, Audience.PLAYERS).winners())
         self._open = open_targets(store, now)
@@ -74,7 +73,7 @@ class Newsdesk:
     def _result(self, person: Player) -> Iterator[Bulletin]:
         if person.side in self._winners and not person.alive:
             yield Bulletin("end", "won", "you have won", "The game is over, and you have won.")
-        elif person.side not in self._winners and (self._tells_all or person.alive):
+        elif person.side not in self._winners:
             text = f"The game is over. It was won by {self._winners_told}."
             yield Bulletin("end", str(self._winners), "the game is over", text)
 
@@ -112,7 +111,7 @@ class Newsdesk:
     def _reminders(self, person: Player) -> Iterator[Bulletin]:
         phase = self._phase
         is_paused = phase.paused_since is not None or person.paused_since is not None
-        if not self._tells_all or is_paused or person.role == "police":
+        if is_paused or person.role == "police":
             return
         if self._is_near(person.deadline):
             text = f"Your deadline is {self._show(person.deadline)}."

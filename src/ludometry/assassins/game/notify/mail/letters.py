@@ -13,7 +13,7 @@ from ludometry.assassins.game.notify.briefings import Briefing, briefing_of
 from ludometry.assassins.game.notify.mail.addresses import mailbox
 from ludometry.assassins.game.notify.mail.bulletins import Bulletin, Newsdesk
 from ludometry.assassins.game.notify.mail.texts import compose
-from ludometry.assassins.game.storage.records import Kind
+from ludometry.assassins.game.storage.facts import Kind
 from ludometry.assassins.game.storage.store import Store
 
 _TOPIC = "mail"
