@@ -182,7 +182,7 @@ class Canvas(Frame):
             drawn = LineCollection(lines, colors=colour, linewidths=width, capstyle="round")
             drawn.set(zorder=1.9, gid=name)
             axes.add_collection(drawn, autolim=False)
-        return Line2D([], [], color=INK, linewidth=4)
+        return Line2D([], [], color=INK, linewidth=4, solid_capstyle="butt")
 
     def _hatch(self, axes: Axes, dots: Collection[int]) -> None:
         """Mark the impassable regions, of which these are drawn as dots."""

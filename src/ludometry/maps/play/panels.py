@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator
 
+from ludometry.drawing.pages import render_page
 from ludometry.errors import LudometryError
-from ludometry.maps.drawing.play import fighting_picture
+from ludometry.maps.drawing.play import balance_picture, fighting_picture
 from ludometry.maps.measures.report import Panel, Section
 from ludometry.maps.model import Map
 from ludometry.maps.movement import Movement
 from ludometry.maps.play.game.opening import USUAL_PLAYERS
 from ludometry.maps.play.playtests import Playtest, playtest
+from ludometry.maps.play.search.balancing import Balance
 from ludometry.maps.play.search.even import EvenStarts, even_starts
 
 SECONDS = 4.0
@@ -19,6 +21,19 @@ def section_of(topic: str, found: Playtest | EvenStarts) -> Section:
     played = found.playtest if isinstance(found, EvenStarts) else found
     panel = Panel(topic, found.verdict(), fighting_picture(played), tuple(played.details()))
     return Section(topic, f"{found.verdict()} This is simple players at a conquest game.", panel)
+
+
+def report_panel(found: Playtest | EvenStarts | Balance) -> str:
+    """Give a result as HTML, which the editor puts in a report in place of a comment."""
+    verdict, *details = found.view()
+    if isinstance(found, Balance):
+        title, picture = "Balance", balance_picture(found)
+    elif isinstance(found, EvenStarts):
+        title, picture = "Starts by play", fighting_picture(found.playtest)
+    else:
+        title, picture = "Playtest", fighting_picture(found)
+    panel = Panel(title, str(verdict), picture, tuple(details))
+    return render_page("maps/drawing/templates/panel.html", name="play", panel=panel)
 
 
 def play_sections(

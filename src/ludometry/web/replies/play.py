@@ -12,6 +12,7 @@ Interval = tuple[float, float]
 class Told(Noticed):
     summary: str
     html: str = Field(description="The whole result as paragraphs and tables, with names escaped.")
+    report: str = Field(description="If asked for, the same with its picture, as a report's panel.")
 
 
 class Styles(Reply):

@@ -6,13 +6,13 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from ludometry import maps
-from ludometry.core.view import Result, as_html
+from ludometry.core.view import as_html
 from ludometry.web.replies import play as replies
 from ludometry.web.routes.maps.asking import AboutAMap
 from ludometry.web.server.context import with_notices
 
 if TYPE_CHECKING:
-    from ludometry.maps.play import Playtest
+    from ludometry.maps.play import Balance, EvenStarts, Playtest
 
 router = APIRouter()
 _MOST_SECONDS = 20
@@ -70,28 +70,35 @@ class PlaytestSettings(FromStarts):
         )
 
 
-class PlaytestQuestion(PlaytestSettings, AboutAMap):
+class PlayQuestion(AboutAMap):
+    for_report: Annotated[bool, Field(description="Also give the answer as `report`.")] = False
+
+
+class PlaytestQuestion(PlaytestSettings, PlayQuestion):
     pass
 
 
-class EvenStartsQuestion(PlaySettings, AboutAMap):
+class EvenStartsQuestion(PlaySettings, PlayQuestion):
     players: int = 4
     apart: float = 2
 
 
-class BalanceQuestion(FromStarts, AboutAMap):
+class BalanceQuestion(FromStarts, PlayQuestion):
     edits: int = 3
     locks: Annotated[list[str | tuple[str, str]], Field(max_length=10_000)] = []
     handicap: bool = False
 
 
-def _told(found: Result) -> dict[str, Any]:
+def _told(asked: PlayQuestion, found: "Playtest | EvenStarts | Balance") -> dict[str, Any]:
+    from ludometry.maps.play.panels import report_panel
+
     blocks = found.view()
-    return found.to_dict() | {"summary": str(blocks[0]), "html": as_html(blocks)}
+    report = report_panel(found) if asked.for_report else ""
+    return found.to_dict() | {"summary": str(blocks[0]), "html": as_html(blocks), "report": report}
 
 
 def _playtest(asked: PlaytestQuestion) -> replies.Playtest:
-    return replies.Playtest(**_told(asked.played(asked.board(), asked.moves())))
+    return replies.Playtest(**_told(asked, asked.played(asked.board(), asked.moves())))
 
 
 def _even_starts(asked: EvenStartsQuestion) -> replies.EvenStarts:
@@ -100,7 +107,7 @@ def _even_starts(asked: EvenStartsQuestion) -> replies.EvenStarts:
     found = play.even_starts(
         asked.board(), asked.players, apart=asked.apart, **asked.options(asked.moves())
     )
-    return replies.EvenStarts(**_told(found))
+    return replies.EvenStarts(**_told(asked, found))
 
 
 def _balance(asked: BalanceQuestion) -> replies.Balance:
@@ -115,7 +122,7 @@ def _balance(asked: BalanceQuestion) -> replies.Balance:
         handicap=asked.handicap,
         **asked.options(asked.moves()),
     )
-    return replies.Balance(**_told(found))
+    return replies.Balance(**_told(asked, found))
 
 
 @router.get("/styles")
