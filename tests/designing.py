@@ -131,4 +131,5 @@ class Editor:
     def report(self):
         self.tab("save")
         self.press("Show the report")
+        expect(self["#report-dialog"]).to_be_visible()
         return self.page.frame_locator("#report")

@@ -208,3 +208,32 @@ def test_the_board_stays_still_whatever_the_key_holds(page, width):
         editor.drawn()
         places.add(editor.where("Siam"))
     assert len(places) == 1
+
+
+@pytest.mark.long
+def test_typing_names_the_region_that_was_just_placed(page):
+    editor = Editor(page).create("Isles")
+    editor.click((200, 300))
+    page.keyboard.type("Old Forx")
+    page.keyboard.press("Backspace")
+    page.keyboard.type("t\n")
+    expect(editor["#canvas"]).to_be_focused()
+    page.mouse.dblclick(500, 300)
+    page.keyboard.type("Bay")
+    editor.click((350, 500))
+    page.keyboard.press("Control+z")
+    assert editor.map().names == ("Old Fort", "Bay")
+
+
+@pytest.mark.long
+def test_a_closed_border_between_outlines_is_a_wall_until_it_is_opened(page):
+    editor = Editor(page).open(DATA / "map-3.yaml")
+    expect(editor["#key"]).to_contain_text("Wall")
+    editor.find("east")
+    editor.type("Name", "Orient")
+    editor.press("Remove the border to South")
+    expect(editor["#canvas .walls .wall"]).to_have_count(2)
+    assert editor.map().walls == [(0, 1), (1, 2)]
+    editor.find("Orient")
+    editor.type("Add a border to", "West")
+    assert [each.walls for each in editor.map().regions] == [(), ("South",), ()]

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from browsing import Held
-from designing import Editor, three_fields
+from designing import Editor, three_fields, upload
 from playwright.sync_api import expect
 from serving import serving
 from support import DATA, source
@@ -76,8 +76,9 @@ def test_two_tabs_share_a_map_and_keep_others_apart(page):
         expect(other.dot(new)).to_be_attached()
     second.board("risk").saved()
     page.reload()
-    assert {"Inca", "Thai"} <= set(first.map("json").names)
     expect(first.tab("maps").locator("#kept a")).to_have_text(["Risk 2", "Risk"])
+    assert {"Inca", "Thai"} <= set(first.map("json").names)
+    first.tab("maps")
     first.press("Delete Risk 2")
     first.press("Bring it back")
     first["#kept a"].get_by_text("Risk 2").click()
@@ -108,11 +109,11 @@ def test_the_moves_and_the_colouring_are_kept(page):
     editor = Editor(page).open(DATA / "map-2.yaml")
     editor["#colouring"].select_option("terrain")
     editor.tab("moves")
-    editor.field("Use costs").check()
+    editor.field("Count moves, not costs").check()
     editor.saved()
     page.reload()
     expect(editor["#colouring"]).to_have_value("terrain")
-    expect(editor.tab("moves")).to_contain_text("at that border's cost")
+    expect(editor.tab("moves")).to_contain_text("whatever it costs")
 
 
 def test_what_the_first_release_kept_in_the_browser_opens_whole(page):
@@ -142,3 +143,63 @@ def test_what_the_first_release_kept_in_the_browser_opens_whole(page):
     expect(editor["#canvas image"]).to_have_count(1)
     editor.press("Accept all 1")
     editor.says("3 regions and 2 borders")
+
+
+def test_a_refused_name_is_told_and_a_half_typed_one_outlives_a_reload(page):
+    editor = Editor(page).board("risk")
+    editor.click("Peru")
+    editor.field("Name").fill("north-áfrica")
+    editor.click("Siam")
+    expect(editor["#notices"]).to_contain_text("north-áfrica")
+    editor.field("Name").fill("Thai")
+    editor.saved()
+    page.reload()
+    expect(editor.dot("Thai")).to_be_attached()
+    assert "Peru" in editor.map().names
+
+
+def test_the_page_asks_for_lasting_storage_and_says_when_work_is_in_no_file(page):
+    page.add_init_script("navigator.storage.persist = async () => !(window.wasAsked = true)")
+    editor = Editor(page).board("risk")
+    editor.saved()
+    expect(editor["#unfiled"]).to_be_hidden()
+    editor.find("Peru")
+    editor.type("Name", "Inca")
+    expect(editor["#unfiled"]).to_be_visible()
+    editor.download("csv")
+    expect(editor["#unfiled"]).to_be_visible()
+    assert page.evaluate("window.wasAsked")
+    editor.download()
+    editor.saved()
+    page.reload()
+    editor.saved()
+    expect(editor["#unfiled"]).to_be_hidden()
+    editor.press("Undo")
+    expect(editor["#unfiled"]).to_be_visible()
+
+
+def test_a_map_that_another_tab_deleted_is_not_called_saved(page):
+    first = Editor(page).board("risk")
+    first.saved()
+    second = Editor(page.context.new_page())
+    second.tab("maps")
+    assert second["#open"].bounding_box()["y"] < second["#kept"].bounding_box()["y"]
+    second.press("Delete Risk")
+    expect(first["#status"]).to_contain_text("Not saved")
+    first.press("Keep it")
+    first.saved()
+    expect(second["#kept a"]).to_have_text(["Risk"])
+
+
+def test_undo_brings_a_picture_back_and_does_nothing_behind_a_dialog(page):
+    editor = Editor(page).open(upload("board.png", three_fields()))
+    editor.tab("board")
+    editor.unfold("Picture")
+    editor.press("Take away board.png")
+    expect(editor.report().locator("h1")).to_be_visible()
+    page.keyboard.press("Control+z")
+    editor.press("Close the report")
+    expect(editor["#undo"]).to_be_enabled()
+    expect(editor["#canvas image"]).to_have_count(0)
+    editor.press("Undo")
+    expect(editor["#canvas image"]).to_have_count(1)

@@ -38,7 +38,7 @@ def test_a_files_error_is_a_finding_until_it_is_mended(page):
     editor.says("The check finds no faults")
     expect(editor.report().locator("main")).to_contain_text("no faults")
     editor.press("Close the report")
-    assert b"North,50,50,Isle,South,East,Aceh" in editor.download("conquest")
+    assert b"North,50,50,Isle,South,Aceh,East" in editor.download("conquest")
 
 
 def test_a_border_made_two_way_keeps_its_type_and_cost(page):
@@ -149,7 +149,7 @@ def test_a_map_is_playtested_and_balanced_edit_by_edit(page):
     editor.press("Balance")
     first = editor["#proposals li .link"].first.inner_text()
     editor.press("Accept")
-    expect(editor["#played"]).to_contain_text("from before the last change")
+    expect(editor["#played"]).to_contain_text(f"Made on this map: {first}")
     while editor["#proposals"].get_by_text("Reject").count():
         editor.press("Reject")
     pairs = [
@@ -175,3 +175,17 @@ def test_a_triplea_folder_opens_over_its_picture_and_goes_back_changed(page, cor
     editor.find(border.source)
     editor.press(f"Remove the border to {border.target}")
     assert border.target not in editor.map("triplea").neighbours(border.source)
+
+
+def test_costs_count_until_moves_are_chosen(page):
+    editor = Editor(page).open(upload("roads.csv", "from,to,cost\nA,B,5\nB,C,4\nA,C,20"))
+    expect(editor.tab("findings")).to_contain_text("The diameter is 9")
+    editor.tab("moves")
+    editor.field("Count moves, not costs").check()
+    editor.says("The diameter is 1")
+
+
+def test_a_games_own_format_is_offered_first(page):
+    editor = Editor(page).open(upload("isle.map", FAULTY))
+    expect(editor.tab("save").locator("[name=format]")).to_have_value("conquest")
+    expect(editor.board("risk").tab("save").locator("[name=format]")).to_have_value("yaml")

@@ -1,5 +1,6 @@
 // Borders as lines, with arrows and costs. Lines that share a pen are drawn as one path.
 import { pairKey, placeOf, regionOf } from "../document/map.js";
+import { wallsOf } from "../document/walls.js";
 import { PLAIN, routeColours } from "./colours.js";
 import { pathOf } from "./marks.js";
 import { planOf } from "./plan.js";
@@ -68,6 +69,14 @@ export function lineMarks(scene) {
   const marks = [...paths].map(([style, d]) => ({ key: style, tag: "path", style, d }));
   const isHead = ({ style }) => style.startsWith("fill");
   return { lines: marks.filter((it) => !isHead(it)), heads: marks.filter(isHead) };
+}
+
+/** A white edge keeps a wall in sight on the darkest colour. */
+export function wallMarks({ map }) {
+  return wallsOf(map).flatMap(({ names, lines }) => {
+    const d = lines.map(([from, to]) => `M${from}L${to}`).join("");
+    return ["edge", "wall"].map((part) => ({ key: names + part, tag: "path", class: part, d }));
+  });
 }
 
 /** Draw the borders that are proposed, and those proposed for closing. */

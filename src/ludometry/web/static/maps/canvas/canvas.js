@@ -3,15 +3,16 @@
 // A scene is {map, picture, fill, pen, isUnused, selection, chosenPair, proposals, hidden}.
 import { svg } from "../../shared/dom.js";
 import { placeOf } from "../document/map.js";
-import { borderNotes, lineMarks, proposalMarks, shownLinks } from "./border-marks.js";
+import { distanceToLine } from "../document/outlines.js";
+import { borderNotes, lineMarks, proposalMarks, shownLinks, wallMarks } from "./border-marks.js";
 import { apart } from "./gestures.js";
 import { Layer, pathOf } from "./marks.js";
-import { boxOfRegions, distanceToLine, frameOf, planOf } from "./plan.js";
+import { boxOfRegions, frameOf, planOf } from "./plan.js";
 import { areaMarks, chosenAreaMarks, dotMarks, labelMarks, radiusOf } from "./region-marks.js";
 import { View } from "./view.js";
 
 const READABLE_ROOM = 70; // Pixels between regions at which most of their names fit.
-const SCALED = ["picture", "areas", "chosen-areas"];
+const SCALED = ["picture", "areas", "chosen-areas", "walls"];
 const UNSCALED = ["lines", "heads", "proposals", "dots", "labels", "sketch"];
 
 function hatching(id) {
@@ -119,6 +120,7 @@ export class Canvas {
       picture: picture ? [pictureMark(picture)] : [],
       areas: areaMarks(scene),
       "chosen-areas": chosenAreaMarks(scene),
+      walls: wallMarks(scene),
       ...lineMarks(scene),
       proposals: proposalMarks(scene),
       dots: dotMarks(scene),

@@ -76,10 +76,3 @@ export function frameOf(map, picture) {
   const room = picture || map.regions[0].shape ? 0 : spacing / 3;
   return [low.map((value) => value - room), high.map((value) => value + room)];
 }
-
-export function distanceToLine([x, y], [[fromX, fromY], [toX, toY]]) {
-  const [across, down] = [toX - fromX, toY - fromY];
-  const along = ((x - fromX) * across + (y - fromY) * down) / (across ** 2 + down ** 2 || 1);
-  const share = Math.max(0, Math.min(1, along));
-  return Math.hypot(fromX + share * across - x, fromY + share * down - y);
-}

@@ -16,6 +16,8 @@ const SETTINGS = {
 };
 const listeners = [];
 
+export const pictureIn = ({ steps, at, files }) => files[steps[at].picture ?? "picture"];
+
 export const desk = {
   record: null, // As on the shelf.
   session: 0, // Counts the maps opened, so that an answer about an earlier one can be told.
@@ -26,6 +28,13 @@ export const desk = {
   answers: {}, // What the server has said about this map, by question.
   get map() {
     return this.record?.steps[this.record.at];
+  },
+  get picture() {
+    return this.record && pictureIn(this.record);
+  },
+  /** Whether a file holds the map as it is now. */
+  get isFiled() {
+    return this.record.filed === this.map;
   },
   get settings() {
     return { ...SETTINGS, ...this.record?.settings };
@@ -74,4 +83,16 @@ export const redo = () => canRedo() && amend({ at: desk.record.at + 1 });
 export const select = (selection) => update({ selection });
 export const set = (settings) => amend({ settings: { ...desk.record.settings, ...settings } });
 export const attach = (files) => amend({ files: { ...desk.record.files, ...files } });
+export const markFiled = (map) => amend({ filed: map });
+
+/** Draw the map over another picture, or none, as a step. One that no step shows is let go. */
+export function usePicture(picture) {
+  const key = `picture ${Date.now()}`;
+  edit((map) => ({ ...map, picture: key }));
+  const isShown = (name) => desk.record.steps.some((step) => step.picture === name);
+  const files = Object.entries({ ...desk.record.files, [key]: picture });
+  const needed = files.filter(([name]) => !name.startsWith("picture ") || isShown(name));
+  amend({ files: Object.fromEntries(needed) });
+}
+
 export const note = (answers) => update({ answers: { ...desk.answers, ...answers } });

@@ -1,10 +1,16 @@
 // Keeps the desk, the shelf and the page's address in step.
-import { newName, numbered, spelling } from "../document/map.js";
+import { isTaken, newName, numbered } from "../document/map.js";
 import { withFile } from "../document/renames.js";
 import { desk, edit, lay, onChange, update } from "./desk.js";
 import * as shelf from "./shelf.js";
 
-export const kept = { titles: [], trouble: "", isSaving: false };
+export const kept = {
+  titles: [],
+  trouble: "",
+  isSaving: false,
+  hasFailed: false,
+  isLasting: false,
+};
 const revisions = new Map(); // By id, the revision that this tab last read or wrote.
 let lastKept = null;
 let turn = Promise.resolve();
@@ -12,6 +18,7 @@ let turn = Promise.resolve();
 /** Reads and writes take turns, so that each sees the revision that the last one left. */
 function inTurn(work) {
   turn = turn.then(work).catch(() => {
+    kept.hasFailed = true;
     kept.trouble = "This browser is not keeping your maps. Download them before you leave.";
     update();
   });
@@ -26,7 +33,7 @@ async function relist() {
 const namesBeside = (id) => kept.titles.filter((it) => it.id !== id).map((it) => it.name);
 
 function freeName(name) {
-  return spelling(namesBeside(), name) ? numbered(name, [...namesBeside(), `${name} 1`]) : name;
+  return isTaken(namesBeside(), name) ? numbered(name, [...namesBeside(), `${name} 1`]) : name;
 }
 
 /** A number that tells maps apart on the shelf is no part of what is downloaded. */
@@ -51,23 +58,39 @@ async function write(record, withFiles) {
   } else await write(copy, true);
 }
 
+let hasAsked = false;
+
+/** A browser may clear what a site keeps, unless it agrees not to. Some ask the user. */
+async function askToLast() {
+  if (hasAsked) return;
+  hasAsked = true;
+  kept.isLasting = Boolean(await navigator.storage?.persist());
+  update();
+}
+
+export const isDeleted = () =>
+  Boolean(desk.record) && !kept.isSaving && !kept.titles.some(({ id }) => id === desk.record.id);
+export const keepAgain = () => update({ record: { ...desk.record } });
+
 const unsaved = new Map(); // By id, the latest record that waits to be written.
 
 function keepChanges() {
   const { record } = desk;
   if (!record || record === lastKept) return;
   const waiting = unsaved.get(record.id);
-  const withFiles = waiting?.withFiles || record.files !== lastKept?.files;
+  const withFiles = waiting?.withFiles || kept.hasFailed || record.files !== lastKept?.files;
   lastKept = record;
   unsaved.set(record.id, { record, withFiles });
   kept.isSaving = true;
+  if (!desk.isFiled) askToLast();
   if (waiting) return;
   inTurn(async () => {
     const latest = unsaved.get(record.id);
     unsaved.delete(record.id);
     await write(latest.record, latest.withFiles);
-    kept.isSaving = unsaved.size > 0;
-    await relist();
+    kept.titles = await shelf.titles();
+    Object.assign(kept, { isSaving: unsaved.size > 0, hasFailed: false });
+    update();
   });
 }
 
@@ -100,12 +123,12 @@ function followOtherTab(id) {
 }
 
 /** Put a new map on the shelf and on the desk, under a name that no other has. */
-export function begin(map, files = {}, settings = {}) {
+export function begin(map, files = {}, settings = {}, { isFiled = false } = {}) {
   const first = shelved(map, freeName(map.name));
   const id = shelf.newId();
   kept.titles = [{ id, name: first.name, regions: map.regions.length }, ...kept.titles];
   history.pushState(null, "", `#${id}`);
-  lay({ id, steps: [first], at: 0, settings, files: { ...files, first } });
+  lay({ id, steps: [first], at: 0, settings, filed: isFiled && first, files: { ...files, first } });
 }
 
 export function retitle(typed) {
@@ -138,4 +161,5 @@ export async function resume() {
   const isKept = kept.titles.some(({ id }) => `#${id}` === location.hash);
   if (!isKept && kept.titles.length) history.replaceState(null, "", `#${kept.titles[0].id}`);
   await followAddress();
+  if (desk.record && !desk.isFiled) askToLast();
 }

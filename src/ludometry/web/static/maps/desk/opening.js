@@ -36,7 +36,7 @@ function mapOf({ map, places, findings = [], suggestions = [], original }) {
 }
 
 export async function openBoard(name) {
-  begin(mapOf(await api(`maps/boards/${name}`)));
+  begin(mapOf(await api(`maps/boards/${name}`)), {}, {}, { isFiled: true });
 }
 
 /** Open each map among some files, the first one last. Give what is to be said about them. */
@@ -59,6 +59,6 @@ export async function openFiles(files, choices) {
   }
   const picture = await pictureFor(reply, files).catch(failed);
   const settings = reply.tickets ? { tickets: reply.tickets, colouring: "traffic" } : {};
-  begin(mapOf(reply), { picture, original: reply.original }, settings);
+  begin(mapOf(reply), { picture, original: reply.original }, settings, { isFiled: !reply.picture });
   return notices;
 }

@@ -1,6 +1,8 @@
+// What earlier releases kept in the browser, in today's form.
+//
 // The first release kept one history of {map, starts, suggestions, picture}, in which opening
 // another map was a step like any other. Here each map in it gets a history of its own.
-import { blankMap } from "../document/map.js";
+import { blankMap, startsKey } from "../document/map.js";
 
 function asMap({ map: { rest, regions, borders }, suggestions = [] }) {
   const { "ludometry-map": _format, ...details } = rest;
@@ -26,4 +28,13 @@ export function releasedMaps(history) {
     const files = { first: steps[0], picture: states.at(-1).picture };
     return { steps, at: steps.length - 1, settings: {}, files };
   });
+}
+
+/** Work with no version kept a handicap among the rules, where it held for any starts. */
+export function upToDate(work) {
+  const { play, resting = [] } = work.settings;
+  const { armies = [], ...rules } = play?.rules ?? {};
+  if (work.version || armies.length < 2) return work;
+  const handicaps = { [startsKey(work.steps[work.at], resting)]: armies };
+  return { ...work, settings: { ...work.settings, play: { ...play, rules, handicaps } } };
 }

@@ -10,11 +10,12 @@ const placed = () => toDocument(settled(desk.map));
 async function reshape(path, body, chosen) {
   const reply = await ask(path, body);
   if (!reply) return;
-  const next = ({ suggestions, faults, file }) => ({
+  const next = ({ suggestions, faults, file, picture }) => ({
     ...fromDocument(reply.map),
     suggestions,
     faults,
     file,
+    picture,
   });
   edit(next, { selection: [chosen] });
 }
@@ -29,6 +30,6 @@ export function split(name, line) {
 export function pick([x, y]) {
   const name = nextName(desk.map);
   const map = new File([JSON.stringify(placed())], "the map");
-  const picture = new File([desk.record.files.picture.blob], desk.record.files.picture.file);
+  const picture = new File([desk.picture.blob], desk.picture.file);
   return reshape("pick", formData({ map, picture, x, y, name }), name);
 }

@@ -1,12 +1,15 @@
 // The maps that this browser keeps, which all its tabs share. Each has three entries:
 //
-//   title:ID  {id, revision, name, regions, savedAt}, to list it by
-//   work:ID   {steps, at, settings}: its history, the step that is shown, and how it is looked at
-//   files:ID  {first, picture, original}: what it was opened with
+//   title:ID  {id, revision, name, regions, savedAt, isFiled}, to list it by
+//   work:ID   {version, steps, at, settings, filed}: its history, the step that is shown, how it is
+//             looked at, and the step that a file holds
+//   files:ID  {first, picture, original, played}: what it was opened with, any later pictures, and
+//             the last answer of play
 import { resultOf, transact } from "../../shared/memory.js";
-import { releasedMaps } from "./released.js";
+import { releasedMaps, upToDate } from "./released.js";
 
 const tabs = new BroadcastChannel("ludometry-maps");
+const VERSION = 3;
 const PARTS = ["title", "work", "files"];
 
 export const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
@@ -27,14 +30,15 @@ export function take(id) {
   return transact("readonly", async (store) => {
     const parts = PARTS.map((part) => resultOf(store.get(`${part}:${id}`)));
     const [title, work, files] = await Promise.all(parts);
-    return title && { id, revision: title.revision, ...work, files };
+    return title && { id, revision: title.revision, ...upToDate(work), files };
   });
 }
 
 function write(store, { id, revision, files, ...work }, { withFiles, savedAt = Date.now() }) {
   const { name, regions } = work.steps[work.at];
-  store.put({ id, revision, name, regions: regions.length, savedAt }, `title:${id}`);
-  store.put(work, `work:${id}`);
+  const isFiled = work.filed === work.steps[work.at];
+  store.put({ id, revision, name, regions: regions.length, savedAt, isFiled }, `title:${id}`);
+  store.put({ ...work, version: VERSION }, `work:${id}`);
   if (withFiles) store.put(files, `files:${id}`);
 }
 

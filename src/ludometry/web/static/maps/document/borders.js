@@ -1,10 +1,11 @@
 // Edits of borders. One that is not needed, or whose regions have gone, changes nothing.
 import { hasBorder, pairKey, regionOf, tracksOf, withFields } from "./map.js";
+import { withoutWall, withWall } from "./walls.js";
 
 export function withBorder(map, from, to) {
   if (from === to) throw new Error("A region cannot border itself. Choose another.");
   const canJoin = regionOf(map, from) && regionOf(map, to) && !hasBorder(map, from, to);
-  return canJoin ? { ...map, borders: [...map.borders, { from, to }] } : map;
+  return canJoin ? { ...withoutWall(map, from, to), borders: [...map.borders, { from, to }] } : map;
 }
 
 export const withBorders = (map, pairs) => pairs.reduce((it, ends) => withBorder(it, ...ends), map);
@@ -14,7 +15,9 @@ export function withoutTracks(map, tracks) {
   return gone.size ? { ...map, borders: map.borders.filter((each) => !gone.has(each)) } : map;
 }
 
-export const withoutBorder = (map, one, other) => withoutTracks(map, tracksOf(map, one, other));
+/** Between two outlines that touch, this leaves a wall. */
+export const withoutBorder = (map, one, other) =>
+  withWall(withoutTracks(map, tracksOf(map, one, other)), one, other);
 
 /** Lay a second route beside this one. */
 export const withTrackDoubled = (map, track) => ({

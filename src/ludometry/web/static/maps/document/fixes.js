@@ -4,6 +4,7 @@ import { membersOf, withContinents, withEntry, withoutEntry } from "./features.j
 import { continentsOf, hasBorder, neighboursOf, placeOf, regionOf } from "./map.js";
 import { withoutRegions, withRegion } from "./regions.js";
 import { namesakesOf, withNamesakeApart } from "./renames.js";
+import { withWall } from "./walls.js";
 
 /** Keep a file's findings with its map, each with the neighbours that its region then had. */
 export function withFaults(map, findings) {
@@ -95,6 +96,10 @@ export function fixesFor(map, finding) {
     case "one_way_border":
       return [["Make two-way", (it) => madeTwoWay(it, ...regions)]];
     case "touching_without_border":
+      return [
+        ["Add the border", (it) => withBorder(it, ...regions)],
+        ["Make it a wall", (it) => withWall(it, ...regions)],
+      ];
     case "canal_without_border":
       return [["Add the border", (it) => withBorder(it, ...regions)]];
     case "long_border":

@@ -7,8 +7,10 @@
 //   suggestions  [{regions, reason}]: the borders that tracing was unsure of
 //   faults       what was wrong in the file, which the map itself no longer shows
 //   file         what was renamed since it was read, if anything: see renames.js
+//   picture      which of the record's files it is drawn over, if not the one it was opened with
+import { nameKey } from "../../shared/names.js";
 
-const FORMAT = 2;
+const FORMAT = 3;
 export const MOST_REGIONS = 3000;
 
 export function blankMap(name) {
@@ -39,6 +41,7 @@ export function toDocument(map) {
     suggestions: _suggestions,
     faults: _faults,
     file: _file,
+    picture: _picture,
     ...rest
   } = map;
   const joined = new Set();
@@ -114,6 +117,14 @@ export const terrainsOf = (map) => distinct(map.regions.map((each) => each.terra
 export const routesOf = (map) => distinct(map.borders.map((each) => each.type ?? "plain"));
 export const factionsOf = (map) => distinct(map.regions.flatMap((it) => [it.start, it.owner]));
 
+/** Give a text that stands for who plays, in order, and where they may begin. */
+export function startsKey(map, resting) {
+  const own = (faction, key) =>
+    map.regions.filter((it) => it[key] === faction).map((it) => it.name);
+  const playing = factionsOf(map).filter((faction) => !resting.includes(faction));
+  return JSON.stringify(playing.map((faction) => [own(faction, "start"), own(faction, "owner")]));
+}
+
 /** Spell a name as a map file would be read. */
 export function tidy(text) {
   return text
@@ -122,9 +133,20 @@ export function tidy(text) {
     .trim();
 }
 
-export const spelling = (names, typed) =>
-  names.find((name) => name === tidy(typed)) ??
-  names.find((name) => name.toLowerCase() === tidy(typed).toLowerCase());
+const speltAlike = (names, typed) => {
+  const key = nameKey(typed);
+  return names.filter((name) => nameKey(name) === key);
+};
+
+/** Find which of some names a typed one means. An exact spelling always wins. */
+export function spelling(names, typed) {
+  if (names.includes(tidy(typed))) return tidy(typed);
+  const alike = speltAlike(names, typed);
+  if (alike.length > 1) throw new Error(`That could be ${alike.join(" or ")}. Spell it exactly.`);
+  return alike[0];
+}
+
+export const isTaken = (names, typed) => speltAlike(names, typed).length > 0;
 
 /** Find the region that a typed name means. */
 export function knownName(map, typed) {
@@ -136,14 +158,14 @@ export function knownName(map, typed) {
 /** Check a name for a new `thing`, which none of the `others` may have. */
 export function newName(typed, others, thing) {
   if (!tidy(typed)) throw new Error(`A ${thing} needs a name.`);
-  if (spelling(others, typed)) throw new Error(`Another ${thing} has that name. Choose a new one.`);
+  if (isTaken(others, typed)) throw new Error(`Another ${thing} has that name. Choose a new one.`);
   return tidy(typed);
 }
 
 /** Give the first of "Stem 1", "Stem 2" and so on that is free. */
 export function numbered(stem, others) {
-  const taken = new Set(others.map((name) => name.toLowerCase()));
+  const taken = new Set(others.map(nameKey));
   let number = 1;
-  while (taken.has(`${stem} ${number}`.toLowerCase())) number += 1;
+  while (taken.has(nameKey(`${stem} ${number}`))) number += 1;
   return `${stem} ${number}`;
 }

@@ -26,3 +26,10 @@ export function boxOf(points) {
 }
 
 export const boxOfShape = cached((shape) => boxOf(ringsOf(shape).flat()));
+
+export function distanceToLine([x, y], [[fromX, fromY], [toX, toY]]) {
+  const [across, down] = [toX - fromX, toY - fromY];
+  const along = ((x - fromX) * across + (y - fromY) * down) / (across ** 2 + down ** 2 || 1);
+  const share = Math.max(0, Math.min(1, along));
+  return Math.hypot(fromX + share * across - x, fromY + share * down - y);
+}

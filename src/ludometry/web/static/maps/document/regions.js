@@ -76,7 +76,7 @@ export function withCoast(map, name, coast, neighbours) {
 export const coastsOf = (region) =>
   Object.keys(region.coasts ?? {}).map((coast) => `${region.name} (${coast})`);
 
-/** Pair each way in which a coast or canal may name a region with what replaces it, or null. */
+/** Pair each way in which a coast, wall or canal may name a region with what replaces it, or null. */
 function mentionsOf(map, old, name) {
   const region = regionOf(map, old) ?? { name: old };
   return [old, ...coastsOf(region)].map((each) => [each, name && name + each.slice(old.length)]);
@@ -85,10 +85,12 @@ function mentionsOf(map, old, name) {
 function withMentions(map, replacements) {
   const replaced = (each) => (replacements.has(each) ? (replacements.get(each) ?? []) : each);
   const within = (lists) => mapValues(lists, (names) => names.flatMap(replaced));
+  const changed = (it) =>
+    withFields(it, { coasts: it.coasts && within(it.coasts), walls: it.walls?.flatMap(replaced) });
   return {
     ...map,
     canals: mapValues(map.canals, within),
-    regions: map.regions.map((it) => (it.coasts ? { ...it, coasts: within(it.coasts) } : it)),
+    regions: map.regions.map((it) => (it.coasts || it.walls ? changed(it) : it)),
   };
 }
 

@@ -1,7 +1,7 @@
 // The Board panel: what belongs to the whole map.
 import { attempt } from "../../shared/action.js";
 import { el } from "../../shared/dom.js";
-import { attach, desk, edit } from "../desk/desk.js";
+import { desk, edit, usePicture } from "../desk/desk.js";
 import { retitle } from "../desk/keeping.js";
 import { pictureOf } from "../desk/opening.js";
 import { membersOf, withEntry, withEntryRenamed, withoutEntry } from "../document/features.js";
@@ -98,14 +98,14 @@ function canal(own, give) {
 }
 
 function picture() {
-  const { picture: shown } = desk.record.files;
+  const shown = desk.picture;
   const onchange = ({ currentTarget: input }) =>
     attempt(input, async () => {
       const { session } = desk;
       const chosen = await pictureOf(input.files[0]);
       input.value = "";
       if (session !== desk.session) return;
-      attach({ picture: chosen });
+      usePicture(chosen);
       canvas.fit();
     });
   return [
@@ -115,7 +115,7 @@ function picture() {
       "A picture to draw over",
       el("input", { type: "file", accept: "image/*", onchange }),
     ),
-    keys(shown && action(`Take away ${shown.file}`, () => attach({ picture: undefined }))),
+    keys(shown && action(`Take away ${shown.file}`, () => usePicture(undefined))),
   ];
 }
 

@@ -2,7 +2,7 @@
 import { attempt, once } from "../../shared/action.js";
 import { el } from "../../shared/dom.js";
 import { present } from "../../shared/patch.js";
-import { update } from "../desk/desk.js";
+import { note, update } from "../desk/desk.js";
 import { tidy } from "../document/map.js";
 import { canvas } from "../stage/scene.js";
 
@@ -14,10 +14,19 @@ export const heading = (text) => el("h2", {}, text);
 export const counted = (count, thing) =>
   `${count.toLocaleString("en")} ${thing}${count === 1 ? "" : "s"}`;
 
+/** A refusal is noted too, since its field may be gone by the time that it is read. */
 const acting =
   (act) =>
   ({ currentTarget: control }) =>
-    attempt(control, () => act(control));
+    attempt(control, () => {
+      try {
+        act(control);
+      } catch (error) {
+        note({ refusal: `“${control.value}” was not taken. ${error.message}` });
+        throw error;
+      }
+      note({ refusal: undefined });
+    });
 
 /** `list` is the id of the values to offer. */
 export function text(label, value, act, attributes = {}) {

@@ -3,7 +3,7 @@ import { attempt, onSubmit } from "../../shared/action.js";
 import { api } from "../../shared/api.js";
 import { $, el, setOptions } from "../../shared/dom.js";
 import { aboutMap, follow } from "../desk/asking.js";
-import { desk, note, update } from "../desk/desk.js";
+import { desk, note, pictureIn, update } from "../desk/desk.js";
 import { begin, discard, kept } from "../desk/keeping.js";
 import { openBoard, openFiles } from "../desk/opening.js";
 import { take } from "../desk/shelf.js";
@@ -72,15 +72,18 @@ follow("comparison", {
 });
 
 async function compareWith(id) {
-  const { steps, at, files } = await take(id);
+  const record = await take(id);
+  const map = record.steps[record.at];
   note({
-    rival: { map: steps[at], title: steps[at].name, picture: files.picture },
+    rival: { map, title: map.name, picture: pictureIn(record) },
     comparison: undefined,
   });
 }
 
 function compareWithFirst() {
-  const { first, picture } = desk.record.files;
+  const { files } = desk.record;
+  const { first } = files;
+  const picture = pictureIn({ steps: [first], at: 0, files });
   note({
     rival: { map: first, title: "As first opened", picture, isEarlier: true },
     comparison: undefined,
@@ -99,7 +102,7 @@ async function restore() {
 }
 
 function keptItem(title) {
-  const { id, name, regions } = title;
+  const { id, name, regions, isFiled } = title;
   const isOpen = id === desk.record?.id;
   const canCompare =
     desk.map?.regions.length > 0 && (isOpen ? desk.record.files.first.regions.length : regions) > 0;
@@ -108,7 +111,7 @@ function keptItem(title) {
     "li",
     { "data-key": id },
     el("a", { href: `#${id}`, "aria-current": isOpen ? "true" : null }, name),
-    el("small", {}, counted(regions, "region")),
+    el("small", {}, counted(regions, "region"), isFiled ? "" : ", in no file"),
     keys(
       canCompare &&
         (isOpen

@@ -20,6 +20,11 @@ import {
 const BUSIEST = 10;
 const change = (fields) => set({ movement: withFields(desk.settings.movement, fields) });
 
+function countMoves(isOn) {
+  const { weighted: _weighted, ...others } = desk.settings.movement;
+  set({ movement: isOn ? { ...others, weighted: false } : others });
+}
+
 function unitsOf(map) {
   const [own, terrains] = [Object.keys(map.units), terrainsOf(map)];
   if (own.length || !terrains.includes("water")) return own;
@@ -40,7 +45,7 @@ function movementFields(map, movement) {
   const canals = Object.keys(map.canals);
   return [
     choice("Unit", units, unit, (it) => change({ unit: it })),
-    flag("Use costs", "weighted"),
+    check("Count moves, not costs", movement.weighted === false, countMoves),
     flag("Cross one-way borders both ways", "two_way"),
     flag("Enter impassable regions", "through"),
     folded(

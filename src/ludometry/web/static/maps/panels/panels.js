@@ -2,7 +2,7 @@
 import { $, el, notices } from "../../shared/dom.js";
 import { patch } from "../../shared/patch.js";
 import { desk, note, update } from "../desk/desk.js";
-import { kept } from "../desk/keeping.js";
+import { isDeleted, keepAgain, kept } from "../desk/keeping.js";
 import { distinct, factionsOf, inOrder, routesOf, terrainsOf } from "../document/map.js";
 import { namesOf } from "../document/regions.js";
 import { boardPanel } from "./board.js";
@@ -14,6 +14,7 @@ import { playPanel } from "./play.js";
 import { editPanel } from "./regions.js";
 import { savePanel } from "./saving.js";
 import { startsPanel } from "./starts.js";
+import { resumeTyping } from "./typing.js";
 
 const PANELS = {
   maps: mapsPanel,
@@ -49,12 +50,17 @@ function showOffers(map) {
 
 function showNotices() {
   const ofOpening = desk.tab === "findings" ? (desk.answers.notices ?? []) : [];
-  const texts = [kept.trouble, ...ofOpening].filter(Boolean);
+  const refusal = !$(`#panel-${desk.tab} [aria-invalid]`) && desk.answers.refusal;
+  const texts = [kept.trouble, refusal, ...ofOpening].filter(Boolean);
   function dismiss() {
     kept.trouble = "";
-    note({ notices: [] });
+    note({ notices: [], refusal: undefined });
   }
-  patch($("#notices"), [texts.length > 0 && el("div", {}, notices(texts), action("OK", dismiss))]);
+  patch($("#notices"), [
+    texts.length > 0 && el("div", {}, notices(texts), action("OK", dismiss)),
+    isDeleted() &&
+      el("div", {}, notices(["Another tab has deleted this map."]), action("Keep it", keepAgain)),
+  ]);
 }
 
 export function showPanels() {
@@ -69,9 +75,11 @@ export function showPanels() {
   const findings = map ? allFindings() : [];
   $("#tab-findings").dataset.worst = findings[0]?.severity ?? "";
   $("#panel").hidden = !tab;
-  showNotices();
   if (tab !== shown.tab) $("#panel").scrollTop = 0;
   if (map && map !== shown.map) showOffers(map);
   if (tab) patch($(`#panel-${tab} > .live`), [PANELS[tab]()]);
-  shown = { map, tab };
+  queueMicrotask(showNotices); // By then, a refusal has been put beside its field.
+  const isNew = map && desk.session !== shown.session;
+  shown = { map, tab, session: desk.session };
+  if (isNew) resumeTyping().catch(() => {}); // A browser that keeps nothing has none.
 }

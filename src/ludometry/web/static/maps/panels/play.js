@@ -1,10 +1,22 @@
 // The Play panel: the playtest, starts by play, and edits that balance the map.
 import { api } from "../../shared/api.js";
-import { el } from "../../shared/dom.js";
-import { aboutMap, ask, factionsAsked, isCurrent, playing } from "../desk/asking.js";
-import { desk, edit, note, set, update } from "../desk/desk.js";
+import { el, notices } from "../../shared/dom.js";
+import { playing } from "../desk/asking.js";
+import { attach, desk, edit, set, update } from "../desk/desk.js";
+import {
+  areInUse,
+  changePlay,
+  handicap,
+  isDealt,
+  isOld,
+  lastPlayed,
+  play,
+  proposalsOf,
+  remarksOn,
+  setHandicap,
+} from "../desk/playing.js";
 import { isMade, withProposed } from "../document/fixes.js";
-import { factionsOf, regionOf, withFields } from "../document/map.js";
+import { withFields } from "../document/map.js";
 import {
   action,
   check,
@@ -39,62 +51,48 @@ function knownStyles() {
   return styles;
 }
 
-const change = (fields) => set({ play: withFields(desk.settings.play, fields) });
 const changeRules = (fields) =>
-  change({ rules: withFields(desk.settings.play.rules ?? {}, fields) });
-const isDealt = () => desk.settings.play.isDealt || playing().length < 2;
-
-function settingsAsked() {
-  const { rules = {}, seed = 0 } = desk.settings.play;
-  return { rules, seed };
-}
-
-/** Each question replaces the last one's answer. `played` holds the games to show and report. */
-function show(answers) {
-  note({ played: undefined, even: undefined, balance: undefined, ...answers });
-}
+  changePlay({ rules: withFields(desk.settings.play.rules ?? {}, fields) });
 
 async function playtest() {
-  const opening = isDealt() ? { players: desk.settings.players } : { factions: factionsAsked() };
-  const asked = { ...settingsAsked(), ...opening };
-  const played = await ask("playtest", { ...aboutMap(), ...asked });
-  if (!played) return;
-  show({ played: { ...played, asked } });
-  set({ colouring: "fighting" });
+  if (await play("playtest")) set({ colouring: "fighting" });
 }
 
-async function findEvenStarts() {
-  const even = await ask("even-starts", {
-    ...aboutMap(),
-    ...settingsAsked(),
-    players: desk.settings.players,
-  });
-  if (!even) return;
-  const asked = { ...settingsAsked(), starts: even.starts };
-  show({ even, played: { ...even.playtest, html: even.html, about: even.about, asked } });
-}
-
-async function balance() {
+function balance() {
   if (playing().length < 2) throw new Error("Balancing needs starts. Place or find at least two.");
-  const { locks = [], handicap = false, keepsSelected } = desk.settings.play;
+  const { locks = [], handicap: givesArmies = false, keepsSelected } = desk.settings.play;
   const selected = desk.isBorder ? [desk.selection] : desk.selection;
-  const asked = {
-    factions: factionsAsked(),
-    handicap,
+  return play(givesArmies ? "handicap" : "balance", {
+    handicap: givesArmies,
     locks: [...locks, ...(keepsSelected ? selected : [])],
-  };
-  const found = await ask("balance", { ...aboutMap(), ...settingsAsked(), ...asked });
-  if (found) note({ balance: found, even: undefined });
+  });
 }
 
-function armiesIn(typed) {
+/** One number is a rule of the game. Several are a handicap, for the starts that play now. */
+function giveArmies(typed) {
   const armies = typed
     .split(/[\s,;]+/)
     .filter(Boolean)
     .map(Number);
-  if (!armies.every(Number.isInteger))
+  const isHandicap = armies.length > 1;
+  if (!armies.every(Number.isInteger) || (isHandicap && armies.length !== playing().length))
     throw new Error("Give one whole number, or one for each start, as 5, 8, 6.");
-  return armies;
+  setHandicap(isHandicap && armies);
+  if (!isHandicap) changeRules({ armies });
+}
+
+function handicapLine() {
+  const isUsed = handicap() && !isDealt();
+  if (!isUsed)
+    return (
+      desk.settings.play.handicaps &&
+      quiet("No handicap: each holds only for the starts that it was made for.")
+    );
+  const armies = playing().map((faction, at) => `${faction} has ${handicap()[at]}`);
+  return [
+    quiet(`Handicap, in armies a home: ${armies.join(", ")}.`),
+    keys(action("Remove the handicap", () => setHandicap())),
+  ];
 }
 
 function rulesFields({ rules = {}, seed }) {
@@ -104,16 +102,15 @@ function rulesFields({ rules = {}, seed }) {
       placeholder: usual,
     });
   const among = (label, key, options) =>
-    choice(label, options, rules[key] ?? options[0][0], (it) => changeRules({ [key]: it }));
+    choice(label, options, rules[key] ?? options[0][0], (it) =>
+      changeRules({ [key]: it !== options[0][0] && it }),
+    );
   return folded(
     "The game's rules",
     row(
-      text(
-        "Armies on a home",
-        rules.armies?.join(", "),
-        (it) => changeRules({ armies: armiesIn(it) }),
-        { placeholder: 5 },
-      ),
+      text("Armies on a home", (handicap() ?? rules.armies)?.join(", "), giveArmies, {
+        placeholder: 5,
+      }),
       whole("Neutral armies", "neutral", 2),
     ),
     row(
@@ -133,7 +130,7 @@ function rulesFields({ rules = {}, seed }) {
     ),
     row(
       whole("Most rounds", "rounds", 150),
-      number("Seed", seed, (it) => change({ seed: it }), { step: 1, placeholder: 0 }),
+      number("Seed", seed, (it) => changePlay({ seed: it }), { step: 1, placeholder: 0 }),
     ),
     checks("Only these styles, if any", knownStyles(), rules.styles ?? [], (it) =>
       changeRules({ styles: it }),
@@ -141,25 +138,27 @@ function rulesFields({ rules = {}, seed }) {
   );
 }
 
-function balanceFields({ locks = [], handicap, keepsSelected }) {
+function balanceFields({ locks = [], handicap: givesArmies, keepsSelected }) {
   const toggled = (lock, isOn) =>
     Object.keys(LOCKS).filter((it) => (it === lock ? isOn : locks.includes(it)));
   return folded(
     "What balancing may not touch",
     Object.entries(LOCKS).map(([lock, title]) =>
-      check(title, locks.includes(lock), (isOn) => change({ locks: toggled(lock, isOn) })),
+      check(title, locks.includes(lock), (isOn) => changePlay({ locks: toggled(lock, isOn) })),
     ),
-    check("What is selected", Boolean(keepsSelected), (isOn) => change({ keepsSelected: isOn })),
-    check("The map: give armies as a handicap", Boolean(handicap), (isOn) =>
-      change({ handicap: isOn }),
+    check("What is selected", Boolean(keepsSelected), (isOn) =>
+      changePlay({ keepsSelected: isOn }),
+    ),
+    check("The map: give armies as a handicap", Boolean(givesArmies), (isOn) =>
+      changePlay({ handicap: isOn }),
     ),
   );
 }
 
 function proposalItem(proposal) {
-  const { balance: found } = desk.answers;
+  const played = lastPlayed();
   const reject = () =>
-    note({ balance: { ...found, edits: found.edits.filter((it) => it !== proposal) } });
+    attach({ played: { ...played, rejected: [...played.rejected, proposal.text] } });
   const buttons = [
     action("Accept", () => edit((map) => withProposed(map, proposal))),
     action("Reject", reject),
@@ -172,42 +171,40 @@ function proposalItem(proposal) {
   );
 }
 
-function balanceOffers({ armies, edits }) {
-  if (!armies.length) return el("ul", { class: "plain", id: "proposals" }, edits.map(proposalItem));
-  return keys(
-    action("Playtest with this handicap", () => {
-      changeRules({ armies });
-      return playtest();
-    }),
-  );
+function offers(played) {
+  const { starts, armies } = played.reply;
+  function playWithHandicap() {
+    setHandicap(armies);
+    changePlay({ isDealt: false });
+    return playtest();
+  }
+  switch (played.kind) {
+    case "balance":
+      return el("ul", { class: "plain", id: "proposals" }, proposalsOf(played).map(proposalItem));
+    case "handicap":
+      return (
+        armies.length > 0 &&
+        !isOld(played) &&
+        keys(action("Playtest with this handicap", playWithHandicap))
+      );
+    case "even-starts":
+      return !areInUse(starts) && keys(offerOf(starts), link("Show them", starts));
+    default:
+      return null;
+  }
 }
 
-function result({ played, even, balance: found }) {
-  const shown = found ?? played;
-  if (!shown)
+function result(played) {
+  if (!played)
     return quiet("Simple players fight a game like Risk on this map, thousands of times.");
-  const isUsed = () =>
-    factionsOf(desk.map).length === even.starts.length &&
-    even.starts.every((it) => regionOf(desk.map, it)?.start);
   return [
-    part(
-      "div",
-      {},
-      !isCurrent(shown) &&
-        el("p", { class: "notice" }, "These figures are from before the last change."),
-    ),
-    part(
-      "div",
-      {},
-      found && balanceOffers(found),
-      even && !isUsed() && keys(offerOf(even.starts), link("Show them", even.starts)),
-    ),
-    told(shown.html),
+    part("div", {}, notices(remarksOn(played))),
+    part("div", {}, offers(played)),
+    told(played.reply.html),
   ];
 }
 
 export function playPanel() {
-  const { play } = desk.settings;
   const openings = [
     ...(playing().length > 1 ? [["starts", "The map's starts"]] : []),
     ["deal", "A random deal"],
@@ -215,17 +212,18 @@ export function playPanel() {
   return [
     row(
       choice("Playtest from", openings, isDealt() ? "deal" : "starts", (it) =>
-        change({ isDealt: it === "deal" }),
+        changePlay({ isDealt: it === "deal" }),
       ),
       playersField(),
     ),
     keys(
       action("Playtest", playtest, { class: "primary" }),
-      action("Find even starts", findEvenStarts),
+      action("Find even starts", () => play("even-starts")),
       action("Balance", balance),
     ),
-    rulesFields(play),
-    balanceFields(play),
-    part("div", { id: "played" }, result(desk.answers)),
+    part("div", {}, handicapLine()),
+    rulesFields(desk.settings.play),
+    balanceFields(desk.settings.play),
+    part("div", { id: "played" }, result(lastPlayed())),
   ];
 }

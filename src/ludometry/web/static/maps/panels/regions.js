@@ -254,7 +254,7 @@ function nothing(map) {
     ),
     keys(
       action("Select all", () => select(namesOf(map))),
-      desk.record.files.picture && action("Add a missed region", () => useTool("pick")),
+      desk.picture && action("Add a missed region", () => useTool("pick")),
     ),
   ];
 }

@@ -2,17 +2,20 @@
 import { onClick, onSubmit } from "../../shared/action.js";
 import { api } from "../../shared/api.js";
 import { $, el, notices, save } from "../../shared/dom.js";
-import { aboutMap, ask, factionsAsked, isCurrent } from "../desk/asking.js";
-import { desk, note } from "../desk/desk.js";
+import { aboutMap, ask, factionsAsked } from "../desk/asking.js";
+import { desk, markFiled, note } from "../desk/desk.js";
+import { kept } from "../desk/keeping.js";
+import { isOld, lastPlayed, remarksOn } from "../desk/playing.js";
 import { openFaults } from "../document/fixes.js";
 import { settled, toDocument } from "../document/map.js";
+import { quiet } from "./fields.js";
 
 const ENDINGS = { conquest: "map", domination: "map", triplea: "xml" };
 const form = $("#save");
 const ownName = () => desk.map.file?.name ?? desk.map.name;
 
 function reportAsked() {
-  const { map, settings, answers } = desk;
+  const { map, settings } = desk;
   return {
     ...aboutMap(),
     format: "html",
@@ -20,14 +23,31 @@ function reportAsked() {
     findings: openFaults(map),
     factions: factionsAsked(),
     by: settings.by,
-    playtest: isCurrent(answers.played) ? answers.played.asked : null,
   };
 }
 
+/** Give the report, with the very answer that the Play tab shows. Nothing is played again. */
+async function report() {
+  const played = lastPlayed();
+  const remarks =
+    played &&
+    notices(remarksOn(played))
+      .map((it) => it.outerHTML)
+      .join("");
+  let card = played?.reply.report.replace("<!-- remarks -->", () => remarks) ?? "";
+  // A picture links to the regions by their places in the map, which may have shifted.
+  if (played && isOld(played)) card = card.replace(/ xlink:href="#region-\d+"/g, "");
+  const page = await ask("export", reportAsked());
+  return page?.text.replace("<!-- further panels -->", () => card);
+}
+
 /** JSON is written here, so that work can be taken away even while the server is down. */
-function fileIn(format) {
+async function fileIn(format) {
   if (!desk.map.regions.length) throw new Error("The map has no regions yet. Add one first.");
-  if (format === "html") return api("maps/export", reportAsked());
+  if (format === "html") {
+    const page = await report();
+    return page && new Blob([page], { type: "text/html" });
+  }
   const map = { ...toDocument(settled(desk.map)), name: ownName() };
   if (format === "json")
     return new Blob([JSON.stringify(map, null, 1)], { type: "application/json" });
@@ -38,11 +58,14 @@ function fileIn(format) {
 }
 
 onSubmit(form, async ({ format }) => {
-  const name = ownName();
+  const [name, { map, session }] = [ownName(), desk];
   try {
     const file = await fileIn(format);
+    if (!file) return;
     save(file, `${name}.${file.type === "application/zip" ? "zip" : (ENDINGS[format] ?? format)}`);
+    if (session !== desk.session) return;
     note({ lost: file.notices });
+    if (["yaml", "json", desk.record.files.original?.game].includes(format)) markFiled(map);
   } catch (error) {
     if (error.code === "offline") error.message += " JSON can be downloaded without it.";
     throw error;
@@ -53,22 +76,34 @@ onClick(
   $("#show-report"),
   async () => {
     if (!desk.map.regions.length) throw new Error("The map has no regions yet. Add one first.");
-    const report = await ask("export", reportAsked());
-    if (!report) return;
+    const page = await report();
+    if (!page) return;
     // A new frame each time: one that was hidden while it loaded can stay blank.
     const sandbox = "allow-scripts allow-downloads";
     $("#report-page").replaceChildren(
-      el("iframe", { id: "report", title: "The report", sandbox, srcdoc: report.text }),
+      el("iframe", { id: "report", title: "The report", sandbox, srcdoc: page }),
     );
     $("#report-dialog").showModal();
   },
   form,
 );
 
+function safety() {
+  if (desk.isFiled) return quiet("A file holds this map as it is now.");
+  const risk = kept.isLasting
+    ? "Clearing this site's data would delete it."
+    : "Browsers may clear what they keep: Safari does after seven days without a visit.";
+  return notices([`This work is in no file, only in this browser. ${risk}`]);
+}
+
+let offeredFor;
+
+/** A game's own file is offered in its own format first. */
 export function savePanel() {
   const { format } = form.elements;
-  const triplea = $("[value=triplea]", format);
-  triplea.disabled = desk.record.files.original?.game !== "triplea";
-  if (triplea.disabled && triplea.selected) format.value = "yaml";
-  return notices(desk.answers.lost ?? []);
+  const game = desk.record.files.original?.game;
+  $("[value=triplea]", format).disabled = game !== "triplea";
+  if (offeredFor !== desk.session) format.value = game ?? "yaml";
+  offeredFor = desk.session;
+  return [safety(), notices(desk.answers.lost ?? [])];
 }

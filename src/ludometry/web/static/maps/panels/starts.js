@@ -1,7 +1,8 @@
 // The Starts panel: who begins where, and the share of the map that each is nearest to.
-import { el } from "../../shared/dom.js";
+import { el, notices } from "../../shared/dom.js";
 import { aboutMap, ask, factionsAsked, follow, isCurrent, playing } from "../desk/asking.js";
 import { desk, edit, note, onChange, set } from "../desk/desk.js";
+import { OLD_FIGURES } from "../desk/playing.js";
 import { withStarts } from "../document/features.js";
 import { factionsOf } from "../document/map.js";
 import {
@@ -54,7 +55,7 @@ async function findEqualShares() {
   const { players, by } = desk.settings;
   const found = await ask("starts", { ...aboutMap(), players, by });
   if (!found) return;
-  note({ found });
+  note({ found: { ...found, players } });
   set({ colouring: "starts" });
 }
 
@@ -83,6 +84,7 @@ function shares() {
 export function startsPanel() {
   const { map, settings, answers } = desk;
   const factions = factionsOf(map);
+  const isOld = answers.found?.players !== settings.players || answers.found.by !== settings.by;
   const measures = [
     ["regions", "Regions"],
     ["value", "Value"],
@@ -110,6 +112,7 @@ export function startsPanel() {
       "div",
       { id: "found" },
       answers.found && [
+        notices(isOld ? [OLD_FIGURES] : []),
         keys(
           offerOf(answers.found.starts),
           action("Discard", () => note({ found: undefined })),

@@ -3,6 +3,7 @@ import { $, el } from "../../shared/dom.js";
 import { patch } from "../../shared/patch.js";
 import { routeColours, VIRIDIS } from "../canvas/colours.js";
 import { planOf } from "../canvas/plan.js";
+import { wallsOf } from "../document/walls.js";
 
 const MOST_NAMED = 30;
 
@@ -24,6 +25,7 @@ function signs({ map, proposals }) {
     ["★", "Start", map.regions.some((region) => region.start)],
     ["■", "Water", map.regions.some((region) => region.terrain === "water")],
     ["▨", "Impassable", map.regions.some((region) => region.impassable)],
+    ["▬", "Wall", wallsOf(map).length > 0],
     ["▶", "One-way", map.borders.some((border) => border["one-way"])],
     ["╌", "Leaves by the edge", planOf(map).links.some((link) => link.lines.length > 1)],
     ["┅", "Proposed", proposals.length > 0, "var(--proposed)"],

@@ -1,4 +1,5 @@
-// The keys. Undo and redo work anywhere but in a text field, and the rest on the board.
+// The keys. Undo and redo work anywhere but in text that is being typed, and the rest on the board.
+import { $ } from "../../shared/dom.js";
 import { desk, edit, redo, select, undo } from "../desk/desk.js";
 import { withoutBorder } from "../document/borders.js";
 import { moved, namesOf, withoutRegions } from "../document/regions.js";
@@ -44,7 +45,9 @@ function actionFor(event) {
   const key = event.key?.toLowerCase();
   const isOnBoard = event.target === canvas.element;
   if (event.ctrlKey || event.metaKey) {
-    if (event.target.matches("input:not([type=checkbox], [type=radio]), textarea")) return null;
+    const { target } = event;
+    const isText = target.matches("input:not([type=checkbox], [type=radio]), textarea");
+    if (isText && target.value !== target.defaultValue) return null;
     if (key === "z" || key === "y") return key === "y" || event.shiftKey ? redo : undo;
     return key === "a" && isOnBoard ? () => select(namesOf(desk.map)) : null;
   }
@@ -55,7 +58,7 @@ function actionFor(event) {
 
 export function followKeys() {
   document.addEventListener("keydown", (event) => {
-    const action = desk.map && actionFor(event);
+    const action = desk.map && !$("dialog[open]") && actionFor(event);
     if (!action) return;
     event.preventDefault();
     onBoard(action);

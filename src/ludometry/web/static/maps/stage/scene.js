@@ -4,6 +4,7 @@ import { Canvas } from "../canvas/canvas.js";
 import { COLOURINGS, trafficByPair } from "../canvas/colourings.js";
 import { followGestures } from "../canvas/gestures.js";
 import { desk } from "../desk/desk.js";
+import { isOld, lastPlayed, OLD_FIGURES, proposalsOf } from "../desk/playing.js";
 import { openSuggestions } from "../document/borders.js";
 import { isMade } from "../document/fixes.js";
 import { allTracks, cached, pairKey } from "../document/map.js";
@@ -30,7 +31,7 @@ function mainFigures(reply) {
 }
 
 function proposals() {
-  const edits = desk.answers.balance?.edits ?? [];
+  const edits = lastPlayed() ? proposalsOf(lastPlayed()) : [];
   const open = edits.filter((it) => it.kind.endsWith("border") && !isMade(desk.map, it));
   return [...(desk.tab === "findings" ? openSuggestions(desk.map) : []), ...open];
 }
@@ -44,7 +45,9 @@ function show(on, subject, scene) {
 
 export function drawStage() {
   const { map, answers, settings, selection } = desk;
-  const { analysis, rival, comparison, found, shares, played } = answers;
+  const { analysis, rival, comparison, found, shares } = answers;
+  const played = lastPlayed();
+  const { fighting } = played?.reply.playtest ?? played?.reply ?? {};
   const [ours, theirs = []] = comparison?.reply?.figures ?? [mainFigures(analysis?.reply)];
   const none = { traffic: [], fighting: {} };
   const colouring = COLOURINGS[settings.colouring];
@@ -54,16 +57,17 @@ export function drawStage() {
     beside: theirs,
     traffic: analysis?.reply?.traffic ?? none.traffic,
     shares: found ?? shares?.reply,
-    fighting: played?.fighting ?? none.fighting,
+    fighting: fighting ?? none.fighting,
   });
   const scene = {
     ...paint,
     map,
-    picture: pictureOf(desk.record.files),
+    picture: pictureOf(desk),
     selection: new Set(selection),
     chosenPair: desk.isBorder && pairKey(...selection),
     proposals: proposals(),
     hidden: settings.hidden,
+    ...(settings.colouring === "fighting" && fighting && isOld(played) && { note: OLD_FIGURES }),
     ...(analysis?.reply && { isUnused: unusedBy(analysis) }),
   };
   $("#beside").hidden = !rival;

@@ -3,8 +3,8 @@ import { onClick } from "../../shared/action.js";
 import { $ } from "../../shared/dom.js";
 import { followGestures } from "../canvas/gestures.js";
 import { isWaiting } from "../desk/asking.js";
-import { canRedo, canUndo, desk, redo, select, set, undo } from "../desk/desk.js";
-import { kept } from "../desk/keeping.js";
+import { canRedo, canUndo, desk, redo, select, set, undo, update } from "../desk/desk.js";
+import { isDeleted, kept } from "../desk/keeping.js";
 import { followKeys, ZOOM } from "./keyboard.js";
 import { canvas, drawStage } from "./scene.js";
 import { grab, onBoard, TOOLS, tap, useTool } from "./tools.js";
@@ -17,6 +17,7 @@ $("#tools").onchange = ({ target }) => {
   if (target.value === "border") select([]);
   useTool(target.value);
 };
+$("#unfiled").onclick = () => update({ tab: "save" });
 $("#undo").onclick = () => onBoard(undo);
 $("#redo").onclick = () => onBoard(redo);
 $("#in").onclick = () => canvas.view.zoom(ZOOM);
@@ -31,6 +32,7 @@ $("#layers").onchange = () =>
 /** Say how far the shelf and the figures are behind the board. */
 function status() {
   const error = desk.answers.analysis?.error;
+  if (kept.hasFailed || isDeleted()) return "Not saved";
   if (kept.isSaving) return "Saving…";
   if (error?.code === "offline") return "Saved. No figures until the server answers";
   if (isWaiting()) return "Saved. Measuring…";
@@ -45,6 +47,7 @@ export function showStage() {
   for (const layer of layers) layer.checked = !desk.settings.hidden.includes(layer.value);
   $("#title").textContent = desk.map.name;
   $("#status").textContent = status();
+  $("#unfiled").hidden = desk.isFiled || !desk.map.regions.length;
   $("#hint").textContent = tool.hint();
   $("#done").hidden = !tool.finish;
   $("#cancel").hidden = Boolean(choice);

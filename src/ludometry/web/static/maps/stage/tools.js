@@ -101,6 +101,21 @@ function addCorner({ point }) {
   canvas.preview({ sketch: corners });
 }
 
+/** Send the keys to the region's name, until Enter or Escape. On a phone, they would hide the map. */
+async function askForName({ isTouch }) {
+  await null; // The panel is shown in a microtask.
+  const field = $("#panel-edit [name=name]");
+  if (isTouch || !field) return;
+  field.focus();
+  field.select();
+  field.onkeydown = ({ key, isComposing }) => {
+    if (isComposing || (key !== "Enter" && key !== "Escape")) return;
+    if (key === "Escape") field.value = field.defaultValue;
+    canvas.element.focus(); // Leaving the field gives the name.
+    setTimeout(() => field.ariaInvalid && key === "Enter" && field.focus());
+  };
+}
+
 export function useTool(tool) {
   corners = [];
   canvas.preview();
@@ -129,8 +144,10 @@ export const TOOLS = {
       if (canvas.hit(press).isDot) return choose(press);
       const name = nextName(desk.map);
       const also = { selection: [name], ...editTab() };
-      return edit((map) => withRegion(map, name, view.toMap(press.point)), also);
+      edit((map) => withRegion(map, name, view.toMap(press.point)), also);
+      return askForName(press);
     },
+    again: askForName,
     grab: (press) => canvas.hit(press).isDot && move(press),
   },
   border: {
@@ -186,11 +203,12 @@ export const TOOLS = {
   },
 };
 
-/** The second tap of a double click does nothing, but to end a line. */
+/** The second tap of a double click does nothing, but to end a line or to go back to a new name. */
 export function tap(press) {
   const tool = TOOLS[desk.tool];
   if (!press.isAgain) onBoard(() => tool.tap(press));
   else if (tool.finish) onBoard(tool.finish);
+  else tool.again?.(press);
 }
 
 export const grab = (press) => TOOLS[desk.tool].grab?.(press) || null;
