@@ -1,11 +1,13 @@
 // Work that survives a reload. IndexedDB holds far more than localStorage, pictures too.
 
-const database = new Promise((resolve) => {
+const CONNECTION_LOST = ["InvalidStateError", "UnknownError"];
+let database;
+
+function connect() {
   const request = indexedDB.open("ludometry", 1);
   request.onupgradeneeded = () => request.result.createObjectStore("work");
-  request.onsuccess = () => resolve(request.result);
-  request.onerror = () => resolve(null);
-});
+  return resultOf(request);
+}
 
 /** Wait for the result of a request to the store. */
 export const resultOf = (request) =>
@@ -14,9 +16,8 @@ export const resultOf = (request) =>
     request.onerror = () => reject(request.error);
   });
 
-/** Do some work on the store, all of it or none, with no other tab in between. */
-export async function transact(mode, work) {
-  const transaction = (await database).transaction("work", mode);
+async function transactOn(connection, mode, work) {
+  const transaction = (await connection).transaction("work", mode);
   const ended = new Promise((resolve, reject) => {
     transaction.oncomplete = resolve;
     transaction.onabort = () => reject(transaction.error);
@@ -25,7 +26,23 @@ export async function transact(mode, work) {
   return result;
 }
 
-// Where the browser keeps nothing, these two do nothing.
+/**
+ * Do some work on the store, all of it or none, with no other tab in between. Safari drops a
+ * connection while a page is in the background (WebKit bug 277615), so the work may run twice.
+ */
+export async function transact(mode, work) {
+  database ??= connect();
+  const used = database;
+  try {
+    return await transactOn(used, mode, work);
+  } catch (error) {
+    if (!CONNECTION_LOST.includes(error?.name)) throw error;
+    if (database === used) database = connect();
+    return transactOn(database, mode, work);
+  }
+}
+
+// Where the browser keeps nothing, these two give undefined. Otherwise `remember` gives the key.
 export const recall = (key) =>
   transact("readonly", (store) => resultOf(store.get(key))).catch(() => undefined);
 export const remember = (key, value) =>
