@@ -1,8 +1,14 @@
-"""A practice terminal as text, in the forms that text recognition gives it."""
+"""A practice terminal as text, in the forms that text recognition gives it, and as a picture."""
 
+import io
+
+from PIL import Image, ImageDraw, ImageFont
+
+from benchmarks.renderings import FACES, FONTS, render
 from ludometry.hacking.practice.terminal import Practice
 
-HEADER = ["ROBCO INDUSTRIES (TM) TERMLINK PROTOCOL", "ENTER PASSWORD NOW", "3 ATTEMPT(S) LEFT:"]
+HEADER = ["ROBCO INDUSTRIES (TM) TERMLINK PROTOCOL", "ENTER PASSWORD NOW"]
+SHORT = ["STONE", "BRAVE", "MUDDY", "CLOUD", "WATER", "GRAIN"]
 
 
 def spaced(text):
@@ -45,5 +51,19 @@ def terminal(level, seed):
     return [word["text"] for word in shown["words"]], rows
 
 
-def as_text(lines):
-    return "\n".join([*HEADER, *lines])
+def as_text(lines, left=4):
+    return "\n".join([*HEADER, f"{left} ATTEMPT(S) LEFT:", *lines])
+
+
+def drawn(above=(), below=(), left=(), far_right=(), last_row=""):
+    """Draw a plain terminal of the SHORT words, with these lines of text round its grid."""
+    buffer = render(3, words=SHORT).buffer
+    rows = [(f"0x{0xA100 + at:X}", buffer[at : at + 12]) for at in range(0, 384, 12)]
+    grid = side_by_side(rows) + [f"0xA280 {last_row}"] * bool(last_row)
+    lines = [*above, "", *grid, "", *below]
+    image, font = Image.new("L", (1500, 860)), ImageFont.truetype(FONTS / FACES[0], 20)
+    for x, y, texts in [(260, 20, lines), (20, 300, left), (1150, 300, far_right)]:
+        for at, text in enumerate(texts):
+            ImageDraw.Draw(image).text((x, y + 27 * at), text, 255, font)
+    image.save(saved := io.BytesIO(), "PNG", compress_level=1)
+    return saved.getvalue()

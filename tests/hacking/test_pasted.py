@@ -32,7 +32,7 @@ def test_a_pasted_log_counts_once_and_can_be_corrected(cli, reply):
     first, second, password = words[:3]
     log = [first, "Entry denied.", reply.format(likeness(first, password)), "(#)", "Tries Reset."]
     log += [second, "Entry denied.", reply.format(likeness(second, password))]
-    text = as_text(side_by_side(rows, log))
+    text = as_text(side_by_side(rows, log), left=3)
     tried = [f"--tried={word}={likeness(word, password)}" for word in (first, second)]
     expected = cli.json("hack solve --refilled-after 1", *words, *tried)
     assert cli.json("hack solve", stdin=text) == expected

@@ -38,6 +38,7 @@ def test_photos_clones_and_translations(corpus):
             assert set(screen.words) == set(truth["words"]), name
             assert dict(screen.log) == truth["tried"], name
             assert screen.attempts_left == truth["attempts_left"], name
+            assert not screen.doubtful, name
 
 
 def test_a_real_guess_that_became_dots_keeps_its_clue(cli, corpus):
@@ -138,7 +139,6 @@ def test_a_board_that_is_cut_off_is_never_called_certain(cli, write, box):
     picture = write(png(image.crop(box)), "t.png")
     said = cli("hack solve --image", picture)
     assert "words may be missing" in said.err
-    assert "If the picture was read right, you win" in said.out
     assert "certain" not in said.out
 
 

@@ -11,10 +11,8 @@ _ALPHABETS = ("Latin", "Cyrillic", "Greek")
 
 
 def warn_of_slips(words: Sequence[str]) -> None:
-    text = "".join(words)
-    if not (text.isascii() and text.isalpha()):
-        for slip in slips(words):
-            notify(f"{slip} Check it against the screen.")
+    for slip in slips(words):
+        notify(f"{slip} Check it against the screen.")
 
 
 def slips(words: Sequence[str]) -> list[str]:
@@ -23,6 +21,8 @@ def slips(words: Sequence[str]) -> list[str]:
     >>> slips(["TOMAT0ES", "POTATOES"])
     ["'TOMAT0ES' has the digit 0 among Latin letters."]
     """
+    if (text := "".join(words)).isascii() and text.isalpha():
+        return []
     kinds = Counter(_kind_of(character) for word in words for character in word)
     usual = max(kinds, key=kinds.__getitem__, default=None)
     if usual not in _ALPHABETS:

@@ -4,7 +4,7 @@ import re
 
 from ludometry.core.limits import LETTERS, WORDS
 from ludometry.core.notices import notify
-from ludometry.core.words import keyword, listed, quoted
+from ludometry.core.words import keyword, quoted
 from ludometry.files.source import PathLike, Source, open_source
 from ludometry.files.spreadsheets import is_spreadsheet
 from ludometry.files.tables import read_table
@@ -38,7 +38,10 @@ def read_words(
     A heading with the length and the case of the words below it could be one of them, so it
     stays, with a warning. The text may also be that of a whole screen, junk and all.
     """
-    return list(read_listing(open_source(file, encoding=encoding, sheet=sheet)).words)
+    listing = read_listing(open_source(file, encoding=encoding, sheet=sheet))
+    for question in listing.questions():
+        notify(question.text)
+    return list(listing.words)
 
 
 def read_listing(source: Source) -> Listing:
@@ -51,15 +54,10 @@ def read_listing(source: Source) -> Listing:
             code="past_limit",
         )
     elif screen := read_pasted(source.text):
-        if screen.strays:
-            notify(
-                f"{source.name}: left out {listed(map(quoted, screen.strays))}, since the words "
-                f"have {len(screen.words[0])} letters. If a word was misread, add it."
-            )
         return screen
     else:
         lines = source.text.split("\n")
-    return Listing(tuple(_listed_words(source, lines)))
+    return Listing(words=tuple(_listed_words(source, lines)))
 
 
 def _listed_words(source: Source, lines: list[str]) -> list[str]:

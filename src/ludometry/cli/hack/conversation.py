@@ -19,6 +19,7 @@ HELP = """\
   why WORD      why a word is ruled out
   add WORD      a word that was missed
   fix OLD NEW   a word that was misspelled
+  checked       what was read matches the screen
   pairs N       how many bracket pairs are unused
   dud WORD      a word that the brackets removed
   reset         the brackets refilled the attempts
@@ -39,11 +40,12 @@ class Session:
     refill_chance: float = REFILL_CHANCE
     pairs: tuple[str, ...] = ()  # Where a picture showed the unused pairs.
     is_doubtful: bool = False
+    are_pairs_checked: bool = True
     advice: Advice = field(init=False)
 
     def __post_init__(self) -> None:
         self.words = list(Board(self.words).words)
-        advice = solve(
+        self.advice = solve(
             self.words,
             tried=self.tried,
             attempts=self.attempts,
@@ -53,7 +55,14 @@ class Session:
             refill_chance=self.refill_chance,
             budget=self.budget,
         )
-        self.advice = replace(advice, is_doubtful=self.is_doubtful)
+        if self.is_doubtful or self.rests_on_unchecked_pairs:
+            self.advice = replace(self.advice, is_doubtful=True)
+
+    @property
+    def rests_on_unchecked_pairs(self) -> bool:
+        """A picture's pairs are less sure than its words: a blurred { is much like (."""
+        is_needed = self.advice.counts_on_brackets and self.advice.win_chance == 1
+        return is_needed and not self.are_pairs_checked
 
     @property
     def pair_to_click(self) -> str | None:
@@ -65,6 +74,8 @@ class Session:
     def converse(self) -> None:
         history = [self]
         print("\nType the likeness that the terminal shows, or: undo, why WORD, help, quit.")
+        if self.is_doubtful or self.rests_on_unchecked_pairs:
+            print("Once what was read matches the screen, type: checked")
         while not history[-1].advice.solved:
             now = history[-1]
             try:
@@ -110,7 +121,7 @@ class Session:
             case [score] if score[0].isdigit() and best:
                 return replace(self, tried=[*self.tried, parse_clue(f"{best}={score}")])
             case ["pairs", count] if count.isdecimal():
-                return replace(self, brackets=int(count[:9]))
+                return replace(self, brackets=int(count[:9]), are_pairs_checked=True)
             case [word, score] if score[0].isdigit():
                 return replace(self, tried=[*self.tried, parse_clue(f"{word}={score}")])
             case ["won"] if best:
@@ -119,6 +130,8 @@ class Session:
                 return replace(self, words=self.words + more)
             case ["fix", old, new]:
                 return self._respelled(old, new)
+            case ["checked"]:
+                return replace(self, is_doubtful=False, are_pairs_checked=True)
             case ["dud", dud]:
                 return spent(duds=(*self.duds, dud))
             case ["reset"]:
@@ -139,4 +152,5 @@ class Session:
             return new if board.place(word) == place else word
 
         tried = [(fixed(word), score) for word, score in self.tried]
-        return replace(self, words=[fixed(word) for word in self.words], tried=tried)
+        words, duds = list(map(fixed, self.words)), tuple(map(fixed, self.duds))
+        return replace(self, words=words, tried=tried, duds=duds)

@@ -8,24 +8,24 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ludometry import hacking
+from ludometry.cli.groups import command_group
 from ludometry.cli.hack import practice, site
 from ludometry.cli.hack.conversation import Session
 from ludometry.cli.options import Budget, Encoding, Json, Sheet
-from ludometry.cli.output import command_group, print_blocks, remark, show
-from ludometry.cli.remedies import with_remedy
-from ludometry.core.view import as_text
-from ludometry.core.words import quoted
+from ludometry.cli.output import print_blocks, remark, show
+from ludometry.core.notices import Notice, notify
+from ludometry.core.words import counted, quoted
 from ludometry.errors import InputError
 from ludometry.files.source import Source, open_source
 from ludometry.hacking.board import parse_clue
 from ludometry.hacking.pasted import Listing
+from ludometry.hacking.slips import slips
 from ludometry.hacking.solver.advice import REFILL_CHANCE
 from ludometry.hacking.wordlist import read_listing
 
-app = command_group("The best guess at a Fallout terminal.")
+app = command_group()
 app.add_typer(practice.app)
 app.add_typer(site.app)
-_NO_SCREEN = hacking.Screen((), (), (), None, (), ())
 _MOST_PAIRS = 50
 
 WordArguments = Annotated[
@@ -36,7 +36,9 @@ WordFile = Annotated[
     str | None,
     Option("--file", "-f", metavar="FILE", help="Read words from here; - is standard input."),
 ]
-Attempts = Annotated[int, Option(help="The terminal's full allowance.")]
+Attempts = Annotated[
+    int | None, Option(help="The terminal's full allowance. [default: 4, or the screen's]")
+]
 Fixes = Annotated[
     list[str] | None,
     Option("--fix", metavar="OLD=NEW", help="Correct a misread word; OLD= drops it."),
@@ -54,24 +56,35 @@ Tried = Annotated[
 
 
 def _gather(
-    words: list[str] | None, file: str | None, encoding: str | None, sheet: str | None
+    words: list[str] | None,
+    file: str | None,
+    encoding: str | None,
+    sheet: str | None,
+    screen: Listing | None = None,
 ) -> Listing:
-    """Take words from the arguments and a file, or else from standard input."""
+    """Join the words of a picture, the arguments and a file, or else read standard input."""
     words = list(words or [])
-    listing = Listing(())
+    read = [screen] if screen else []
     if words and "\n" in words[0].strip():
-        listing = read_listing(Source("the text", words.pop(0).encode(errors="replace")))
+        read.append(read_listing(Source("the text", words.pop(0).encode(errors="replace"))))
     if len(words) == 1 and not file and _names_a_file(words[0]):
         file = words.pop()
-    if not (words or file or listing.words):
+    if not (words or file or read):
         if sys.stdin.isatty():
             words = [input("Type the words on the screen, on one line: ")]
         else:
             file = "-"
+    read.append(Listing(words=tuple(words)))
     if file:
-        words += listing.words
-        listing = read_listing(open_source(file, encoding=encoding, sheet=sheet))
-    return replace(listing, words=(*words, *listing.words))
+        read.append(read_listing(open_source(file, encoding=encoding, sheet=sheet)))
+    told = next((each for each in read if each != Listing(words=each.words)), read[0])
+    return replace(told, words=tuple(word for each in read for word in each.words))
+
+
+def _ask(questions: list[Notice]) -> list[str]:
+    for question in questions:
+        notify(question.text, question.code)
+    return [question.text for question in questions]
 
 
 def _names_a_file(text: str) -> bool:
@@ -79,7 +92,7 @@ def _names_a_file(text: str) -> bool:
     return text == "-" or looks_like_one or (len(text) < 100 and Path(text).is_file())
 
 
-def _read(image: str, fixes: list[str] | None) -> hacking.Screen:
+def _corrections(fixes: list[str] | None) -> dict[str, str]:
     corrections = {}
     for fix in fixes or ():
         old, equals, new = fix.partition("=")
@@ -88,7 +101,7 @@ def _read(image: str, fixes: list[str] | None) -> hacking.Screen:
                 f"{quoted(fix)} is no correction. Write it as LEAUING=LEAVING.", field="fixes"
             )
         corrections[old] = new
-    return hacking.read_screen(image).corrected(corrections)
+    return corrections
 
 
 @app.command()
@@ -101,16 +114,14 @@ def read(
 
     Example: ludometry hack read examples/terminal.jpg
     """
-    show(_read(image, fixes), as_json)
+    show(hacking.read_screen(image).corrected(_corrections(fixes)), as_json)
 
 
 @app.command()
 def solve(
     words: WordArguments = None,
     tried: Tried = None,
-    attempts: Annotated[
-        int | None, Option(help="The terminal's full allowance. [default: 4, or the picture's]")
-    ] = None,
+    attempts: Attempts = None,
     image: Annotated[
         str | None, Option(metavar="FILE", help="Read the terminal from this picture.")
     ] = None,
@@ -140,28 +151,35 @@ def solve(
     Example: ludometry hack solve HARD HERD HERO ZERO JUMP --tried HERD=3
     """
     clues = [parse_clue(clue) for clue in tried or ()]
-    screen = _read(image, fixes) if image else _NO_SCREEN
-    more_keys: dict[str, object] = {}
-    if image:
-        for block in screen.summary():
-            remark(as_text(with_remedy(block)))
-        more_keys = {"uncertain": screen.uncertain, "doubtful": screen.doubtful}
-    listing = _gather([*screen.words, *(words or ())], file, encoding, sheet)
-    if image:
-        listing = replace(listing, log=screen.log, refilled_after=screen.refilled_after)
-    places = screen.to_dict()["brackets"]
+    corrections = _corrections(fixes)
+    screen = hacking.read_screen(image).corrected(corrections) if image else None
+    if screen:
+        remark(screen.summary())
+    listing = _gather(words, file, encoding, sheet, screen).corrected({} if screen else corrections)
+    questions = _ask(listing.questions(clues, attempts))
+    places = screen.to_dict()["brackets"] if screen else []
+    seen = min(screen.pairs_left, _MOST_PAIRS) if screen else 0
     session = Session(
         words=list(listing.words),
-        tried=listing.log_with(clues),
-        attempts=screen.allowance if attempts is None else attempts,
+        tried=listing.clues(clues),
+        attempts=listing.allowance if attempts is None else attempts,
         budget=budget,
-        duds=(*screen.duds, *(duds or ())),
+        duds=(*listing.duds, *(duds or ())),
         refilled_after=listing.refilled_after if refilled_after is None else refilled_after,
-        brackets=min(len(places), _MOST_PAIRS) if brackets is None else brackets,
+        brackets=seen if brackets is None else brackets,
         refill_chance=refill_chance,
         pairs=tuple("{text} in column {column}, row {row}".format(**place) for place in places),
-        is_doubtful=screen.doubtful or bool(screen.uncertain),
+        is_doubtful=bool(questions),
+        are_pairs_checked=brackets is not None,
     )
+    if session.rests_on_unchecked_pairs:
+        count = counted(seen, "unused bracket pair")
+        questions += _ask([Notice(f"Does the screen have {count}? Say how many with --brackets.")])
+    more_keys: dict[str, object] = {
+        "uncertain": listing.uncertain,
+        "doubtful": listing.doubtful,
+        "questions": questions + slips(session.words),
+    }
     if why:
         more_keys["why"] = session.why(why)
     if image:
@@ -183,7 +201,7 @@ def solve(
 def plan(
     words: WordArguments = None,
     tried: Tried = None,
-    attempts: Attempts = 4,
+    attempts: Attempts = None,
     duds: Duds = None,
     refilled_after: RefilledAfter = None,
     file: WordFile = None,
@@ -197,21 +215,23 @@ def plan(
     Example: ludometry hack plan HARD HERD HERO ZERO JUMP
     """
     listing = _gather(words, file, encoding, sheet)
+    clues = [parse_clue(clue) for clue in tried or ()]
+    questions = _ask(listing.questions(clues, attempts))
     found = hacking.plan(
         listing.words,
-        tried=listing.log_with(map(parse_clue, tried or ())),
-        attempts=attempts,
-        duds=duds or (),
+        tried=listing.clues(clues),
+        attempts=listing.allowance if attempts is None else attempts,
+        duds=(*listing.duds, *(duds or ())),
         refilled_after=listing.refilled_after if refilled_after is None else refilled_after,
         budget=budget,
     )
-    show(found, as_json)
+    show(found, as_json, questions=questions)
 
 
 @app.command()
 def compare(
     words: WordArguments = None,
-    attempts: Attempts = 4,
+    attempts: Annotated[int, Option(help="The terminal's full allowance.")] = 4,
     file: WordFile = None,
     distances: Annotated[bool, Option("--distances", help="Show the table of distances.")] = False,
     encoding: Encoding = None,
@@ -223,9 +243,9 @@ def compare(
 
     Example: ludometry hack compare HARD HERD HERO ZERO JUMP --distances
     """
-    found = hacking.compare(
-        _gather(words, file, encoding, sheet).words, attempts=attempts, budget=budget
-    )
+    listing = _gather(words, file, encoding, sheet)
+    _ask(listing.questions())
+    found = hacking.compare(listing.words, attempts=attempts, budget=budget)
     if distances and not as_json:
         print_blocks([found.distance_table(), *found.view()])
     else:

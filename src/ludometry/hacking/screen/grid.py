@@ -106,6 +106,8 @@ def find_grid(text: Text, lettering: Lettering) -> Grid | None:
     kept = longest_run([_is_of_grid(row.chances_at(columns)) for row in rows], gap=2)
     if len(kept) < _FEWEST_ROWS:
         return None
+    if kept.stop < len(rows) and _is_last_row(rows[kept.stop].chances_at(blocks[0])):
+        kept = range(kept.start, kept.stop + 1)
     return _read_again(lettering, rows[kept.start : kept.stop], blocks, is_even)
 
 
@@ -203,6 +205,11 @@ def _is_of_grid(chances: Floats) -> bool:
     mean = chances.mean(axis=0)
     is_varied = mean.max() < 0.7
     return bool(mean.sum() > 0.7 and chance_of(mean, string.punctuation) > 0.12 and is_varied)
+
+
+def _is_last_row(chances: Floats) -> bool:
+    """Where the rows do not come out even, only the first block has the last of them."""
+    return _is_of_grid(chances) and bool(chances.sum(axis=1).all())
 
 
 def _read_again(

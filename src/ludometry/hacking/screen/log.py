@@ -4,15 +4,16 @@ import re
 import string
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from ludometry.hacking.board import Clue
 from ludometry.hacking.buffer import CLOSERS
+from ludometry.hacking.pasted import MOST_ATTEMPTS, USUAL_ATTEMPTS, WIN
 from ludometry.hacking.screen.margins import Phrase
 from ludometry.hacking.screen.network import chance_of
 from ludometry.hacking.screen.pixels import Floats
-from ludometry.hacking.screen.result import MOST_ATTEMPTS, USUAL_ATTEMPTS
 from ludometry.hacking.screen.words import Alphabet, letterness, spell
 
 _DIGITS = ("0OoDQØ@", "1lI|i", "2Z", "3З", "4", "5S", "6", "7", "8B", "9")
@@ -28,7 +29,7 @@ _REFILL = re.compile("RESET|TRIES R|REPLEN|ENISH|ALLOWA|OWANCE|RESTOR|REFILL")
 
 @dataclass(frozen=True)
 class Guess:
-    """`tries` are the lines above a likeness that may hold the word."""
+    """`tries` are the lines above a likeness that may hold the word. A win has full likeness."""
 
     tries: list[Phrase]
     likeness: int
@@ -50,7 +51,7 @@ def read_log(phrases: list[Phrase], length: int) -> Log:
     log, tries, follows_junk = Log(), list[Phrase](), False
     for at, phrase in enumerate(phrases):
         if letterness(phrase.chances).mean() < 0.25 and not re.search(r"\d/\d", phrase.text):
-            if phrase.text[0] in CLOSERS and len(phrase.text) > 1:
+            if phrase.text[0] in CLOSERS and len(phrase.text.rstrip("■")) > 1:
                 log.pairs.append((phrase.text, len(log.guesses)))
             tries, follows_junk = [], True
             continue
@@ -64,12 +65,15 @@ def read_log(phrases: list[Phrase], length: int) -> Log:
             # A likeness has no word if that scrolled away, or if junk was clicked.
             log.is_clear &= is_sure if tries else at < 2 or follows_junk
             tries, follows_junk = [], False
+        elif tries and WIN.search(phrase.text) and not _is_guess(phrase, length):
+            log.guesses.append(Guess(tries, length))
+            break
         elif " " in phrase.text and _DUD.search(phrase.text.upper()):
             log.duds, tries = log.duds + 1, []
         elif _REFILL.search(phrase.text.upper()) and not _is_guess(phrase, length):
             log.refilled_after, tries = len(log.guesses), []
-    if tries and tries[-1].row == phrases[-1].row:
-        log.prompt = tries[-1]
+    else:
+        log.prompt = tries[-1] if tries and tries[-1].row == phrases[-1].row else None
     return log
 
 
@@ -119,11 +123,14 @@ def _in_common(one: str, other: str) -> int:
     return counts[-1]
 
 
+def _is_near(one: str, other: str) -> bool:
+    return _in_common(one, other) >= max(len(one), len(other)) - 1
+
+
 def _fit(chances: Floats, word: str, alphabet: Alphabet) -> float:
     """Give how likely a line is to spell this word, as a share of its likeliest spelling."""
     if len(chances) != len(word):
-        is_near = _in_common(alphabet.likeliest(chances), word) >= max(len(chances), len(word)) - 1
-        return 0.01 if is_near else 0
+        return 0.01 if _is_near(alphabet.likeliest(chances), word) else 0
     own = chances[range(len(word)), [alphabet.letters.index(letter) for letter in word]]
     return float(np.prod(own / chances.max(axis=1)))
 
@@ -150,6 +157,15 @@ def match_guesses(
         if not is_sure:
             unsure.add(word)
     return clues, unsure
+
+
+def count_guessed(phrases: list[Phrase], words: list[str]) -> int:
+    """Count the lines that are nearly one of the words, and have a reply, legible or not."""
+    return sum(
+        any(_is_near(phrase.text, word) for word in words)
+        and bool(re.search(r"[^\W\d_]{4}|\d/", reply.text))
+        for phrase, reply in pairwise(phrases)
+    )
 
 
 def refill_of(log: Log, guesses: int, attempts_left: int | None, duds: int) -> int | None:

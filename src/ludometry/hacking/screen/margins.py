@@ -1,19 +1,21 @@
-"""What stands round the grid: the lines of the log on its right, and the attempts above it."""
+"""What stands round the grid: the log, the attempts, and any text that ought to be read."""
 
 import re
+import string
 from dataclasses import dataclass
 
 import numpy as np
 
+from ludometry.hacking.pasted import MOST_ATTEMPTS
 from ludometry.hacking.screen.grid import Grid
 from ludometry.hacking.screen.lettering import Lettering, Line
 from ludometry.hacking.screen.network import chance_of, model
 from ludometry.hacking.screen.pixels import Floats, peaks, sampled, smoothed
-from ludometry.hacking.screen.result import MOST_ATTEMPTS
 from ludometry.hacking.screen.sheet import FINE
 
 _LOG_REACH, _LOG_WIDTH = 36, 24  # In characters: how far to look for the log, and its width.
 _PER_CHARACTER = 6  # Samples.
+_ROWS_BELOW = 16
 _SLOPES = np.arange(-5, 6) / 100
 
 
@@ -32,10 +34,10 @@ class Phrase:
         )
 
 
-def log_phrases(lettering: Lettering, grid: Grid) -> list[Phrase]:
-    """Read the log from the top down, without the ">" that starts each line."""
+def beside(lettering: Lettering, grid: Grid, shift: float = 0) -> list[Phrase]:
+    """Read the lines on the grid's right from the top down, or so many characters further on."""
     rows = np.arange((grid.rows[0] - 1) * FINE, (grid.rows[-1] + 1.5) * FINE) / FINE
-    lefts = np.interp(rows, grid.rows, grid.along[-1, :, -1]) + 0.8 * lettering.pitch
+    lefts = np.interp(rows, grid.rows, grid.along[-1, :, -1]) + (0.8 + shift) * lettering.pitch
     edges = _edges(lettering, rows, lefts, _LOG_REACH)
     busiest = smoothed(smoothed(edges, FINE // 4, axis=0), _PER_CHARACTER // 2).max(axis=0)
     start = int(np.argmax(busiest[: -13 * _PER_CHARACTER] > 0.5 * _usual_edge(lettering, grid)))
@@ -45,33 +47,77 @@ def log_phrases(lettering: Lettering, grid: Grid) -> list[Phrase]:
     lefts = lefts + max(0, start / _PER_CHARACTER - 1.5) * lettering.pitch
     lefts, width = np.interp(found, rows, lefts), _LOG_WIDTH * lettering.pitch
     lines = lettering.lines(found - 4 * slopes, lefts, width, slopes / lettering.pitch)
-    phrases = []
-    for line in lines:
-        phrase = _phrase(line, lettering.pitch)
-        words = re.match(r"(?:.{0,2}?> ?|[)}\]](?=\w))?(.*?)(?:   |$)", phrase.text)
-        if words and words[1]:
-            phrases.append(phrase.part(*words.span(1)))
-    return phrases
+    return entries([_phrase(line, lettering.pitch) for line in lines])
 
 
-def count_attempts(lettering: Lettering, grid: Grid) -> int | None:
-    """Count the blocks in a line above the grid, or else take its one small number."""
-    rows = np.arange((grid.rows[0] - 5) * FINE, (grid.rows[0] - 0.4) * FINE) / FINE
-    left = grid.along[0, 0, 0] - 10 * lettering.pitch
-    width = max(grid.along[-1, 0, -1] - left, 44 * lettering.pitch)
-    edges = _edges(lettering, rows, np.full(len(rows), left + 4 * lettering.pitch), 20)
-    found = _line_rows(lettering, grid, rows, edges)[::-1][:3]
-    lines = lettering.lines(found, np.full(len(found), left), width)
-    phrases = [_phrase(line, lettering.pitch) for line in lines]
-    for phrase in phrases:
+def on_the_left(lettering: Lettering, grid: Grid) -> list[list[Phrase]]:
+    """Read two strips where a copy of the game may have its log."""
+    across = float(grid.along[-1, 0, -1] - grid.along[0, 0, 0]) / lettering.pitch
+    return [beside(lettering, grid, -across - gap) for gap in (34, 56)]
+
+
+def above(lettering: Lettering, grid: Grid) -> list[Phrase]:
+    return _across(lettering, grid, grid.rows[0] - 5, grid.rows[0] - 0.4, end=0)
+
+
+def below(lettering: Lettering, grid: Grid) -> list[Phrase]:
+    return _across(lettering, grid, grid.rows[-1] + 0.5, grid.rows[-1] + _ROWS_BELOW, end=-1)
+
+
+def entries(phrases: list[Phrase]) -> list[Phrase]:
+    """Take lines as a log has them: without the ">" that starts each, and up to a wide gap."""
+    found = [re.match(r"(?:.{0,2}?> ?|[)}\]](?=\w))?(.*?)(?:   |$)", each.text) for each in phrases]
+    return [
+        phrase.part(*words.span(1))
+        for phrase, words in zip(phrases, found, strict=True)
+        if words and words[1]
+    ]
+
+
+def count_attempts(over: list[Phrase], under: list[Phrase]) -> int | None:
+    """Count the marks in a line near the grid, or else take the one small number above it."""
+    nearest = over[::-1][:3]
+    for phrase in nearest:
         if runs := re.findall("(?<=[ :])■(?: {0,2}■| [^ ](?= ■))*(?= |$)", phrase.text):
             return min(max(len(run.replace(" ", "")) for run in runs), MOST_ATTEMPTS)
-    for phrase in phrases[:2]:
+    for phrase in nearest[:2]:
         number = re.search(r"(?:^| |:)(\d)(?:/\d)?(?: |$)", phrase.text)
         if number and re.search("[A-Za-z]{4}", phrase.text):
             digit = phrase.chances[number.start(1)]
             return max(range(MOST_ATTEMPTS + 1), key=lambda n: float(chance_of(digit, str(n))))
+    for phrase in nearest + under[::-1]:
+        if marks := re.search(
+            r"(?i)(?:attempt|tries).*: *(?:([0-5])|([#*■][#*■ ]*))$", phrase.text
+        ):
+            return int(marks[1] or min(len(marks[2].replace(" ", "")), MOST_ATTEMPTS))
     return None
+
+
+def is_like_a_row(phrase: Phrase) -> bool:
+    """Whether a line outside the grid holds varied junk, or capitals that touch junk."""
+    is_clear = phrase.chances.max(axis=1) > 0.8
+    text = "".join(each if ok else " " for each, ok in zip(phrase.text, is_clear, strict=True))
+    has_junk = any(len(set(part) & set(string.punctuation)) > 4 for part in text.split())
+    return has_junk or bool(re.search(r"[#$%*+=?@^{|}][A-Z]{4}|[A-Z]{4}[#$%*+@^{|}]", text))
+
+
+def _across(lettering: Lettering, grid: Grid, top: float, bottom: float, end: int) -> list[Phrase]:
+    """Read the lines between two rows, as wide as the grid's first or last row and its address."""
+    rows = np.arange(top * FINE, bottom * FINE) / FINE
+    left = grid.along[0, end, 0] - 10 * lettering.pitch
+    width = max(grid.along[-1, end, -1] - left + 2 * lettering.pitch, 44 * lettering.pitch)
+    edges = _edges(lettering, rows, np.full(len(rows), left + 4 * lettering.pitch), 20)
+    found = _line_rows(lettering, grid, rows, edges)
+    lines = lettering.lines(found, np.full(len(found), left), width)
+    phrases = []
+    for line in lines:
+        seen = ~lettering.sheet.is_outside(
+            line.along, line.row
+        )  # A smeared edge looks like blocks.
+        phrases.append(
+            _phrase(Line(line.row, line.along[seen], line.chances[seen]), lettering.pitch)
+        )
+    return phrases
 
 
 def _edges(lettering: Lettering, rows: Floats, lefts: Floats, characters: int) -> Floats:

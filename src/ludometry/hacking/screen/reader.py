@@ -9,15 +9,15 @@ from dataclasses import replace
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ludometry.core.notices import notify
 from ludometry.files.images import read_image
 from ludometry.files.source import Source
 from ludometry.hacking.board import Board
 from ludometry.hacking.buffer import BracketPair, bracket_pairs
+from ludometry.hacking.pasted import USUAL_ATTEMPTS, Doubt, lacks_a_log
+from ludometry.hacking.screen import margins
 from ludometry.hacking.screen.grid import Grid, find_grid
 from ludometry.hacking.screen.lettering import Lettering, measure_lettering
-from ludometry.hacking.screen.log import Log, match_guesses, read_log, refill_of
-from ludometry.hacking.screen.margins import count_attempts, log_phrases
+from ludometry.hacking.screen.log import Log, count_guessed, match_guesses, read_log, refill_of
 from ludometry.hacking.screen.network import model
 from ludometry.hacking.screen.pixels import Floats, pyramid
 from ludometry.hacking.screen.result import Screen
@@ -54,10 +54,7 @@ def read(source: Source) -> Screen:
                 if [each.words for each in screens].count(screen.words) > 1:
                     break
         if screens:
-            best = max(screens, key=lambda each: len(each.words) - len(each.uncertain))
-            if not Board(best.words).fitting(best.log):
-                notify("No word fits the guess log, so a word or a likeness was misread or missed.")
-            return best
+            return max(screens, key=lambda each: len(each.words) - len(each.uncertain))
     if has_grid:
         raise source.error(
             "the terminal's words cannot be read. Take another picture: closer, and held still."
@@ -104,8 +101,8 @@ def _screen(lettering: Lettering, grid: Grid) -> Screen | None:
         return None
     length = len(spans[0])
     # Where the grid's characters are spaced out, those of the margins are not.
-    margins = replace(lettering, pitch=min(lettering.pitch, 1.15 * lettering.capital))
-    log = read_log(log_phrases(margins, grid), length)
+    narrow = replace(lettering, pitch=min(lettering.pitch, 1.15 * lettering.capital))
+    log, attempts_left, places, has_more_rows = _read_margins(narrow, grid, spans)
     if log.prompt and len(log.prompt.text) == length:
         grid = _with_prompt(grid, log.prompt.chances)
         _, spans = find_spans(grid.chances, [length])
@@ -121,26 +118,57 @@ def _screen(lettering: Lettering, grid: Grid) -> Screen | None:
         return None
     gone = [word for word in dict(clues) if word not in words]
     fits = bool(Board(words + gone).fitting(clues))
-    is_whole = len(gone) <= dotted and _is_whole(lettering, grid, spans)
-    is_clear = is_sharp and 3 * len(unsure) <= len(words)
-    is_log_clear = fits and log.is_clear and len(clues) == len(log.guesses)
+    guessed = max(count_guessed(each, words) for each in places)
+    doubts: dict[Doubt, bool] = {
+        "unclear": not is_sharp or 3 * len(unsure) > len(words),
+        "partial": has_more_rows or len(gone) > dotted or not _is_whole(lettering, grid, spans),
+        "log": not (fits and log.is_clear)
+        or len(clues) < max(guessed, len(log.guesses))
+        or lacks_a_log(len(clues), attempts_left)
+        or (attempts_left is None and not clues and _is_log_cut_off(lettering, grid)),
+    }
     unsure |= set() if fits else set(dict(clues))
-    duds_removed, attempts_left = max(dotted, log.duds), count_attempts(margins, grid)
+    wrong = [(word, score) for word, score in clues if score < length]
+    duds_removed = max(dotted, log.duds)
+    refilled_after = refill_of(log, len(wrong), attempts_left, duds_removed)
     blocks, _, width = grid.along.shape
     text = "".join(text[at] for at in np.argsort(grid.cells))
+    pairs = _unused_pairs(text, width, log)
+    used = max(len(log.pairs), duds_removed + (refilled_after is not None))
     return Screen(
         words=(*words, *gone),
         uncertain=tuple(word for word in words + gone if word in unsure),
-        log=tuple(clues),
+        log=tuple(wrong),
+        password=next((word for word, score in clues if score == length), None),
         attempts_left=attempts_left,
-        brackets=tuple(_unused_pairs(text, width, log)),
+        brackets=tuple(pairs),
+        pairs_left=max(0, len(bracket_pairs(text, width=width)) - used),
         rows=tuple(text[at : at + width] for at in range(0, len(text), width)),
-        doubtful=not (is_whole and is_clear and is_log_clear),
-        refilled_after=refill_of(log, len(clues), attempts_left, duds_removed),
+        doubts=tuple(doubt for doubt, holds in doubts.items() if holds),
+        refilled_after=refilled_after,
         duds=tuple(gone[:dotted]),
         duds_removed=duds_removed,
         columns=blocks,
     )
+
+
+def _read_margins(
+    lettering: Lettering, grid: Grid, spans: list[range]
+) -> tuple[Log, int | None, list[list[margins.Phrase]], bool]:
+    """Give the log, the attempts left, each place's lines, and whether the grid has more rows."""
+    over, under = margins.above(lettering, grid), margins.below(lettering, grid)
+    left = margins.count_attempts(over, under)
+    places = [margins.beside(lettering, grid), margins.entries(under)]
+    log = read_log(places[0], len(spans[0]))
+    if not log.guesses:
+        if (left or 0) < USUAL_ATTEMPTS:
+            places += margins.on_the_left(lettering, grid)
+        likeliest = [model().glyphs[at] for at in grid.chances.argmax(axis=1)]
+        plain = ["".join(likeliest[span.start : span.stop]) for span in spans]
+        log = read_log(max(places, key=lambda each: count_guessed(each, plain)), len(spans[0]))
+    has_more_rows = any(map(margins.is_like_a_row, over[-1:] + under[:1]))
+    # Only the last lines of a log above the grid are seen, so that one is not taken.
+    return log, left, [*places, margins.entries(over)], has_more_rows
 
 
 def _clarity(grid: Grid, spans: list[range]) -> float:
@@ -165,6 +193,8 @@ def _with_prompt(grid: Grid, prompt: Floats) -> Grid:
 def _buffer(grid: Grid, spans: list[range], spellings: list[Spelling]) -> str:
     junk = grid.chances[:, [model().glyphs.index(each) for each in string.punctuation]]
     characters = [string.punctuation[at] for at in junk.argmax(axis=1)]
+    for blank in np.flatnonzero(grid.chances[:, 0] > 0.99):
+        characters[blank] = " "
     for span, spelling in zip(spans, spellings, strict=True):
         characters[span.start : span.stop] = spelling.text
     return "".join(characters)
@@ -194,12 +224,17 @@ def _has_stray_letters(grid: Grid, spans: list[range]) -> bool:
 def _is_cut_off(lettering: Lettering, grid: Grid) -> bool:
     """A grid smaller than the games' is whole only if there is room for one more cell all round."""
     _, rows, width = grid.along.shape
-    height, full = lettering.sheet.levels[0].shape
     more_rows, more_columns = rows < 17, width != 12
     ends = [0, -1]
     along = np.stack([grid.along[0, ends, 0], grid.along[-1, ends, -1]])
-    x, y = lettering.sheet.points(
+    is_outside = lettering.sheet.is_outside(
         along + more_columns * lettering.pitch * np.array([[-1], [1]]),
         np.array(grid.rows)[ends] + more_rows * np.array([-0.9, 0.9]),
     )
-    return bool(x.min() < 0 or y.min() < 0 or x.max() > full or y.max() > height)
+    return bool(is_outside.any())
+
+
+def _is_log_cut_off(lettering: Lettering, grid: Grid) -> bool:
+    """Whether the picture ends before a log on the right would show its first few letters."""
+    along = grid.along[-1, -1, -1] + 6 * lettering.pitch
+    return bool(lettering.sheet.is_outside(along, grid.rows[-1]))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ludometry.hacking.screen.pixels import Floats, hann, longest_run, sampled, smoothed
 from ludometry.hacking.screen.seeds import Seed
@@ -39,6 +39,11 @@ class Sheet:
         along = along + self.slant * row
         depth = sampled(self.depths, (along - _ALONG[0]) / _SLAB, row - _DOWN[0])
         return _turned(self.seed, along, depth)
+
+    def is_outside(self, along: ArrayLike, row: ArrayLike) -> NDArray[np.bool_]:
+        """Whether each place lies past the picture's edge."""
+        (x, y), (height, width) = self.points(along, row), self.levels[0].shape
+        return np.asarray((x < 0) | (y < 0) | (x > width) | (y > height))
 
     def light(self, along: ArrayLike, row: ArrayLike, step: float = 1 / FINE) -> Floats:
         """Sample the picture at places that lie about `step` apart."""

@@ -11,6 +11,7 @@ from ludometry.core.limits import check_range
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted, percent
 from ludometry.hacking.board import Clue, Clues, Words, members
+from ludometry.hacking.slips import slips
 from ludometry.hacking.solver.brackets import Chances, chances_with_brackets
 from ludometry.hacking.solver.position import Position, position_of
 from ludometry.hacking.solver.search import OutOfTime, Search, simple_value
@@ -62,7 +63,11 @@ class Advice(Result):
     solved: bool
     bracket_win_chance: Fraction | None = None
     counts_on_brackets: bool = False
-    is_doubtful: bool = False  # Whether the words themselves may be wrong.
+    is_doubtful: bool = False  # Whether the words or the clues themselves may be wrong.
+
+    @property
+    def is_certain(self) -> bool:
+        return self.win_chance == 1 and not self.is_doubtful
 
     @property
     def spend_bracket(self) -> bool:
@@ -75,6 +80,7 @@ class Advice(Result):
             "best": self.best,
             "candidates": list(self.candidates),
             "win_chance": float(self.win_chance),
+            "certain": self.is_certain,
             "mean_guesses": _as_float(self.mean_guesses),
             "proven_optimal": self.proven_optimal,
             "attempts_left": self.attempts_left,
@@ -90,7 +96,7 @@ class Advice(Result):
         if self.best is None:
             return f"No attempts are left, with {counted(len(self.candidates), 'word')} possible."
         if len(self.candidates) == 1 and self.is_doubtful:
-            return f"The password is {self.best}, if the picture was read right."
+            return f"Only {self.best} fits, if the words and the guesses are right."
         if len(self.candidates) == 1:
             return f"The password is {self.best}. A win is certain."
         if self.spend_bracket:
@@ -101,7 +107,7 @@ class Advice(Result):
             text = f"Guess {self.best}. It is not the password, but its likeness tells the most."
         left = counted(self.attempts_left, "attempt")
         if self.win_chance == 1 and self.is_doubtful:
-            return f"{text} If the picture was read right, you win with {left}{self._proviso()}."
+            return f"{text} Check what is in doubt before you count on a win."
         if self.win_chance == 1:
             return f"{text} A win is certain with {left} left{self._proviso()}."
         text += f" The chance to win with {left} left is {percent(float(self.win_chance))}."
@@ -127,7 +133,8 @@ class Advice(Result):
             )
             for option in ranked
         ]
-        columns = ("Word", "Win chance", "Mean guesses", "Mean distance", "Eliminations", "")
+        wins = "Wins, if right" if self.is_doubtful else "Win chance"
+        columns = ("Word", wins, "Mean guesses", "Mean distance", "Eliminations", "")
         return [self.verdict(), Table(columns, rows)]
 
 
@@ -192,6 +199,7 @@ def solve(
         solved=False,
         bracket_win_chance=spending,
         counts_on_brackets=counts_on_brackets,
+        is_doubtful=bool(slips(at.board.words)),
     )
 
 

@@ -20,6 +20,7 @@ class Advice(Noticed):
     best: str | None = Field(description="Null once the terminal is locked.")
     candidates: list[str]
     win_chance: float
+    certain: bool = Field(description="Whether the chance is 1, and no word looks misspelled.")
     mean_guesses: float | None
     proven_optimal: bool = Field(description="If false, every chance is a lower bound.")
     attempts_left: int
@@ -50,10 +51,13 @@ class Screen(Noticed):
     tried: dict[str, int]
     uncertain: list[str] = Field(description="Words to check against the screen.")
     log: list[tuple[str, int]] = Field(description="The guesses in order, with their likeness.")
+    password: str | None = Field(description="The word that the log shows as accepted.")
     attempts_left: int | None
     brackets: list[PairOnScreen]
+    pairs_left: int = Field(description="How many of the pairs are unused.")
     rows: list[str]
     doubtful: bool = Field(description="Whether words may be missing, or the whole is unsure.")
+    doubts: list[str] = Field(description="Why it is doubtful: unclear, partial or log.")
     refilled_after: int | None
     duds: list[str] = Field(description="Guesses that have since become dots.")
     duds_removed: int
