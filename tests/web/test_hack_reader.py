@@ -4,6 +4,7 @@ import io
 
 import pytest
 from PIL import Image
+from screen_texts import drawn as plain
 from support import source
 
 from benchmarks.in_chromium import ChromiumReader
@@ -33,10 +34,7 @@ def reader(browser):
 
 def agreed(reader, picture):
     screen, theirs = read_screen(picture), reader.read(picture)
-    ours = screen.to_dict() | {
-        "allowance": screen.allowance,
-        "refilled": screen.refilled_after is not None,
-    }
+    ours = screen.to_dict()
     del ours["tried"]
     pairs = [{key: pair[key] for key in ("text", "column", "row")} for pair in theirs["brackets"]]
     assert {key: theirs[key] for key in ours} | {"brackets": pairs} == ours
@@ -46,7 +44,7 @@ def agreed(reader, picture):
 
 def test_they_agree_on_a_log_with_a_dud_and_a_refill(reader):
     answer = agreed(reader, source(render(3, words=DUDDED, lines=LOG, attempts=3, tilt=0.1).data))
-    assert (answer["duds"], answer["refilled"], len(answer["log"])) == (["CHASED"], True, 2)
+    assert (answer["duds"], answer["refilled_after"], len(answer["log"])) == (["CHASED"], 1, 2)
 
 
 def test_outlines_lie_on_their_words_and_pairs(reader):
@@ -65,6 +63,20 @@ def test_outlines_lie_on_their_words_and_pairs(reader):
         assert outlines[-1][2] == pytest.approx((left + 19, top + 30), abs=5)
     pair = answer["brackets"][0]
     assert pair["outline"][0] == pytest.approx(corner(drawn.buffer.index(pair["text"])), abs=5)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("parts", "doubts"),
+    [
+        ({"below": [">STONE", ">Likeness=0", ">Attempts Remaining: # #"]}, []),
+        ({"left": [">STONE", ">Likeness=1", ">BRAVE", ">Exact match!"]}, []),
+        ({"last_row": "#|^@-,RIVER-"}, []),
+        ({"last_row": "@RIVER-", "below": [">STONE", ">Entry denied"]}, ["partial", "log"]),
+    ],
+)
+def test_they_agree_on_the_text_round_the_grid(reader, parts, doubts):
+    assert agreed(reader, source(plain(**parts)))["doubts"] == doubts
 
 
 def test_both_refuse_a_picture_with_no_terminal(reader):

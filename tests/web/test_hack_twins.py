@@ -167,19 +167,18 @@ def test_pasted_text(in_browser):
             "Likeness=O",
         ]
         texts.append(as_text(side_by_side(rows, log)).replace(words[2][:2], "|1"))
+        texts += [as_text(side_by_side(rows)[:10]), as_text(" ".join(row) for row in rows[:16])]
+        for reply in ("Exact match!", "Entry denied", "No exact match"):
+            texts.append(as_text(side_by_side(rows, [*log[:3], words[1], reply]), left=3))
+        dudded = [(at, text.replace(words[0], "." * len(words[0]))) for at, text in rows]
+        texts.append("\n".join(["Attempts Remaining: ■ ■", *side_by_side(dudded, log[:3])]))
     expected = [read_pasted(text) for text in texts]
     assert expected[:2] == [None, None]
     found = in_browser("(text) => m.readPasted(text)", texts)
-    for theirs, ours in zip(found, expected, strict=True):
-        assert theirs == (
-            ours
-            and {
-                "words": list(ours.words),
-                "strays": list(ours.strays),
-                "log": list(map(list, ours.log)),
-                "refilledAfter": ours.refilled_after,
-            }
-        )
+    assert found == json.loads(json.dumps([each and vars(each) for each in expected]))
+    assert in_browser("(read) => m.allowanceOf(read)", found[2:]) == [
+        each.allowance for each in expected[2:]
+    ]
 
 
 def test_typed_lists(in_browser):

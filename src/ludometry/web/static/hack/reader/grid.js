@@ -61,6 +61,8 @@ export function findGrid(text, lettering) {
     2,
   );
   if (kept.length < FEWEST_ROWS) return null;
+  const next = kept.at(-1) + 1;
+  if (rows[next] && isLastRow(rows[next], blocks[0])) kept.push(next);
   return {
     ...readAgain(
       lettering,
@@ -207,6 +209,10 @@ function isOfGrid(row, columns) {
   const isVaried = most(usual) < 0.7;
   return sum(usual) > 0.7 && chanceOf(usual, PUNCTUATION) > 0.12 && isVaried;
 }
+
+/** Where the rows do not come out even, only the first block has the last of them. */
+const isLastRow = (row, columns) =>
+  isOfGrid(row, columns) && columns.every((column) => sum(chancesAt(row, column)));
 
 function unstretched(row, column) {
   let place = column;

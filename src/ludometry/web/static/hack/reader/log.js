@@ -1,6 +1,7 @@
 // What the log says. It is known by its shape, so in any language: a word, and then a number.
 
-import { MOST_ATTEMPTS, partOf, USUAL_ATTEMPTS } from "./margins.js";
+import { MOST_ATTEMPTS, USUAL_ATTEMPTS, WIN } from "../board/pasted.js";
+import { partOf } from "./margins.js";
 import { chanceOf, SMALL_LETTERS } from "./network.js";
 import { argmax, bestOf, mean, most, sum } from "./pixels.js";
 import { letterness, spell } from "./words.js";
@@ -22,12 +23,12 @@ export function readLog(phrases, length) {
   const log = { guesses: [], pairs: [], refilledAfter: null, duds: 0, prompt: null, isClear: true };
   let tries = [];
   let followsJunk = false;
-  phrases.forEach((phrase, at) => {
+  for (const [at, phrase] of phrases.entries()) {
     const { text } = phrase;
     if (mean(phrase.chances.map(letterness)) < 0.25 && !/\d\/\d/.test(text)) {
-      if (/^[([{<]./.test(text)) log.pairs.push({ text, before: log.guesses.length });
+      if (/^[([{<].*[^■]/.test(text)) log.pairs.push({ text, before: log.guesses.length });
       [tries, followsJunk] = [[], true];
-      return;
+      continue;
     }
     const word = firstWord(phrase);
     if (Math.abs(word.text.length - length) <= 1) tries.push(word);
@@ -37,12 +38,15 @@ export function readLog(phrases, length) {
       // A likeness has no word if that scrolled away, or if junk was clicked.
       log.isClear &&= tries.length ? found.isSure : at < 2 || followsJunk;
       [tries, followsJunk] = [[], false];
+    } else if (tries.length && WIN.test(text) && !isGuess(phrase, length)) {
+      log.guesses.push({ tries, likeness: length });
+      return log;
     } else if (text.includes(" ") && DUD.test(text)) {
       [log.duds, tries] = [log.duds + 1, []];
     } else if (REFILL.test(text) && !isGuess(phrase, length)) {
       [log.refilledAfter, tries] = [log.guesses.length, []];
     }
-  });
+  }
   if (tries.length && tries.at(-1).row === phrases.at(-1).row) log.prompt = tries.at(-1);
   return log;
 }
@@ -86,12 +90,11 @@ function inCommon(one, other) {
   return counts.at(-1);
 }
 
+const isNear = (one, other) => inCommon(one, other) >= Math.max(one.length, other.length) - 1;
+
 /** Give how likely a line is to spell this word, as a share of its likeliest spelling. */
 function fitOf(cells, word, alphabet) {
-  if (cells.length !== word.length) {
-    const shared = inCommon(alphabet.likeliest(cells), word);
-    return shared >= Math.max(cells.length, word.length) - 1 ? 0.01 : 0;
-  }
+  if (cells.length !== word.length) return isNear(alphabet.likeliest(cells), word) ? 0.01 : 0;
   const share = (cell, at) => cell[alphabet.letters.indexOf(word[at])] / most(cell);
   return cells.map(share).reduce((product, each) => product * each);
 }
@@ -120,6 +123,14 @@ export function matchGuesses(log, words, alphabet, hasDuds) {
     ];
   });
 }
+
+/** Count the lines that are nearly one of the words, and have a reply, legible or not. */
+export const countGuessed = (phrases, words) =>
+  phrases.filter(
+    ({ text }, at) =>
+      words.some((word) => isNear(text, word)) &&
+      /\p{L}{4}|\d\//u.test(phrases[at + 1]?.text ?? ""),
+  ).length;
 
 /**
  * Work out after how many guesses the attempts were refilled, if they were.

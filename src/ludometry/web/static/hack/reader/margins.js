@@ -1,8 +1,9 @@
-// What stands round the grid: the lines of the log on its right, and the attempts above it.
+// What stands round the grid: the log, the attempts, and any text that ought to be read.
 // A phrase is {text, row, along, chances}: a line with spaces in its gaps, place for place.
 
+import { MOST_ATTEMPTS } from "../board/pasted.js";
 import { lineAt } from "./lettering.js";
-import { chanceOf, model } from "./network.js";
+import { chanceOf, model, PUNCTUATION } from "./network.js";
 import {
   argmax,
   ascending,
@@ -22,13 +23,12 @@ import {
   times,
   transposed,
 } from "./pixels.js";
-import { FINE, lightOf } from "./sheet.js";
+import { FINE, isOutside, lightOf } from "./sheet.js";
 
-export const USUAL_ATTEMPTS = 4;
-export const MOST_ATTEMPTS = 5;
 const LOG_REACH = 36; // In characters: how far to look for the log.
 const LOG_WIDTH = 24;
 const PER_CHARACTER = 6; // Samples.
+const ROWS_BELOW = 16;
 const SLOPES = range(-5, 6).map((step) => step / 100);
 
 export const partOf = ({ text, row, along, chances }, start, end) => ({
@@ -40,12 +40,12 @@ export const partOf = ({ text, row, along, chances }, start, end) => ({
 
 const fineRows = (top, bottom) => range(top * FINE, bottom * FINE).map((at) => at / FINE);
 
-/** Read the log from the top down, without the ">" that starts each line. */
-export function logPhrases(lettering, grid) {
+/** Read the lines on the grid's right from the top down, or so many characters further on. */
+export function beside(lettering, grid, shift = 0) {
   const { pitch } = lettering;
   const rows = fineRows(grid.rows[0] - 1, grid.rows.at(-1) + 1.5);
   const ends = grid.along.at(-1).map((row) => row.at(-1));
-  const leftOf = (row) => interpolated(row, grid.rows, ends) + 0.8 * pitch;
+  const leftOf = (row) => interpolated(row, grid.rows, ends) + (0.8 + shift) * pitch;
   const all = rows.map((row) => edgesOf(lettering, row, leftOf(row), LOG_REACH));
   const busiest = transposed(smoothedTable(all, FINE / 4, PER_CHARACTER / 2)).map(most);
   const usual = usualEdge(lettering, grid);
@@ -53,38 +53,78 @@ export function logPhrases(lettering, grid) {
   const edges = (characters) =>
     all.map((row) => row.slice(start, start + characters * PER_CHARACTER));
   const soft = pictureOf(smoothedTable(edges(13), 2, 0));
-  return lineRows(lettering, grid, rows, edges(6)).flatMap((row) => {
+  const phrases = lineRows(lettering, grid, rows, edges(6)).map((row) => {
     const slope = slopeOf(soft, (row - rows[0]) * FINE);
     const left = leftOf(row) + Math.max(0, start / PER_CHARACTER - 1.5) * pitch;
     const line = lineAt(lettering, row - 4 * slope, left, LOG_WIDTH * pitch, slope / pitch);
-    const phrase = phraseOf(line, pitch);
+    return phraseOf(line, pitch);
+  });
+  return entries(phrases);
+}
+
+/** Read two strips where a copy of the game may have its log. */
+export function onTheLeft(lettering, grid) {
+  const width = (grid.along.at(-1)[0].at(-1) - grid.along[0][0][0]) / lettering.pitch;
+  return [34, 56].map((gap) => beside(lettering, grid, -width - gap));
+}
+
+export const above = (lettering, grid) =>
+  across(lettering, grid, grid.rows[0] - 5, grid.rows[0] - 0.4, 0);
+
+export const below = (lettering, grid) =>
+  across(lettering, grid, grid.rows.at(-1) + 0.5, grid.rows.at(-1) + ROWS_BELOW, -1);
+
+/** Take lines as a log has them: without the ">" that starts each, and up to a wide gap. */
+export const entries = (phrases) =>
+  phrases.flatMap((phrase) => {
     const words = /^(?:.{0,2}?> ?|[)}\]](?=[\p{L}\d]))?(.*?)(?: {3}|$)/du.exec(phrase.text);
     return words[1] ? [partOf(phrase, ...words.indices[1])] : [];
   });
-}
 
-/** Count the blocks in a line above the grid, or else take its one small number. */
-export function countAttempts(lettering, grid) {
-  const { pitch } = lettering;
-  const rows = fineRows(grid.rows[0] - 5, grid.rows[0] - 0.4);
-  const left = grid.along[0][0][0] - 10 * pitch;
-  const width = Math.max(grid.along.at(-1)[0].at(-1) - left, 44 * pitch);
-  const edges = rows.map((row) => edgesOf(lettering, row, left + 4 * pitch, 20));
-  const phrases = [];
-  for (const row of lineRows(lettering, grid, rows, edges).reverse().slice(0, 3)) {
-    phrases.push(phraseOf(lineAt(lettering, row, left, width), pitch));
-    const runs = [...phrases.at(-1).text.matchAll(/[ :](■(?: {0,2}■| [^ ](?= ■))*)(?= |$)/g)];
+/** Count the marks in a line near the grid, or else take the one small number above it. */
+export function countAttempts(over, under) {
+  const nearest = [...over].reverse().slice(0, 3);
+  for (const { text } of nearest) {
+    const runs = [...text.matchAll(/[ :](■(?: {0,2}■| [^ ](?= ■))*)(?= |$)/g)];
     const counts = runs.map(([, run]) => run.replaceAll(" ", "").length);
     if (counts.length) return Math.min(most(counts), MOST_ATTEMPTS);
   }
-  for (const { text, chances } of phrases.slice(0, 2)) {
+  for (const { text, chances } of nearest.slice(0, 2)) {
     const number = /(?:^| |:)(\d)(?:\/\d)?(?: |$)/d.exec(text);
     if (number && /[A-Za-z]{4}/.test(text)) {
       const digit = chances[number.indices[1][0]];
       return argmax(times(MOST_ATTEMPTS + 1, (count) => chanceOf(digit, String(count))));
     }
   }
+  for (const { text } of [...nearest, ...[...under].reverse()]) {
+    const marks = /(?:attempt|tries).*: *(?:([0-5])|([#*■][#*■ ]*))$/i.exec(text);
+    if (marks)
+      return Number(marks[1] ?? Math.min(marks[2].replaceAll(" ", "").length, MOST_ATTEMPTS));
+  }
   return null;
+}
+
+/** Whether a line outside the grid holds varied junk, or capitals that touch junk. */
+export function isLikeARow({ text, chances }) {
+  const clear = [...text].map((each, at) => (most(chances[at]) > 0.8 ? each : " ")).join("");
+  const marksIn = (part) => [...PUNCTUATION].filter((mark) => part.includes(mark)).length;
+  const hasJunk = clear.split(" ").some((part) => marksIn(part) > 4);
+  return hasJunk || /[#$%*+=?@^{|}][A-Z]{4}|[A-Z]{4}[#$%*+@^{|}]/.test(clear);
+}
+
+/** Read the lines between two rows, as wide as the grid's first or last row and its address. */
+function across(lettering, grid, top, bottom, end) {
+  const { pitch } = lettering;
+  const rows = fineRows(top, bottom);
+  const left = grid.along[0].at(end)[0] - 10 * pitch;
+  const width = Math.max(grid.along.at(-1).at(end).at(-1) - left + 2 * pitch, 44 * pitch);
+  const edges = rows.map((row) => edgesOf(lettering, row, left + 4 * pitch, 20));
+  const found = lineRows(lettering, grid, rows, edges);
+  return found.map((row) => {
+    const { along, chances } = lineAt(lettering, row, left, width);
+    const isSeen = (_, at) => !isOutside(lettering.sheet, along[at], row); // A smeared edge looks like blocks.
+    return phraseOf({ row, along: along.filter(isSeen), chances: chances.filter(isSeen) }, pitch);
+  });
 }
 
 function edgesOf({ sheet, pitch }, row, left, characters) {

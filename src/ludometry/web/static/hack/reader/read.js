@@ -20,7 +20,7 @@ class Unreadable extends Error {
 
 /**
  * Read RGBA bytes, with the ArrayBuffer of glyphs.bin. The result has the keys of Python's Screen, and
- * `allowance`, `refilled` and `outlines`. An outline is four [x, y] corners in the picture.
+ * `outlines`. An outline is four [x, y] corners in the picture.
  */
 export function readScreen(image, weights) {
   loadModel(weights);
@@ -31,7 +31,7 @@ export function readScreen(image, weights) {
     for (const [lettering, grid] of gridsOf(levels, seeds)) {
       hasGrid ||= grid.chances.length > 200;
       const screen = screenOf(lettering, grid);
-      if (screen && !screen.doubtful) return screen;
+      if (screen && !screen.doubts.length) return screen;
       if (!screen) continue;
       const isSame = screens.some((each) => each.words.join() === screen.words.join());
       screens.push(screen);

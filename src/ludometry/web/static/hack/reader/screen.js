@@ -1,13 +1,14 @@
 // From a grid to all that the screen shows, and whether to doubt it.
 
 import { bracketPairs } from "../board/pairs.js";
+import { lacksALog, USUAL_ATTEMPTS } from "../board/pasted.js";
 import { distinct, likeness, WIDTH } from "../board/words.js";
 import { readAcross } from "./grid.js";
-import { matchGuesses, readLog, refillOf } from "./log.js";
-import { countAttempts, logPhrases, MOST_ATTEMPTS, USUAL_ATTEMPTS } from "./margins.js";
-import { chanceOf, PUNCTUATION } from "./network.js";
+import { countGuessed, matchGuesses, readLog, refillOf } from "./log.js";
+import { above, below, beside, countAttempts, entries, isLikeARow, onTheLeft } from "./margins.js";
+import { chanceOf, model, PUNCTUATION } from "./network.js";
 import { argmax, bestOf, dot, mean, most, normalised, range, sum, times } from "./pixels.js";
-import { pointOf } from "./sheet.js";
+import { isOutside, pointOf } from "./sheet.js";
 import { alphabetOf, findSpans, letterness, spell } from "./words.js";
 
 const FEWEST_WORDS = 3;
@@ -29,8 +30,8 @@ export function screenOf(lettering, asFound) {
   if (spans.length < FEWEST_WORDS || clarityOf(grid, spans) < LEGIBLE) return null;
   const length = spans[0].length;
   // Where the grid's characters are spaced out, those of the margins are not.
-  const margins = { ...lettering, pitch: Math.min(lettering.pitch, 1.15 * lettering.capital) };
-  const log = readLog(logPhrases(margins, grid), length);
+  const narrow = { ...lettering, pitch: Math.min(lettering.pitch, 1.15 * lettering.capital) };
+  const { log, left, places, hasMoreRows } = readMargins(narrow, grid, spans);
   if (log.prompt?.text.length === length) {
     grid = withPrompt(grid, log.prompt.chances);
     spans = findSpans(grid.chances, [length]).spans;
@@ -51,19 +52,33 @@ export function screenOf(lettering, asFound) {
   const fits = all.some((word) =>
     clues.every((clue) => likeness(clue.word, word) === clue.likeness),
   );
-  const isComplete = gone.length <= dotted && isWhole(lettering, grid, spans);
-  const isClear = isSharp && 3 * unsure.size <= words.length;
-  const isLogClear = fits && log.isClear && clues.length === log.guesses.length;
+  const guessed = most(places.map((each) => countGuessed(each, words)));
+  const doubts = {
+    unclear: !isSharp || 3 * unsure.size > words.length,
+    partial: hasMoreRows || gone.length > dotted || !isWhole(lettering, grid, spans),
+    log:
+      !(fits && log.isClear) ||
+      clues.length < Math.max(guessed, log.guesses.length) ||
+      lacksALog(clues.length, left) ||
+      (left === null && !clues.length && isLogCutOff(lettering, grid)),
+  };
   if (!fits) for (const clue of clues) unsure.add(clue.word);
+  const wrong = clues.filter((clue) => clue.likeness < length);
   const dudsRemoved = Math.max(dotted, log.duds);
+  const refilledAfter = refillOf(log, wrong.length, left, dudsRemoved);
   const width = grid.along[0][0].length;
   const byBlock = times(text.length, (cell) => text[grid.cells.indexOf(cell)]).join("");
+  const used = Math.max(log.pairs.length, dudsRemoved + (refilledAfter === null ? 0 : 1));
   return {
     words: all,
     uncertain: all.filter((word) => unsure.has(word)),
-    doubtful: !(isComplete && isClear && isLogClear),
-    log: clues.map((clue) => [clue.word, clue.likeness]),
-    ...attemptsOf(countAttempts(margins, grid), log, clues.length, dudsRemoved),
+    doubtful: Object.values(doubts).includes(true),
+    doubts: Object.keys(doubts).filter((doubt) => doubts[doubt]),
+    log: wrong.map((clue) => [clue.word, clue.likeness]),
+    password: clues.find((clue) => clue.likeness === length)?.word ?? null,
+    attempts_left: left,
+    refilled_after: refilledAfter,
+    pairs_left: Math.max(0, bracketPairs(byBlock, width).length - used),
     duds: gone.slice(0, dotted),
     duds_removed: dudsRemoved,
     brackets: unusedPairs(byBlock, width, log).map((pair) => placed(lettering, grid, pair)),
@@ -84,16 +99,22 @@ export function screenOf(lettering, asFound) {
   };
 }
 
-function attemptsOf(left, log, guesses, duds) {
-  const after = refillOf(log, guesses, left, duds);
-  const used = guesses - (after ?? 0);
-  const allowance = left === null ? Math.max(USUAL_ATTEMPTS, used) : left + used;
-  return {
-    attempts_left: left,
-    allowance: Math.min(allowance, MOST_ATTEMPTS),
-    refilled: after !== null,
-    refilled_after: after,
-  };
+/** Give the log, the attempts `left`, and the lines of all `places` where a log might stand. */
+function readMargins(lettering, grid, spans) {
+  const [over, under] = [above(lettering, grid), below(lettering, grid)];
+  const left = countAttempts(over, under);
+  const places = [beside(lettering, grid), entries(under)];
+  let log = readLog(places[0], spans[0].length);
+  if (!log.guesses.length) {
+    if ((left ?? 0) < USUAL_ATTEMPTS) places.push(...onTheLeft(lettering, grid));
+    const likeliest = (cell) => model.glyphs[argmax(cell)];
+    const plain = spans.map((span) => cellsOf(grid, span).map(likeliest).join(""));
+    const place = bestOf(places, (each) => countGuessed(each, plain));
+    log = readLog(place, spans[0].length);
+  }
+  const hasMoreRows = [...over.slice(-1), ...under.slice(0, 1)].some(isLikeARow);
+  // Only the last lines of a log above the grid are seen, so that one is not taken.
+  return { log, left, places: [...places, entries(over)], hasMoreRows };
 }
 
 /** The highlight and the pointer spoil a word, but the prompt repeats it. */
@@ -120,7 +141,7 @@ function withPrompt(grid, prompt) {
 
 function bufferOf(grid, spellings) {
   const characters = grid.chances.map((cell) =>
-    bestOf([...PUNCTUATION], (mark) => chanceOf(cell, mark)),
+    cell[0] > 0.99 ? " " : bestOf([...PUNCTUATION], (mark) => chanceOf(cell, mark)),
   );
   for (const { span, text } of spellings) characters.splice(span[0], span.length, ...text);
   return characters.join("");
@@ -149,18 +170,21 @@ function hasStrayLetters(grid, spans) {
 
 /** A grid smaller than the games' is whole only if there is room for one more cell all round. */
 function isCutOff({ sheet, pitch }, { rows, along }) {
-  const { width, height } = sheet.levels[0];
   const down = rows.length < 17 ? 0.9 : 0;
   const across = along[0][0].length === WIDTH ? 0 : pitch;
   const corners = [
     [0, -down],
     [-1, down],
   ].flatMap(([end, further]) => [
-    pointOf(sheet, along[0].at(end)[0] - across, rows.at(end) + further),
-    pointOf(sheet, along.at(-1).at(end).at(-1) + across, rows.at(end) + further),
+    isOutside(sheet, along[0].at(end)[0] - across, rows.at(end) + further),
+    isOutside(sheet, along.at(-1).at(end).at(-1) + across, rows.at(end) + further),
   ]);
-  return corners.some(([x, y]) => x < 0 || y < 0 || x > width || y > height);
+  return corners.includes(true);
 }
+
+/** Whether the picture ends before a log on the right would show its first few letters. */
+const isLogCutOff = ({ sheet, pitch }, { rows, along }) =>
+  isOutside(sheet, along.at(-1).at(-1).at(-1) + 6 * pitch, rows.at(-1));
 
 /** Give four corners in the picture, clockwise from the top left, round some cells of a row. */
 function outlineOf({ sheet, pitch, capital }, row, along) {

@@ -241,3 +241,9 @@ function solved(equations) {
   });
   return equations.map((row, at) => row.at(-1) / row[at]);
 }
+
+/** Whether a place lies past the picture's edge. */
+export function isOutside(sheet, along, row) {
+  const [[x, y], { width, height }] = [pointOf(sheet, along, row), sheet.levels[0]];
+  return x < 0 || y < 0 || x > width || y > height;
+}
