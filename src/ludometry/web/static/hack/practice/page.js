@@ -1,5 +1,5 @@
 // The practice page. The address holds the level and the seed, and the browser's history the moves.
-import { attempt, onSubmit, question } from "../../shared/action.js";
+import { attempt, onClick, onSubmit, question } from "../../shared/action.js";
 import { $, el, percent, table } from "../../shared/dom.js";
 import { mistake, quoted } from "../board/english.js";
 import { keepOffline } from "../installing.js";
@@ -62,6 +62,7 @@ function actions(lighting) {
 function show() {
   const { level, seed, moves, game, log, password } = practice;
   history.replaceState(moves, "", `?level=${level}&seed=${seed}`);
+  $("#link input").value = location.href;
   const { columns, lighting } = screenOf(practice, play);
   const left = isWon(game) ? attemptsLeft(game) + 1 : attemptsLeft(game);
   const latest = log.at(-1)?.filter((line) => line !== "Entry denied.");
@@ -95,6 +96,17 @@ function start(level, seed, moves = []) {
   scrollTo(0, 0);
 }
 
+/** An installed page has no address bar, so the link is shown as well. */
+async function share() {
+  const link = $("#link input");
+  $("#link").hidden = false;
+  link.select();
+  await navigator.share?.({ title: document.title, url: link.value }).catch((error) => {
+    if (error.name !== "AbortError") throw error;
+  });
+}
+
+onClick($("#share"), share);
 onSubmit(form, ({ level, seed }) => start(level, seed.trim() || anySeed()));
 keepOffline();
 const asked = new URLSearchParams(location.search);
