@@ -90,8 +90,9 @@ def box(row):
 def reading_of(words, **parts):
     """Give what the reader would, with a word on each row of the picture."""
     words = words.split()
-    plain = {"uncertain": [], "doubtful": False, "log": [], "attempts_left": 4, "allowance": 4}
-    plain |= {"refilled": False, "duds": [], "duds_removed": 0, "brackets": [], "rows": []}
+    plain = {"uncertain": [], "doubts": [], "log": [], "password": None, "attempts_left": 4}
+    plain |= {"refilled_after": None, "duds": [], "duds_removed": 0, "brackets": [], "rows": []}
+    plain |= {"doubtful": "doubts" in parts, "pairs_left": len(parts.get("brackets", ()))}
     outlines = {word: [box(row)] for row, word in enumerate(words)}
     return {"words": words, "outlines": outlines, **plain, **parts}
 

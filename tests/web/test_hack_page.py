@@ -1,5 +1,6 @@
 """The hacking pages as the app serves them, with typed words, at the size of a small phone."""
 
+import json
 import re
 
 import pytest
@@ -7,11 +8,13 @@ from browsing import fits, press
 from hack_site import W, afresh, moves, solve, visiting
 from playwright.sync_api import expect
 from screen_texts import as_text, side_by_side, terminal
+from support import ROOT
 
 from ludometry.hacking import likeness
 from ludometry.hacking.practice.terminal import Practice
 
 FIVE = "HARD HERD HERO ZERO JUMP"
+MEMORY = "import('/hack/static/shared/memory.js')"
 LONG = "BACKWARDS BARTENDER BEAUTIFUL BEGINNING BREAKFAST CHRISTMAS DANGEROUS DIFFERENT IMPORTANT"
 
 
@@ -115,17 +118,18 @@ def test_a_double_tap_is_one_move(page):
 
 
 @pytest.mark.long
-def test_the_next_terminal_starts_clean(page):
+def test_the_next_terminal_starts_clean_with_the_same_attempts(page):
     solve(page, W, attempts=5, brackets=3)
     press(page, "0")
     solve(page, FIVE)
     expect(page.locator("#best")).to_have_text("HARD")
-    assert (moves(page), page.locator("#left").inner_text()) == ([], "4")
+    assert (moves(page), page.locator("#left").inner_text()) == ([], "5")
     expect(page.locator("[name=brackets]")).to_have_value("0")
     press(page, "I'm in")
     expect(page.get_by_role("button", name="Next terminal")).to_be_in_viewport(ratio=1)
     press(page, "Next terminal")
     expect(page.locator("[name=words]")).to_have_value("")
+    expect(page.locator("[name=attempts]")).to_have_value("5")
     press(page, "Back to the last terminal")
     expect(page.locator("#advice")).to_have_text("You are in.")
 
@@ -172,12 +176,115 @@ def test_a_look_alike_character_is_doubted_until_it_is_corrected(page):
 def test_the_pasted_text_of_a_screen_gives_its_words_and_log(page):
     words, rows = terminal("advanced", 1)
     score = likeness(words[0], words[1])
-    text = as_text(side_by_side(rows, [words[0], "Entry denied.", f"Likeness={score}"]))
+    text = as_text(side_by_side(rows, [words[0], "Entry denied.", f"Likeness={score}"]), left=3)
     page.locator("[name=words]").fill(text)
     for keys in ("Control+a", "Control+x", "Control+v"):
         page.keyboard.press(keys)
     expect(page.locator("[name=words]")).to_have_value(" ".join(words))
     assert moves(page) == [f"{words[0]} {score}"]
+
+
+def test_pasting_the_screen_again_keeps_the_taps_and_half_of_it_is_a_question(page):
+    words, rows = terminal("advanced", 1)
+    solve(page, as_text(" ".join(row) for row in rows[:16]))
+    expect(page.locator("#doubts")).to_contain_text("words may be missing")
+    expect(page.locator("#chance")).to_have_text("Unsure")
+    solve(page, as_text(side_by_side(rows)))
+    expect(page.locator("#chance")).to_have_text("100%")
+    guess(page, words[0], likeness(words[0], words[1]))
+    solve(page, as_text(side_by_side(rows)))
+    expect(page.locator("[name=words]")).to_have_value(" ".join(words))
+    assert moves(page) == [f"{words[0]} {likeness(words[0], words[1])}"]
+
+
+def test_undo_never_takes_the_words_away(page):
+    solve(page, FIVE)
+    solve(page, W)
+    press(page, "0")
+    press(page, "Undo")
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+    for words in (FIVE, W):
+        press(page, "Back to the last terminal")
+        expect(page.locator("[name=words]")).to_have_value(words)
+
+
+@pytest.mark.parametrize("reply", ["I'm in", "0"])
+def test_a_list_that_shares_half_its_words_is_a_new_game(page, reply):
+    solve(page, "TRAPS TODAY PROVE RELAY GLOBE KEEPS")
+    press(page, reply)
+    solve(page, "TRAPS TODAY PROVE SWORD STOCK CHAIR")
+    expect(page.locator("#advice")).to_contain_text("with 4 attempts left")
+    assert moves(page) == []
+
+
+def test_a_setting_acts_at_once_and_other_edits_outdate_the_figures(page):
+    chance = page.locator("#chance")
+    solve(page, "BALL CALL FALL HALL", attempts=1)
+    expect(chance).to_have_text("25.0%")
+    page.locator("[name=brackets]").fill("1")
+    expect(chance).to_have_text("31.3%")
+    page.locator("[name=attempts]").fill("0")
+    expect(chance).to_have_text("–")
+    page.locator("[name=attempts]").fill("4")
+    expect(chance).to_have_text("100%")
+    page.locator("[name=words]").fill("BALL CALL FALL HALL TALL")
+    expect(chance).to_have_text("–")
+    page.evaluate(f"async () => (await {MEMORY}).recall('terminal')")  # All is written by then.
+    page.reload()
+    expect(page.locator("[name=words]")).to_have_value("BALL CALL FALL HALL TALL")
+    expect(chance).to_have_text("–")
+    press(page, "Update the advice")
+    expect(page.locator("#every-word")).to_contain_text("TALL")
+
+
+def test_saving_goes_on_when_the_connection_drops_and_says_when_it_cannot(page):
+    def fail(how):
+        page.evaluate(
+            f"""() => {{
+              const {{ transaction }} = IDBDatabase.prototype;
+              IDBDatabase.prototype.transaction = function (...values) {{
+                {how}
+                return transaction.apply(this, values);
+              }};
+            }}"""
+        )
+
+    solve(page, FIVE)
+    fail("if (!window.isDropped) this.close(); window.isDropped = true;")
+    press(page, "2")
+    expect(page.locator("#best")).to_have_text("HERO")
+    page.evaluate(f"async () => (await {MEMORY}).recall('terminal')")
+    page.reload()
+    expect(page.locator("#best")).to_have_text("HERO")
+    fail("throw new DOMException('', 'QuotaExceededError');")
+    press(page, "Undo")
+    expect(page.locator("#unsaved")).to_be_visible()
+
+
+def test_what_the_second_version_kept_opens_whole(page):
+    steps = json.loads((ROOT / "tests/hacking/page-2.json").read_bytes())
+    page.evaluate(f"async (steps) => (await {MEMORY}).remember('terminal', steps)", steps)
+    page.reload()
+    expect(page.locator("#doubts")).to_contain_text("left out")
+    expect(page.locator("[name=words]")).to_have_value(" ".join(steps[-1]["words"]))
+    assert len(moves(page)) == 1
+    press(page, "Undo")
+    expect(page.locator("#left")).to_have_text("4")
+    press(page, "Back to the last terminal")
+    expect(page.locator("[name=words]")).to_have_value(W)
+    assert moves(page) == ["PARTS 0"]
+    values = page.locator("#board [name]").evaluate_all("all => all.map((each) => each.value)")
+    assert values == [W, "5", "2", "0.5"]
+
+
+def test_a_practice_board_is_shared_and_the_browser_that_it_needs_is_named(page):
+    page.goto("/hack/practice?level=master&seed=3")
+    page.evaluate("() => { navigator.share = async ({ url }) => { window.shared = url; }; }")
+    press(page, "Share")
+    expect(page.get_by_label("The link to this board")).to_have_value(page.url)
+    assert page.evaluate("shared") == page.url
+    expect(page.locator(".colophon")).to_contain_text("iOS 16")
+    expect(page.locator(".too-old")).to_be_hidden()
 
 
 @pytest.mark.long

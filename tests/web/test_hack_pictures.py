@@ -115,3 +115,13 @@ def test_real_pictures_with_duds_and_refills(page, corpus):
     page.locator("[name=image]").set_input_files(folder / "dudded.png")
     expect(page.locator("#best")).to_have_text("PICKED")
     assert moves(page) == ["CHASED 2", "MANNED 2", "CHASED dud"]
+
+
+def test_a_real_log_that_contradicts_a_tap_is_a_question(page, corpus):
+    folder = corpus / "hacking/screens"
+    page.locator("[name=image]").set_input_files(folder / "fo3nv_aluriak_run1_1.png")
+    for name in ("Other word", "CHASED", "1"):
+        press(page.locator("#dock"), name)
+    page.locator("[name=image]").set_input_files(folder / "fo3nv_aluriak_run1_3.png")
+    press(page, "CHASED=2")
+    expect(page.locator("#advice")).to_have_text("The password is PICKED. A win is certain.")

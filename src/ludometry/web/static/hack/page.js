@@ -1,6 +1,6 @@
 // The solver's page. terminal/ holds the game, solver/ advises on it, and views/ show both.
 //
-// A scene is all that the views show: {game, trouble, advice, topic, canUndo}. They change it
+// A scene is all that the views show: {game, trouble, advice, topic, canUndo, outdated}. They change it
 // only through `act`.
 import { attempt, onSubmit, question } from "../shared/action.js";
 import { $ } from "../shared/dom.js";
@@ -8,8 +8,8 @@ import { readPasted } from "./board/pasted.js";
 import { keepOffline } from "./installing.js";
 import { listenForPictures } from "./pictures/inputs.js";
 import { advise, plan } from "./solver/client.js";
-import { attemptsLeft, BLANK, isWon, positionOf, withMove } from "./terminal/game.js";
-import { canUndo, current, open, take, undo } from "./terminal/store.js";
+import { isOver, nextTerminal, positionOf, withMove } from "./terminal/game.js";
+import { bringBack, canUndo, current, lastTerminal, open, take, undo } from "./terminal/store.js";
 import { troubleWith } from "./terminal/trouble.js";
 import { showDock } from "./views/dock.js";
 import { showDoubts } from "./views/doubts.js";
@@ -23,33 +23,42 @@ let scene;
 let isStarting = false;
 
 const isUpToDate = () => scene.game === current();
+/** Make a change. An error that is on show was about what came before, so it goes. */
+const change = (work) => attempt(typed.form, work);
 const act = {
-  edit: take,
-  undo,
+  edit: (game) => change(() => take(game)),
+  undo: () => change(undo),
   move(move) {
-    if (!isUpToDate()) return;
-    take(typed.withTypedCorrections(withMove(typed.withTypedSettings(current()), move)));
+    if (isUpToDate()) act.edit(withMove(typed.withTypedCorrections(current()), move));
   },
   ask(topic) {
     if (isUpToDate()) show({ ...scene, topic });
   },
   start(game) {
-    typed.forgetTyping();
     isStarting = game.words.length > 0;
     scrollTo(0, 0);
-    take(game);
+    act.edit(game);
   },
+  solve: () => typed.form.requestSubmit(),
+  /** Make a step of what was typed, before something else takes the field. */
+  keepTyping: () => take(typed.withUsableWords(current())),
   clear() {
-    if (current().words.length) act.start(BLANK);
+    act.keepTyping();
+    typed.forgetTyping();
+    act.start(nextTerminal(current()));
+  },
+  bringBack() {
+    take(typed.withTypedCorrections(current()));
+    change(bringBack);
   },
 };
 
 function show(newScene) {
-  scene = newScene;
+  scene = { ...newScene, outdated: typed.whyOutdated(newScene.game) };
   const hasWords = scene.game.words.length > 0;
   document.body.classList.toggle("started", hasWords);
   $("#dock").hidden = $("#clear").hidden = !hasWords;
-  $("#bring-back").hidden = hasWords || !scene.canUndo;
+  $("#bring-back").hidden = !lastTerminal();
   $("#dock").ariaBusy = null;
   for (const view of [typed.showForm, showDoubts, showPicture, showMoves, showOptions, showDock]) {
     view(scene, act);
@@ -60,7 +69,11 @@ function show(newScene) {
 /** Take the player to the first things to do: the doubts or else the picture, and the answer. */
 function lead() {
   isStarting = false;
-  if ($("#doubts").hidden) $("#picture").scrollIntoView({ block: "nearest" });
+  const dock = $("#dock").getBoundingClientRect();
+  const covered = dock.left > 0 ? 0 : dock.height; // On a wide screen it stands to one side.
+  const first = $("#doubts").hidden ? $("#picture") : $("#doubts .doubt, #doubtful-list");
+  first.style.scrollMarginBottom = `${covered + 8}px`;
+  first.scrollIntoView({ block: "nearest" });
   $("#actions button").focus({ preventScroll: true });
 }
 
@@ -77,7 +90,7 @@ async function update() {
   const game = current();
   const trouble = game.words.length ? troubleWith(game) : null;
   const plain = { game, trouble, advice: null, topic: null, canUndo: canUndo() };
-  if (!game.words.length || trouble || isWon(game) || !attemptsLeft(game)) return show(plain);
+  if (!game.words.length || trouble || isOver(game)) return show(plain);
   const showIfCurrent = (next) => game === current() && show(next);
   const timer = setTimeout(() => showIfCurrent(plain), MOMENT_MILLISECONDS);
   $("#dock").ariaBusy = "true";
@@ -90,17 +103,27 @@ async function update() {
   if (game === current()) updatePlan();
 }
 
-onSubmit(
-  typed.form,
-  () => act.start(typed.withTypedSettings(typed.withTypedWords(current()))),
-  typed.form.elements.words,
-);
+onSubmit(typed.form, () => act.start(typed.withTypedWords(current())), typed.form.elements.words);
 typed.form.addEventListener("input", ({ target, inputType }) => {
-  if (inputType === "insertFromPaste" && readPasted(target.value)) typed.form.requestSubmit();
+  if (inputType === "insertFromPaste" && readPasted(target.value)) {
+    act.solve();
+    return;
+  }
+  const game = typed.withSetting(current(), target);
+  if (game !== current()) take(game);
+  else if (scene && isUpToDate() && typed.whyOutdated(game) !== scene.outdated) show(scene);
+});
+typed.form.elements.words.addEventListener("blur", ({ target }) => {
+  if (scene && isUpToDate() && !target.value.trim()) show(scene);
 });
 $("#clear").onclick = act.clear;
-$("#bring-back").onclick = undo;
+$("#bring-back").onclick = act.bringBack;
 $("#plan").ontoggle = updatePlan;
 listenForPictures(act);
 keepOffline();
-await open(update);
+await Promise.all([
+  typed.restoreTyping(),
+  open(update, (isSaved) => {
+    $("#unsaved").hidden = isSaved;
+  }),
+]);

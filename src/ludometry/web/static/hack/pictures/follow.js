@@ -1,5 +1,5 @@
 // Following a camera or a shared window. A reading counts once a recent frame agrees with it.
-import { pixelsOf, read, snapshot } from "./look.js";
+import { newCanvas, pixelsOf, read, release, snapshot } from "./look.js";
 
 const PAUSE_MILLISECONDS = 250;
 const RECENT_FRAMES = 3;
@@ -22,22 +22,21 @@ const pause = () => new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECO
 /** What a reading says of the game. Pairs are left out, since they flicker from frame to frame. */
 const gistOf = (reading) =>
   JSON.stringify(
-    ["words", "log", "attempts_left", "refilled", "duds_removed", "doubtful"].map(
+    ["words", "log", "password", "attempts_left", "refilled_after", "duds_removed", "doubtful"].map(
       (part) => reading[part],
     ),
   );
 
-/** Give {sketch, canvas, reading}. A scene that has not changed since `earlier` is not read again. */
-async function lookAt(video, earlier) {
+/** Give {sketch, reading}. A scene that has not changed since `earlier` is not read again. */
+async function lookAt(video, canvases, earlier) {
   const size = [video.videoWidth, video.videoHeight];
-  const sketch = pixelsOf(snapshot(video, ...size, SKETCH.side)).data;
+  const sketch = pixelsOf(snapshot(canvases.sketch, video, ...size, SKETCH.side)).data;
   const isAsBefore = (level, at) => Math.abs(level - earlier.sketch[at]) <= SKETCH.noise;
   if (earlier && sketch.every(isAsBefore)) return earlier;
-  const canvas = snapshot(video, ...size);
-  const reading = await read(canvas).catch((error) => {
+  const reading = await read(snapshot(canvases.frame, video, ...size)).catch((error) => {
     if (error.name !== "Unreadable") throw error;
   });
-  return { sketch, canvas, reading };
+  return { sketch, reading };
 }
 
 export class Follower {
@@ -59,29 +58,33 @@ export class Follower {
   async follow(source) {
     this.stop();
     const turn = this.#turn;
-    const stream = await source().catch((error) => {
-      throw new Error(REFUSALS[error.name] ?? error.message);
-    });
-    const isOn = () => turn === this.#turn && stream.active;
+    // Safari gives a wake lock only straight after a tap, which the camera's prompt outlasts.
     const awake = navigator.wakeLock?.request("screen").catch(() => null);
+    const canvases = { sketch: newCanvas(), frame: newCanvas() };
+    let stream;
     try {
+      stream = await source().catch((error) => {
+        throw new Error(REFUSALS[error.name] ?? error.message);
+      });
+      const isOn = () => turn === this.#turn && stream.active;
       if (!isOn()) return;
       this.video.srcObject = stream;
       this.onStatus("Looking for a terminal…");
-      await this.#watch(isOn);
+      await this.#watch(isOn, canvases);
     } finally {
-      for (const track of stream.getTracks()) track.stop();
+      for (const track of stream?.getTracks() ?? []) track.stop();
       if (turn === this.#turn) this.stop();
+      Object.values(canvases).forEach(release);
       (await awake)?.release();
     }
   }
 
-  async #watch(isOn) {
+  async #watch(isOn, canvases) {
     let [look, recent, taken] = [null, [], null];
     for (; isOn(); await pause()) {
       if (!this.video.videoWidth) continue;
-      look = await lookAt(this.video, look);
-      const { reading, canvas } = look;
+      look = await lookAt(this.video, canvases, look);
+      const { reading } = look;
       if (!isOn()) return;
       const gist = reading ? gistOf(reading) : null;
       const isSteady = gist !== null && recent.includes(gist);
@@ -91,7 +94,7 @@ export class Follower {
       else this.onStatus("Following. Play on.");
       if (isSteady && gist !== taken) {
         taken = gist;
-        await this.onReading(reading, canvas);
+        await this.onReading(reading, canvases.frame);
       }
     }
   }

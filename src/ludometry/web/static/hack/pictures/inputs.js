@@ -2,19 +2,19 @@
 import { attempt } from "../../shared/action.js";
 import { $ } from "../../shared/dom.js";
 import { isSameTerminal } from "../terminal/edits.js";
-import { withReading } from "../terminal/readings.js";
-import { current, holdPicture } from "../terminal/store.js";
+import { cluesOf, withReading } from "../terminal/readings.js";
+import { current, holdPicture, lastTerminal } from "../terminal/store.js";
 import { Follower, SOURCES } from "./follow.js";
-import { asJpeg, read, snapshotOfFile } from "./look.js";
+import { asJpeg, read, release, snapshotOfFile } from "./look.js";
 
 const chooser = $("[name=image]");
 const near = $("#sources");
 
 /** Give a function that adds a reading and its picture to a game. */
-async function takerOf(reading, canvas, options) {
+async function takerOf(reading, canvas) {
   const blob = await asJpeg(canvas);
   const { width, height } = canvas;
-  return (game) => withReading(game, reading, { id: holdPicture(blob), width, height }, options);
+  return (game) => withReading(game, reading, { id: holdPicture(blob), width, height });
 }
 
 function showFollowing(status) {
@@ -26,13 +26,22 @@ function showFollowing(status) {
 export function listenForPictures(act) {
   let latest = null;
 
+  function start({ words }, take) {
+    act.keepTyping();
+    // A bad picture may have passed for another terminal. A good one goes back to the right one.
+    const wasMisread = current().sight?.doubts.length && !isSameTerminal(current(), words);
+    if (wasMisread && lastTerminal() && isSameTerminal(lastTerminal(), words)) act.bringBack();
+    act.start(take(current()));
+  }
+
   async function onReading(reading, canvas) {
-    const { words, moves } = current();
-    const isKnown = isSameTerminal(words, reading.words);
-    const isNews = reading.log.some(([word]) => moves.every((move) => move.word !== word));
+    const isKnown = isSameTerminal(current(), reading.words);
+    const entries = current().moves.map((move) => move.logged?.join());
+    const isNews = cluesOf(reading).some((clue) => !entries.includes(clue.join()));
     if (reading.doubtful && isKnown && !isNews) return; // A blurred frame adds nothing.
-    const take = await takerOf(reading, canvas, { isLive: true });
-    (isKnown ? act.edit : act.start)(take(current()));
+    const take = await takerOf(reading, canvas);
+    if (isKnown) act.edit(take(current()));
+    else start(reading, take);
   }
   const follower = new Follower({ video: $("video"), onReading, onStatus: showFollowing });
 
@@ -41,17 +50,20 @@ export function listenForPictures(act) {
     follower.stop();
     $("#busy span").textContent = "Reading the picture";
     $("#busy").hidden = false;
+    let canvas;
     try {
-      const canvas = await snapshotOfFile(file);
+      canvas = await snapshotOfFile(file);
       const reading = latest === file && (await read(canvas));
       const take = reading && (await takerOf(reading, canvas));
-      if (take && latest === file) act.start(take(current()));
+      if (take && latest === file) start(reading, take);
     } catch (error) {
       if (latest !== file) return;
-      // The last terminal's advice must not pass for this one's. Undo brings it back.
-      if (error.name === "Unreadable") act.clear();
-      throw new Error(error.message.replace(/^./, (first) => first.toUpperCase()));
+      const message = error.message.replace(/^./, (first) => first.toUpperCase());
+      throw new Error(
+        current().words.length ? `${message} The advice is for the earlier words.` : message,
+      );
     } finally {
+      if (canvas) release(canvas);
       if (latest === file) $("#busy").hidden = true;
     }
   }

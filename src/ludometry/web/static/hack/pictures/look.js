@@ -6,12 +6,18 @@ const MOST_BYTES = 100e6;
 const MOST_PIXELS = 100e6;
 const readPixels = inWorker(new URL("worker.js", import.meta.url), "read");
 
-/** Draw an image or a video on a canvas that is small enough for the reader. */
-export function snapshot(source, width, height, longestSide = LONGEST_SIDE) {
+export const newCanvas = () => document.createElement("canvas");
+
+/** Free a canvas at once. Safari allows a page few, and is slow to take back those let go. */
+export const release = (canvas) => Object.assign(canvas, { width: 0, height: 0 });
+
+/** Draw an image or a video on a canvas, small enough for the reader. */
+export function snapshot(canvas, source, width, height, longestSide = LONGEST_SIDE) {
   const scale = Math.min(1, longestSide / Math.max(width, height));
-  const canvas = document.createElement("canvas");
-  canvas.width = Math.max(1, Math.round(scale * width));
-  canvas.height = Math.max(1, Math.round(scale * height));
+  for (const [side, full] of Object.entries({ width, height })) {
+    const pixels = Math.max(1, Math.round(scale * full));
+    if (canvas[side] !== pixels) canvas[side] = pixels;
+  }
   const context = canvas.getContext("2d", { alpha: false, willReadFrequently: true });
   context.imageSmoothingQuality = "high";
   context.drawImage(source, 0, 0, canvas.width, canvas.height);
@@ -28,7 +34,7 @@ export async function snapshotOfFile(file) {
     if (image.width * image.height > MOST_PIXELS) {
       throw new Error(`${file.name} is too large: the limit is 100 megapixels.`);
     }
-    return snapshot(image, image.width, image.height);
+    return snapshot(newCanvas(), image, image.width, image.height);
   } finally {
     image.close();
   }

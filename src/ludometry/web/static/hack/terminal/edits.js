@@ -1,11 +1,17 @@
 // Changing a game's words. A clue follows its word when that is respelled.
 import { checkWords, distinct, lengthOf, likeness } from "../board/words.js";
-import { BLANK } from "./game.js";
+import { isOver, nextTerminal } from "./game.js";
 
-/** Whether at least half of the shorter list is in the other. */
-export function isSameTerminal(words, others) {
-  const kept = words.filter((word) => others.includes(word)).length;
-  return kept > 0 && 2 * kept >= Math.min(words.length, others.length);
+/**
+ * Whether these words are the game's terminal again. A correction adds, removes or respells words,
+ * but seldom puts one in place of another, and a game that is over needs no more of them.
+ */
+export function isSameTerminal(game, words) {
+  const fewest = Math.min(game.words.length, words.length);
+  const kept = game.words.filter((word) => words.includes(word)).length;
+  const known = kept + respellings(game.words, words).size;
+  const isReplaced = isOver(game) ? words.length > known : fewest - known > Math.max(1, fewest / 4);
+  return kept > 0 && 2 * kept >= fewest && !isReplaced;
 }
 
 /** Give the one word that is most like this, if they agree in half of their letters. */
@@ -42,7 +48,7 @@ export function withRespelling(game, wrong, right) {
 /** Take the list as the player now has it. A list of other words is the next terminal. */
 export function withWords(game, words) {
   checkWords(words);
-  if (!isSameTerminal(game.words, words)) return { ...BLANK, words };
+  if (!isSameTerminal(game, words)) return { ...nextTerminal(game), words };
   const respelled = respellings(game.words, words);
   let edited = game;
   for (const word of game.words.filter((each) => !words.includes(each))) {
@@ -63,7 +69,8 @@ export const withWordConfirmed = (game, word) => ({
   confirmed: [...game.confirmed, word],
 });
 
-export const withListConfirmed = (game) => ({
-  ...game,
-  sight: { ...game.sight, isDoubtful: false },
-});
+/** Take the player's word that the "list" is right, or the "log". */
+export function withChecked(game, part) {
+  const doubts = game.sight.doubts.filter((doubt) => (doubt === "log") !== (part === "log"));
+  return { ...game, sight: { ...game.sight, doubts } };
+}

@@ -8,20 +8,32 @@
 //   {kind: "dud", word}              the word is null if it is not known
 //   {kind: "refill"}
 //   {kind: "skip"}                   a pair that was misread, or used before
-// The last three spend a pair, and name it in `pair` if it was seen in a picture.
+// The last three spend a pair, and name it in `pair` if it was seen in a picture. A move that the
+// player made or changed `isByHand`. A guess that was in a log has that entry in `logged`, and a
+// move that a later reading contradicts `isDisputed` until the player says which is right.
 import { distinct, lengthOf, likeness, slips } from "../board/words.js";
 
 export const BLANK = {
+  id: 0, // The same in all steps at one terminal.
   words: [],
   moves: [],
   attempts: 4,
+  ownAttempts: 4, // As the player set them. A picture may show more.
   pairs: 0, // Spent ones included.
+  arePairsOwn: false, // Whether the player gave their number.
   refillChance: 0.25,
   sight: null, // What a picture or a pasted screen showed: see readings.js.
   corrections: {}, // From a spelling that was read to the right one, or to "" for no word.
   added: [], // Words that the player added, and
   confirmed: [], // that the player checked.
 };
+
+/** Start on another terminal. The settings last, but pairs only if no board has had them yet. */
+export function nextTerminal(game) {
+  if (!game.words.length) return game;
+  const { ownAttempts, refillChance } = game;
+  return { ...BLANK, id: Math.random(), attempts: ownAttempts, ownAttempts, refillChance };
+}
 
 export const isGuess = (move) => move.kind === "guess";
 export const isRefill = (move) => move.kind === "refill";
@@ -43,7 +55,7 @@ export function withMove(game, move) {
 }
 
 export function withMoveChanged(game, at, changes) {
-  const changed = { ...game.moves[at], ...changes, isByHand: true };
+  const changed = { ...game.moves[at], ...changes, isByHand: true, isDisputed: false };
   return { ...game, moves: game.moves.map((move, place) => (place === at ? changed : move)) };
 }
 
@@ -84,6 +96,8 @@ export function attemptsLeft({ moves, attempts }) {
 export const isWon = ({ moves }) =>
   moves.some((move) => isGuess(move) && move.likeness === lengthOf(move.word));
 
+export const isOver = (game) => isWon(game) || attemptsLeft(game) === 0;
+
 /** Give the game as the solver takes it. */
 export function positionOf(game) {
   const words = wordsOnScreen(game);
@@ -108,4 +122,5 @@ export function doubtfulWords(game) {
     .map((word) => ({ word, slip: odd.get(word) }));
 }
 
-export const isDoubtful = (game) => Boolean(game.sight?.isDoubtful || doubtfulWords(game).length);
+export const isDoubtful = (game) =>
+  Boolean(game.sight?.doubts.length || doubtfulWords(game).length);

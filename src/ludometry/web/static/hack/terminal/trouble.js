@@ -16,6 +16,41 @@ import {
 const MOST_FIXES = 3;
 const asClue = (guess) => `${guess.word}=${guess.likeness}`;
 
+/** Ask about a move of the player's that a later reading contradicts. */
+function dispute(game) {
+  const at = game.moves.findIndex((move) => move.isDisputed);
+  if (at < 0) return null;
+  const move = game.moves[at];
+  const change = (changes) => withMoveChanged(game, at, changes);
+  if (!isGuess(move)) {
+    return {
+      message: `You said that ${move.word} became a dud, but the screen still shows it. Which is right?`,
+      fixes: [
+        ["It is still there", change({ word: null })],
+        ["It is a dud", change({ isKept: true })],
+      ],
+    };
+  }
+  if (!move.logged) {
+    return {
+      message: `You tapped ${asClue(move)}, but the log has no such guess. Did you make it?`,
+      fixes: [
+        ["No, drop it", withoutMove(game, at)],
+        ["Yes, keep it", change({ logged: [move.word, move.likeness] })],
+      ],
+    };
+  }
+  const likeness = move.logged[1];
+  const logged = asClue({ word: move.word, likeness });
+  return {
+    message: `You tapped ${asClue(move)}, but the log says ${logged}. Which is right?`,
+    fixes: [
+      [logged, change({ likeness })],
+      [asClue(move), change({})],
+    ],
+  };
+}
+
 function guessOfNoWord(game) {
   const known = [...game.words, ...dudsOf(game)];
   const at = game.moves.findIndex((move) => isGuess(move) && !known.includes(move.word));
@@ -79,7 +114,7 @@ function tooManyGuesses(game) {
 
 /** Give {message, fixes: [[label, mended game]]}, or null if all is well. */
 export const troubleWith = (game) =>
-  guessOfNoWord(game) ?? noWordFits(game) ?? tooManyGuesses(game);
+  dispute(game) ?? guessOfNoWord(game) ?? noWordFits(game) ?? tooManyGuesses(game);
 
 /** Show the first clue that rules a word out, letter by letter. Give "" for a live word. */
 export function whyRuledOut(game, word) {

@@ -1,7 +1,7 @@
 // The advice and the next action, which stay in view.
 //
 // The advice decides what the dock asks, unless the player has chosen another `topic`:
-//   {name: "likeness", word}   what a word was told
+//   {name: "likeness", word}   what a word was told; with `at`, in that move's lost attempt
 //   {name: "word"}             which word was guessed
 //   {name: "pair"}             what a bracket pair did
 //   {name: "dud"}              which word it removed
@@ -9,11 +9,12 @@ import { $, el } from "../../shared/dom.js";
 import { lengthOf, likeness } from "../board/words.js";
 import {
   attemptsLeft,
+  isOver,
   isRefill,
-  isWon,
   liveWords,
   nameOfPair,
   pairsInSight,
+  withMoveChanged,
   wordsOnScreen,
 } from "../terminal/game.js";
 import { whyRuledOut } from "../terminal/trouble.js";
@@ -23,8 +24,12 @@ import { verdictOf } from "./verdict.js";
 export const topicOf = ({ advice, topic }) =>
   topic ?? (advice.spendsPair ? { name: "pair" } : { name: "likeness", word: advice.best });
 
-function askLikeness({ game }, { word }, act) {
-  const tell = (score) => () => act.move({ kind: "guess", word, likeness: score });
+function askLikeness({ game }, { word, at }, act) {
+  const tell = (score) => () => {
+    const guess = { kind: "guess", word, likeness: score };
+    if (at === undefined) act.move(guess);
+    else act.edit(withMoveChanged(game, at, guess));
+  };
   const expected = liveWords(game).map((password) => likeness(word, password));
   const scores = Array.from({ length: lengthOf(word) }, (_, score) =>
     key(String(score), tell(score), { class: expected.includes(score) ? null : "unexpected" }),
@@ -83,7 +88,7 @@ function question(scene, act) {
     const fixes = trouble.fixes.map(([label, mended]) => key(label, () => act.edit(mended)));
     return keys("answers", fixes);
   }
-  if (isWon(game) || !attemptsLeft(game)) {
+  if (isOver(game)) {
     return keys("answers", key("Next terminal", act.clear, { class: "primary" }));
   }
   return advice && QUESTIONS[topicOf(scene).name](scene, topicOf(scene), act);
@@ -92,6 +97,7 @@ function question(scene, act) {
 function otherActions(scene, act) {
   const undo = key("Undo", act.undo, { disabled: scene.canUndo ? null : "" });
   if (!scene.advice) return [undo];
+  if (scene.outdated) return [undo, key("Update the advice", act.solve, { class: "primary" })];
   const goTo = (text, topic) => key(text, () => act.ask(topic));
   return [
     undo,
@@ -105,6 +111,8 @@ export function showDock(scene, act) {
   const { label, best, chance, sentence } = verdictOf(scene);
   $("#label").textContent = label;
   $("#best").textContent = best;
+  // A word shrinks to stay on one line. A letter is about 0.6 of its size wide.
+  $("#best").style.fontSize = `clamp(.7rem, ${160 / lengthOf(best)}cqi, 1em)`;
   $("#chance").textContent = chance;
   $("#left").textContent = Math.max(0, attemptsLeft(scene.game));
   $("#advice").textContent = sentence;

@@ -3,8 +3,8 @@ import { onSubmit } from "../../shared/action.js";
 import { $, el } from "../../shared/dom.js";
 import { listed, quoted } from "../board/english.js";
 import { checkWords, inCapitals } from "../board/words.js";
-import { withListConfirmed, withRespelling, withWordConfirmed } from "../terminal/edits.js";
-import { doubtfulWords } from "../terminal/game.js";
+import { withChecked, withRespelling, withWordConfirmed } from "../terminal/edits.js";
+import { doubtfulWords, isDoubtful } from "../terminal/game.js";
 import { current } from "../terminal/store.js";
 import { key, redraw } from "./parts.js";
 import { cropsOf } from "./picture.js";
@@ -44,13 +44,25 @@ function rowFor({ word, slip }, act) {
   return form;
 }
 
-function listInDoubt({ strays }, act) {
-  const cause = strays.length
-    ? `Left out for another length: ${listed(strays.map(quoted))}.`
-    : "The picture is unclear, so words may be missing or wrong.";
+function whyListIsInDoubt({ doubts, strays }) {
+  if (strays.length) return `The reading left out ${listed(strays.map(quoted))}.`;
+  return doubts.includes("unclear")
+    ? "The picture is unclear, so words may be missing or wrong."
+    : "A part of the screen is cut off or was not read, so words may be missing.";
+}
+
+function questions(sight, act) {
+  const ask = (text, answer, part) => [
+    el("p", {}, text),
+    key(answer, () => act.edit(withChecked(current(), part))),
+  ];
+  const list = `${whyListIsInDoubt(sight)} Is the list below right?`;
+  const log = "The log was not read whole. Are the moves below all there, and right?";
   return [
-    el("p", {}, `${cause} Compare the list below with the screen, or try again.`),
-    key("The list is right", () => act.edit(withListConfirmed(current()))),
+    ...(sight.doubts.some((doubt) => doubt !== "log")
+      ? ask(list, "The list is right", "list")
+      : []),
+    ...(sight.doubts.includes("log") ? ask(log, "The moves are right", "log") : []),
   ];
 }
 
@@ -63,6 +75,6 @@ export function showDoubts({ game }, act) {
   const isShown =
     list.children.length === wanted.length && wanted.every((row) => row.parentNode === list);
   if (!isShown) redraw(list, wanted);
-  redraw($("#doubtful-list"), game.sight?.isDoubtful && listInDoubt(game.sight, act));
-  $("#doubts").hidden = !(rows.size || game.sight?.isDoubtful);
+  redraw($("#doubtful-list"), game.sight && questions(game.sight, act));
+  $("#doubts").hidden = !isDoubtful(game);
 }

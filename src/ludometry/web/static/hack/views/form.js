@@ -1,63 +1,98 @@
-// The words and the settings. What is typed stays until it is taken, whatever else happens.
+// The words and the settings. A setting acts at once. Typed words stay until they are taken,
+// whatever else happens.
 import { $ } from "../../shared/dom.js";
+import { recall, remember } from "../../shared/memory.js";
 import { readPasted } from "../board/pasted.js";
 import { splitWords } from "../board/words.js";
 import { isSameTerminal, withWords } from "../terminal/edits.js";
 import { pairsLeft, withPairsLeft } from "../terminal/game.js";
-import { fromPasted } from "../terminal/readings.js";
+import { withReading } from "../terminal/readings.js";
 
 export const form = $("#board");
+const field = form.elements.words;
+const DRAFT = "terminal-draft";
 const SETTINGS = {
-  attempts: (game, attempts) => ({ ...game, attempts }),
-  brackets: withPairsLeft,
-  refill_chance: (game, refillChance) => ({ ...game, refillChance }),
+  attempts: {
+    of: (game) => game.attempts,
+    set: (game, attempts) => ({ ...game, attempts, ownAttempts: attempts }),
+  },
+  brackets: {
+    of: pairsLeft,
+    set: (game, left) => ({ ...withPairsLeft(game, left), arePairsOwn: true }),
+  },
+  refill_chance: {
+    of: (game) => game.refillChance,
+    set: (game, refillChance) => ({ ...game, refillChance }),
+  },
 };
-const typedIn = new Set(form.elements.words.value ? ["words"] : []); // Before the page was ready.
+let isTyped = Boolean(field.value); // Before the page was ready.
+let countedFor = null; // The game as it was when the player last gave the number of pairs.
 
-form.addEventListener("input", ({ target }) => typedIn.add(target.name));
-export const forgetTyping = () => typedIn.clear();
+function setTyped(typed) {
+  if (typed || isTyped) remember(DRAFT, typed ? field.value : "");
+  isTyped = typed;
+}
+
+field.addEventListener("input", () => setTyped(true));
+// A field that is left empty holds nothing to keep, and gets the game's words back.
+field.addEventListener("blur", () => field.value.trim() || setTyped(false));
+
+/** Put back words that were typed and not yet taken, since a phone may reload a page at any time. */
+export async function restoreTyping() {
+  const draft = await recall(DRAFT);
+  if (draft && !isTyped) [field.value, isTyped] = [draft, true];
+}
+
+export const forgetTyping = () => setTyped(false);
 
 export function showForm({ game }) {
-  const values = {
-    words: game.words.join(" "),
-    attempts: game.attempts,
-    brackets: pairsLeft(game),
-    refill_chance: game.refillChance,
-  };
-  for (const [name, value] of Object.entries(values)) {
-    if (!typedIn.has(name)) form.elements[name].value = value;
+  if (!isTyped) field.value = game.words.join(" ");
+  for (const [name, setting] of Object.entries(SETTINGS)) {
+    const input = form.elements[name];
+    if (input.validity.valid && input.valueAsNumber !== setting.of(game)) {
+      input.value = setting.of(game);
+    }
   }
 }
 
-/** Take the settings that were typed, if they are valid. */
-export function withTypedSettings(game) {
-  let edited = game;
-  for (const [name, withSetting] of Object.entries(SETTINGS)) {
-    const field = form.elements[name];
-    if (field.validity.valid && typedIn.delete(name)) {
-      edited = withSetting(edited, field.valueAsNumber);
-    }
+/** Say why the advice does not fit what the form holds, or give null if it does. */
+export function whyOutdated(game) {
+  if (isTyped && splitWords(field.value).join() !== game.words.join()) {
+    return "The words have changed since this advice was worked out.";
   }
+  const input = $("input:invalid", form);
+  return input && `${input.labels[0].textContent} must be from ${input.min} to ${input.max}.`;
+}
+
+/** Take a setting that was just typed, if it is valid. */
+export function withSetting(game, input) {
+  if (!(input.name in SETTINGS && input.validity.valid)) return game;
+  const edited = SETTINGS[input.name].set(game, input.valueAsNumber);
+  if (input.name === "brackets") countedFor = edited;
   return edited;
 }
 
 /** Take the words, or the text of a whole screen. Throw if they cannot be used. */
 export function withTypedWords(game) {
-  const text = form.elements.words.value;
-  const screen = readPasted(text);
-  const edited = screen ? fromPasted(screen) : withWords(game, splitWords(text));
-  typedIn.delete("words");
-  return edited;
+  const screen = readPasted(field.value);
+  const edited = screen ? withReading(game, screen) : withWords(game, splitWords(field.value));
+  setTyped(false);
+  // A number of pairs that was typed along with the next terminal's words is meant for that.
+  const wasJustCounted = countedFor?.moves === game.moves && countedFor.words === game.words;
+  countedFor = null;
+  return wasJustCounted ? SETTINGS.brackets.set(edited, pairsLeft(game)) : edited;
 }
 
-/** Take the words only if they are a usable correction of this game's. Others stay in the field. */
-export function withTypedCorrections(game) {
-  const words = splitWords(form.elements.words.value);
-  if (!(typedIn.has("words") && isSameTerminal(game.words, words))) return game;
+/** Take typed words if they can be used. Others stay in the field. */
+export function withUsableWords(game) {
   try {
-    return withTypedWords(game);
+    return isTyped ? withTypedWords(game) : game;
   } catch (error) {
     if (error.field !== "words") throw error;
     return game;
   }
 }
+
+/** Take the words only if they are a correction of this game's. */
+export const withTypedCorrections = (game) =>
+  isSameTerminal(game, splitWords(field.value)) ? withUsableWords(game) : game;

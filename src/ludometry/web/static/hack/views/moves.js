@@ -3,6 +3,7 @@ import { $, el, setOptions } from "../../shared/dom.js";
 import { counted } from "../board/english.js";
 import { distinct, lengthOf } from "../board/words.js";
 import { usesAttempt, withMoveChanged, withoutMove, withRefillAfter } from "../terminal/game.js";
+import { current } from "../terminal/store.js";
 import { key, redraw } from "./parts.js";
 
 const upTo = (last) => Array.from({ length: last + 1 }, (_, number) => number);
@@ -14,10 +15,10 @@ function choice(label, options, chosen, choose) {
   return select;
 }
 
-function controls(game, at, act) {
+function controls(game, at, topic, act) {
   const move = game.moves[at];
   const name = `move ${at + 1}`;
-  const change = (changes) => act.edit(withMoveChanged(game, at, changes));
+  const change = (changes) => act.edit(withMoveChanged(current(), at, changes));
   const words = distinct([...game.words, move.word].filter(Boolean));
   switch (move.kind) {
     case "guess": {
@@ -45,17 +46,24 @@ function controls(game, at, act) {
       return [choice("Time of the refill", options, now, moveTo)];
     }
     case "lost":
-      return [el("span", {}, "An attempt that is not in the log")];
+      return [
+        choice(
+          `Word of ${name}`,
+          [["", "An attempt that is not in the log"], ...words],
+          topic?.at === at ? topic.word : "",
+          (word) => act.ask(word ? { name: "likeness", word, at } : null),
+        ),
+      ];
     default:
       return [el("span", {}, "A pair that did nothing")];
   }
 }
 
-export function showMoves({ game }, act) {
+export function showMoves({ game, topic }, act) {
   const rows = game.moves.map((_, at) => {
     const label = `Remove move ${at + 1}`;
     const remove = () => act.edit(withoutMove(game, at));
-    return el("li", {}, controls(game, at, act), key("✕", remove, { "aria-label": label }));
+    return el("li", {}, controls(game, at, topic, act), key("✕", remove, { "aria-label": label }));
   });
   $("#moves").hidden = !rows.length;
   redraw($("#moves ol"), rows);

@@ -16,7 +16,8 @@ export function showOptions(scene, act) {
     meanGuesses(option),
   ]);
   const wins = isDoubtful(scene.game) ? "Wins, if read right" : "Wins";
-  redraw($("#every-word"), table(["Word", wins, "Guesses"], rows));
+  const heading = scene.outdated ? "Wins, before your edit" : wins;
+  redraw($("#every-word"), table(["Word", heading, "Guesses"], rows));
 }
 
 function branch({ guess, replies }) {
