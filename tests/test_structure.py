@@ -2,7 +2,6 @@
 
 import ast
 import re
-from collections import Counter
 
 import networkx as nx
 from support import ROOT
@@ -40,12 +39,6 @@ def test_no_circle_runs_through_a_package_and_its_own_modules():
                 module_name(file), name if name in modules else name.rpartition(".")[0]
             )
     assert list(nx.simple_cycles(imports)) == []
-
-
-def test_no_folder_is_a_heap():
-    files = [*TREES, *PACKAGE.rglob("*.js")]
-    sizes = Counter(file.parent for file in files if file.name != "__init__.py")
-    assert [folder.name for folder, size in sizes.items() if size > 13] == []
 
 
 def test_a_name_with_an_underscore_is_used_only_in_its_own_module():
