@@ -57,9 +57,9 @@ def written(timestamp):
 class SideBySide(RuleBasedStateMachine):
     """`hunts` has the real game's hunts before each event, and under None those of now."""
 
-    def __init__(self, start, kind):
+    def __init__(self, start, kind, run_seed):
         super().__init__()
-        self.start, self.kind, self.model = start, kind, None
+        self.start, self.kind, self.run_seed, self.model = start, kind, run_seed, None
         self.now, self.steps = START, 0
         self.records, self.arcs, self.hunts, self.phase = {}, set(), {}, None
 
@@ -68,6 +68,7 @@ class SideBySide(RuleBasedStateMachine):
 
     @initialize(seed=st.integers(0, 10**9))
     def begin(self, seed):
+        seed += 10**10 * self.run_seed  # Hypothesis begins every run with the same few numbers.
         self.seed, dice = seed, random.Random(f"{self.kind} {seed}")
         rules, options, calendar, ends = dict(KINDS[self.kind]), {}, [], None
         if self.kind in ("any targets", "whole teams"):

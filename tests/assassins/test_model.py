@@ -265,15 +265,19 @@ ACTIONS = [
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_the_game_agrees_with_a_plain_model(start, monkeypatch, kind):
+def test_the_game_agrees_with_a_plain_model(start, monkeypatch, pytestconfig, kind):
+    """Each value of --hypothesis-seed plays other games."""
+
     def make_quick(database):
         database.execute("PRAGMA synchronous = OFF")
 
     monkeypatch.setattr(file, "_make_durable", make_quick)
+    seed = int(pytestconfig.getoption("hypothesis_seed") or 0)
     limits = settings(
+        derandomize=not seed,
         max_examples=2 * ROUNDS,
         stateful_step_count=60,
         phases=[Phase.generate],
         report_multiple_bugs=False,
     )
-    run_state_machine_as_test(lambda: Umpiring(start, kind), settings=limits)
+    run_state_machine_as_test(lambda: Umpiring(start, kind, seed), settings=limits)
