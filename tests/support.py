@@ -129,7 +129,8 @@ FULL_MAP = Map(
 
 def commands(group=None, path=""):
     group = group or typer.main.get_command(app)
-    for name, command in group.commands.items():
+    for name in list(group.commands):
+        _, command, _ = group.resolve_command(typer.Context(group), [name])
         if hasattr(command, "commands"):
             yield from commands(command, f"{path}{name} ")
         else:

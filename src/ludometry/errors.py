@@ -92,6 +92,7 @@ Code = Literal[
     "no_teams",
     "roster_in_doubt",
     "large_team",
+    "nothing_to_edit",
     "proof_has_names",
     "names_hidden",
     "details_hidden",

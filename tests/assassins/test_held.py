@@ -8,8 +8,6 @@ from umpiring import as_player, first_pair, hunts
 from ludometry import InputError
 from ludometry.assassins.game.events.claims import NewEvidence
 from ludometry.assassins.game.storage import uptime
-from ludometry.assassins.game.storage.file import transaction
-from ludometry.assassins.game.views.agenda import decisions_of
 
 
 @pytest.fixture
@@ -30,13 +28,8 @@ def run_server(game, clock, **span):
     return [outcome.event.kind for outcome in game.tick()]
 
 
-def decisions(game):
-    with transaction(game.path) as store:
-        return decisions_of(store, game.session.clock())
-
-
 def held(game):
-    return [item.action for item in decisions(game).next if item.held]
+    return [item.action for item in game.agenda().next if item.held]
 
 
 def other_pair(game, *but):
@@ -86,7 +79,7 @@ def test_a_deadline_that_passed_in_an_outage_is_left_to_the_umpire(start, clock,
     clock.advance(days=2)
     assert run_server(game, clock, minutes=1) == []
     assert [each.open for each in game.status().players] == [None] * 8
-    assert len(decisions(game).excuses) == 6
+    assert len(game.agenda().excuses) == 6
 
 
 def test_the_end_on_points_waits_after_an_outage(start, clock):
@@ -122,7 +115,7 @@ def test_an_undone_end_of_a_round_is_asked_about_until_it_has_a_new_one(senior, 
     senior.undo()
     clock.advance(days=1)
     assert (senior.tick(), held(senior)) == ((), ["round"])
-    assert senior.results().bulletin.conditions.round_ends is None
+    assert senior.results().conditions.round_ends is None
     with pytest.raises(InputError, match="has passed"):
         senior.set_round_end("2027-05-11")
     senior.set_round_end("2027-05-12 13:00")
@@ -148,7 +141,7 @@ def test_an_undo_does_not_remove_the_killer_whose_deadline_it_brings_back(start,
     game.kill(killer, victim)
     clock.advance(days=1)
     game.undo()
-    assert (game.tick(), list(decisions(game).excuses)) == ((), [killer])
+    assert (game.tick(), list(game.agenda().excuses)) == ((), [killer])
 
 
 def test_someone_whose_claim_waits_is_not_open_to_all(start, clock):
@@ -220,4 +213,4 @@ def test_a_time_in_the_repeated_hour_is_the_nearest_one(start, clock):
     assert kill.happened.isoformat() == "2027-11-07T01:45:00-05:00"
     for until in ("01:50", "2027-11-07 01:50"):
         game.purge(until=until)
-        assert decisions(game).purge_ends.isoformat() == "2027-11-07T01:50:00-06:00"
+        assert game.agenda().purge_ends.isoformat() == "2027-11-07T01:50:00-06:00"

@@ -91,7 +91,7 @@ def take_claims(call):
     [victim] = call("get /api/games/{game}/players/{key}")["targets"]
     call("post /api/games/{game}/person/photo", data={"name": victim}, files=photo)
     [quarry] = call("get /api/games/{game}/players/{key}")["quarries"]
-    call.names["number"] = quarry["photo"].rpartition("/")[2]
+    call.names["number"] = quarry["id"]
     call("get /api/games/{game}/players/{key}/photos/{number}")
     call.names |= call(
         "post /api/games/{game}/players/{key}/claims", data={"victim": victim}, files=photo
@@ -108,7 +108,7 @@ def take_claims(call):
     call("get /api/games/{game}/claims/{number}/photo")
     call("get /api/games/{game}/events/{number}/amendment")
     call("get /api/games/{game}/players/{key}/standings")
-    call("post /api/games/{game}/claims/{number}", json={"approve": False})
+    call("post /api/games/{game}/events", json={"kind": "reject", "claim": 1})
     call("post /api/games/{game}/umpires-link", json={})
     call("post /api/games/{game}/archive", json={"archived": True})
     call("get /api/games")
@@ -154,9 +154,10 @@ def test_every_reply_has_the_type_and_the_keys_that_are_described(server):
     ("route", "body", "field"),
     [
         ("events", {"kind": "deadline", "when": "2031-01-01", "name": "A"}, "name"),
-        ("events", {"kind": "join", "names": ["Late", "Later"]}, "names"),
+        ("events", {"kind": "join", "name": "Late", "names": ["Later"]}, "names"),
         ("events", {"kind": "undo", "event": 2}, "event"),
-        ("events", {"kind": "remove_overdue", "names": ["A"]}, "names"),
+        ("events", {"kind": "rules", "rules": "examples/rules.yaml"}, "rules"),
+        ("events", {"kind": "backup"}, "kind"),
         ("cards", {"name": "A"}, "name"),
         ("links", {"name": "A", "replaced": True}, "replaced"),
         ("mail", {"server": {"host": "127.0.0.1", "sender": "", "tls": True}}, "server"),
@@ -167,8 +168,6 @@ def test_a_field_that_would_be_passed_over_is_refused(server, route, body, field
         "/api/games", data={"title": "T", "targets": 1}, files={"roster": "A\nB\nC"}, headers=UMPIRE
     )
     path = f"/api/games/{made.json()['game']}"
-    all_fields = {"kind": "remove", "names": ["C"], "killer": "", "event": 0}
-    assert server.post(f"{path}/events", json=all_fields, headers=UMPIRE).is_success
     before = server.get(path, headers=UMPIRE).json()
     reply = server.post(f"{path}/{route}", json=body, headers=UMPIRE)
     assert (reply.status_code, reply.json()["code"]) == (422, "bad_request")

@@ -128,7 +128,8 @@ def test_only_the_umpire_changes_an_address_that_the_umpire_chose(cli, server):
     assert refused.json()["field"] == "address"
     pasted = f"https://moved.example.org/games/{file.stem}/umpire"
     assert server.post(f"{path}/address", json={"address": pasted}, headers=UMPIRE).json() == {
-        "address": "https://moved.example.org"
+        "address": "https://moved.example.org",
+        "notices": [],
     }
     assert links_from(server, path)["link"].startswith("https://moved.example.org/games/")
 
@@ -170,7 +171,7 @@ def test_links_that_only_this_computer_can_open_are_announced(cli, server, page)
 def test_the_umpire_downloads_a_copy_and_the_server_keeps_its_own(tmp_path):
     with serving(tmp_path) as server:
         path, _ = start(server, 4)
-        server.post(f"{path}/events", json={"kind": "join", "names": ["Late"]}, headers=UMPIRE)
+        server.post(f"{path}/events", json={"kind": "join", "name": "Late"}, headers=UMPIRE)
         (tmp_path / "download").write_bytes(server.get(f"{path}/backup", headers=UMPIRE).content)
     [game] = tmp_path.glob("*.game")
     latest = max((tmp_path / "backups" / game.stem).iterdir())

@@ -116,7 +116,8 @@ def test_a_photo_loses_its_place_and_a_strangers_is_not_even_read(server):
     hosted, original = Hosted(server, "guild"), photo_with_a_place()
     assert Image.open(io.BytesIO(original)).getexif().get_ifd(ExifTags.IFD.GPSInfo)
     victim = hosted.target_of(ANN)
-    kept = server.get(hosted.claim(ANN, victim, original).json()["photo"]).content
+    hosted.claim(ANN, victim, original)
+    kept = server.get(f"{hosted.api(ANN)}/claims/1/photo").content
     assert (dict(Image.open(io.BytesIO(kept)).getexif()), b"Exif" in kept) == ({}, False)
     assert hosted.claim(ANN, victim, b"no picture").json()["field"] == "photo"
     stranger = server.post(

@@ -114,7 +114,7 @@ async def hit_by_code(season, killer, victim):
     receipt = await season.player(killer, "/kills", json={"code": season.codes[victim]})
     assert (receipt["victim"], receipt["outcome"]) == (victim, "claimed")
     [claim] = (await season.umpire("/claims"))["claims"]
-    return await season.umpire(f"/claims/{claim['number']}", approve=True)
+    return await season.umpire("/events", kind="approve", claim=claim["number"])
 
 
 async def half_the_teams_score(season):
@@ -161,7 +161,9 @@ async def a_senior_game(folder):
 
         old_code = season.codes[victim]
         dispute = await season.player(victim, "/disputes", json={"text": "I was at work."})
-        await season.umpire(f"/claims/{dispute['number']}", approve=False, ruling="Work is safe.")
+        await season.umpire(
+            "/events", kind="reject", claim=dispute["number"], ruling="Work is safe."
+        )
         assert "does not count. Work is safe." in (await season.wait(hours=1))[victim]
         assert season.codes[victim] != old_code
 
@@ -211,7 +213,7 @@ async def a_guild_game(folder):
         purge = {"at": f"{season.day(13)} 00:00", "do": "purge", "until": f"{season.day(13)} 23:00"}
         await season.begin(sheet_of(24, team_size=1), preset="guild", calendar=[pause, purge])
         await season.umpire(
-            "/events", kind="join", names=["Person 99"], email="law@example.org", police=True
+            "/events", kind="join", name="Person 99", email="law@example.org", police=True
         )
         assert "You are of the police" in (await season.wait(hours=1))["Person 99"]
 
@@ -220,7 +222,7 @@ async def a_guild_game(folder):
         assert list(await season.wait(days=2)) == [victim]
         answer = {"action": "dispute", "text": "It missed."}
         await season.player(victim, f"/claims/{claim['number']}", json=answer)
-        await season.umpire(f"/claims/{claim['number']}", approve=True, ruling="Two saw it.")
+        await season.umpire("/events", kind="approve", claim=claim["number"], ruling="Two saw it.")
         assert "counts. Two saw it." in (await season.wait(hours=1))[victim]
 
         mail = await season.wait_until(7, "09:00")

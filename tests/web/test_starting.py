@@ -96,7 +96,6 @@ def test_games_are_listed_with_their_state_even_beside_a_damaged_one(server):
     reply = server.get("/api/games", headers=UMPIRE).json()
     damaged.unlink()
     listed = {each.pop("game"): tuple(each.values()) for each in reply["listed"]}
-    assert list(listed) == reply["games"]
     assert listed[held.path.stem] == ("Held", "not_drawn", 2, [], False)
     assert listed[over.path.stem] == ("T", "over", 1, ["A"], True)
     assert listed["damaged"][1] == "unreadable"

@@ -91,36 +91,41 @@ def poll_only_when_told(page):
 def test_every_kind_of_event_reaches_the_game(server, make):
     game = make(preset="guild", targets=1, sign_up=True)
     later = f"{datetime.now(UTC) + timedelta(days=9):%Y-%m-%d}"
+    ends = datetime.fromisoformat(f"{later} 23:59Z").timestamp()
     steps = [
-        ({"kind": "close_sign_up"}, "The sign-up closed."),
-        ({"kind": "open_sign_up"}, "The sign-up opened."),
-        ({"kind": "commit", "source": "dice"}, "decided by: dice"),
-        ({"kind": "draw", "public": "6"}, "value '6'"),
-        ({"kind": "join", "names": ["Cop"], "police": True}, "Cop joined the police."),
-        ({"kind": "edit", "names": ["Bob"], "to": {"name": "Rob", "email": ""}}, "a new address"),
-        ({"kind": "attempt", "names": ["Rob"]}, "Rob made an attempt."),
-        ({"kind": "bounty", "names": ["Rob"], "points": 3}, "3 points on Rob"),
-        ({"kind": "wanted", "names": ["Cid"]}, "Wanted: Cid."),
-        ({"kind": "pardon", "names": ["Cid"]}, "Pardoned: Cid."),
-        ({"kind": "clear_deadline", "names": ["Cid"]}, "for Cid was lifted"),
-        ({"kind": "pause", "names": ["Dee"]}, "Paused: Dee."),
-        ({"kind": "resume", "names": ["Dee"]}, "Playing again: Dee."),
-        ({"kind": "pause", "until": later}, "paused until"),
-        ({"kind": "resume"}, "goes on"),
-        ({"kind": "purge", "until": later}, "A purge is on until"),
-        ({"kind": "end_purge"}, "The purge is over."),
-        ({"kind": "round", "quota": 2}, "a quota of 2 kills"),
-        ({"kind": "announce", "text": "Hello"}, "Hello"),
-        ({"kind": "rules", "rules": {"stun_hours": 3}}, "changed: stun-hours."),
-        ({"kind": "kill", "killer": "Eve", "names": ["Rob"]}, "Eve killed Rob"),
-        ({"kind": "end", "by_points": True}, "on points, won by Eve"),
+        ({"kind": "sign_up", "are_open": False}, {"are_open": False}),
+        ({"kind": "sign_up"}, {"are_open": True}),
+        ({"kind": "commit", "source": "dice"}, {"source": "dice"}),
+        ({"kind": "draw", "public": "6"}, {"public": "6"}),
+        ({"kind": "join", "name": "Cop", "police": True}, {"as_police": True}),
+        ({"kind": "edit", "player": "Bob", "name": "Rob"}, {"changes": [["name", "Rob"]]}),
+        ({"kind": "merge", "name": "Fay", "duplicate": "Cop"}, {"kept": "Fay", "copy": "Cop"}),
+        ({"kind": "attempt", "name": "Rob"}, {"type": "Attempted", "name": "Rob"}),
+        ({"kind": "bounty", "names": ["Rob"], "points": 3}, {"names": ["Rob"], "points": 3}),
+        ({"kind": "wanted", "names": ["Cid"]}, {"type": "Wanted"}),
+        ({"kind": "pardon", "names": ["Cid"]}, {"type": "Pardoned"}),
+        ({"kind": "deadline", "when": None, "names": ["Cid"]}, {"names": ["Cid"], "when": None}),
+        ({"kind": "pause", "names": ["Dee"]}, {"type": "Paused", "names": ["Dee"]}),
+        ({"kind": "resume", "names": ["Dee"]}, {"type": "Resumed", "names": ["Dee"]}),
+        ({"kind": "pause", "until": later}, {"type": "Paused", "until": ends}),
+        ({"kind": "resume"}, {"type": "Resumed", "names": []}),
+        ({"kind": "purge", "until": later}, {"type": "PurgeBegan", "until": ends}),
+        ({"kind": "end_purge"}, {"type": "PurgeEnded"}),
+        ({"kind": "round", "quota": 2}, {"round": 1, "next_quota": 2}),
+        ({"kind": "round_end", "when": later}, {"round": 2, "ends": ends}),
+        ({"kind": "announce", "text": "Hello"}, {"message": "Hello"}),
+        ({"kind": "rules", "rules": {"stun_hours": 3}}, {"rules": ["stun_hours"]}),
+        ({"kind": "kill", "killer": "Eve", "names": ["Rob"]}, {"victims": ["Rob"]}),
+        ({"kind": "end", "by_points": True}, {"by_points": True, "winners": ["Eve"]}),
     ]
-    for action, words in steps:
+    for action, facts in steps:
         seen = {"seen": last(game).number}
-        reply = server.post(f"{api(game)}/events", json=action | seen, headers=UMPIRE)
-        assert words in reply.text
-        assert reply.json()["event"]["text"] == last(game).text
-    late = server.post(f"{api(game)}/events", json={"kind": "join", "names": ["X"]}, headers=UMPIRE)
+        event = server.post(f"{api(game)}/events", json=action | seen, headers=UMPIRE).json()[
+            "event"
+        ]
+        assert event["facts"].items() >= facts.items()
+        assert event == last(game).to_dict()
+    late = server.post(f"{api(game)}/events", json={"kind": "join", "name": "X"}, headers=UMPIRE)
     assert late.json()["code"] == "game_over"
 
 
@@ -133,9 +138,9 @@ def test_what_changed_unseen_stops_an_action_though_it_was_no_event(server, make
     before = last(game)
     for route, body in (
         ("events", {"kind": "undo", "seen": before.number - 1}),
-        ("events", {"kind": "remove_overdue", "overdue": ["Cid"]}),
-        ("claims/1", {"approve": True, "state": "open"}),
-        ("claims/1", {"approve": False, "seen": before.number - 1}),
+        ("events", {"kind": "remove_overdue", "names": ["Cid"]}),
+        ("events", {"kind": "approve", "claim": 1, "state": "open"}),
+        ("events", {"kind": "reject", "claim": 1, "seen": before.number - 1}),
     ):
         reply = server.post(f"{api(game)}/{route}", json=body, headers=UMPIRE)
         assert reply.json()["code"] == "stale"

@@ -1,6 +1,7 @@
 """The `ludometry` command. Each command parses, calls the library and prints.
 
-Commands import the library inside their bodies, so that --help and `hack solve` start quickly.
+Only the group that is run is loaded, and commands import heavy libraries inside their bodies, so
+that --help and `hack solve` start quickly.
 """
 
 import atexit
@@ -14,19 +15,22 @@ import typer
 
 from ludometry import __version__
 from ludometry.cli import demo, serve
-from ludometry.cli.assassins import designs
-from ludometry.cli.hack import solving
-from ludometry.cli.maps import overview
-from ludometry.cli.output import command_group, complain, delivering_output, telling_the_user
+from ludometry.cli.groups import command_group
+from ludometry.cli.output import complain, delivering_output, telling_the_user
 from ludometry.errors import LudometryError
 from ludometry.files.sparing import sparing_inputs
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
-app = command_group("The mathematics of games, as tools. Start with: ludometry demo")
-app.add_typer(designs.app, name="assassins")
-app.add_typer(solving.app, name="hack")
-app.add_typer(overview.app, name="map")
+app = command_group(
+    "The mathematics of games, as tools. Start with: ludometry demo",
+    assassins=("ludometry.cli.assassins.designs", "Fair targets for a game of Assassins."),
+    hack=("ludometry.cli.hack.solving", "The best guess at a Fallout terminal."),
+    map=(
+        "ludometry.cli.maps.overview",
+        "What is central, blocking, broken or fair on a board-game map.",
+    ),
+)
 app.command()(demo.demo)
 app.command()(serve.serve)
 

@@ -1,6 +1,7 @@
 """Options that several commands share, declared once and received as one value.
 
-A bundle is a frozen dataclass whose fields are written as Typer parameters would be:
+A bundle is a frozen dataclass. Its fields have the library's `Help`, or are written as Typer
+parameters would be:
 
 >>> from dataclasses import dataclass
 >>> from typer import Option
@@ -19,10 +20,16 @@ Wanted Paper(size='letter', duplex=False)
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import is_dataclass
+from datetime import datetime
 from inspect import Parameter
+from types import UnionType
 from typing import Annotated, Any, get_args, get_origin
+
+from typer import Argument, Option
+
+from ludometry.core.options import Help
 
 
 class Without:
@@ -55,10 +62,7 @@ def bundled(command: Callable[..., None]) -> Callable[..., None]:
         }
         command(**values, **gathered)
 
-    # A signature refuses a repeated name, so two options that clash fail on import.
-    signature = inspect.Signature([each.replace(kind=Parameter.KEYWORD_ONLY) for each in shown])
-    gathering.__signature__ = signature  # type: ignore[attr-defined]
-    gathering.__annotations__ = {each.name: each.annotation for each in shown}
+    give_signature(gathering, shown)
     return gathering
 
 
@@ -72,4 +76,41 @@ def _as_bundle(annotation: Any) -> tuple[type, list[Parameter]] | None:
         if isinstance(mark, Without):
             for name in mark.fields:
                 del fields[name]
-    return bundle, list(fields.values())
+    return bundle, [for_typer(each.replace(kind=each.KEYWORD_ONLY)) for each in fields.values()]
+
+
+def for_typer(parameter: Parameter) -> Parameter:
+    """Turn a parameter with `Help` into Typer's: an option if it is keyword-only, or an argument.
+
+    A time is typed as text, and `*names` or a mapping as a list of texts.
+    """
+    kind, *marks = get_args(parameter.annotation) or [None]
+    told = next((mark for mark in marks if isinstance(mark, Help)), None)
+    if told is None:
+        return parameter
+    choices = get_args(kind) if isinstance(kind, UnionType) else (kind,)
+    if datetime in choices:
+        kind = str if parameter.default is parameter.empty else str | None
+    if parameter.kind is parameter.VAR_POSITIONAL or takes_pairs(parameter):
+        kind = list[str] | None
+    if parameter.kind is parameter.KEYWORD_ONLY:
+        flags = [f"--{name.replace('_', '-')}" for name in told.names or [parameter.name]]
+        mark = Option(*flags, help=told.text, metavar=told.metavar)
+    else:
+        mark = Argument(help=told.text, metavar=told.metavar)
+    default = None if parameter.kind is parameter.VAR_POSITIONAL else parameter.default
+    annotation: Any = Annotated[kind, mark]
+    return parameter.replace(kind=parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+
+
+def takes_pairs(parameter: Parameter) -> bool:
+    """Say whether a parameter is a mapping, which is typed as KEY=VALUE for each of its items."""
+    kind, *_ = get_args(parameter.annotation) or [None]
+    return any(get_origin(each) is Mapping for each in (kind, *get_args(kind)))
+
+
+def give_signature(function: Callable[..., None], parameters: list[Parameter]) -> None:
+    """A signature refuses a repeated name, so two options that clash fail on import."""
+    signature = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in parameters])
+    function.__signature__ = signature  # type: ignore[attr-defined]
+    function.__annotations__ = {each.name: each.annotation for each in parameters}

@@ -9,8 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import typer
-
 from ludometry.cli.remedies import with_remedy, worded
 from ludometry.core.notices import Listener, Notice, listening
 from ludometry.core.view import Block, Heading, Result, Table, as_text
@@ -22,17 +20,6 @@ if TYPE_CHECKING:
 _MOST_NOTICES = 20
 _MOST_STYLED_ROWS = 500
 _saved: list[str] = []
-
-
-def command_group(summary: str) -> typer.Typer:
-    return typer.Typer(
-        help=summary,
-        no_args_is_help=True,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
 
 
 def show(result: Result, as_json: bool, **more: Any) -> None:

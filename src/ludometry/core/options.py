@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Help:
-    """`flags` replace the flag that follows from the name. `metavar` stands for the value."""
+    """`names` replace the option's own name in the command. `metavar` stands for the value."""
 
     text: str
-    flags: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
     metavar: str | None = None

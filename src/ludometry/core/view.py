@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import Any
 
+from ludometry.core.data import Data
 from ludometry.core.notices import Notice
 
 _FIGURE = re.compile(r"[-+]?[\d.,]*%?( ± [\d.]+| \([\d.-]+\))?")
@@ -34,16 +34,12 @@ class Table:
 Block = str | Notice | Heading | Table
 
 
-class Result(ABC):
-    """Gives a result `str()` and a notebook display from its view."""
+class Result(Data, ABC):
+    """Gives a result `str()` and a notebook display from its view, and JSON from its fields."""
 
     @abstractmethod
     def view(self) -> list[Block]:
         """Describe the result as paragraphs, headings and tables of plain text."""
-
-    @abstractmethod
-    def to_dict(self) -> dict[str, Any]:
-        """Give the JSON form, as the command prints it."""
 
     def to_svg(self) -> str:
         """Give the result's picture, or nothing if it has none."""

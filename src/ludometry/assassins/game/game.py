@@ -5,10 +5,11 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
+from ludometry.assassins.game.actions import action
 from ludometry.assassins.game.engine.event_builder import EventBuilder
-from ludometry.assassins.game.engine.players import find_living, find_person, overdue
+from ludometry.assassins.game.engine.players import find_living, find_person
 from ludometry.assassins.game.events import (
     calendar,
     draws,
@@ -37,17 +38,34 @@ from ludometry.assassins.game.rules.files import Written, check_sense, keys_in, 
 from ludometry.assassins.game.session import Session, utc_now
 from ludometry.assassins.game.storage.file import copy_game, snapshot, transaction
 from ludometry.assassins.game.storage.records import Event, Player
+from ludometry.assassins.game.views.agenda import Agenda, agenda_of
 from ludometry.assassins.game.views.audiences import Audience, Names, proof_for
 from ludometry.assassins.game.views.claims import ClaimList, claims_of
-from ludometry.assassins.game.views.history import History, Outcome, outcome_of
+from ludometry.assassins.game.views.history import Decision, History, Outcome, outcome_of
+from ludometry.assassins.game.views.people import RosterList, roster_of
 from ludometry.assassins.game.views.results import Results, RulesInWords, results_of, rules_in_words
 from ludometry.assassins.game.views.status import Status, status_of
 from ludometry.core.notices import notify
-from ludometry.core.words import listed
+from ludometry.core.options import Help
 from ludometry.errors import ImpossibleError, InputError
 from ludometry.files.source import PathLike
 
 When = str | datetime
+Name = Annotated[str, Help("A name or a pseudonym.")]
+People = Annotated[str, Help("Names or pseudonyms, of players or of teams.")]
+Whom = Annotated[str, Help("Only these players or teams. [default: everyone]")]
+Until = Annotated[
+    When | None, Help("When it ends by itself, as '2027-03-14 20:00'.", metavar="TIME")
+]
+Details = Annotated[
+    Mapping[str, str] | None,
+    Help("What their hunters see. Repeat it for more.", ("detail",), "HEADING=TEXT"),
+]
+AsAKill = Annotated[bool, Help("Count it as a kill, whatever the rules say.")]
+AsItStands = Annotated[bool, Help("Go on, despite likely double entries and requests to join.")]
+ClaimNumber = Annotated[int, Help("The claim's number.")]
+Ruling = Annotated[str, Help("Your reason, which both players can read.", metavar="TEXT")]
+StateSeen = Annotated[str, Help("Do nothing unless the claim is still open, disputed or so on.")]
 
 
 def _find_people(builder: EventBuilder, names: Iterable[str]) -> list[Player]:
@@ -62,8 +80,8 @@ class Game:
     """A game file. Any number of processes may have it open.
 
     Players may be named by their name, a team member's name or their pseudonym, whatever the case
-    and accents. A time with no zone is in the game's.
-    Before each event, the game does what has fallen due.
+    and accents. A time with no zone is in the game's. Before each event, the game does what has
+    fallen due.
     """
 
     def __init__(self, file: PathLike, *, clock: Callable[[], datetime] = utc_now) -> None:
@@ -77,7 +95,7 @@ class Game:
         return game
 
     def as_player(self, key: str) -> PlayerApi:
-        """Give the game as the holder of a private link's key has it."""
+        """Give what the player with this private key can see and do."""
         return PlayerApi(self.session, key)
 
     # What there is to see.
@@ -93,6 +111,15 @@ class Game:
     def rules(self) -> RulesInWords:
         with transaction(self.path) as store:
             return rules_in_words(store)
+
+    def roster(self) -> RosterList:
+        with snapshot(self.path) as store:
+            return roster_of(store)
+
+    def agenda(self) -> Agenda:
+        """Give what waits for a decision, and what the game will do by itself."""
+        with transaction(self.path) as store:
+            return agenda_of(store, self.session.clock())
 
     def claims(self, *, decided: bool = False) -> ClaimList:
         """Give the claims that wait for a decision, and with `decided` all the others too."""
@@ -201,7 +228,11 @@ class Game:
             page = links.public_page(store)
             return f"{page}/umpire#secret={links.umpires_key(store, replace=replace)}"
 
-    # The roster and the draw.
+    def tick(self) -> tuple[Outcome, ...]:
+        """Do all that has fallen due, each thing once, however long ago that was."""
+        return tuple(self.session.catch_up())
+
+    # The actions.
 
     def _act(self, record: Callable[[EventBuilder], Event], *, catching_up: bool = True) -> Outcome:
         with self.session.new_event(catching_up=catching_up) as builder:
@@ -215,236 +246,278 @@ class Game:
             builder.require_drawn()
             return outcome_of(builder, record(builder, find_living(builder.store, names)))
 
+    def _decide(
+        self, decision: Decision, decide: Callable[[EventBuilder], Event | None]
+    ) -> Outcome:
+        with self.session.new_event() as builder:
+            event = decide(builder)
+            outcome = outcome_of(builder, event) if event else Outcome(None, {})
+        return replace(outcome, decision=decision)
+
+    @action("sign_up")
+    def take_sign_ups(self, are_open: bool = True) -> Outcome:
+        """Open or close the game's own sign-up page. The draw closes it too."""
+        return self._act(partial(people.record_sign_ups, are_open=are_open))
+
+    @action("commit", "Starting", '"Saturday\'s lottery numbers"', is_slow=True)
+    def commit(
+        self,
+        source: Annotated[str, Help("Where the public value will come from.")],
+        *,
+        force: AsItStands = False,
+    ) -> Outcome:
+        """Close the sign-up, and make the draw verifiable."""
+        return self._act(partial(draws.record_commitment, source=source, force=force))
+
+    @action("draw", "Starting", '"4 8 15 16 23 42"', is_slow=True)
+    def draw(
+        self,
+        public: Annotated[str, Help("After a commitment: the public value, as announced.")] = "",
+        *,
+        force: AsItStands = False,
+    ) -> Outcome:
+        """Draw the first targets, after a sign-up or a commitment."""
+        return self._act(partial(draws.record_draw, public=public, force=force))
+
+    @action("announce", "Telling players", '"The library is a safe zone."')
+    def announce(self, text: Annotated[str, Help("The message.")]) -> Outcome:
+        """Put a message on every page, and in the next mail."""
+        return self._act(partial(phases.record_announcement, text=text))
+
+    @action("kill", "Kills and claims", '"Irene Adler" "Mina Harker"')
+    def kill(
+        self,
+        killer: Name,
+        *names: Annotated[str, Help("A target, or anyone whom the rules allow.", metavar="VICTIM")],
+        force: AsAKill = False,
+        at: Annotated[
+            When | None, Help("When it happened, as 14:30 or '2027-03-14 14:30'.", metavar="TIME")
+        ] = None,
+    ) -> Outcome:
+        """Record a kill, or a stun where the rules make it one.
+
+        A hit that is reported late is judged as things stood then, so its killer may be out now.
+        """
+        with self.session.new_event() as builder:
+            builder.require_drawn()
+            hitter, hit = find_person(builder.store, killer), _find_people(builder, names)
+            event = kills.record_hit(builder, hitter, hit, at=builder.past(at), force=force)
+            return outcome_of(builder, event)
+
+    @action("attempt", "Kills and claims", '"Irene Adler"')
+    def attempt(self, name: Name) -> Outcome:
+        """Accept a failed attempt, which extends a deadline."""
+        return self._act(lambda it: kills.record_attempt(it, find_person(it.store, name)))
+
+    @action("approve", "Kills and claims", "1")
+    def approve(
+        self,
+        claim: ClaimNumber,
+        *,
+        ruling: Ruling = "",
+        force: AsAKill = False,
+        state: StateSeen = "",
+    ) -> Outcome:
+        """Let a claim count, as of when it happened."""
+        approve = partial(claiming.approve, number=claim, ruling=ruling, force=force, state=state)
+        return self._decide(Decision(claim, approved=True), approve)
+
+    @action("reject", "Kills and claims", "2")
+    def reject(self, claim: ClaimNumber, *, ruling: Ruling = "", state: StateSeen = "") -> Outcome:
+        """Turn a claim down, or annul a disputed kill."""
+        reject = partial(claiming.reject, number=claim, ruling=ruling, state=state)
+        return self._decide(Decision(claim, approved=False), reject)
+
+    @action("join", "Players", '"Jane Eyre"')
     def join(
         self,
-        name: str,
+        name: Annotated[str, Help("Their name.")],
         *,
-        email: str = "",
-        phone: str = "",
-        pseudonym: str = "",
-        group: str = "",
-        team: str = "",
-        details: Mapping[str, str] | None = None,
-        police: bool = False,
+        email: Annotated[str, Help("Their email address.")] = "",
+        phone: Annotated[str, Help("Their phone number, for the export.")] = "",
+        pseudonym: Annotated[str, Help("Their name in public.")] = "",
+        group: Annotated[str, Help("The house or class to keep them apart from.")] = "",
+        team: Annotated[str, Help("The team that they play in, old or new.")] = "",
+        details: Details = None,
+        police: Annotated[bool, Help("They hunt only outlaws.")] = False,
     ) -> Outcome:
-        """Add a player, who is kept apart from others of the same `group`."""
-        entry = people.Entry(
-            name, email, pseudonym, group, team, tuple((details or {}).items()), phone
-        )
-        return self._act(lambda builder: people.record_join(builder, entry, is_police=police))
+        """Add a player, before the draw or after it."""
+        answers = tuple((details or {}).items())
+        entry = people.Entry(name, email, pseudonym, group, team, answers, phone)
+        return self._act(partial(people.record_join, entry=entry, is_police=police))
 
+    @action("edit", "Players", '"John Watson"')
     def edit(
         self,
-        player: str,
+        player: Annotated[str, Help("A player or a team.", metavar="NAME")],
         *,
-        name: str | None = None,
-        email: str | None = None,
-        phone: str | None = None,
-        pseudonym: str | None = None,
-        team: str | None = None,
-        group: str | None = None,
-        details: Mapping[str, str] | None = None,
-        new_code: bool = False,
+        name: Annotated[str | None, Help("Their right name.", metavar="NEW")] = None,
+        email: Annotated[str | None, Help("Their email address.", metavar="ADDRESS")] = None,
+        phone: Annotated[str | None, Help("Their phone number.")] = None,
+        pseudonym: Annotated[str | None, Help("Their name in public.")] = None,
+        team: Annotated[str | None, Help("The team to move to, or '' to play alone.")] = None,
+        group: Annotated[str | None, Help("The house or class to keep apart from.")] = None,
+        details: Details = None,
+        new_code: Annotated[bool, Help("Replace their kill code.")] = False,
     ) -> Outcome:
-        """Correct what is given, and keep all else.
+        """Correct a player. Their kills and targets stay.
 
         If the code and the link may have gone to an address that is corrected, both are replaced.
         """
         edit = Edit(name, email, pseudonym, team, group, details or {}, new_code, phone)
-        return self._act(lambda builder: record_edit(builder, player, edit))
+        return self._act(partial(record_edit, called=player, edit=edit))
 
-    def merge(self, name: str, copy: str) -> Outcome:
-        """Make one person of two entries. The first is kept, and the copy's link stops working."""
+    @action("merge", "Players", '"Jane Eyre" "Jane Eyre (2)"')
+    def merge(
+        self,
+        name: Annotated[str, Help("The entry to keep, with its link and its targets.")],
+        duplicate: Annotated[str, Help("The same person's other entry, whose link stops working.")],
+    ) -> Outcome:
+        """Make one player of someone who signed up twice."""
         with self.session.new_event() as builder:
-            kept, other = (find_person(builder.store, each) for each in (name, copy))
+            kept, other = (find_person(builder.store, each) for each in (name, duplicate))
             return outcome_of(builder, merging.record_merge(builder, kept, other))
 
-    def take_sign_ups(self, are_open: bool = True) -> Outcome:
-        """Open or close the game's own sign-up page. The draw closes it too."""
-        return self._act(lambda builder: people.record_sign_ups(builder, are_open=are_open))
+    @action("remove", "Players", '"John Watson"')
+    def remove(self, *names: People) -> Outcome:
+        """Take players out, with no credit to anyone.
 
-    def commit(self, source: str, *, force: bool = False) -> Outcome:
-        """Make the coming draw verifiable. `source` says where its public value will come from."""
-        return self._act(lambda builder: draws.record_commitment(builder, source, force=force))
-
-    def draw(self, public: str = "", *, force: bool = False) -> Outcome:
-        """Draw the first targets. A game with a commitment needs its public value.
-
-        Unless `force` is set, likely double entries and requests to join a team stop the draw,
-        as they stop a commitment.
+        Before the draw, this strikes them off.
         """
-        return self._act(lambda builder: draws.record_draw(builder, public, force=force))
+        with self.session.new_event() as builder:
+            is_drawn = builder.store.has_begun()
+            record = player_status.record_removal if is_drawn else people.record_withdrawal
+            return outcome_of(builder, record(builder, find_living(builder.store, names)))
 
+    @action("remove_overdue")
+    def remove_overdue(self, *names: Annotated[str, Help("Those whom you expect.")]) -> Outcome:
+        """Take out all who are overdue. If any are named, it must be just those."""
+        return self._act(partial(player_status.record_overdue_removal, expected=names))
+
+    @action("revive", "Players", '"John Watson"')
+    def revive(self, *names: People) -> Outcome:
+        """Bring players back. Their killers keep the credit."""
+        return self._act(lambda it: player_status.record_revival(it, _find_people(it, names)))
+
+    @action("deadline", "Players", '"2027-03-14 23:30" "Irene Adler"')
+    def set_deadline(
+        self,
+        when: Annotated[When | None, Help("A date, or a date and time. 'none' lifts it.")],
+        *names: Whom,
+    ) -> Outcome:
+        """Move a deadline, or lift it."""
+        with self.session.new_event() as builder:
+            builder.require_drawn()
+            moment = None if when is None or str(when).lower() == "none" else builder.deadline(when)
+            whose = find_living(builder.store, names) if names else []
+            return outcome_of(builder, player_status.record_deadline(builder, moment, whose))
+
+    @action("bounty", "Players", '"James Moriarty"')
+    def bounty(
+        self,
+        *names: People,
+        points: Annotated[int, Help("What their killer gets beyond the kill's point.")] = 1,
+    ) -> Outcome:
+        """Let anyone kill these players, for extra points."""
+        return self._act_on(names, partial(player_status.record_bounty, points=points))
+
+    @action("wanted", "Players", '"James Moriarty"')
+    def wanted(self, *names: People) -> Outcome:
+        """Let anyone kill these players, the police included."""
+        return self._act_on(names, player_status.record_wanted)
+
+    @action("pardon", "Players", '"James Moriarty"')
+    def pardon(self, *names: People) -> Outcome:
+        """Take players off the wanted list, and lift any bounty."""
+        return self._act_on(names, player_status.record_pardon)
+
+    @action("rules")
+    def change_rules(self, rules: Written) -> Outcome:
+        """Change the rules, or the calendar, that a file or a mapping names, from now on."""
+        with self.session.new_event() as builder:
+            changed = read_rules(rules, builder.rules)
+            check_sense(changed)
+            event = phases.record_rules(builder, changed, names_details="details" in keys_in(rules))
+            return outcome_of(builder, event)
+
+    @action("pause", "The whole game")
+    def pause(self, *names: Whom, until: Until = None) -> Outcome:
+        """Pause the game or some players. No kill counts."""
+        if names and until:
+            raise InputError("only a pause of the whole game ends by itself.", field="until")
+        if names:
+            return self._act_on(names, phases.record_own_pause)
+        return self._act(lambda it: phases.record_pause(it, it.future(until, "until")))
+
+    @action("resume", "The whole game")
+    def resume(self, *names: Whom) -> Outcome:
+        """End a pause. Deadlines move on by its length."""
+        if names:
+            return self._act_on(names, phases.record_own_resumption)
+        return self._act(phases.record_resumption)
+
+    @action("purge")
+    def purge(self, *, until: Until = None) -> Outcome:
+        """Let anyone kill anyone but a teammate."""
+        return self._act(lambda it: phases.record_purge(it, it.future(until, "until")))
+
+    @action("end_purge")
+    def end_purge(self) -> Outcome:
+        return self._act(phases.record_purge_end)
+
+    @action("round", "The whole game", is_slow=True)
+    def next_round(
+        self,
+        *,
+        quota: Annotated[int | None, Help("The kills needed in the new round alone.")] = None,
+    ) -> Outcome:
+        """End the round now, and begin the next.
+
+        Those short of its quota go out, and the rest get fresh targets.
+        """
+        return self._act(partial(draws.record_round, quota=quota))
+
+    @action("round_end", "The whole game", '"2027-03-14 20:00"')
+    def set_round_end(self, when: Annotated[When, Help("A date, or a date and time.")]) -> Outcome:
+        """Give the present round a new end."""
+        return self._act(lambda it: calendar.move_round_end(it, it.ahead(when, "when")))
+
+    @action("reshuffle", "The whole game", is_slow=True)
     def reshuffle(self) -> Outcome:
-        """Draw new targets for everyone alive. Where that is possible, nobody keeps one."""
+        """Draw new targets for everyone alive.
+
+        Where that is possible, nobody keeps one.
+        """
         with transaction(self.path) as store:
             builder = EventBuilder(store, self.session.clock())
             builder.require_running()
             rules, count = store.rules, len(store.living())
         design = draws.design_for(rules, count, builder.dice.below(2**48))  # Slow, so not locked.
-        return self._act(lambda builder: draws.record_reshuffle(builder, design))
+        return self._act(partial(draws.record_reshuffle, design=design))
 
+    @action("repair", "The whole game")
     def repair(self) -> Outcome:
-        """Under inherit, end a stall, and leave nobody without a target or a hunter."""
+        """Under inherit, give a target to whoever has none."""
         with self.session.new_event() as builder:
             builder.require_drawn()
             if not status_of(builder.store, builder.now).problems:
                 raise ImpossibleError("there is nothing to repair.")
             return outcome_of(builder, draws.record_repair(builder))
 
-    # Events of single players.
-
-    def kill(
-        self, killer: str, *victims: str, force: bool = False, at: When | None = None
-    ) -> Outcome:
-        """Record a hit, which the rules make a kill or a stun. `force` makes any hit a kill.
-
-        `at` is when it happened. It is judged as things stood then, so its killer may be out now.
-        """
-        with self.session.new_event() as builder:
-            builder.require_drawn()
-            hitter = find_person(builder.store, killer)
-            hit = _find_people(builder, victims)
-            event = kills.record_hit(builder, hitter, hit, at=builder.past(at), force=force)
-            return outcome_of(builder, event)
-
-    def attempt(self, name: str) -> Outcome:
-        """Accept a failed attempt, which extends a deadline where the rules say so."""
-        return self._act(
-            lambda builder: kills.record_attempt(builder, find_person(builder.store, name))
-        )
-
-    def approve(
-        self, claim: int, *, ruling: str = "", force: bool = False, state: str = ""
-    ) -> Outcome | None:
-        """Let a claim count, as of when it happened. Give the event that this led to, if any.
-
-        If the claim's `state` is given, and is another by now, nothing is done.
-        """
-        with self.session.new_event() as builder:
-            event = claiming.approve(builder, claim, ruling=ruling, force=force, state=state)
-            return outcome_of(builder, event) if event else None
-
-    def reject(self, claim: int, *, ruling: str = "", state: str = "") -> Outcome | None:
-        """Turn a claim down. If it is about a recorded kill, that is annulled."""
-        with self.session.new_event() as builder:
-            event = claiming.reject(builder, claim, ruling=ruling, state=state)
-            return outcome_of(builder, event) if event else None
-
-    def remove(self, *names: str) -> Outcome:
-        """Take players out with no credit to anyone. Before the draw, strike them off."""
-        with self.session.new_event() as builder:
-            record = (
-                player_status.record_removal
-                if builder.store.has_begun()
-                else people.record_withdrawal
-            )
-            return outcome_of(builder, record(builder, find_living(builder.store, names)))
-
-    def remove_overdue(self, *expected: str) -> Outcome:
-        """Take out all who are overdue. If any are `expected`, it must be just those."""
-        with self.session.new_event() as builder:
-            builder.require_drawn()
-            late = overdue(builder.store, builder.now)
-            if expected and set(expected) != set(names := [person.name for person in late]):
-                message = (
-                    f"nothing was done, since the overdue are now: {listed(names) or 'nobody'}."
-                )
-                raise ImpossibleError(message, code="stale")
-            if not late:
-                raise ImpossibleError("nobody is overdue.")
-            return outcome_of(builder, player_status.record_removal(builder, late, as_overdue=True))
-
-    def revive(self, *names: str) -> Outcome:
-        """Bring players back, as when they buy back in. Their killers keep the credit."""
-        return self._act(
-            lambda builder: player_status.record_revival(builder, _find_people(builder, names))
-        )
-
-    def set_deadline(self, when: When | None, *names: str) -> Outcome:
-        """Move some players' deadline, or everyone's. None lifts it."""
-        with self.session.new_event() as builder:
-            builder.require_drawn()
-            moment = None if when is None else builder.deadline(when)
-            whose = find_living(builder.store, names) if names else []
-            return outcome_of(builder, player_status.record_deadline(builder, moment, whose))
-
-    def bounty(self, *names: str, points: int = 1) -> Outcome:
-        """Let anyone kill these players, for so many points more."""
-        return self._act_on(names, partial(player_status.record_bounty, points=points))
-
-    def wanted(self, *names: str) -> Outcome:
-        """Let anyone kill these players, the police included."""
-        return self._act_on(names, player_status.record_wanted)
-
-    def pardon(self, *names: str) -> Outcome:
-        """Take players off the wanted list, and lift any bounty on them."""
-        return self._act_on(names, player_status.record_pardon)
-
-    # Events of the whole game.
-
-    def pause(self, *names: str, until: When | None = None) -> Outcome:
-        """Pause these players, or the whole game. No kill counts, and deadlines wait."""
-        if names and until:
-            raise InputError("only a pause of the whole game ends by itself.", field="until")
-        if names:
-            return self._act_on(names, phases.record_own_pause)
-        return self._act(
-            lambda builder: phases.record_pause(builder, builder.future(until, "until"))
-        )
-
-    def resume(self, *names: str) -> Outcome:
-        if names:
-            return self._act_on(names, phases.record_own_resumption)
-        return self._act(phases.record_resumption)
-
-    def purge(self, *, until: When | None = None) -> Outcome:
-        """Let anyone kill anyone but a teammate."""
-        return self._act(
-            lambda builder: phases.record_purge(builder, builder.future(until, "until"))
-        )
-
-    def end_purge(self) -> Outcome:
-        return self._act(phases.record_purge_end)
-
-    def next_round(self, *, quota: int | None = None) -> Outcome:
-        """End the round: those short of its quota go out, and the rest get fresh targets."""
-        return self._act(lambda builder: draws.record_round(builder, quota))
-
-    def set_round_end(self, when: When) -> Outcome:
-        """Give the present round a new end, as when it was held after an outage or an undo."""
-        return self._act(
-            lambda builder: calendar.move_round_end(builder, builder.ahead(when, "when"))
-        )
-
-    def announce(self, text: str) -> Outcome:
-        """Put a message on every player's page and on the public one, and in the next mail."""
-        return self._act(lambda builder: phases.record_announcement(builder, text))
-
-    def change_rules(self, rules: Written) -> Outcome:
-        """Change the rules, or the calendar, that a file or a mapping names, from now on."""
-        with self.session.new_event() as builder:
-            changed = read_rules(rules, builder.rules)
-            check_sense(changed)
-            names_details = "details" in keys_in(rules)
-            return outcome_of(
-                builder, phases.record_rules(builder, changed, names_details=names_details)
-            )
-
-    def end(self, *, by_points: bool = False) -> Outcome:
-        """End the game now. The survivors share the win, unless it goes by points."""
+    @action("end", "The whole game")
+    def end(self, *, by_points: Annotated[bool, Help("The most points win.")] = False) -> Outcome:
+        """End the game now. The survivors share the win."""
         return self._act(partial(phases.record_end, by_points=by_points))
 
-    def tick(self) -> tuple[Outcome, ...]:
-        """Do all that has fallen due, each thing once, however long ago that was."""
-        return tuple(self.session.catch_up())
-
-    # Taking events back.
-
+    @action("undo", "Looking and taking back")
     def undo(self) -> Outcome:
-        """Put everything back as it was before the last event. Undo again to go further back."""
+        """Take back the last event exactly. Repeat it to go further back."""
         return self._act(undo.record_undo, catching_up=False)
 
-    def annul(self, number: int) -> Outcome:
-        """Take back an earlier kill, stun, removal, join or revival. What came since stands."""
-        return self._act(lambda builder: undo.record_annulment(builder, number))
+    @action("annul", "Looking and taking back", "3")
+    def annul(self, event: Annotated[int, Help("Its number in the history.")]) -> Outcome:
+        """Take back an earlier event, and keep what happened since.
+
+        It may be a kill, a stun, an attempt, a removal, a join or a revival.
+        """
+        return self._act(partial(undo.record_annulment, number=event))

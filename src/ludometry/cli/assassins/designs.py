@@ -6,13 +6,14 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from ludometry.assassins.designs.design import FamilyName
-from ludometry.cli.assassins import game, studies
+from ludometry.cli.assassins import studies
 from ludometry.cli.assassins.options import (
     Players,
     SignUp,
     Targets,
 )
 from ludometry.cli.bundles import bundled
+from ludometry.cli.groups import command_group
 from ludometry.cli.options import (
     Budget,
     Json,
@@ -21,12 +22,13 @@ from ludometry.cli.options import (
     whole_numbers,
     writes,
 )
-from ludometry.cli.output import command_group, print_blocks, save_picture, show, write_out
+from ludometry.cli.output import print_blocks, save_picture, show, write_out
 from ludometry.errors import InputError
 
-app = command_group("Fair targets for a game of Assassins.")
+app = command_group(
+    game=("ludometry.cli.assassins.game", "Run a real game, from sign-up sheet to winner.")
+)
 app.add_typer(studies.app)
-app.add_typer(game.app, name="game")
 
 _FAMILIES = (
     "any: equal seats, picked by play. circulant: the lowest score, proven. "

@@ -24,8 +24,6 @@ if TYPE_CHECKING:
 Players = Annotated[int, Option("--players", "-n", help="How many people play.")]
 Targets = Annotated[int, Option("--targets", "-t", help="How many targets each player has.")]
 GameFile = Annotated[Path, Argument(metavar="GAME", help="The game's file.")]
-Name = Annotated[str, Argument(help="A name or a pseudonym.")]
-Names = Annotated[list[str], Argument(help="Names or pseudonyms, of players or of teams.")]
 
 
 def assignments(given: Iterable[str], flag: str, *, example: str) -> dict[str, str]:

@@ -1,13 +1,12 @@
 """Replies about how a game begins: its sign-up sheet, its making, and the list of games."""
 
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field
 
 from ludometry.assassins.draw.grouping import Grouping
-from ludometry.assassins.game.views.status import Stage
 from ludometry.web.replies.assassins import RosterPreview
-from ludometry.web.replies.common import Noticed, Reply
+from ludometry.web.replies.common import Noticed
 
 
 class SheetPreview(RosterPreview):
@@ -24,24 +23,6 @@ class Created(Noticed):
     join: str = Field(description="The address of its sign-up page, if that is open.")
 
 
-class ListedGame(Reply):
-    game: str = Field(description="The game's name in addresses.")
-    title: str
-    state: Stage | Literal["unreadable"]
-    alive: int = Field(description="How many teams and lone players are in.")
-    winners: list[str]
-    archived: bool
-
-
-class Games(Reply):
-    games: list[str] = Field(description="Their names, the latest changed first.")
-    listed: list[ListedGame] = Field(description="The same games, in the same order.")
-
-
 class ProposedRules(Noticed):
     words: list[list[str]] = Field(description="Each topic, and its text for players.")
     settings: dict[str, Any] = Field(description="Every rule, by the name that a file gives it.")
-
-
-class SignedUp(Reply):
-    link: str = Field(description="The newcomer's own private page.")

@@ -1,33 +1,28 @@
 """The game that a request of the umpire is about, and what the umpire's routers share."""
 
-from dataclasses import is_dataclass
-from datetime import datetime
-from typing import Annotated, Any
+from dataclasses import dataclass
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request
 
 from ludometry.assassins import Game
 from ludometry.web.server.context import TheSite, require_umpire_of
+from ludometry.web.server.replies import RouteWithNotices
+
+
+@dataclass(frozen=True)
+class Link:
+    link: str
 
 
 def umpires_router() -> APIRouter:
     """Make a router for one game, all of whose routes need the umpire's secret or key."""
     return APIRouter(
         prefix="/api/games/{game}",
+        route_class=RouteWithNotices,
         tags=["Assassins: the umpire"],
         dependencies=[Depends(require_umpire_of)],
     )
-
-
-def plain(view: object) -> Any:
-    """Give a view, or a part of one, as JSON has it."""
-    if hasattr(view, "to_dict"):
-        return view.to_dict()
-    if is_dataclass(view):
-        return {name: plain(value) for name, value in vars(view).items()}
-    if isinstance(view, tuple | list):
-        return [plain(each) for each in view]
-    return view.isoformat() if isinstance(view, datetime) else view
 
 
 def _game(game: str, site: TheSite) -> Game:

@@ -18,12 +18,13 @@ from ludometry.assassins.game.notify.sign_up import (
 )
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.errors import InputError
-from ludometry.web.replies.rosters import SignedUp
+from ludometry.web.routes.games import Link
 from ludometry.web.routes.pages import page
 from ludometry.web.routes.players.telling import discreetly
 from ludometry.web.server.context import Change, TheSite, photo_of
+from ludometry.web.server.replies import Route
 
-router = APIRouter(tags=["Assassins: players"])
+router = APIRouter(route_class=Route, tags=["Assassins: players"])
 
 _Answer = Annotated[str, Field(max_length=LONGEST_ANSWER)]
 
@@ -85,7 +86,7 @@ async def join(
     newcomer: Annotated[Newcomer, Form(media_type="multipart/form-data")],
     site: TheSite,
     request: Request,
-) -> SignedUp:
+) -> Link:
     """Sign up, while the game takes sign-ups, and get one's own private link."""
     found = site.game(game)
     # This comes first so that a closed game is never locked, and has no photo worked on.
@@ -93,4 +94,4 @@ async def join(
     if key is None:
         photo = await photo_of(newcomer.photo, site)
         key = await to_thread.run_sync(_sign_up, found, newcomer, photo)
-    return SignedUp(link=f"{site.offer(request).address}/games/{game}/p/{key}")
+    return Link(f"{site.offer(request).address}/games/{game}/p/{key}")

@@ -1,17 +1,18 @@
 """The games on this server, and which of them are archived."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from fastapi import APIRouter, Depends
 
 from ludometry.assassins.game.storage.file import transaction
-from ludometry.assassins.game.views.status import listing_of, set_archived
+from ludometry.assassins.game.views.status import Listing, listing_of, set_archived
 from ludometry.errors import LudometryError
-from ludometry.web.replies.rosters import Games, ListedGame
 from ludometry.web.routes.games import TheGame, umpires_router
 from ludometry.web.server.context import GAME_NAME, Change, TheSite, require_umpire
+from ludometry.web.server.replies import Route
 
-router = APIRouter()
+router = APIRouter(route_class=Route)
 _of_one_game = umpires_router()
 
 
@@ -19,13 +20,20 @@ class Archiving(Change):
     archived: bool
 
 
-def _listed(file: Path) -> ListedGame:
+@dataclass(frozen=True)
+class Games:
+    """The one that was last changed comes first."""
+
+    listed: list[Listing]
+
+
+def _listed(file: Path) -> Listing:
     """One damaged file must not hide the others."""
     try:
         with transaction(file) as store:
-            return ListedGame(game=file.stem, **vars(listing_of(store)))
+            return listing_of(store)
     except LudometryError:
-        return ListedGame(
+        return Listing(
             game=file.stem, title=file.stem, state="unreadable", alive=0, winners=[], archived=False
         )
 
@@ -35,11 +43,11 @@ def games(site: TheSite) -> Games:
     """List the games on this server."""
     files = [file for file in site.games.glob("*.game") if GAME_NAME.fullmatch(file.stem)]
     files.sort(key=lambda file: -file.stat().st_mtime)
-    return Games(games=[file.stem for file in files], listed=[_listed(file) for file in files])
+    return Games([_listed(file) for file in files])
 
 
 @_of_one_game.post("/archive")
-def archive(asked: Archiving, game: TheGame) -> ListedGame:
+def archive(asked: Archiving, game: TheGame) -> Listing:
     """Move a game to the list's archive, or back. Its pages and its play go on as before."""
     with transaction(game.path, writing=True) as store:
         set_archived(store, asked.archived)

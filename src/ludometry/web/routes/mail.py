@@ -1,12 +1,14 @@
 """The API for mailing a game's players."""
 
+from dataclasses import dataclass
+
 from pydantic import Field
 
 from ludometry.assassins import Game, MailServer
-from ludometry.assassins.game.notify.mail import Security
-from ludometry.web.replies import mail as replies
-from ludometry.web.routes.games import Linked, umpires_router
-from ludometry.web.server.context import AWorker, Change
+from ludometry.assassins.game.notify.mail import Mailing, Security
+from ludometry.assassins.game.storage.file import transaction
+from ludometry.web.routes.games import Linked, TheGame, umpires_router
+from ludometry.web.server.context import AWorker, Change, TheSite
 
 router = umpires_router()
 _BUDGET_SECONDS = 45  # A worker is stopped after two minutes, and many proxies give up after one.
@@ -30,13 +32,31 @@ class Mail(Change):
     server: Server | None = None
 
 
-def _mail(game: Game, server: Server | None) -> replies.Mailing:
+def _mail(game: Game, server: Server | None) -> Mailing:
     through = MailServer(**server.model_dump()) if server else None
-    mailing = game.mail(through, budget=_BUDGET_SECONDS)
-    return replies.Mailing(**mailing.to_dict())
+    return game.mail(through, budget=_BUDGET_SECONDS)
 
 
 @router.post("/mail")
-async def mail(game: Linked, asked: Mail, worker: AWorker) -> replies.Mailing:
+async def mail(game: Linked, asked: Mail, worker: AWorker) -> Mailing:
     """Mail the players who have news. If any are `left`, ask again to go on."""
-    return await worker.report(_mail, game, asked.server)
+    return await worker.run(_mail, game, asked.server)
+
+
+@dataclass(frozen=True)
+class Letters:
+    """If it `is_automatic`, this server mails them by itself. `trouble` says why it has not."""
+
+    waiting: int
+    is_automatic: bool
+    trouble: str
+
+
+@router.get("/letters")
+def letters(game: TheGame, site: TheSite) -> Letters:
+    """Count the letters that wait to be mailed. This reads the whole game."""
+    waiting = len(game.mail(None).letters)
+    with transaction(game.path) as store:
+        is_automatic = store.rules.mail and site.mail_server is not None
+    trouble = site.mail_trouble.get(game.path.stem, "") if waiting and is_automatic else ""
+    return Letters(waiting, is_automatic, trouble)

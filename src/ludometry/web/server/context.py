@@ -18,7 +18,7 @@ from ludometry.assassins.game.notify.links import Offer, is_umpires_key
 from ludometry.assassins.game.session import utc_now
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.assassins.game.storage.uptime import Heartbeat
-from ludometry.core.notices import gathering_notices
+from ludometry.core.notices import gathering_notices, notify
 from ludometry.core.words import tidy
 from ludometry.errors import LudometryError, blaming
 from ludometry.files.source import Source
@@ -104,7 +104,10 @@ class Worker:
         self._pool, self._ticket = site.workers.umpire, ticket or secrets.token_hex()
 
     async def run(self, work: Callable[..., T], *arguments: Any) -> T:
-        return (await self._pool.run(self._ticket, work, *arguments))[0]
+        result, notices = await self._pool.run(self._ticket, work, *arguments)
+        for notice in notices:
+            notify(notice.text, notice.code)
+        return result
 
     async def report(self, work: Callable[..., N], *arguments: Any) -> N:
         return await self.run(with_notices, work, *arguments)

@@ -119,10 +119,16 @@ def fault_of(error: Exception) -> Fault:
             return Fault(worded(error, error.code), error.code, error.field, status)
         case RequestValidationError():
             first = error.errors()[0]
-            field = next(map(str, first["loc"][1:]), None)
+            body = error.body if isinstance(error.body, dict) else {}
+            place = list(first["loc"][1:])
+            if place[1:] and place[0] == body.get("kind"):  # This names the request, and no field.
+                del place[0]
+            field = "kind" if first["type"].startswith("union_tag") else next(map(str, place), None)
             if first["type"] == "extra_forbidden":
                 unknown = str(first["loc"][-1])[:60]
                 return Fault(f"this request takes no '{unknown}'.", "bad_request", field, 422)
+            if first["type"] == "union_tag_invalid":
+                return Fault("there is no such kind of action.", "bad_request", field, 422)
             return Fault(f"{first['msg']}.", "bad_request", field, 422)
         case HTTPException():
             codes: dict[int, Code] = {404: "not_found", 413: "past_limit"}

@@ -25,7 +25,7 @@ def _as_json_has_it(kind: Any) -> Any:
     origin, parts = get_origin(kind), get_args(kind)
     if is_record(kind):
         has_own_form = getattr(kind, "to_dict", Data.to_dict) is not Data.to_dict
-        return dict[str, Any] if has_own_form else _model_of(kind)
+        return dict[str, Any] if has_own_form else model_of(kind)
     if origin in (Union, UnionType):
         return functools.reduce(operator.or_, map(_as_json_has_it, parts))
     if origin in (dict, Mapping):
@@ -53,7 +53,7 @@ def _fields_of(kind: type) -> dict[str, Any]:
 
 
 @functools.cache
-def _model_of(kind: type, *, with_notices: bool = False) -> type[BaseModel]:
+def model_of(kind: type, *, with_notices: bool = False) -> type[BaseModel]:
     keys = _fields_of(kind) | ({"notices": (list[str], ...)} if with_notices else {})
     # An alias lets a key be any text, even the name of something that a model has itself.
     aliased: dict[str, Any] = {
@@ -74,7 +74,7 @@ class Route(APIRoute):
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
         returned = inspect.signature(endpoint, eval_str=True).return_annotation
         if is_record(returned):
-            options["response_model"] = _model_of(returned, with_notices=self.has_notices)
+            options["response_model"] = model_of(returned, with_notices=self.has_notices)
             endpoint = self._replying(endpoint, options.get("status_code") or 200)
         super().__init__(path, endpoint, **options)
 

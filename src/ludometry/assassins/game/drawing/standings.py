@@ -16,13 +16,11 @@ _ROWS_AT_FIRST = 10
 
 
 def standings_values(results: Results) -> dict[str, Any]:
-    bulletin = results.bulletin
     return {
         "results": results,
-        "bulletin": bulletin,
         "leaders": _folded(results.leaders()),
-        "teams": _folded(results.teams()),
-        "proof_address": proof_address(bulletin.draw.proof if bulletin.draw else None),
+        "teams": _folded(results.team_table()),
+        "proof_address": proof_address(results.draw.proof if results.draw else None),
         "show_moment": show_moment,
     }
 

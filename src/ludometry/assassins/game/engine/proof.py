@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ludometry.assassins.designs.design import check_size
@@ -11,6 +11,7 @@ from ludometry.assassins.draw.parting import format_1
 from ludometry.assassins.draw.seating import draw_seats
 from ludometry.assassins.game.storage.damage import decoding
 from ludometry.assassins.game.storage.store import Store
+from ludometry.core.data import key
 from ludometry.core.dice import Dice
 from ludometry.core.versions import check_version
 from ludometry.core.view import Block, Result, Table
@@ -98,16 +99,11 @@ class Verified(Result):
     """
 
     commitment: str
-    compared: bool
+    compared: bool = field(metadata=key("verified"))
     source: str
     public: str
     targets: dict[str, list[str]]
     exclusions: list[list[str]]
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"verified": self.compared} | {
-            k: v for k, v in vars(self).items() if k != "compared"
-        }
 
     def view(self) -> list[Block]:
         match = (

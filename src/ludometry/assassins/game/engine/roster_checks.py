@@ -32,7 +32,7 @@ def team_size(store: Store) -> int:
     return store.rules.team_size or mode(sorted(size for size in sizes if size > 1) or [2])
 
 
-def too_large(store: Store, sides: Iterable[int]) -> list[str]:
+def _too_large(store: Store, sides: Iterable[int]) -> list[str]:
     most = team_size(store)
     sizes = {store.player(side).name: size_of(store, side) for side in sides}
     return [
@@ -44,7 +44,7 @@ def too_large(store: Store, sides: Iterable[int]) -> list[str]:
 
 def warn_if_too_large(store: Store, sides: Iterable[int]) -> None:
     """The umpire may make a team of any size, but not by a slip."""
-    for warning in too_large(store, sides):
+    for warning in _too_large(store, sides):
         notify(warning, "large_team")
 
 
@@ -59,7 +59,7 @@ def _bare_name(name: str) -> str:
     return " ".join(sorted(long_words if len(long_words) > 1 else words))
 
 
-def look_alikes(people: Iterable[Player]) -> list[tuple[str, ...]]:
+def _look_alikes(people: Iterable[Player]) -> list[tuple[str, ...]]:
     """Group those who share an address, or nearly a name. Teammates may share an address."""
     by_mark: dict[tuple[str, str], dict[int, str]] = {}
     for person in people:
@@ -70,7 +70,7 @@ def look_alikes(people: Iterable[Player]) -> list[tuple[str, ...]]:
     return list(dict.fromkeys(tuple(names.values()) for names in groups))
 
 
-def join_requests(store: Store, people: Iterable[Player]) -> list[JoinRequest]:
+def _join_requests(store: Store, people: Iterable[Player]) -> list[JoinRequest]:
     """A request that names a person is for that person's team."""
     requests = []
     for person in (each for each in people if each.asks_for):
@@ -81,15 +81,32 @@ def join_requests(store: Store, people: Iterable[Player]) -> list[JoinRequest]:
     return requests
 
 
+@dataclass(frozen=True)
+class Doubts:
+    """`too_large` has a sentence for each team that is. After the draw there are no doubts."""
+
+    look_alikes: list[tuple[str, ...]]
+    requests: list[JoinRequest]
+    too_large: list[str]
+
+    def sentences(self) -> list[str]:
+        alike = [f"{listed(map(quoted, names))} may be one person." for names in self.look_alikes]
+        return alike + [
+            f"{quoted(each.name)} asks to play with {quoted(each.team)}." for each in self.requests
+        ]
+
+
+def doubts_of(store: Store) -> Doubts:
+    if store.has_begun():
+        return Doubts([], [], [])
+    people = [each for each in store.players() if each.is_person]
+    large = _too_large(store, store.living())
+    return Doubts(_look_alikes(people), _join_requests(store, people), large)
+
+
 def check_roster(store: Store) -> None:
     """Refuse to fix a roster in which somebody may hunt themselves, or their partner."""
-    people = [each for each in store.players() if each.is_person]
-    doubts = [f"{listed(map(quoted, names))} may be one person" for names in look_alikes(people)]
-    doubts += [
-        f"{quoted(each.name)} asks to play with {quoted(each.team)}"
-        for each in join_requests(store, people)
-    ]
-    if doubts:
-        more = f"; and {len(doubts) - 8:,} more" if len(doubts) > 8 else ""
-        message = f"the roster has to be settled first: {'; '.join(doubts[:8])}{more}."
+    if doubts := doubts_of(store).sentences():
+        more = [f"There are {len(doubts) - 8:,} more."] if len(doubts) > 8 else []
+        message = " ".join(["the roster has to be settled first.", *doubts[:8], *more])
         raise ImpossibleError(message, code="roster_in_doubt", field="force")

@@ -7,7 +7,7 @@ and the rules judge it only when it is decided.
 import json
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
@@ -31,6 +31,7 @@ from ludometry.assassins.game.storage.records import (
     Player,
 )
 from ludometry.assassins.game.storage.store import Store
+from ludometry.core.data import key
 from ludometry.core.limits import check_range
 from ludometry.core.words import counted, name_key, quoted, tidy, tidy_lines
 from ludometry.errors import ImpossibleError, InputError
@@ -59,7 +60,7 @@ class Receipt:
 
     victim: str
     outcome: Literal["killed", "stunned", "claimed"]
-    is_repeat: bool = False
+    is_repeat: bool = field(default=False, metadata=key("repeated"))
 
 
 def wrong_codes(store: Store, person: Player, now: datetime) -> list[float]:

@@ -102,7 +102,9 @@ def record_edit(builder: EventBuilder, called: str, edit: Edit) -> Event:
     editor = _Editor(builder, found, called)
     changes = tuple(editor.apply(edit))
     if not changes:
-        raise ImpossibleError(f"that changes nothing about {editor.first_name}.")
+        raise ImpossibleError(
+            f"that changes nothing about {editor.first_name}.", code="nothing_to_edit"
+        )
     subjects = [builder.store.player(editor.number)]
     return builder.record(facts.Edited(editor.first_name, changes), subjects)
 

@@ -19,12 +19,16 @@ def record_merge(builder: EventBuilder, kept: Player, copy: Player) -> Event:
     """
     store = builder.store
     if kept.id == copy.id:
-        raise ImpossibleError(f"both are the entry {quoted(kept.name)}. Name two.", field="copy")
+        raise ImpossibleError(
+            f"both are the entry {quoted(kept.name)}. Name two.", field="duplicate"
+        )
     if len(copy.members) > 1:
         message = f"{quoted(copy.name)} is a team. Keep that entry, or move the copy out of it."
-        raise ImpossibleError(message, field="copy")
+        raise ImpossibleError(message, field="duplicate")
     if copy.alive and not leaves_anyone(builder, [copy]):
-        raise ImpossibleError("that would leave nobody alive. Keep the other entry.", field="copy")
+        raise ImpossibleError(
+            "that would leave nobody alive. Keep the other entry.", field="duplicate"
+        )
     _drop(builder, copy, kept)
     add_credit(builder, {kept.id, kept.side}, **_score(copy, 1))
     if len(kept.members) == 1:

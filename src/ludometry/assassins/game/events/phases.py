@@ -13,7 +13,7 @@ from ludometry.assassins.game.rules.times import parse_moment, readings
 from ludometry.assassins.game.storage import facts
 from ludometry.assassins.game.storage.records import Event, Player, names_of
 from ludometry.core.limits import check_range
-from ludometry.core.words import tidy_lines
+from ludometry.core.words import listed, tidy_lines
 from ludometry.errors import ImpossibleError, InputError
 
 HIDDEN_DETAILS = "umpires", "hidden details"
@@ -39,7 +39,9 @@ def record_pause(builder: EventBuilder, until: datetime | None) -> Event:
 
 def record_resumption(builder: EventBuilder) -> Event:
     if builder.phase.paused_since is None:
-        raise ImpossibleError("the game is not paused.")
+        paused = [each.name for each in contestants(builder.store) if each.paused_since is not None]
+        hint = f" To resume {listed(paused)}, name them." if paused else ""
+        raise ImpossibleError(f"the game is not paused.{hint}")
     for person in contestants(builder.store):
         if person.paused_since is None:  # The others get this time back when they resume.
             _give_time_back(builder, person)

@@ -5,10 +5,11 @@ from datetime import datetime
 
 from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.engine.lives import bring_back, take_out_all
-from ludometry.assassins.game.engine.players import contestants
+from ludometry.assassins.game.engine.players import contestants, overdue
 from ludometry.assassins.game.storage import facts
 from ludometry.assassins.game.storage.records import Event, Player, names_of
 from ludometry.core.limits import check_range
+from ludometry.core.words import listed
 from ludometry.errors import ImpossibleError
 
 
@@ -19,6 +20,18 @@ def record_removal(
         builder.require_running()
     take_out_all(builder, people)
     return builder.record(facts.Removed(names_of(people), as_overdue), people)
+
+
+def record_overdue_removal(builder: EventBuilder, expected: Sequence[str]) -> Event:
+    """A deadline passes without an event, so the umpire may say whom they saw as overdue."""
+    builder.require_drawn()
+    late = overdue(builder.store, builder.now)
+    if expected and set(expected) != set(names_of(late)):
+        now = listed(names_of(late)) or "nobody"
+        raise ImpossibleError(f"nothing was done, since the overdue are now: {now}.", code="stale")
+    if not late:
+        raise ImpossibleError("nobody is overdue.")
+    return record_removal(builder, late, as_overdue=True)
 
 
 def record_revival(builder: EventBuilder, people: Sequence[Player]) -> Event:

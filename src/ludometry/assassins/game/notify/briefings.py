@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -24,6 +24,7 @@ from ludometry.assassins.game.views.audiences import (
     targets_of,
 )
 from ludometry.assassins.game.views.status import deadline_of
+from ludometry.core.data import INLINE, in_json, key
 from ludometry.errors import ImpossibleError
 from ludometry.files.source import PathLike
 from ludometry.files.writing import as_csv, write_file
@@ -37,17 +38,18 @@ class Briefing:
     """
 
     title: str
-    player: Own
+    player: Own = field(metadata=INLINE)
     team: OwnTeam
     quarries: tuple[Target, ...]
     deadline: datetime | None
-    has_won: bool
+    has_won: bool = field(metadata=key("won"))
     link: str
     winners: tuple[str, ...] = ()
     is_last_standing: bool = False
     hands_over_card: bool = False
 
     @property
+    @in_json()
     def targets(self) -> tuple[str, ...]:
         return tuple(quarry.label for quarry in self.quarries)
 

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import groupby, islice, takewhile
 
@@ -12,6 +12,7 @@ from ludometry.assassins.game.storage.facts import Kind
 from ludometry.assassins.game.storage.records import Changes, Event, Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.assassins.game.views.audiences import Audience, Names
+from ludometry.core.data import NOT_IN_JSON
 from ludometry.core.words import listed
 
 _REDRAWS = (Kind.DRAW, Kind.ROUND, Kind.RESHUFFLE)
@@ -44,10 +45,10 @@ _WHY_TARGETS_MOVED = {
 class News:
     """`number` and `kind` are the event's, and `time` is when it was recorded."""
 
-    number: int
+    number: int = field(metadata=NOT_IN_JSON)
     time: datetime
     text: str
-    kind: Kind
+    kind: Kind = field(metadata=NOT_IN_JSON)
 
 
 def news_for(store: Store, person: Player, *, after: int = 0, most: int = 20) -> list[News]:

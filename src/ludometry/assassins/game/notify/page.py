@@ -1,6 +1,6 @@
 """All that one player's own page says: their briefing, how they stand, their claims and news."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
@@ -28,9 +28,12 @@ from ludometry.assassins.game.views.audiences import (
 )
 from ludometry.assassins.game.views.results import (
     Conditions,
+    Dated,
+    announcements_of,
     conditions_of,
     rules_in_words,
 )
+from ludometry.core.data import INLINE, NOT_IN_JSON, key
 
 Stage = Literal["waiting", "playing", "out", "over"]
 _ABOUT_THE_HUNT = (
@@ -57,16 +60,13 @@ class OwnClaim:
     """
 
     number: int
-    is_mine: bool
+    is_mine: bool = field(metadata=key("mine"))
     other: str
-    is_attempt: bool
+    is_attempt: bool = field(metadata=key("attempt"))
     is_recorded: bool
     happened: datetime
     state: ClaimState
     by_code: bool
-    note: str
-    link: str
-    has_photo: bool
     evidence: tuple[Evidence, ...]
     answer: str
     ruling: str
@@ -85,12 +85,12 @@ class PlayerPage:
     `rules` have no calendar. `proof` is their own copy, once the game is over.
     """
 
-    briefing: Briefing
+    briefing: Briefing = field(metadata=INLINE)
     stage: Stage
     fate: str
     ending: str
-    is_overdue: bool
-    is_open: bool
+    is_overdue: bool = field(metadata=key("overdue"))
+    is_open: bool = field(metadata=key("open"))
     stunned_until: datetime | None
     conditions: Conditions
     open_targets: tuple[OpenTarget, ...]
@@ -98,9 +98,9 @@ class PlayerPage:
     claims: tuple[OwnClaim, ...]
     can_contest: bool
     news: tuple[News, ...]
-    rules: Rules
-    rules_in_words: tuple[tuple[str, str], ...]
-    announcement: tuple[datetime, str] | None
+    rules: Rules = field(metadata=NOT_IN_JSON)
+    rules_in_words: tuple[tuple[str, str], ...] = field(metadata=key("rules"))
+    announcement: Dated | None
     invitation: str
     proof: dict[str, Any] | None
     now: datetime
@@ -132,9 +132,7 @@ def page_for(store: Store, person: Player, now: datetime) -> PlayerPage:
         news=tuple(news_for(store, person)),
         rules=replace(store.rules, calendar=()),
         rules_in_words=rules_in_words(store).words,
-        announcement=next(
-            ((each.time, each.text) for each in store.log.of_kind(Kind.ANNOUNCE)), None
-        ),
+        announcement=next(announcements_of(store), None),
         invitation=invitation_from(store, person),
         proof=proof_for(store, Audience.PLAYERS, person) if stage == "over" else None,
         now=now.astimezone(store.zone),
@@ -160,9 +158,6 @@ def own_claim(store: Store, claim: Claim, person: Player) -> OwnClaim:
         happened=datetime.fromtimestamp(claim.happened, store.zone),
         state=claim.state,
         by_code=claim.by_code,
-        note=claim.note,
-        link=claim.link,
-        has_photo=claim.photos > 0,
         evidence=claim.evidence,
         answer="" if is_mine else claim.answer,
         ruling=claim.ruling,

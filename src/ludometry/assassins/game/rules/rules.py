@@ -1,13 +1,14 @@
 """The rules of one game: who may kill whom, what follows, and when it is over."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, fields, replace
 from datetime import datetime, tzinfo
 from enum import StrEnum
 from typing import Any, Literal, Self, assert_never, get_args, get_origin
 
 from ludometry.assassins.designs.design import Rule
 from ludometry.assassins.game.rules.times import days_later
+from ludometry.core.data import Data
 from ludometry.errors import Code
 
 
@@ -90,7 +91,7 @@ class Appointment:
 
 
 @dataclass(frozen=True)
-class Rules:
+class Rules(Data):
     """The defaults are paranoia, the article's game. docs/rules.md says what each rule means."""
 
     preset: str = "paranoia"
@@ -114,10 +115,6 @@ class Rules:
     mail: bool = True
     remind_hours: int = 24
     calendar: tuple[Appointment, ...] = ()
-
-    def to_dict(self) -> dict[str, Any]:
-        calendar = [asdict(each) for each in self.calendar]
-        return vars(self) | {"details": list(self.details), "calendar": calendar}
 
     @classmethod
     def from_stored(cls, values: Mapping[str, Any]) -> Self:

@@ -103,7 +103,7 @@ class Log:
     def event(self, number: int) -> Event:
         found = self._events("WHERE number = ?", number) if 0 < number < 2**62 else []
         if not found:
-            raise InputError(f"there is no event {number}.", code="no_such_event", field="number")
+            raise InputError(f"there is no event {number}.", code="no_such_event", field="event")
         return found[0]
 
     def last_not_undone(self) -> Event:

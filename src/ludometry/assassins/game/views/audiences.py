@@ -8,7 +8,7 @@ Pages, mail, cards, exports, results and proofs are made from these records and 
 from a stored `Player`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum, auto
 from typing import Any
@@ -19,6 +19,7 @@ from ludometry.assassins.game.rules.rules import Exposure
 from ludometry.assassins.game.storage.claims import of_player
 from ludometry.assassins.game.storage.records import Member, Player
 from ludometry.assassins.game.storage.store import Store
+from ludometry.core.data import NOT_IN_JSON, key
 from ludometry.core.words import counted, listed
 
 
@@ -93,17 +94,17 @@ def open_targets_for(store: Store, names: Names, now: datetime) -> tuple[OpenTar
 class Own:
     """What a player may know of themselves. `pseudonym` is empty in a game that uses none."""
 
-    id: int
+    id: int = field(metadata=NOT_IN_JSON)
     name: str
     pseudonym: str
     code: str
-    members: tuple[Member, ...]
-    is_police: bool
+    members: tuple[Member, ...] = field(metadata=NOT_IN_JSON)
+    is_police: bool = field(metadata=key("police"))
     alive: bool
     kills: int
     points: int
-    is_paused: bool
-    is_wanted: bool
+    is_paused: bool = field(metadata=key("paused"))
+    is_wanted: bool = field(metadata=key("wanted"))
     bounty: int
 
 
@@ -165,7 +166,7 @@ def _team_of(store: Store, person: Player) -> str:
 
 @dataclass(frozen=True)
 class Target:
-    """What a hunter may know of one live person whom they hunt."""
+    """What a hunter may know of one live person whom they hunt. A photo is fetched by `id`."""
 
     id: int
     name: str

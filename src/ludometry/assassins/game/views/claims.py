@@ -1,8 +1,8 @@
 """Claims as the umpire sees them, with what the rules would make of each."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, assert_never
+from typing import assert_never
 
 from ludometry.assassins.game.events.claims import amendment_of, verdict_on
 from ludometry.assassins.game.rules.rules import Foul, Kill, Stun
@@ -10,11 +10,12 @@ from ludometry.assassins.game.rules.times import show_moment
 from ludometry.assassins.game.rules.wording import MANNERS
 from ludometry.assassins.game.storage.records import UNDECIDED, Claim, Evidence
 from ludometry.assassins.game.storage.store import Store
+from ludometry.core.data import Data
 from ludometry.core.view import Block, Result
 
 
 @dataclass(frozen=True)
-class ClaimReview:
+class ClaimReview(Data):
     """One claim. `verdict` says what approving it would do, and `is_lawful` if the rules agree.
 
     `state` is open, confirmed or disputed by the victim, approved, rejected or withdrawn. If an
@@ -39,17 +40,10 @@ class ClaimReview:
     verdict: str
     is_lawful: bool
 
-    def to_dict(self) -> dict[str, Any]:
-        happened = self.happened.isoformat(timespec="seconds")
-        return vars(self) | {"happened": happened, "evidence": list(map(asdict, self.evidence))}
-
 
 @dataclass(frozen=True)
 class ClaimList(Result):
     claims: tuple[ClaimReview, ...]
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"claims": [each.to_dict() for each in self.claims]}
 
     def view(self) -> list[Block]:
         return [_told(case) for case in self.claims] or ["No claim is waiting."]

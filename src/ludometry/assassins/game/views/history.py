@@ -1,7 +1,6 @@
 """What an event did, and the whole log, as the umpire sees them."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
 from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.engine.players import live_people_of
@@ -9,6 +8,7 @@ from ludometry.assassins.game.engine.quota import Amendment, amendment_after
 from ludometry.assassins.game.rules.times import show_moment
 from ludometry.assassins.game.storage.facts import Kind
 from ludometry.assassins.game.storage.records import Event
+from ludometry.core.data import INLINE, NOT_IN_JSON, in_json
 from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import listed
@@ -16,28 +16,37 @@ from ludometry.errors import Code
 
 
 @dataclass(frozen=True)
+class Decision:
+    claim: int
+    approved: bool
+
+    def __str__(self) -> str:
+        return f"Claim {self.claim} was {'approved' if self.approved else 'rejected'}."
+
+
+@dataclass(frozen=True)
 class Outcome(Result):
     """An event, and the live players whose targets it changed, with their new targets.
 
     It has an `amendment` if it changes who should have gone out at the end of an earlier round.
+    Only a `decision` on a claim may lead to no event.
     """
 
-    event: Event
-    changed: dict[str, tuple[str, ...]]
+    event: Event | None
+    changed: dict[str, tuple[str, ...]] = field(metadata=NOT_IN_JSON)
     amendment: Amendment | None = None
+    decision: Decision | None = None
 
-    def to_dict(self) -> dict[str, Any]:
-        amendment = self.amendment and asdict(self.amendment)
-        return {
-            "event": self.event.to_dict(),
-            "changed": list(self.changed),
-            "amendment": amendment,
-        }
+    @property
+    @in_json("changed")
+    def changed_names(self) -> list[str]:
+        return list(self.changed)
 
     def view(self) -> list[Block]:
         rows = [(name, ", ".join(targets) or "(none)") for name, targets in self.changed.items()]
         return [
-            f"Event {self.event.number}: {self.event.text}",
+            *([str(self.decision)] if self.decision else []),
+            *([f"Event {self.event.number}: {self.event.text}"] if self.event else []),
             *([Table(("Tell", "New targets"), rows)] if rows else []),
             *([_told(self.amendment)] if self.amendment else []),
         ]
@@ -49,8 +58,20 @@ def _told(amendment: Amendment) -> Notice:
 
 
 @dataclass(frozen=True)
+class LoggedEvent:
+    event: Event = field(metadata=INLINE)
+    cancelled: bool
+
+
+@dataclass(frozen=True)
 class History(Result):
-    events: tuple[Event, ...]
+    events: tuple[Event, ...] = field(metadata=NOT_IN_JSON)
+
+    @property
+    @in_json("events")
+    def logged(self) -> list[LoggedEvent]:
+        cancelled = self._cancelled()
+        return [LoggedEvent(each, each.number in cancelled) for each in self.events]
 
     @property
     def standing(self) -> list[Event]:
@@ -72,14 +93,6 @@ class History(Result):
             if each.kind is Kind.ANNUL and each.number not in undone
         )
         return {number: "annulled" for number in annulled if number} | undone
-
-    def to_dict(self) -> dict[str, Any]:
-        cancelled = self._cancelled()
-        return {
-            "events": [
-                each.to_dict() | {"cancelled": each.number in cancelled} for each in self.events
-            ]
-        }
 
     def view(self) -> list[Block]:
         cancelled = self._cancelled()

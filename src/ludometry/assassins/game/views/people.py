@@ -1,44 +1,33 @@
-"""Who is in a game and what they gave, for the umpire to check. It has no target and no code."""
+"""Who is in a game and what they gave, for the umpire to check."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
-from typing import Any
 
 from ludometry.assassins.game.engine.players import find_person, live_people_of
+from ludometry.assassins.game.engine.roster_checks import Doubts, doubts_of
 from ludometry.assassins.game.storage.claims import of_player
-from ludometry.assassins.game.storage.records import Event, Player
+from ludometry.assassins.game.storage.records import Event, Member, Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.assassins.game.views.claims import ClaimReview, review_of
 from ludometry.assassins.game.views.status import PlayerStatus, status_of_player
+from ludometry.core.data import INLINE
 from ludometry.core.view import Block, Result, Table
 
 _MOST_EVENTS = 50
 
 
 @dataclass(frozen=True)
-class Member:
-    name: str
-    email: str
-    phone: str
-
-
-@dataclass(frozen=True)
-class Contact:
-    """A person has one member, who is they themselves. A team that falls together has several."""
-
-    name: str
-    group: str
-    members: tuple[Member, ...]
-
-
-@dataclass(frozen=True)
 class Person:
-    """`events` are the latest that stand and that concern them or their team, the latest first."""
+    """`events` are the latest that stand and that concern them or their team, the latest first.
+
+    `members` has one, who is they themselves, unless this is a team that falls together.
+    """
 
     standing: PlayerStatus
-    contact: Contact
+    group: str
+    members: tuple[Member, ...]
     code: str
     details: dict[str, str]
     has_photo: bool
@@ -50,11 +39,6 @@ class Person:
     claims: tuple[ClaimReview, ...]
 
 
-def contact_of(person: Player) -> Contact:
-    members = tuple(Member(*member) for member in person.members)
-    return Contact(person.name, person.group_name or person.group, members)
-
-
 def person_in_full(store: Store, name: str, now: datetime) -> Person:
     person, running = find_person(store, name), not store.winners()
     targets = _live_names(store, store.targets_of(person.side))
@@ -62,7 +46,8 @@ def person_in_full(store: Store, name: str, now: datetime) -> Person:
     team = store.people_of(person.side)
     return Person(
         standing=status_of_player(store, person, targets, now, running=running),
-        contact=contact_of(person),
+        group=person.group_name or person.group,
+        members=person.members,
         code=person.code,
         details=_details_of(person),
         has_photo=store.photos.has(of_player(person.id)),
@@ -89,9 +74,13 @@ def _details_of(person: Player) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class RosterRow:
-    """One human being. Those of a team that falls together share its pseudonym and details."""
+    """One human being. Those of a team that falls together share its pseudonym and details.
+
+    `entry` is the name under which they play: their own, or that of such a team.
+    """
 
     name: str
+    entry: str
     team: str | None
     email: str
     phone: str
@@ -101,22 +90,18 @@ class RosterRow:
     alive: bool
     police: bool
 
-    def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"details": [list(each) for each in self.details]}
-
     def detail(self, heading: str) -> str:
         return "; ".join(text for each, text in self.details if each == heading)
 
 
 @dataclass(frozen=True)
 class RosterList(Result):
-    """`headings` are those of the details that hunters see."""
+    """`headings` are those of the details that hunters see. There is no target and no code."""
 
     people: tuple[RosterRow, ...]
     headings: tuple[str, ...]
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"people": [row.to_dict() for row in self.people]}
+    groups: list[str]
+    doubts: Doubts = field(metadata=INLINE)
 
     def view(self) -> list[Block]:
         people = self.people
@@ -133,7 +118,11 @@ class RosterList(Result):
             ("", [_standing(row) for row in people]),
         ]
         titles, cells = zip(*(column for column in columns if any(column[1])), strict=True)
-        return [Table(titles, list(zip(*cells, strict=True)))]
+        return [
+            Table(titles, list(zip(*cells, strict=True))),
+            *self.doubts.sentences(),
+            *self.doubts.too_large,
+        ]
 
 
 def _standing(row: RosterRow) -> str:
@@ -147,6 +136,7 @@ def _rows_of(store: Store, record: Player) -> list[RosterRow]:
     return [
         RosterRow(
             name=name,
+            entry=record.name,
             team=None if side.name == name else side.name,
             email=email,
             phone=phone,
@@ -163,4 +153,4 @@ def _rows_of(store: Store, record: Player) -> list[RosterRow]:
 def roster_of(store: Store) -> RosterList:
     people = sorted((each for each in store.players() if each.is_person), key=lambda p: p.side)
     rows = tuple(row for record in people for row in _rows_of(store, record))
-    return RosterList(rows, store.rules.details)
+    return RosterList(rows, store.rules.details, store.group_names(), doubts_of(store))

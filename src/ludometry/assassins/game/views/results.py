@@ -1,8 +1,9 @@
 """The standings: the leaderboard, the kills and the timeline. No target enters here."""
 
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, assert_never
+from typing import Any, NamedTuple, assert_never
 
 from ludometry.assassins.game.engine.proof import commitment_of
 from ludometry.assassins.game.rules.times import local, show_moment, show_until
@@ -17,6 +18,7 @@ from ludometry.assassins.game.views.audiences import (
     open_targets_for,
     proof_for,
 )
+from ludometry.core.data import NOT_IN_JSON
 from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Heading, Result, Table
 from ludometry.core.words import counted, listed
@@ -28,9 +30,6 @@ class RulesInWords(Result):
 
     words: tuple[tuple[str, str], ...]
     settings: dict[str, Any]
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"words": [list(each) for each in self.words], "settings": self.settings}
 
     def view(self) -> list[Block]:
         return [block for topic, text in self.words for block in (Heading(topic), text)]
@@ -116,42 +115,6 @@ class SealedDraw:
     proof: dict[str, Any] | None
 
 
-@dataclass(frozen=True)
-class Bulletin:
-    """`points` go with the rows of the leaderboard. `announcements` have the latest first."""
-
-    has_begun: bool
-    names_are_hidden: bool
-    takes_sign_ups: bool
-    conditions: Conditions
-    points: tuple[int, ...]
-    teams: tuple[Team, ...]
-    open_targets: tuple[OpenTarget, ...]
-    announcements: tuple[tuple[datetime, str], ...]
-    rules: tuple[tuple[str, str], ...]
-    draw: SealedDraw | None
-
-
-def bulletin_of(store: Store, ranked: list[Player], names: Names, now: datetime) -> Bulletin:
-    """`ranked` are the people on the leaderboard."""
-    draw = None
-    if store.sealed:
-        proof = proof_for(store, Audience.PUBLIC) if store.winners() else None
-        draw = SealedDraw(store.sealed["source"], store.note("draw", "public"), proof)
-    return Bulletin(
-        has_begun=store.has_begun(),
-        names_are_hidden=names.are_hidden,
-        takes_sign_ups=store.phase.takes_sign_ups,
-        conditions=conditions_of(store, now),
-        points=tuple(person.points for person in ranked),
-        teams=_teams(store, ranked, names),
-        open_targets=open_targets_for(store, names, now),
-        announcements=tuple((each.time, each.text) for each in store.log.of_kind(Kind.ANNOUNCE)),
-        rules=rules_in_words(store).words,
-        draw=draw,
-    )
-
-
 def _teams(store: Store, people: list[Player], names: Names) -> tuple[Team, ...]:
     """List the teams that fall one by one. Any other team is a row of the leaderboard."""
     rosters: dict[int, list[Player]] = {}
@@ -182,60 +145,64 @@ class Life:
     victims: "list[Life]" = field(default_factory=list)
 
 
+class Leader(NamedTuple):
+    name: str
+    kills: int
+    alive: bool
+    points: int
+
+
+class Dated(NamedTuple):
+    time: datetime
+    text: str
+
+
 @dataclass(frozen=True)
 class Results(Result):
-    """`lives` are the roots of the tree of kills. `leaderboard` has (name, kills, alive) rows.
+    """The standings, under the names that their audience may know.
 
-    `winners` are those who have won, and `winner` is set if there is just one.
+    `winner` is set if there is just one of the `winners`. `announcements` have the latest first.
+    `rules` are (topic, text) pairs. `lives` are the roots of the tree of kills.
     """
 
     title: str
     winner: str | None
-    leaderboard: tuple[tuple[str, int, bool], ...]
-    timeline: tuple[tuple[datetime, str], ...]
-    lives: tuple[Life, ...]
+    winners: tuple[str, ...]
+    has_begun: bool
+    takes_sign_ups: bool
+    names_are_hidden: bool
+    leaderboard: tuple[Leader, ...]
+    teams: tuple[Team, ...]
+    timeline: tuple[Dated, ...]
+    conditions: Conditions
+    open_targets: tuple[OpenTarget, ...]
+    announcements: tuple[Dated, ...]
+    rules: tuple[tuple[str, str], ...]
     commitment: str | None
-    bulletin: Bulletin
-    winners: tuple[str, ...] = ()
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "title": self.title,
-            "winner": self.winner,
-            "leaderboard": [
-                dict(zip(("name", "kills", "alive"), row, strict=True)) for row in self.leaderboard
-            ],
-            "timeline": [
-                {"time": time.isoformat(timespec="seconds"), "text": text}
-                for time, text in self.timeline
-            ],
-            "commitment": self.commitment,
-            "winners": list(self.winners),
-            "teams": [asdict(team) for team in self.bulletin.teams],
-        }
+    draw: SealedDraw | None
+    lives: tuple[Life, ...] = field(metadata=NOT_IN_JSON)
 
     def headline(self) -> str:
-        alive = sum(alive for *_, alive in self.leaderboard)
+        alive = sum(each.alive for each in self.leaderboard)
         if len(set(self.winners)) < len(self.winners):  # They are not named.
             return f"The game is over, and {len(self.winners):,} share the win."
         if self.winners:
             return f"{listed(self.winners)} {'has won' if self.winner else 'share the win'}."
-        if not self.bulletin.has_begun:
+        if not self.has_begun:
             return f"The targets are not drawn yet. The game has {counted(alive, 'player')}."
         return f"{alive:,} of {len(self.leaderboard):,} are still alive."
 
     def leaders(self) -> Table:
         """Points have a column once a bounty has made them differ from kills."""
-        scored = list(zip(self.leaderboard, self.bulletin.points, strict=True))
-        has_points = any(kills != points for (_, kills, _), points in scored)
+        has_points = any(each.kills != each.points for each in self.leaderboard)
         rows = [
             (name, str(kills), *([str(points)] if has_points else []), "alive" if alive else "out")
-            for (name, kills, alive), points in scored
+            for name, kills, alive, points in self.leaderboard
         ]
         return Table(("Player", "Kills", *(["Points"] if has_points else []), "State"), rows)
 
-    def teams(self) -> Table:
-        teams = self.bulletin.teams
+    def team_table(self) -> Table:
+        teams = self.teams
         score = "Points" if any(team.points != team.kills for team in teams) else "Kills"
         rows = [
             (team.label, str(team.points), f"{team.alive} of {team.size}" if team.alive else "out")
@@ -244,10 +211,10 @@ class Results(Result):
         return Table(("Team", score, "Alive"), rows)
 
     def view(self) -> list[Block]:
-        if self.bulletin.names_are_hidden:
+        if self.names_are_hidden:
             text = "This game has no pseudonyms, so only its players are shown who is out."
             return [self.headline(), Notice(text, "names_hidden")]
-        return [self.headline(), *([self.teams()] if self.bulletin.teams else []), self.leaders()]
+        return [self.headline(), *([self.team_table()] if self.teams else []), self.leaders()]
 
     def to_svg(self) -> str:
         """Give the tree of kills, or nothing while everyone is alive."""
@@ -270,20 +237,36 @@ def results_of(store: Store, names: Names, now: datetime) -> Results:
         people, key=lambda p: (not p.alive, -p.points, names.of(p.id).casefold(), p.kills)
     )
     events = store.log.standing()
-    news = ((event.when, _told(store, event, names)) for event in events)
+    news = (Dated(event.when, _told(store, event, names)) for event in events)
     lives = {p.id: Life(names.of(p.id), end=None if p.alive else 0) for p in ranked}
     winners = names.winners()
     contestants = [player for player in ranked if player.role != "police"]
+    draw = None
+    if store.sealed:
+        proof = proof_for(store, Audience.PUBLIC) if winners else None
+        draw = SealedDraw(store.sealed["source"], store.note("draw", "public"), proof)
     return Results(
         title=store.settings.title,
         winner=winners[0] if len(winners) == 1 else None,
-        leaderboard=tuple((names.of(each.id), each.kills, each.alive) for each in contestants),
-        timeline=tuple(sorted((n for n in news if n[1]), key=lambda each: each[0].timestamp())),
-        lives=_tree(events, lives) if names.tells_killers else (),
-        commitment=commitment_of(store.sealed) if store.sealed else None,
-        bulletin=bulletin_of(store, contestants, names, now),
         winners=winners,
+        has_begun=store.has_begun(),
+        takes_sign_ups=store.phase.takes_sign_ups,
+        names_are_hidden=names.are_hidden,
+        leaderboard=tuple(Leader(names.of(p.id), p.kills, p.alive, p.points) for p in contestants),
+        teams=_teams(store, contestants, names),
+        timeline=tuple(sorted((n for n in news if n.text), key=lambda n: n.time.timestamp())),
+        conditions=conditions_of(store, now),
+        open_targets=open_targets_for(store, names, now),
+        announcements=tuple(announcements_of(store)),
+        rules=rules_in_words(store).words,
+        commitment=commitment_of(store.sealed) if store.sealed else None,
+        draw=draw,
+        lives=_tree(events, lives) if names.tells_killers else (),
     )
+
+
+def announcements_of(store: Store) -> Iterator[Dated]:
+    return (Dated(each.time, each.text) for each in store.log.of_kind(Kind.ANNOUNCE))
 
 
 def _told(store: Store, event: Event, names: Names) -> str:

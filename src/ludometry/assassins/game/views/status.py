@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal
+from typing import Literal
 
 from ludometry.assassins.game.engine.players import exposure_of, is_overdue, is_stunned
 from ludometry.assassins.game.engine.proof import commitment_of
@@ -12,17 +12,19 @@ from ludometry.assassins.game.events.phases import HIDDEN_DETAILS
 from ludometry.assassins.game.rules.times import local, show_moment
 from ludometry.assassins.game.storage.records import Player
 from ludometry.assassins.game.storage.store import Store
+from ludometry.core.data import IF_SET, Data
 from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted, listed, quoted
 
-Stage = Literal["sign_up", "not_drawn", "running", "paused", "over"]
+Stage = Literal["sign_up", "not_drawn", "running", "paused", "over", "unreadable"]
 
 
 @dataclass(frozen=True)
 class Listing:
-    """`alive` counts sides: teams and lone players."""
+    """`alive` counts sides: teams and lone players. `game` is its name in addresses."""
 
+    game: str
     title: str
     state: Stage
     alive: int
@@ -40,6 +42,7 @@ def _stage(store: Store) -> Stage:
 
 def listing_of(store: Store) -> Listing:
     return Listing(
+        game=store.path.stem,
         title=store.settings.title or store.path.stem,
         state=_stage(store),
         alive=len(store.living()),
@@ -53,17 +56,8 @@ def set_archived(store: Store, is_archived: bool) -> None:
     store.set_note("web", "archived", "yes" if is_archived else "")
 
 
-def _plain(value: object) -> object:
-    """Give a field as JSON has it."""
-    if isinstance(value, datetime):
-        return value.isoformat()
-    if isinstance(value, tuple):
-        return [each.to_dict() if hasattr(each, "to_dict") else each for each in value]
-    return value
-
-
 @dataclass(frozen=True)
-class PlayerStatus:
+class PlayerStatus(Data):
     """One person, or one team that falls together. `targets` are the live people whom they hunt.
 
     `team` is set where teammates fall one by one. `open` says why anyone may kill them: "wanted",
@@ -77,16 +71,12 @@ class PlayerStatus:
     kills: int
     deadline: datetime | None
     overdue: bool
-    team: str | None = None
-    bonus: int = 0
-    police: bool = False
-    paused: bool = False
-    stunned_until: datetime | None = None
-    open: str | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        values = ((each, getattr(self, each.name)) for each in fields(self))
-        return {each.name: _plain(value) for each, value in values if value != each.default}
+    team: str | None = field(default=None, metadata=IF_SET)
+    bonus: int = field(default=0, metadata=IF_SET)
+    police: bool = field(default=False, metadata=IF_SET)
+    paused: bool = field(default=False, metadata=IF_SET)
+    stunned_until: datetime | None = field(default=None, metadata=IF_SET)
+    open: str | None = field(default=None, metadata=IF_SET)
 
 
 def notes_on(player: PlayerStatus) -> str:
@@ -125,9 +115,6 @@ class Status(Result):
     purge: bool = False
     takes_sign_ups: bool = False
     hidden_details: tuple[str, ...] = ()
-
-    def to_dict(self) -> dict[str, Any]:
-        return {name: _plain(value) for name, value in vars(self).items()}
 
     def headline(self) -> str:
         if self.winners:

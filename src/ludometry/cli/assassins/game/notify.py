@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option, Typer
 
 from ludometry import assassins
-from ludometry.cli.assassins.game.reporting import as_it_stands, caught_up, report
+from ludometry.cli.assassins.game.reporting import as_it_stands
 from ludometry.cli.assassins.options import GameFile, Smtp
 from ludometry.cli.bundles import bundled
 from ludometry.cli.options import Json, writes
@@ -34,7 +34,7 @@ def _warn_of_other_ending(output: Path, kind: str, *endings: str) -> None:
         remark(f"Warning: {output} holds {kind}. End its name in {endings[0]}, so that it opens.")
 
 
-@app.command()
+@app.command(rich_help_panel="Telling players")
 def cards(
     file: GameFile,
     names: Names = None,
@@ -58,7 +58,7 @@ def cards(
     report_written(output, as_json, players=made.players)
 
 
-@app.command()
+@app.command(rich_help_panel="Telling players")
 def export(
     file: GameFile,
     names: Names = None,
@@ -77,7 +77,7 @@ def export(
     report_written(output, as_json, players=made.players)
 
 
-@app.command()
+@app.command(rich_help_panel="Telling players")
 @bundled
 def mail(
     file: GameFile,
@@ -100,21 +100,7 @@ def mail(
     show(mailing, as_json)
 
 
-@app.command()
-def announce(
-    file: GameFile,
-    text: Annotated[str, Argument(help="The message, in quotes.")],
-    as_json: Json = False,
-) -> None:
-    """Put a message on every page, and in the next mail.
-
-    Example: ludometry assassins game announce spring.game "The library is a safe zone."
-    """
-    game = caught_up(file)
-    report(game, game.announce(text), as_json)
-
-
-@app.command()
+@app.command(rich_help_panel="Telling players")
 def link(
     file: GameFile,
     name: Annotated[str | None, Argument(help="The player.")] = None,
@@ -151,7 +137,7 @@ def link(
     return print_json({"link": found}) if as_json else print_blocks([found])
 
 
-@app.command()
+@app.command(rich_help_panel="Telling players")
 def results(
     file: GameFile,
     output: Annotated[
@@ -176,7 +162,7 @@ def results(
     show(found, as_json)
 
 
-@app.command()
+@app.command(rich_help_panel="Telling players")
 def reveal(
     file: GameFile,
     output: Annotated[

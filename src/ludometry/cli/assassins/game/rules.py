@@ -6,17 +6,20 @@ from typing import Annotated
 from typer import Option, Typer
 
 from ludometry import assassins
-from ludometry.cli.assassins.game.reporting import agenda, caught_up, report
+from ludometry.assassins.game.rules.files import rules_file
+from ludometry.cli.assassins.game.reporting import caught_up, report
 from ludometry.cli.assassins.options import GameFile, assignments
 from ludometry.cli.options import Json, writes
 from ludometry.cli.output import print_blocks, print_json, report_written
+from ludometry.core.data import to_json
 from ludometry.core.words import fold, listed
 from ludometry.errors import InputError
+from ludometry.files.writing import write_file
 
 app = Typer()
 
 
-@app.command()
+@app.command(rich_help_panel="The whole game")
 def rules(
     file: GameFile,
     upcoming: Annotated[
@@ -69,21 +72,16 @@ def _single_rules(settings: list[str]) -> dict[str, str]:
 
 
 def _write(file: Path, output: Path, as_json: bool) -> None:
-    from ludometry.assassins.game.rules.files import rules_file
-    from ludometry.files.writing import write_file
-
     write_file(output, rules_file(assassins.Game(file).rules().settings))
     report_written(output, as_json)
 
 
 def _show(file: Path, *, upcoming: bool, as_yaml: bool, as_json: bool) -> None:
-    from ludometry.assassins.game.rules.files import rules_file
-
     game = assassins.Game(file)
     sheet = game.rules()
     if as_json:
-        print_json(sheet.to_dict() | agenda(game).to_dict())
+        print_json(sheet.to_dict() | {"next": to_json(game.agenda().next)})
     elif as_yaml:
         print(rules_file(sheet.settings), end="")
     else:
-        print_blocks(agenda(game).view() if upcoming else sheet.view())
+        print_blocks(game.agenda().view() if upcoming else sheet.view())

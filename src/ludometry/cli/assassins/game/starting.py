@@ -6,7 +6,6 @@ from typer import Argument, Option, Typer
 
 from ludometry import assassins
 from ludometry.assassins.designs.design import FamilyName
-from ludometry.cli.assassins.game.reporting import caught_up, report
 from ludometry.cli.assassins.options import GameFile, SignUp
 from ludometry.cli.bundles import bundled
 from ludometry.cli.options import Json
@@ -19,13 +18,8 @@ if TYPE_CHECKING:
 
 app = Typer()
 
-Force = Annotated[
-    bool,
-    Option("--force", help="Go on, despite likely double entries and requests to join a team."),
-]
 
-
-@app.command()
+@app.command(rich_help_panel="Starting")
 @bundled
 def new(
     file: GameFile,
@@ -139,63 +133,3 @@ def _columns(given: list[str], people: "Roster") -> list[str]:
     for each in given:
         columns += [each] if fold(each) in headings else each.split(",")
     return columns
-
-
-@app.command()
-def roster(file: GameFile, as_json: Json = False) -> None:
-    """List everyone's team, address and details, to check them.
-
-    Example: ludometry assassins game roster spring.game
-    """
-    from ludometry.assassins.game.storage.file import snapshot
-    from ludometry.assassins.game.views.people import roster_of
-
-    with snapshot(file) as store:
-        register = roster_of(store)
-    show(register, as_json)
-
-
-@app.command()
-def sign_up(
-    file: GameFile,
-    close: Annotated[bool, Option("--close", help="Close it. The draw does so too.")] = False,
-    as_json: Json = False,
-) -> None:
-    """Open or close the game's sign-up page.
-
-    Example: ludometry assassins game sign-up spring.game --close
-    """
-    game = caught_up(file)
-    report(game, game.take_sign_ups(not close), as_json)
-
-
-@app.command()
-def commit(
-    file: GameFile,
-    source: Annotated[str, Argument(help="Where the public value will come from.")],
-    force: Force = False,
-    as_json: Json = False,
-) -> None:
-    """Close the sign-up, and make the draw verifiable.
-
-    Example: ludometry assassins game commit spring.game "Saturday's lottery numbers"
-    """
-    game = caught_up(file)
-    report(game, game.commit(source, force=force), as_json)
-
-
-@app.command()
-def draw(
-    file: GameFile,
-    public: Annotated[
-        str, Argument(help="After a commitment: the public value, exactly as it was announced.")
-    ] = "",
-    force: Force = False,
-    as_json: Json = False,
-) -> None:
-    """Draw the first targets, after a sign-up or a commitment.
-
-    Example: ludometry assassins game draw fair.game "4 8 15 16 23 42"
-    """
-    game = caught_up(file)
-    report(game, game.draw(public, force=force), as_json)

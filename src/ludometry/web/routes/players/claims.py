@@ -8,17 +8,17 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from ludometry.assassins.game.events.claims import NewEvidence
-from ludometry.assassins.game.notify.page import own_claim
+from ludometry.assassins.game.notify.page import OwnClaim, own_claim
 from ludometry.assassins.game.player_api import PlayerApi
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.assassins.game.storage.records import Claim
-from ludometry.web.replies import players as replies
 from ludometry.web.routes.players.own import person_of
-from ludometry.web.routes.players.telling import api_of, claim_reply, discreetly
+from ludometry.web.routes.players.telling import discreetly
 from ludometry.web.server.context import Change, Site, TheSite, photo_of
 from ludometry.web.server.downloads import GIVING_A_PHOTO, as_photo
+from ludometry.web.server.replies import Route
 
-router = APIRouter(prefix="/api/games/{game}/players/{key}")
+router = APIRouter(prefix="/api/games/{game}/players/{key}", route_class=Route)
 
 
 class HitReport(Change):
@@ -41,13 +41,13 @@ class KillDispute(Change):
     text: str = Field(description="Why the kill should not count.")
 
 
-def _act(site: Site, game: str, key: str, act: Callable[[PlayerApi], Claim]) -> replies.OwnClaim:
+def _act(site: Site, game: str, key: str, act: Callable[[PlayerApi], Claim]) -> OwnClaim:
     found = site.game(game)
     person = person_of(found, key).id
     with discreetly():
         claim = act(found.as_player(key))
         with transaction(found.path) as store:
-            return claim_reply(own_claim(store, claim, store.player(person)), api_of(game, key))
+            return own_claim(store, claim, store.player(person))
 
 
 @router.post("/claims")
@@ -56,7 +56,7 @@ async def report_with_proof(
     key: str,
     report: Annotated[HitReport, Form(media_type="multipart/form-data")],
     site: TheSite,
-) -> replies.OwnClaim:
+) -> OwnClaim:
     """Report a hit or an attempt. A second report of the same hit adds to the first."""
     await run_in_threadpool(person_of, site.game(game), key)  # No stranger's photo is decoded.
     evidence = NewEvidence(report.note, report.link, await photo_of(report.photo, site))
@@ -70,9 +70,7 @@ async def report_with_proof(
 
 
 @router.post("/claims/{number}")
-def answer_claim(
-    game: str, key: str, number: int, answer: ClaimAnswer, site: TheSite
-) -> replies.OwnClaim:
+def answer_claim(game: str, key: str, number: int, answer: ClaimAnswer, site: TheSite) -> OwnClaim:
     """Withdraw one's own claim, or confirm or dispute a claim of a hit on oneself."""
 
     def give(holder: PlayerApi) -> Claim:
@@ -84,7 +82,7 @@ def answer_claim(
 
 
 @router.post("/disputes")
-def dispute_kill(game: str, key: str, dispute: KillDispute, site: TheSite) -> replies.OwnClaim:
+def dispute_kill(game: str, key: str, dispute: KillDispute, site: TheSite) -> OwnClaim:
     """Put the kill that took one out before the umpire. It stands in the meantime."""
     return _act(site, game, key, lambda holder: holder.contest(dispute.text))
 

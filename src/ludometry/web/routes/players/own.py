@@ -9,18 +9,19 @@ from pydantic import BaseModel, Field
 from ludometry.assassins import Game
 from ludometry.assassins.game.drawing.standings import proof_address
 from ludometry.assassins.game.engine.codes import letters_of
+from ludometry.assassins.game.events.claims import Receipt
 from ludometry.assassins.game.notify.page import PlayerPage, page_for
 from ludometry.assassins.game.rules.times import show_moment
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.assassins.game.views.audiences import Own
-from ludometry.web.replies import players as replies
 from ludometry.web.routes.pages import page
-from ludometry.web.routes.players.telling import api_of, briefing_reply, discreetly
+from ludometry.web.routes.players.telling import api_of, discreetly
 from ludometry.web.server.context import TheSite
 from ludometry.web.server.downloads import GIVING_A_PHOTO, as_photo
 from ludometry.web.server.problems import Refusal
+from ludometry.web.server.replies import Route
 
-router = APIRouter()
+router = APIRouter(route_class=Route)
 
 
 class Claim(BaseModel):
@@ -39,9 +40,9 @@ def _page_of(game: Game, key: str) -> PlayerPage:
 
 
 @router.get("/api/games/{game}/players/{key}")
-def player(game: str, key: str, site: TheSite) -> replies.Briefing:
+def player(game: str, key: str, site: TheSite) -> PlayerPage:
     """Give the holder of this key their own targets, deadline, code, claims and news."""
-    return briefing_reply(_page_of(site.game(game), key), api_of(game, key))
+    return _page_of(site.game(game), key)
 
 
 @router.get("/games/{game}/p/{key}", include_in_schema=False)
@@ -69,7 +70,7 @@ def photo_of_target(game: str, key: str, number: int, site: TheSite) -> Response
 
 
 @router.post("/api/games/{game}/players/{key}/kills")
-def claim(game: str, key: str, claimed: Claim, site: TheSite) -> replies.Kill:
+def claim(game: str, key: str, claimed: Claim, site: TheSite) -> Receipt:
     """Report a hit by the victim's code. A repeat is harmless. Five wrong codes mean a wait."""
     found = site.game(game)
     person = person_of(found, key)
@@ -81,4 +82,4 @@ def claim(game: str, key: str, claimed: Claim, site: TheSite) -> replies.Kill:
     if receipt is None:
         message = "that is not the code of anyone whom you may hit. Check it, or ask the umpire."
         raise Refusal(message, code="wrong_code", field="code")
-    return replies.Kill(victim=receipt.victim, outcome=receipt.outcome, repeated=receipt.is_repeat)
+    return receipt

@@ -1,5 +1,6 @@
 """The standings, for the public and for players. Each view is drawn once, however many ask."""
 
+import json
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -11,13 +12,13 @@ from ludometry.assassins.game.drawing.standings import standings_values
 from ludometry.assassins.game.storage.file import snapshot
 from ludometry.assassins.game.views.audiences import Audience, Names
 from ludometry.assassins.game.views.results import Results, results_of
-from ludometry.web.replies import players as replies
 from ludometry.web.routes.pages import html_of
 from ludometry.web.routes.players.own import person_of
-from ludometry.web.routes.players.telling import discreetly, results_reply
+from ludometry.web.routes.players.telling import discreetly
 from ludometry.web.server.context import TheSite
+from ludometry.web.server.replies import Route, model_of
 
-router = APIRouter()
+router = APIRouter(route_class=Route)
 
 
 def _results(path: Path, now: datetime, audience: Audience) -> Results:
@@ -26,7 +27,7 @@ def _results(path: Path, now: datetime, audience: Audience) -> Results:
 
 
 def _results_json(path: Path, now: datetime, audience: Audience) -> str:
-    return results_reply(_results(path, now, audience)).model_dump_json()
+    return json.dumps(_results(path, now, audience).to_dict())
 
 
 def _results_page(path: Path, now: datetime, audience: Audience, has_tools: bool) -> str:
@@ -51,7 +52,7 @@ async def _audience(game: str, site: TheSite, request: Request) -> Audience:
 Asking = Annotated[Audience, Depends(_audience)]
 
 
-@router.get("/api/games/{game}/public", response_model=replies.Results)
+@router.get("/api/games/{game}/public", response_model=model_of(Results))
 async def public(game: str, site: TheSite, request: Request) -> Response:
     """Give the leaderboard, the timeline, and how the game stands."""
     path = site.file_of(game)
@@ -60,7 +61,7 @@ async def public(game: str, site: TheSite, request: Request) -> Response:
     )
 
 
-@router.get("/api/games/{game}/players/{key}/standings", response_model=replies.Results)
+@router.get("/api/games/{game}/players/{key}/standings", response_model=model_of(Results))
 async def standings(game: str, key: str, who: Asking, site: TheSite, request: Request) -> Response:
     """Give the same as a player may know it: by real names, in a game with no pseudonyms."""
     path = site.file_of(game)

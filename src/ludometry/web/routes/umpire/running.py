@@ -1,7 +1,8 @@
-"""The API for a game's state, its events, its links and its files."""
+"""The API for a game's state, its links and its files."""
 
 import json
 import tempfile
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Literal
@@ -12,13 +13,15 @@ from pydantic import Field
 
 from ludometry.assassins import Game
 from ludometry.assassins.game.notify.links import local_links_warning, other_address_warning
-from ludometry.web.replies import assassins as replies
-from ludometry.web.replies.umpire import RulesInWords
-from ludometry.web.routes.games import Linked, TheGame, umpires_router
-from ludometry.web.routes.umpire.events import Action
-from ludometry.web.server.context import AWorker, Change, TheSite, with_notices
+from ludometry.assassins.game.views.history import History
+from ludometry.assassins.game.views.results import RulesInWords
+from ludometry.assassins.game.views.status import Status
+from ludometry.core.data import INLINE
+from ludometry.core.notices import notify
+from ludometry.web.routes.games import Link, Linked, TheGame, umpires_router
+from ludometry.web.server.context import AWorker, Change, TheSite
 from ludometry.web.server.downloads import download, giving_files
-from ludometry.web.server.problems import worded, worded_notices
+from ludometry.web.server.problems import worded
 
 router = umpires_router()
 
@@ -43,55 +46,56 @@ class Sheets(Change):
     paper: Literal["a4", "letter"] = "a4"
 
 
-@router.get("", response_model_exclude_unset=True)
-def status(game: TheGame, site: TheSite, request: Request) -> replies.State:
+@dataclass(frozen=True)
+class State:
+    """All that the umpire knows. `address` is what the players' links start with.
+
+    `server_address` is this server's public address, if it was given one.
+    """
+
+    status: Status = field(metadata=INLINE)
+    history: History = field(metadata=INLINE)
+    address: str
+    server_address: str
+
+
+@dataclass(frozen=True)
+class Address:
+    address: str
+
+
+@router.get("")
+def status(game: TheGame, site: TheSite, request: Request) -> State:
     """Give the game's state, its history, and the address that its links lead to."""
     address = game.site(offered=site.offer(request))
-    warning = other_address_warning(address, site.address) or local_links_warning(address)
-    return replies.State(
-        **game.status().to_dict(),
-        **game.history().to_dict(),
-        address=address,
-        server_address=site.address,
-        notices=worded_notices([warning] if warning else []),
-    )
+    if warning := other_address_warning(address, site.address) or local_links_warning(address):
+        notify(warning.text, warning.code)
+    return State(game.status(), game.history(), address, site.address)
 
 
 @router.get("/rules")
 def rules(game: TheGame) -> RulesInWords:
     """Give the rules in plain words, and as settings with the calendar."""
-    return RulesInWords(**game.rules().to_dict())
+    return game.rules()
 
 
 @router.post("/address")
-def set_address(game: TheGame, asked: NewAddress) -> replies.Address:
+def set_address(game: TheGame, asked: NewAddress) -> Address:
     """Choose the address that players' links start with. Nothing else replaces it afterwards."""
     game.set_site(asked.address)
-    return replies.Address(address=game.site())
-
-
-def _record(game: Game, action: Action) -> replies.Outcome:
-    return replies.Outcome(**action.apply(game).to_dict())
-
-
-@router.post("/events")
-async def record(game: TheGame, action: Action, worker: AWorker) -> replies.Outcome:
-    """Record an event."""
-    if action.kind in ("reshuffle", "draw", "commit", "round"):  # These search for a design.
-        return await worker.report(_record, game, action)
-    return await run_in_threadpool(with_notices, _record, game, action)
+    return Address(game.site())
 
 
 @router.post("/links")
-def link(game: Linked, asked: LinkRequest) -> replies.Link:
+def link(game: Linked, asked: LinkRequest) -> Link:
     """Give a player's private link. If it is replaced, the old one stops working."""
-    return with_notices(lambda: replies.Link(link=game.link(asked.name, replace=asked.replace)))
+    return Link(game.link(asked.name, replace=asked.replace))
 
 
 @router.post("/umpires-link")
-def umpires_link(game: Linked, asked: UmpiresLinkRequest) -> replies.Link:
+def umpires_link(game: Linked, asked: UmpiresLinkRequest) -> Link:
     """Give the link that opens this one game to an umpire. If replaced, the old one stops."""
-    return replies.Link(link=game.umpires_link(replace=asked.replace))
+    return Link(game.umpires_link(replace=asked.replace))
 
 
 def _sheets(game: Game, asked: Sheets) -> bytes:
@@ -122,7 +126,7 @@ async def results(game: TheGame, worker: AWorker, real_names: bool = False) -> R
     return download(await worker.run(_results_page, game, real_names), "results.html")
 
 
-@router.get("/proof", response_model=replies.Proof)
+@router.get("/proof", **giving_files("json"))
 def proof(game: TheGame, real_names: bool = False) -> Response:
     """Give the proof of a verifiable draw, once the game is over."""
     return download(json.dumps(game.proof(real_names=real_names), ensure_ascii=False), "proof.json")

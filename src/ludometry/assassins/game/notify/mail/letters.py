@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from email import policy
 from email.headerregistry import Address
@@ -15,6 +15,8 @@ from ludometry.assassins.game.notify.mail.bulletins import Bulletin, Newsdesk
 from ludometry.assassins.game.notify.mail.texts import compose
 from ludometry.assassins.game.storage.facts import Kind
 from ludometry.assassins.game.storage.store import Store
+from ludometry.core import data
+from ludometry.core.data import NOT_IN_JSON
 
 _TOPIC = "mail"
 _BULLETINS = "mail bulletins"
@@ -25,13 +27,13 @@ _WITHDRAWN = "withdrawn"
 class Letter:
     """`fingerprint` and `states` record what its reader will then have been told."""
 
-    player: int
+    player: int = field(metadata=NOT_IN_JSON)
     name: str
-    address: str
+    address: str = field(metadata=data.key("to"))
     subject: str
     body: str
-    fingerprint: str
-    states: str = ""
+    fingerprint: str = field(metadata=NOT_IN_JSON)
+    states: str = field(default="", metadata=NOT_IN_JSON)
 
     @property
     def key(self) -> str:

@@ -7,10 +7,9 @@ resumes where it ended.
 import math
 import time
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
 from ludometry.assassins.game.notify.mail.connection import REPLY_SECONDS, Connection
 from ludometry.assassins.game.notify.mail.letters import Letter, note_as_sent, pending
@@ -21,6 +20,7 @@ from ludometry.assassins.game.notify.mail.server import MailServer, check_settin
 from ludometry.assassins.game.notify.mail.setbacks import Setback
 from ludometry.assassins.game.storage.file import snapshot, transaction
 from ludometry.core.budget import check_budget
+from ludometry.core.data import key
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted, listed
 from ludometry.errors import InputError
@@ -42,26 +42,12 @@ class Unsent:
 class Mailing(Result):
     """`refusals` explains the addresses in `refused`. `left` is what the budget had no time for."""
 
-    letters: tuple[Letter, ...]
-    is_dry_run: bool
+    letters: tuple[Letter, ...] = field(metadata=key("messages"))
+    is_dry_run: bool = field(metadata=key("dry_run"))
     without_address: tuple[str, ...]
     refused: tuple[str, ...] = ()
     refusals: tuple[Unsent, ...] = ()
     left: tuple[Unsent, ...] = ()
-
-    def to_dict(self) -> dict[str, Any]:
-        messages = [
-            {"name": m.name, "to": m.address, "subject": m.subject, "body": m.body}
-            for m in self.letters
-        ]
-        return {
-            "dry_run": self.is_dry_run,
-            "messages": messages,
-            "without_address": list(self.without_address),
-            "refused": list(self.refused),
-            "refusals": [dict(vars(each)) for each in self.refusals],
-            "left": [dict(vars(each)) for each in self.left],
-        }
 
     def view(self) -> list[Block]:
         blocks: list[Block] = [

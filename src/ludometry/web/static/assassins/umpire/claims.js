@@ -61,9 +61,9 @@ function rejection({ killer, victim, event, by_code }) {
 function decide(number, { ruling }, choice) {
   const restsOn = () => game.agenda.claims.find((each) => each.number === number);
   const claim = restsOn();
-  const body = { approve: choice === "approve", ruling, state: claim.state };
-  const options = { path: `/claims/${number}`, restsOn };
-  if (body.approve) return recordHit(body, { ...options, otherwise: "The kill stands." });
+  const body = { kind: choice, claim: number, ruling, state: claim.state };
+  const options = { restsOn };
+  if (choice === "approve") return recordHit(body, { ...options, otherwise: "The kill stands." });
   return record(body, {
     ...options,
     asking: rejection(claim),

@@ -41,8 +41,10 @@ export function moveDeadline(when, name) {
         yes: "Move",
       }
     : { title: `Clear ${whose}?`, text: "Nobody will be overdue.", yes: "Clear" };
-  const action = when ? { kind: "deadline", when, names } : { kind: "clear_deadline", names };
-  return record(action, name && !isPast ? {} : { asking, restsOn: round });
+  return record(
+    { kind: "deadline", when, names },
+    name && !isPast ? {} : { asking, restsOn: round },
+  );
 }
 
 onSubmit($("#pause"), ({ until }) => record({ kind: "pause", until }));

@@ -41,6 +41,13 @@ export function undecided() {
 
 const withoutTime = (agenda) => JSON.stringify({ ...agenda, now: null });
 
+/** Add `entries`: the people under each name that plays, of whom a whole team has several. */
+function withEntries(roster) {
+  const entries = new Map(roster.people.map((person) => [person.entry, []]));
+  for (const person of roster.people) entries.get(person.entry).push(person);
+  return { ...roster, entries };
+}
+
 /** The agenda is cheap to ask for. The rest is fetched only when that shows a need. */
 async function fetchGame({ anyway = false } = {}) {
   const agenda = await call("/agenda");
@@ -48,7 +55,7 @@ async function fetchGame({ anyway = false } = {}) {
   const state = await call("");
   const isSame = (kinds) => game.state && lastEventOf(kinds, state) === lastEventOf(kinds);
   const [roster, rules] = await Promise.all([
-    isSame(ROSTER_EVENTS) ? game.roster : call("/roster"),
+    isSame(ROSTER_EVENTS) ? game.roster : call("/roster").then(withEntries),
     isSame(["rules", "undo"]) ? game.rules : call("/rules"),
   ]);
   const players = new Map(state.players.map((player) => [player.name, player]));
@@ -84,11 +91,11 @@ export function poll() {
 }
 
 /** Send a change. If other events came first, but left its basis as it was, send it again. */
-async function send(path, body, firstSeen, stillHolds) {
+async function send(body, firstSeen, stillHolds) {
   let seen = firstSeen;
   for (let tries = 1; ; tries += 1) {
     try {
-      return await call(path, { ...body, seen });
+      return await call("/events", { ...body, seen });
     } catch (error) {
       await catchUp();
       const isUnrelated = error.code === "stale" && stillHolds();
@@ -110,17 +117,17 @@ function announce({ event, changed, notices }, otherwise) {
  * `restsOn`  gives what the action relies on, and it is refused if that has changed unseen.
  *            By default, what asks first rests on the whole game, and the rest on nothing.
  * `seen`     is the last event that was known when the question was worded.
- * `path`     is for the decision of a claim, whose news is `otherwise` if no event follows.
+ * `otherwise` is the news of a decision on a claim, if no event follows.
  */
 export async function record(body, options = {}) {
-  const { asking, restsOn, seen = game.agenda.seen, path = "/events", otherwise } = options;
+  const { asking, restsOn, seen = game.agenda.seen, otherwise } = options;
   const basis = () => JSON.stringify(restsOn?.());
   const wasBasis = basis();
   const stillHolds = () => Boolean(restsOn) && basis() === wasBasis;
   if (asking && !(await ask(asking))) return null;
   let outcome;
   try {
-    outcome = await send(path, body, asking || restsOn ? seen : null, stillHolds);
+    outcome = await send(body, asking || restsOn ? seen : null, stillHolds);
   } catch (error) {
     if (error.code === "offline") error.message += " It may have gone through: see the history.";
     if (error.code !== "stale") throw error;

@@ -10,7 +10,7 @@ const ANNULLABLE = ["kill", "stun", "attempt", "remove", "join", "revive"];
 let limit = PAGE;
 
 async function annul({ number, text }) {
-  const amendment = await call(`/events/${number}/amendment`);
+  const { amendment } = await call(`/events/${number}/amendment`);
   const asking = {
     title: `Annul event ${number}?`,
     text: [

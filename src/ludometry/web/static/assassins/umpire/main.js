@@ -76,8 +76,8 @@ function showFrame() {
   document.title = `${waiting ? `(${waiting}) ` : ""}${game.state.title} · Umpire`;
   $("#figures").replaceChildren(...figures(game));
   const teams = game.state.players.map((player) => player.team).filter(Boolean);
-  const whole = game.roster.people.filter((each) => each.members[0]?.name !== each.name);
-  suggest($("#teams"), [...new Set([...teams, ...whole.map((team) => team.name)])]);
+  const whole = game.roster.people.filter((each) => each.entry !== each.name);
+  suggest($("#teams"), [...new Set([...teams, ...whole.map((each) => each.entry)])]);
   suggest($("#groups"), game.roster.groups);
 }
 

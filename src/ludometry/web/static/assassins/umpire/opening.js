@@ -11,7 +11,7 @@ const entered = () => counted(game.state.players.length, "player");
 
 function lookAlikes(names) {
   const lines = names.map((name) => {
-    const { members } = game.roster.people.find((person) => person.name === name);
+    const members = game.roster.entries.get(name);
     const emails = el("small", {}, members.map((member) => member.email).join(", "));
     const others = names.filter((other) => other !== name);
     const keep = action("Keep this", () => mergeEntries(name, others), card, {
@@ -29,7 +29,7 @@ function lookAlikes(names) {
 }
 
 function request({ name, team }) {
-  const admit = () => record({ kind: "edit", names: [name], to: { team } });
+  const admit = () => record({ kind: "edit", player: name, team });
   const words = el("p", {}, linkTo(name), ` asks to play with ${team}, and had no invitation.`);
   return el(
     "div",
@@ -67,8 +67,8 @@ export function showOpening() {
   ]);
 }
 
-onClick($("#open-sign-up"), () => record({ kind: "open_sign_up" }));
-onClick($("#close-sign-up"), () => record({ kind: "close_sign_up" }));
+onClick($("#open-sign-up"), () => record({ kind: "sign_up", are_open: true }));
+onClick($("#close-sign-up"), () => record({ kind: "sign_up", are_open: false }));
 
 onSubmit($("#commit"), ({ source }) => {
   const text = [

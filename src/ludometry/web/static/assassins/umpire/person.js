@@ -21,8 +21,8 @@ import {
 } from "./parts.js";
 
 const editor = $("#edit");
-/** The name in the address, and the dossier that is shown for it. */
-let [name, dossier] = [null, null];
+/** The name in the address, and the person that is shown for it. */
+let [name, person] = [null, null];
 
 const about = (path) => `${path}?name=${encodeURIComponent(name)}`;
 const act = (kind, more) => record({ kind, names: [name], ...more });
@@ -52,7 +52,7 @@ export async function mergeEntries(kept, copies) {
   let asking = { title: "Make one player of these entries?", text, yes: "Merge" };
   for (const duplicate of copies) {
     const { name: now } = game.state.players.find((each) => each.pseudonym === pseudonym);
-    if (!(await record({ kind: "merge", names: [now], duplicate }, { asking }))) return;
+    if (!(await record({ kind: "merge", name: now, duplicate }, { asking }))) return;
     asking = null;
   }
 }
@@ -73,7 +73,7 @@ function keys({ standing, is_wanted, bounty }) {
   const all = [
     [isPlaying && !standing.paused, "Pause", () => act("pause")],
     [isPlaying && standing.paused, "Resume", () => act("resume")],
-    [isPlaying && takesAttempts, "Accept an attempt", () => act("attempt")],
+    [isPlaying && takesAttempts, "Accept an attempt", () => record({ kind: "attempt", name })],
     [isPlaying && !is_wanted, "Make wanted", () => act("wanted")],
     [isPlaying && (is_wanted || bounty), "Pardon", () => act("pardon")],
     [standing.alive && !isOver(), "Remove", () => removePerson(name)],
@@ -84,11 +84,11 @@ function keys({ standing, is_wanted, bounty }) {
     .map(([, text, work]) => action(text, work, $("#measures")));
 }
 
-function facts({ standing, contact, code, details, bounty, teammates, hunters }) {
+function facts({ standing, group, members, code, details, bounty, teammates, hunters }) {
   const links = (names) => names.length && el("span", {}, linksTo(names));
-  const isWholeTeam = contact.members.length > 1;
-  const emails = contact.members.map((each) => each.email || "no email");
-  const members = contact.members.map((each, at) => `${each.name} (${emails[at]})`);
+  const isWholeTeam = members.length > 1;
+  const emails = members.map((each) => each.email || "no email");
+  const reachable = members.map((each, at) => `${each.name} (${emails[at]})`);
   const bonus = standing.bonus ? `, and ${counted(standing.bonus, "point")} from bounties` : "";
   const all = [
     ["Targets", links(standing.targets)],
@@ -99,12 +99,12 @@ function facts({ standing, contact, code, details, bounty, teammates, hunters })
     ["Bounty", bounty && counted(bounty, "point")],
     ["Team", standing.team !== standing.name && standing.team],
     ["Teammates", links(teammates)],
-    ["Group", contact.group],
+    ["Group", group],
     ["Pseudonym", standing.pseudonym],
-    isWholeTeam ? ["Members", named(members, 20)] : ["Email", emails[0]],
+    isWholeTeam ? ["Members", named(reachable, 20)] : ["Email", emails[0]],
     [
       "Phone",
-      contact.members
+      members
         .map((each) => each.phone)
         .filter(Boolean)
         .join(", "),
@@ -121,27 +121,27 @@ function claimLine({ happened, killer, victim, is_attempt, state, ruling }) {
 }
 
 /** Give the name of their team, or nothing if they play alone under their own. */
-function teamOf({ standing, contact }) {
+function teamOf({ standing, members }) {
   const team = standing.team ?? standing.name;
-  return team === contact.members[0].name ? "" : team;
+  return team === members[0].name ? "" : team;
 }
 
 /** Give what the editor's fields hold now. In a team that falls together, it edits one member. */
 function editable() {
-  const { standing, contact, details } = dossier;
-  const member = contact.members.find((each) => each.name === editor.elements.member.value);
+  const { standing, group, members, details } = person;
+  const member = members.find((each) => each.name === editor.elements.member.value);
   const known = game.rules.settings.details.map((key) => [`detail:${key}`, details[key] ?? ""]);
   return {
     ...member,
     pseudonym: standing.pseudonym,
-    team: teamOf(dossier),
-    group: contact.group,
+    team: teamOf(person),
+    group,
     ...Object.fromEntries(known),
   };
 }
 
 function fillEditor(options) {
-  const members = dossier.contact.members.map((member) => member.name);
+  const members = person.members.map((member) => member.name);
   setOptions(editor.elements.member, members);
   $("#which-member").hidden = members.length < 2;
   offerDetails(editor, game.rules.settings.details);
@@ -152,7 +152,7 @@ function fillEditor(options) {
 
 const loadPortrait = question({
   about: () => name,
-  ask: () => (dossier.has_photo ? call(about("/person/photo")).catch(() => null) : null),
+  ask: () => (person.has_photo ? call(about("/person/photo")).catch(() => null) : null),
   show(blob) {
     URL.revokeObjectURL($("#portrait").src);
     if (blob) $("#portrait").src = URL.createObjectURL(blob);
@@ -160,34 +160,34 @@ const loadPortrait = question({
   },
 });
 
-function showDossier(latest) {
-  const earlier = dossier;
-  dossier = latest;
-  const { standing, claims, events } = dossier;
+function showDetails(latest) {
+  const earlier = person;
+  person = latest;
+  const { standing, claims, events } = person;
   name = standing.name; // The address may have held a pseudonym, or a name in another case.
   if (!$("[data-view=person]").hidden) history.replaceState(history.state, "", addressOf(name));
   [$("#person").hidden, $("#no-person").hidden] = [false, true];
   $("#person-name").textContent = standing.name;
   $("#person-tags").replaceChildren(...tagsOf(standing));
-  redraw($("#facts"), [dossier, game.state.drawn], () => facts(dossier));
-  $("#person-keys").replaceChildren(...keys(dossier));
+  redraw($("#facts"), [person, game.state.drawn], () => facts(person));
+  $("#person-keys").replaceChildren(...keys(person));
   redraw($("#own-claims"), claims, () => claims.toReversed().map(claimLine));
   redraw($("#own-events"), events, () => events.map((each) => eventLine(each, $("#own-events"))));
   for (const part of document.querySelectorAll("[data-while-playing]")) {
     part.hidden = !(isRunning() && standing.alive);
   }
-  $("#rename-team").parentElement.hidden = !teamOf(dossier);
-  fill($("#rename-team input"), teamOf(dossier), { anyway: !earlier });
-  $("#photo [value=remove]").hidden = !dossier.has_photo;
+  $("#rename-team").parentElement.hidden = !teamOf(person);
+  fill($("#rename-team input"), teamOf(person), { anyway: !earlier });
+  $("#photo [value=remove]").hidden = !person.has_photo;
   fillEditor({ anyway: !earlier });
-  if (dossier.has_photo !== earlier?.has_photo) loadPortrait();
+  if (person.has_photo !== earlier?.has_photo) loadPortrait();
 }
 
-const load = question({ ask: () => call(about("/person")), show: showDossier });
+const load = question({ ask: () => call(about("/person")), show: showDetails });
 
 /** Nothing of the last player may stay on show, least of all their link. */
 function forgetPerson() {
-  dossier = null;
+  person = null;
   for (const part of ["#person", "#no-person", "#portrait"]) $(part).hidden = true;
   $("#link").replaceChildren();
   for (const form of $("#person").querySelectorAll("form")) form.reset();
@@ -220,10 +220,7 @@ onClick($("#print-card"), async () => save(await call("/cards", { names: [name] 
 onClick($("#new-code"), () => {
   const text = "The old one stops working, on their card too. Their page shows the new one.";
   const asking = { title: `Give ${name} a new kill code?`, text, yes: "Replace the code" };
-  return record(
-    { kind: "edit", names: [name], to: { new_code: true } },
-    { asking, restsOn: () => name },
-  );
+  return record({ kind: "edit", player: name, new_code: true }, { asking, restsOn: () => name });
 });
 
 /** A new name, or a new team that falls together, gives their page a new address. */
@@ -236,7 +233,7 @@ editor.elements.member.onchange = () => fillEditor({ anyway: true });
 onSubmit(editor, async ({ member, ...values }) => {
   const [before, edited] = [editable(), name];
   const changed = Object.entries(values).filter(([field, value]) => value !== before[field]);
-  await record({ kind: "edit", names: [member], to: withDetails(Object.fromEntries(changed)) });
+  await record({ kind: "edit", player: member, ...withDetails(Object.fromEntries(changed)) });
   followRenaming(edited, values.name);
 });
 onSubmit($("#merge"), async ({ duplicate }) => {
@@ -246,7 +243,7 @@ onSubmit($("#merge"), async ({ duplicate }) => {
 });
 onSubmit($("#rename-team"), async (to) => {
   const edited = name;
-  await record({ kind: "edit", names: [teamOf(dossier)], to });
+  await record({ kind: "edit", player: teamOf(person), ...to });
   followRenaming(edited, to.name);
 });
 onSubmit($("#own-deadline"), ({ when }, how) => moveDeadline(how === "clear" ? null : when, name));

@@ -30,11 +30,13 @@ let limit = PAGE;
 /** Give everyone, the living first, with the text by which each is found. */
 function entries() {
   if (index.state === game.state) return index.entries;
-  const contacts = new Map(game.roster.people.map((contact) => [contact.name, contact]));
   const all = game.state.players.map((player) => {
-    const { group = "", members = [] } = contacts.get(player.name) ?? {};
+    const members = game.roster.entries.get(player.name) ?? [];
+    const group = members[0]?.group ?? "";
     const own = [player.name, player.pseudonym, player.team, group];
-    const text = searchable([...own, ...members.flatMap(Object.values)].join(" "));
+    const text = searchable(
+      [...own, ...members.flatMap((each) => [each.name, each.email, each.phone])].join(" "),
+    );
     return { player, group, members, text };
   });
   all.sort((a, b) => b.player.alive - a.player.alive || byName(a.player.name, b.player.name));
@@ -85,7 +87,7 @@ $("#more-people").onclick = () => {
 };
 
 onSubmit($("#join"), async ({ name, police, ...values }) => {
-  await record({ kind: "join", names: [name], police: Boolean(police), ...withDetails(values) });
+  await record({ kind: "join", name, police: Boolean(police), ...withDetails(values) });
   $("#join").elements.police.checked = false;
   for (const field of $("#join").querySelectorAll("input:not([type=checkbox])")) fill(field, "");
 });

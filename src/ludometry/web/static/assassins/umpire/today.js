@@ -12,6 +12,7 @@ import { action, linksTo, moment, redraw, timed } from "./parts.js";
 
 const MOST_LINKED = 20;
 const LATEST = 4;
+const MOST_PLANS = 5;
 const OVERDUE_MEANS = {
   listed: "Remove them, or open a player's page to move their deadline.",
   open: "Anyone may kill them until they make a kill.",
@@ -62,7 +63,10 @@ function lateness(overdue) {
     yes: "Remove",
   };
   const remove = () =>
-    record({ kind: "remove_overdue", overdue }, { asking, restsOn: () => game.agenda.overdue });
+    record(
+      { kind: "remove_overdue", names: overdue },
+      { asking, restsOn: () => game.agenda.overdue },
+    );
   const more = overdue.length > MOST_LINKED ? ` and ${overdue.length - MOST_LINKED} more` : "";
   const advice = OVERDUE_MEANS[game.rules.settings.overdue];
   const words = ["Overdue: ", ...linksTo(overdue.slice(0, MOST_LINKED)), `${more}. ${advice}`];
@@ -114,7 +118,7 @@ function showAlerts() {
 }
 
 function showTimes() {
-  const plans = game.agenda.next.filter((plan) => !plan.due);
+  const plans = game.agenda.next.filter((plan) => !plan.due).slice(0, MOST_PLANS);
   $("#no-plans").hidden = plans.length > 0 || !game.state.drawn;
   redraw($("#plans"), plans, () => plans.map(({ at, text }) => timed(moment(at), text)));
   const latest = game.state.events.filter((event) => !event.cancelled).slice(-LATEST);
