@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 from typer import Argument, Exit, Option
 
 from ludometry.cli.bundles import Without, bundled
+from ludometry.cli.groups import command_group
 from ludometry.cli.maps import play, questions, starts, trace, whatif
 from ludometry.cli.maps.options import MapName, Moving, Reading, WithoutCosts, load_map
 from ludometry.cli.maps.timing import analysis_deadline, analyze_all, before_drawing
 from ludometry.cli.options import Budget, Json, PictureFile, writes
 from ludometry.cli.output import (
-    command_group,
     print_blocks,
     print_json,
     remark,
@@ -25,7 +25,7 @@ from ludometry.core.notices import gathering_notices, notify
 from ludometry.core.view import Table
 from ludometry.errors import InputError
 
-app = command_group("What is central, blocking, broken or fair on a board-game map.")
+app = command_group()
 for commands in (starts, play, whatif, questions, trace):
     app.add_typer(commands.app)
 
