@@ -28,7 +28,9 @@ def test_only_the_command_speaks_of_flags_and_commands():
     modules = set(PACKAGE.rglob("*.py")) - set(PACKAGE.glob("cli/**/*.py"))
     texts = [text for file in modules for text in texts_in(file)]
     for page in [*PACKAGE.glob("web/**/*.html"), *PACKAGE.glob("web/**/*.js")]:
-        texts += page.read_text(encoding="utf-8").replace("var(--", "").splitlines()
+        texts += (
+            page.read_text(encoding="utf-8").replace("(--", "").replace('("--', "").splitlines()
+        )
     assert [text for text in texts if COMMAND_TALK.search(text)] == []
 
 

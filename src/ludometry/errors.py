@@ -137,8 +137,8 @@ class ImpossibleError(InputError):
 
 
 @contextmanager
-def blaming(field: str) -> Iterator[None]:
-    """Lay any error of ours that names no field yet at this one's door."""
+def error_field(field: str) -> Iterator[None]:
+    """Give this field to any error of ours that names none yet."""
     try:
         yield
     except LudometryError as error:

@@ -18,7 +18,7 @@ from ludometry.cli import demo, serve
 from ludometry.cli.groups import command_group
 from ludometry.cli.output import complain, delivering_output, telling_the_user
 from ludometry.errors import LudometryError
-from ludometry.files.sparing import sparing_inputs
+from ludometry.files.overwrite_guard import guarding_inputs
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
@@ -68,7 +68,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     try:
-        with delivering_output(), telling_the_user(), sparing_inputs():
+        with delivering_output(), telling_the_user(), guarding_inputs():
             app(arguments, prog_name="ludometry", windows_expand_args=False)
     except LudometryError as error:
         complain(error)

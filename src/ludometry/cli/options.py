@@ -9,7 +9,7 @@ from typer import Option
 
 from ludometry.core.words import quoted
 from ludometry.errors import InputError
-from ludometry.files.sparing import note_output
+from ludometry.files.overwrite_guard import note_output
 from ludometry.files.writing import check_folder, check_suffix
 
 

@@ -12,7 +12,7 @@ from ludometry.core.limits import FILE_BYTES, LINE_LENGTH, LINES, check_limit
 from ludometry.core.words import fold, listed, quoted, tidy
 from ludometry.errors import Code, InputError
 from ludometry.files.archives import ZIP_START, Archive, too_large
-from ludometry.files.sparing import note_input
+from ludometry.files.overwrite_guard import note_input
 from ludometry.files.text import decode
 
 PathLike = str | os.PathLike[str]

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from ludometry.core.words import listed
 from ludometry.errors import InputError
+from ludometry.files.overwrite_guard import note_output
 from ludometry.files.source import PathLike
-from ludometry.files.sparing import note_output
 from ludometry.files.tables import FORMULA_STARTS
 
 

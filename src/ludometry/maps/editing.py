@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from ludometry.core.words import fold, listed, quoted, tidy
-from ludometry.errors import InputError, blaming
+from ludometry.errors import InputError, error_field
 from ludometry.maps.model import (
     Border,
     Canal,
@@ -26,10 +26,10 @@ def restricted(board: Map, *, terrains: Collection[str] = (), routes: Collection
     regions that none of them serves are left out.
     """
     if terrains:
-        with blaming("terrains"):
+        with error_field("terrains"):
             board = _on_terrains(board, terrains)
     if routes:
-        with blaming("routes"):
+        with error_field("routes"):
             board = _by_routes(board, routes)
     only = listed([*terrains, *routes])
     return replace(board, name=f"{board.name} ({only} only)") if only else board
@@ -120,22 +120,22 @@ def edited(
     A border that is removed from between two outlines leaves a wall.
     """
     if bonuses:
-        with blaming("bonuses"):
+        with error_field("bonuses"):
             known = Spellings(board.continents, "continent").known
             changed = {known(name): bonus for name, bonus in bonuses.items()}
         board = replace(board, continents={**board.continents, **changed})
-    with blaming("add_regions"):
+    with error_field("add_regions"):
         board = _with_regions(board, add_regions)
-    with blaming("remove_borders"):
+    with error_field("remove_borders"):
         removed = [(board.region(a).name, board.region(b).name) for a, b in remove_borders]
         borders = _remaining_borders(board, removed)
-    with blaming("add_borders"):
+    with error_field("add_borders"):
         for pair in add_borders:
             borders.append(_new_border(board, pair, borders))
         # What was known of the map's file is dropped, as it may no longer hold.
         board = replace(board, borders=tuple(borders), file_findings=(), file_lines=FileLines())
     board = with_walls(board, [*walls_of(board), *removed])
-    with blaming("remove_regions"):
+    with error_field("remove_regions"):
         gone = {board.region(name).name for name in remove_regions}
         return keeping(board, set(board.names) - gone) if gone else board
 

@@ -7,7 +7,7 @@ from itertools import product
 from statistics import fmean
 
 from ludometry.core.words import fold, listed, quoted
-from ludometry.errors import InputError, blaming
+from ludometry.errors import InputError, error_field
 from ludometry.maps.editing import among, keeping, restricted
 from ludometry.maps.model import (
     Border,
@@ -64,7 +64,7 @@ class Movement:
         A unit's part leaves impassable regions out. If the unit keeps to coasts, each coast is a
         region in it.
         """
-        with blaming("entering"):
+        with error_field("entering"):
             among(self.entering, terrains_of(board), "terrain")
         board = self._with_blocks(self._without_closed_canals(board))
         board = restricted(board, terrains=self.terrains, routes=self.routes)
@@ -142,7 +142,7 @@ class Movement:
     def _with_blocks(self, board: Map) -> Map:
         if not (self.blocked or self.through):
             return board
-        with blaming("blocked"):
+        with error_field("blocked"):
             blocked = {board.region(name).name for name in self.blocked}
         regions = (
             replace(each, impassable=each.name in blocked or (each.impassable and not self.through))
@@ -153,11 +153,11 @@ class Movement:
     def _without_closed_canals(self, board: Map) -> Map:
         if not (self.closed or self.canal_holders):
             return board
-        with blaming("closed"):
+        with error_field("closed"):
             closes_all = bool(board.canals) and ALL_CANALS in map(fold, self.closed)
             named = [name for name in self.closed if not (closes_all and fold(name) == ALL_CANALS)]
             closed = among(named, board.canals, "canal")
-        with blaming("canal_holders"):
+        with error_field("canal_holders"):
             holders = set(map(Spellings(board.factions, "faction").known, self.canal_holders))
         held = {each.name for each in board.regions if each.owner in holders}
         passable = {

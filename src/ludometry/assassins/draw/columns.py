@@ -17,7 +17,7 @@ from ludometry.assassins.draw.rosters.naming import Column, headed_names
 from ludometry.assassins.draw.rosters.rows import Layout
 from ludometry.assassins.draw.rosters.slots import Survey
 from ludometry.core.words import did_you_mean, fold, keyword, listed, quoted
-from ludometry.errors import InputError, blaming
+from ludometry.errors import InputError, error_field
 from ludometry.files.tables import Row
 
 __all__ = ["EMAIL", "column_named", "columns_named", "find_columns"]
@@ -93,7 +93,7 @@ def _described(header: Row, titles: Sequence[str], rows: Sequence[Row]) -> list[
 
 
 def _given(role: str, wanted: str, titles: Sequence[str], columns: list[Column]) -> list[Column]:
-    with blaming(role):
+    with error_field(role):
         return [columns[at] for at in columns_named(wanted, titles)]
 
 

@@ -15,7 +15,7 @@ from ludometry.assassins.draw.rosters.team_rows import TeamRow, in_teams
 from ludometry.core import limits
 from ludometry.core.notices import notify
 from ludometry.core.words import fold, listed, quoted, tidy
-from ludometry.errors import InputError, blaming
+from ludometry.errors import InputError, error_field
 from ludometry.files.source import PathLike, Source, open_source
 from ludometry.files.spreadsheets import is_spreadsheet
 from ludometry.files.tables import Row, has_more_lines, read_table
@@ -122,7 +122,7 @@ def read_roster(
     if exclusions is None:
         spare = [each for each in headings if each not in own]
         return Roster(people, columns, headings, _naming_others(people, spare))
-    with blaming("exclusions"):
+    with error_field("exclusions"):
         named = tuple(headings[at] for at in columns_named(exclusions, headings))
     return Roster(people, columns, headings, named)
 

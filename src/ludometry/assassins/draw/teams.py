@@ -15,7 +15,7 @@ from ludometry.assassins.draw.target_graph import Arc
 from ludometry.core.limits import check_limit
 from ludometry.core.notices import notify
 from ludometry.core.words import counted, did_you_mean, fold, keyword, listed, name_key, quoted
-from ludometry.errors import InputError, blaming
+from ludometry.errors import InputError, error_field
 from ludometry.files.source import PathLike, Source, open_source
 from ludometry.files.tables import read_table
 
@@ -218,10 +218,10 @@ def _settle_teams(
     def means_own(column: str) -> bool:
         return bool(_mate_headings(roster, column)) or roster.answers(column) == roster.answers(own)
 
-    with blaming("teams"):
+    with error_field("teams"):
         if teams:
             return apart, own if means_own(teams) else teams
-    with blaming("apart"):
+    with error_field("apart"):
         if apart and means_own(apart):
             return own, None
     crews = roster.answers(own)
@@ -250,9 +250,9 @@ def line_up(
     if expects_teams:
         teams = teams or _column_of_teams(roster, apart)
     apart, teams = _settle_teams(roster, apart, teams)
-    with blaming("apart"):
+    with error_field("apart"):
         typed_groups, avoiders = _read_column(roster, apart, as_teams=False)
-    with blaming("teams"):
+    with error_field("teams"):
         typed_teams, partners = _read_column(roster, teams, as_teams=True)
     groups, crews = _as_groups(typed_groups), _crews(roster, typed_teams, partners)
     (sides, across), names = _sides(roster, crews, groups), roster.names

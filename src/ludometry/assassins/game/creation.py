@@ -29,7 +29,7 @@ from ludometry.assassins.game.storage.records import Member, Phase, Settings
 from ludometry.core.limits import TARGETS, check_range
 from ludometry.core.notices import notify, progress
 from ludometry.core.words import fold, keyword, listed, quoted, tidy
-from ludometry.errors import InputError, blaming
+from ludometry.errors import InputError, error_field
 from ludometry.files.source import PathLike
 
 _PHONE = re.compile(
@@ -79,7 +79,7 @@ def new_game(
     rules = _rules(preset, targets, rule, deadline_days, deadline_time)
     check_not_past(rules, Rules(), clock().astimezone(ZoneInfo(zone)))
     people = _as_roster(roster, may_be_empty=sign_up)
-    with blaming("details"):
+    with error_field("details"):
         rules = replace(rules, details=_columns_for_hunters(people, rules, details))
     in_teams = rules.teams == "separately"
     lineup = line_up(people, apart=apart, teams=teams, pairs=pairs, expects_teams=in_teams)

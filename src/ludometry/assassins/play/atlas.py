@@ -18,8 +18,8 @@ from ludometry.core.cluster import cluster
 from ludometry.core.compiled import cores
 from ludometry.core.limits import check_limit, check_range
 from ludometry.core.notices import Listener, listening, progress
+from ludometry.files.overwrite_guard import guarding_inputs
 from ludometry.files.source import Source, open_source
-from ludometry.files.sparing import sparing_inputs
 from ludometry.files.tables import parse_number, read_table
 from ludometry.files.writing import as_csv, write_file
 
@@ -114,7 +114,7 @@ def _write(path: Path, done: dict[Size, Entry]) -> None:
 def _read(path: Path, settings: dict[str, float]) -> dict[Size, Entry]:
     if not path.exists() or not path.stat().st_size:
         return {}
-    with sparing_inputs():  # A guard of its own, since an atlas is read in order to be rewritten.
+    with guarding_inputs():  # A guard of its own, since an atlas is read in order to be rewritten.
         source = open_source(path)
     header, *rows = read_table(source)
     if header.cells != COLUMNS:

@@ -10,7 +10,7 @@ from typer import Option
 
 from ludometry.cli.options import whole_numbers
 from ludometry.core.words import tidy
-from ludometry.errors import blaming
+from ludometry.errors import error_field
 
 if TYPE_CHECKING:
     from ludometry.maps.play import Conquest
@@ -50,7 +50,7 @@ class Playing:
     def rules(self) -> "Conquest":
         from ludometry.maps.play import Conquest
 
-        with blaming("armies"):
+        with error_field("armies"):
             armies = whole_numbers(self.armies, "the armies") if self.armies else []
         styles = [
             tidy(name) for text in self.styles or () for name in text.split(",") if tidy(name)

@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 
 from ludometry.cli.options import Encoding, Json, writes
 from ludometry.cli.output import remark, show, write_out
-from ludometry.files.sparing import note_output
+from ludometry.files.overwrite_guard import note_output
 
 app = Typer()
 

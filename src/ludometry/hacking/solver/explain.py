@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ludometry.core.words import listed
-from ludometry.errors import blaming
+from ludometry.errors import error_field
 from ludometry.hacking.board import Board, Clues, Words, letters
 
 
@@ -13,15 +13,15 @@ def explain(word: str, words: Words, *, tried: Clues, duds: Iterable[str] = ()) 
     >>> print(explain("ZERO", "HARD HERO ZERO", tried={"HARD": 2}))  # doctest: +ELLIPSIS
     ZERO is ruled out by HARD=2: it matches HARD in 1 of 4 positions (R at 3), not 2. Only ...
     """
-    with blaming("words"):
+    with error_field("words"):
         board = Board(words)
-    with blaming("word"):
+    with error_field("word"):
         place = board.place(word)
     word = board.words[place]
-    with blaming("duds"):
+    with error_field("duds"):
         if place in map(board.place, duds):
             return f"{word} is ruled out: the brackets removed it as a dud."
-    with blaming("tried"):
+    with error_field("tried"):
         clues = board.clues(tried)
     for guess, score in clues:
         pairs = enumerate(zip(letters(word), letters(guess), strict=True))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ludometry.core.limits import check_range
-from ludometry.errors import ImpossibleError, InputError, blaming
+from ludometry.errors import ImpossibleError, InputError, error_field
 from ludometry.hacking.board import Board, Clue, Clues, Words, WordSet, check_attempts
 from ludometry.hacking.slips import warn_of_slips
 
@@ -31,10 +31,10 @@ def position_of(
     duds: Iterable[str] = (),
     refilled_after: int | None = None,
 ) -> Position:
-    with blaming("words"):
+    with error_field("words"):
         board = Board(words)
     warn_of_slips(board.words)
-    with blaming("tried"):
+    with error_field("tried"):
         clues = board.clues(tried)
     check_attempts(attempts)
     before_refill = refilled_after or 0
@@ -53,7 +53,7 @@ def position_of(
     if not fitting:
         raise board.contradiction(clues)
     screen = board.everything
-    with blaming("duds"):
+    with error_field("duds"):
         for dud in duds:
             screen &= ~(1 << board.place(dud))
     if not fitting & screen:

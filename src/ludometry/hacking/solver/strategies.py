@@ -11,7 +11,7 @@ from ludometry.core.dice import Dice
 from ludometry.core.estimate import Estimate, as_percent, estimate_chance, estimate_mean
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted, percent
-from ludometry.errors import blaming
+from ludometry.errors import error_field
 from ludometry.hacking.board import Board, Words, WordSet, check_attempts, members
 from ludometry.hacking.slips import warn_of_slips
 from ludometry.hacking.solver.search import OutOfTime, Search
@@ -111,7 +111,7 @@ def compare(words: Words, *, attempts: int = 4, budget: float | None = None) -> 
     >>> compare("hard herd hero zero jump").strategies["eliminations"].mean_guesses
     Fraction(9, 5)
     """
-    with blaming("words"):
+    with error_field("words"):
         board = Board(words)
     warn_of_slips(board.words)
     check_attempts(attempts)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ludometry.core.limits import check_range
 from ludometry.core.words import did_you_mean, listed, quoted
-from ludometry.errors import InputError, blaming
+from ludometry.errors import InputError, error_field
 from ludometry.maps.model import Map, Spellings
 from ludometry.maps.movement import standing_places
 
@@ -34,7 +34,7 @@ def side_at(board: Map, place: int) -> Side:
 
 def given_sides(whole: Map, board: Map, starts: Iterable[Start]) -> list[Side]:
     """Find starts on `board`, the part of the `whole` map that the pieces use."""
-    with blaming("starts"):
+    with error_field("starts"):
         sides = [_given_side(whole, board, start) for start in starts]
     check_range(len(sides), 2, MOST_PLAYERS, "the number of starts", "starts")
     taken: set[int] = set()

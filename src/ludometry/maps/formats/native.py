@@ -13,8 +13,8 @@ from ludometry.core.notices import progress
 from ludometry.core.versions import steps_between
 from ludometry.core.words import did_you_mean, fold, keyword, listed, quoted
 from ludometry.errors import InputError
-from ludometry.files.outline import Node, read_outline
 from ludometry.files.source import Source
+from ludometry.files.yaml_tree import Node, read_yaml_tree
 from ludometry.maps.document import VERSION, as_document
 from ludometry.maps.formats.draft import Draft
 from ludometry.maps.formats.native_borders import Entries, split_off
@@ -87,10 +87,10 @@ def _outline_and_borders(source: Source) -> tuple[Node, Entries]:
     """Take the short cut through the borders, unless they may have to be migrated."""
     if parts := split_off(source.text):
         with suppress(InputError):  # The whole file will show what is wrong with it.
-            outline = read_outline(source, parts[0])
+            outline = read_yaml_tree(source, parts[0])
             if _version(outline) >= _SAME_BORDERS_SINCE:
                 return outline, parts[1]
-    return read_outline(source), Entries.none()
+    return read_yaml_tree(source), Entries.none()
 
 
 def _version(root: Node) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ludometry.core import limits
 from ludometry.core.notices import notify
 from ludometry.core.words import keyword, quoted, tidy
-from ludometry.errors import InputError, blaming
+from ludometry.errors import InputError, error_field
 from ludometry.files.source import PathLike, Source, open_source
 from ludometry.files.spreadsheets import is_spreadsheet
 from ludometry.files.tables import (
@@ -38,7 +38,7 @@ def read_tickets(
 
     The two columns that name the map's regions are the ends, wherever they stand.
     """
-    with blaming("tickets"):
+    with error_field("tickets"):
         source = open_source(file, encoding=encoding)
         if has_more_lines(source, limits.TICKETS + HEADER_WITHIN):
             too_many = f"it has too many rows: the limit is {limits.TICKETS:,} tickets."

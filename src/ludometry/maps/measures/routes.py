@@ -13,7 +13,7 @@ from ludometry.core.limits import check_range
 from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted, listed, name_key, nearest, plain_number, quoted
-from ludometry.errors import InputError, blaming
+from ludometry.errors import InputError, error_field
 from ludometry.maps.measures.flows import War
 from ludometry.maps.model import Map, Spellings
 from ludometry.maps.movement import Movement, movement_of, standing_place, standing_places
@@ -79,7 +79,7 @@ def paths_from(
     movement = movement_of(movement, two_way, weighted)
     whole, board = board, movement.usable(board)
     network = network_of(board, movement)
-    with blaming("origin"):
+    with error_field("origin"):
         start = standing_place(whole, board, origin)
     lengths, before = csgraph.dijkstra(
         network.matrix, indices=start, return_predecessors=True, limit=network.search_limit(moves)
@@ -183,9 +183,9 @@ def narrowest_front(
     deadline = Deadline(budget)
     movement = movement_of(movement, two_way, weighted=False)
     whole, board = board, movement.usable(board)
-    with blaming("home"):
+    with error_field("home"):
         ours = _area(whole, board, home)
-    with blaming("attackers"):
+    with error_field("attackers"):
         theirs = _area(whole, board, attackers)
     names = board.names
     if both := ours & theirs:

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from ludometry.core.words import keyword, listed, quoted
 from ludometry.errors import InputError
-from ludometry.files.outline import Node, read_outline
 from ludometry.files.source import Source
+from ludometry.files.yaml_tree import Node, read_yaml_tree
 from ludometry.maps.editing import edited, walls_of, with_walls
 from ludometry.maps.model import Border, Map
 from ludometry.maps.trace.mending import merged, redirected
@@ -22,7 +22,7 @@ def corrected(traced: Traced, source: Source) -> Traced:
     A change that the tracing already agrees with is passed over, so the file outlives a redrawing.
     """
     steps: dict[str, list[Node]] = {step: [] for step in _STEPS}
-    for key, value in read_outline(source).entries():
+    for key, value in read_yaml_tree(source).entries():
         if keyword(key.text()) not in steps:
             raise key.error(
                 f"{quoted(key.text())} is no correction. Use {listed(_STEPS, last='or')}."

@@ -7,7 +7,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ludometry.core.words import quoted
-from ludometry.errors import InputError, blaming
+from ludometry.errors import InputError, error_field
 from ludometry.files.images import require_vision
 from ludometry.files.source import Source
 from ludometry.maps.editing import free_name, walls_of, with_walls
@@ -32,7 +32,7 @@ def merged(board: Map, names: Iterable[str]) -> Map:
 
     It has the first one's name and traits. What the first lacks comes from the next.
     """
-    with blaming("names"):
+    with error_field("names"):
         parts = [board.region(name) for name in names]
         parts = list({part.name: part for part in parts}.values())
         if len(parts) < 2:
@@ -60,13 +60,13 @@ def split(board: Map, name: str, line: Sequence[Point], new_name: str) -> Map:
     The half with the region's position keeps its name, value and start. A border goes to each
     half that runs along the neighbour, or else to the nearer.
     """
-    with blaming("name"):
+    with error_field("name"):
         old = board.region(name)
         if not old.shape:
             raise InputError(f"{quoted(old.name)} has no outline to cut. Add a region instead.")
-    with blaming("new_name"):
+    with error_field("new_name"):
         new_name = free_name(board, new_name)
-    with blaming("line"):
+    with error_field("line"):
         spot = shapely.Point(old.position or inner_point(old))
         areas = sorted(halves(area_of(old), line), key=spot.distance)
     kept = _reshaped(old, areas[0])
@@ -95,9 +95,9 @@ def added(board: Map, picture: Source, at: Point, name: str) -> Map:
     require_vision("cv2", "skimage", "svgelements")
     from ludometry.maps.trace.tracing import area_under, neighbours_of
 
-    with blaming("name"):
+    with error_field("name"):
         name = free_name(board, name)
-    with blaming("at"):
+    with error_field("at"):
         area, outline = area_under(picture, at)
         regions = [_without(region, area) for region in board.regions]
     gap = _slack(board) + outline

@@ -22,7 +22,7 @@ from ludometry.assassins.game.rules.wording import in_plain_words
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.core.notices import Listener, listening, notify
 from ludometry.core.view import as_html
-from ludometry.errors import InputError, blaming
+from ludometry.errors import InputError, error_field
 from ludometry.files.source import Source
 from ludometry.files.spreadsheets import sheet_names
 from ludometry.web.replies import assassins as replies
@@ -210,7 +210,7 @@ async def compare(size: Size, worker: AWorker) -> replies.Designs:
 
 
 def _rules_in(file: Source | None, asked: dict[str, Any], zone: str, teams: bool) -> ProposedRules:
-    with blaming("file" if file else "rules"):
+    with error_field("file" if file else "rules"):
         rules = read_rules(asked, read_rules(file) if file else None)
         check_sense(rules)
     words = in_plain_words(rules, ZoneInfo(find_zone(zone)), has_teams=teams)
@@ -231,9 +231,9 @@ def _create(
     path: Path, offer: Offer, sheet: Source | None, reading: Reading, options: dict[str, Any]
 ) -> Created:
     opening, asks_team, groups = map(options.pop, ("opening", "asks_team", "groups"))
-    with blaming("roster"):
+    with error_field("roster"):
         roster = assassins.read_roster(sheet, **reading) if sheet else assassins.Roster(())
-    with blaming("pairs"):
+    with error_field("pairs"):
         text = options["pairs"].strip().encode()
         options["pairs"] = read_pairs(Source("the list", text), roster) if text else []
     game = assassins.new_game(path, roster, sign_up=opening != "draw", **options)

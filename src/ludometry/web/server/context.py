@@ -20,7 +20,7 @@ from ludometry.assassins.game.storage.file import transaction
 from ludometry.assassins.game.storage.uptime import Heartbeat
 from ludometry.core.notices import gathering_notices, notify
 from ludometry.core.words import tidy
-from ludometry.errors import LudometryError, blaming
+from ludometry.errors import LudometryError, error_field
 from ludometry.files.source import Source
 from ludometry.web.replies.common import Noticed
 from ludometry.web.server.gallery import Gallery
@@ -169,7 +169,7 @@ async def photo_of(upload: UploadFile | None, site: Site) -> bytes | None:
     """Make an uploaded photo small and strip it, in a worker. An empty file input gives None."""
     if upload is None or not upload.size:
         return None
-    with blaming("photo"):
+    with error_field("photo"):
         jpeg, _ = await site.workers.photos.run(
             secrets.token_hex(), _small_jpeg, await source_of(upload)
         )

@@ -15,8 +15,8 @@ from ludometry.assassins.game.rules.times import has_zone, parse_moment, parse_t
 from ludometry.core.limits import TARGETS
 from ludometry.core.words import did_you_mean, keyword, listed, quoted, tidy_lines
 from ludometry.errors import InputError
-from ludometry.files.outline import Node, read_outline
 from ludometry.files.source import PathLike, Source, open_source
+from ludometry.files.yaml_tree import Node, read_yaml_tree
 
 Written = PathLike | Source | Mapping[str, Any]
 LONGEST_ANNOUNCEMENT = 2000
@@ -163,7 +163,7 @@ def _as_node(value: Any, source: Source) -> Node:
     return Node(source, 0, "" if value is None else str(value))
 
 
-def _outline(written: Written) -> Node:
+def _yaml_tree(written: Written) -> Node:
     if isinstance(written, str) and written.lower() in PRESETS:
         written = {"preset": written}
     if isinstance(written, Mapping):
@@ -172,7 +172,7 @@ def _outline(written: Written) -> Node:
         hint = did_you_mean(written, PRESETS) or f" Use {listed(PRESETS, last='or')}, or a file."
         message = f"there is no preset {quoted(written)}.{hint}"
         raise InputError(message, code="bad_rules", field="preset")
-    root = read_outline(open_source(written))
+    root = read_yaml_tree(open_source(written))
     if not root.is_mapping:
         raise _fault(root, "rules are lines such as 'preset: senior' and 'quota: 2'.", None)
     return root
@@ -185,7 +185,7 @@ def read_rules(written: Written, base: Rules | None = None) -> Rules:
     >>> rules.teams, rules.round_days
     ('separately', 5)
     """
-    values = _read_keys(_outline(written), _RULES)
+    values = _read_keys(_yaml_tree(written), _RULES)
     base = base or Rules()
     if values.get("preset") not in (None, base.preset):
         base = PRESETS[values["preset"]]
@@ -193,7 +193,7 @@ def read_rules(written: Written, base: Rules | None = None) -> Rules:
 
 
 def keys_in(written: Written) -> set[str]:
-    return set(_read_keys(_outline(written), _RULES))
+    return set(_read_keys(_yaml_tree(written), _RULES))
 
 
 def check_sense(rules: Rules) -> None:

@@ -10,9 +10,9 @@ from dataclasses import replace
 from ludometry.core.notices import notify
 from ludometry.core.words import listed, quoted
 from ludometry.errors import InputError
-from ludometry.files.outline import read_outline
 from ludometry.files.source import Source
 from ludometry.files.tables import parse_number
+from ludometry.files.yaml_tree import read_yaml_tree
 from ludometry.maps.formats.attributes import VALUES, region_from
 from ludometry.maps.formats.dictionaries.continents import IN_RECORDS, read_continents
 from ludometry.maps.formats.dictionaries.fields import (
@@ -59,7 +59,7 @@ def _as_yaml(text: str) -> str:
 def read(source: Source) -> Draft | None:
     """Give nothing if this is no YAML, or no level of it is a dictionary of neighbours."""
     try:
-        root = read_outline(source, _as_yaml(source.text))
+        root = read_yaml_tree(source, _as_yaml(source.text))
     except InputError:
         return None
     level = find_regions(root)

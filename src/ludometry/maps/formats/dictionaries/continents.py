@@ -4,8 +4,8 @@ from collections import Counter
 
 from ludometry.core import limits
 from ludometry.core.words import quoted
-from ludometry.files.outline import Node
 from ludometry.files.tables import parse_number
+from ludometry.files.yaml_tree import Node
 from ludometry.maps.formats.dictionaries.fields import (
     CONTINENTS,
     IDS,

@@ -3,8 +3,8 @@
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from ludometry.files.outline import Node
 from ludometry.files.tables import parse_number
+from ludometry.files.yaml_tree import Node
 from ludometry.maps.formats.attributes import COSTS
 from ludometry.maps.formats.dictionaries.fields import (
     COMPASS,

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from ludometry.core.words import keyword, name_key
-from ludometry.files.outline import Node
+from ludometry.files.yaml_tree import Node
 
 Fields = dict[str, Node]
 

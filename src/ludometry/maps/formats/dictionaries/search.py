@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ludometry.core import limits
-from ludometry.files.outline import Node
 from ludometry.files.tables import parse_number
+from ludometry.files.yaml_tree import Node
 from ludometry.maps.formats.dictionaries.exits import Exit, detailed, exits_in, with_details
 from ludometry.maps.formats.dictionaries.fields import (
     COMPASS,

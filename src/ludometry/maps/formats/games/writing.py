@@ -7,8 +7,8 @@ from ludometry.core.notices import gathering_notices, notify
 from ludometry.core.words import listed, quoted, tidy
 from ludometry.errors import InputError
 from ludometry.files.downloads import TRIPLEA_TEXTS
+from ludometry.files.overwrite_guard import note_output
 from ludometry.files.source import Source
-from ludometry.files.sparing import note_output
 from ludometry.files.writing import make_folder, write_file
 from ludometry.maps.formats.games import conquest, domination
 from ludometry.maps.formats.games.changes import GameFiles

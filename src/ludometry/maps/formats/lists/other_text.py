@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from ludometry.errors import Code, InputError
-from ludometry.files.outline import read_outline
 from ludometry.files.source import Source
 from ludometry.files.spreadsheets import is_spreadsheet
 from ludometry.files.tables import HEADER_WITHIN, Row
+from ludometry.files.yaml_tree import read_yaml_tree
 from ludometry.maps.formats.lists.arrows import ARROW
 from ludometry.maps.formats.lists.headings import is_header
 from ludometry.maps.formats.lists.rows import COMMENT
@@ -87,7 +87,7 @@ def refuse_other_text(source: Source) -> None:
     if share(lambda line: _STATEMENT.search(line) and not ARROW.search(line)) > 0.25:
         raise not_a_map(source, CODE)
     if share(_COLLECTION.match) > 0.5 or _opens_blocks(raw):
-        read_outline(source)  # If it is broken YAML, that is the thing to say.
+        read_yaml_tree(source)  # If it is broken YAML, that is the thing to say.
         advice = "In a dictionary of neighbours, the entries name each other, as: Peru: [Brazil]"
         raise not_a_map(source, "some other YAML", advice=advice)
     if share(_MARKDOWN.search) > 0.15:

@@ -5,9 +5,9 @@ import re
 
 from ludometry.core import limits
 from ludometry.core.notices import notify
-from ludometry.files.outline import Node, read_outline
 from ludometry.files.source import Source
 from ludometry.files.tables import Row, parse_number
+from ludometry.files.yaml_tree import Node, read_yaml_tree
 
 Record = tuple[int, dict[str, str]]
 """A line, and the cells that begin on it by their headings."""
@@ -21,7 +21,7 @@ def is_json(text: str) -> bool:
 
 def read_records(source: Source) -> tuple[Row, list[Row]]:
     """Read `{name: [x, y]}`, `{name: {...}}`, `[{...}]` or `[[name, x, y]]`."""
-    root = read_outline(source)
+    root = read_yaml_tree(source)
     if root.is_mapping:
         entries = root.entries()
         limits.check_limit(len(entries), limits.REGIONS, "regions")

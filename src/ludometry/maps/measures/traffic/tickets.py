@@ -12,7 +12,7 @@ from ludometry.core import limits
 from ludometry.core.budget import Deadline
 from ludometry.core.notices import progress
 from ludometry.core.words import plain_number
-from ludometry.errors import InputError, blaming
+from ludometry.errors import InputError, error_field
 from ludometry.maps.measures.traffic.shares import priced, shares_from
 from ludometry.maps.model import Map, Ticket
 from ludometry.maps.movement import Movement, coasts_of
@@ -75,7 +75,7 @@ def follow_tickets(
 
     A ticket with several shortest paths is split equally among them.
     """
-    with blaming("tickets"):
+    with error_field("tickets"):
         deck = _checked(whole, tickets)
     network = network_of(usable, movement)
     backwards, pairs = network.reversed(), network.pairs()

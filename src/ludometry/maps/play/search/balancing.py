@@ -10,7 +10,7 @@ import numpy as np
 from ludometry.core.limits import check_range
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted
-from ludometry.errors import ImpossibleError, InputError, blaming
+from ludometry.errors import ImpossibleError, InputError, error_field
 from ludometry.maps.fairness.sides import Start
 from ludometry.maps.model import Map
 from ludometry.maps.movement import Movement
@@ -164,7 +164,7 @@ def balance(
     if not (starts or factions or len(field.board.factions) > 1):
         raise InputError("the map marks no starts, so name those to balance.", code="needs_starts")
     opening = opening_of(field, starts, factions)
-    with blaming("locks"):
+    with error_field("locks"):
         locked = Locks(board, [locks] if isinstance(locks, str) else locks)
     referee = Referee(seed, SEARCH_SECONDS if budget is None else budget, executor)
     referee.size_up(opening.trial(field, search_tables(field, opening.players)), _FEWEST_GAMES)

@@ -28,7 +28,7 @@ _files: ContextVar[_Files | None] = ContextVar("files", default=None)
 
 
 @contextmanager
-def sparing_inputs() -> Iterator[None]:
+def guarding_inputs() -> Iterator[None]:
     token = _files.set(_Files())
     try:
         yield

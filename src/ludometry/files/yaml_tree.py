@@ -51,7 +51,7 @@ class Node:
         return [(item, Node(self.source, item.line, "")) for item in self.items()]
 
 
-def read_outline(source: Source, text: str | None = None) -> Node:
+def read_yaml_tree(source: Source, text: str | None = None) -> Node:
     """Read the source's text, or else `text`, which stands in for it."""
     text = source.text if text is None else text
     length = text.count("\n") + 1
