@@ -2,7 +2,7 @@
 
 import contextlib
 
-from ludometry import ImpossibleError
+from ludometry import ImpossibleError, LudometryError
 from ludometry.assassins import Game
 from ludometry.assassins.game.storage.file import transaction
 
@@ -42,3 +42,15 @@ def history_as_saved(game):
     """The history without the facts, which no release before game format 3 gave."""
     events = game.history().to_dict()["events"]
     return {"events": [{k: v for k, v in each.items() if k != "facts"} for each in events]}
+
+
+@contextlib.contextmanager
+def refused(code, field=None):
+    """Expect an error of ours with this code, and about this field if one is given."""
+    try:
+        yield
+    except LudometryError as error:
+        found = error.code, field and error.field
+    else:
+        found = None
+    assert found == (code, field)

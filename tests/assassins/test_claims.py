@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 import pytest
-from umpiring import as_player, first_pair, hunts, record_of
+from umpiring import as_player, first_pair, hunts, record_of, refused
 
 from ludometry import ImpossibleError
 from ludometry.assassins.game.events.claims import NewEvidence
@@ -29,7 +29,7 @@ def test_a_repeated_code_gets_the_same_answer_and_changes_nothing(start, reports
 
 def test_a_game_of_codes_takes_no_written_claim(start):
     killer, victim = first_pair(game := start(8))
-    with pytest.raises(ImpossibleError, match="Tell the umpire"):
+    with refused("closed"):
         as_player(game, killer).claim(victim, NOTE)
 
 
@@ -46,7 +46,7 @@ def test_a_claim_counts_once_the_right_person_agrees(start, clock, reports, is_e
         game.approve(claim.number)
     assert victim not in hunts(game)
     assert game.history().events[-1].when - made < timedelta(seconds=1)
-    with pytest.raises(ImpossibleError, match="approved already"):
+    with refused("stale"):
         game.reject(claim.number)
 
 
@@ -63,7 +63,7 @@ def test_a_stunned_hunter_cannot_kill_until_it_wears_off(start, clock):
     hunter, target = first_pair(game)
     game.kill(target, hunter)
     clock.advance(hours=23)
-    with pytest.raises(ImpossibleError, match="stunned"):
+    with refused("stunned"):
         game.kill(hunter, target)
     clock.advance(hours=1)
     assert game.kill(hunter, target).event.kind == "kill"
@@ -99,16 +99,16 @@ def test_a_round_waits_for_a_claim_and_the_next_begins_when_that_is_decided(star
     game.reject(claim.number)
     [ended] = game.tick()
     assert ended.event.time == clock()
-    assert "Nobody met the quota" in ended.event.text
+    assert ended.event.facts.nobody_met_quota
 
 
 def test_an_action_on_a_stale_view_is_refused(start):
     game = start(8)
     seen = game.seeing(game.kill(*first_pair(game)).event.number)
     unseen = game.kill(*first_pair(game)).event
-    with pytest.raises(ImpossibleError, match=unseen.text) as refused:
+    with pytest.raises(ImpossibleError, match=unseen.text) as raised:
         seen.undo()
-    assert (refused.value.code, game.history().events[-1]) == ("stale", unseen)
+    assert (raised.value.code, game.history().events[-1]) == ("stale", unseen)
 
 
 def test_what_has_fallen_due_comes_before_an_action(start, clock):
@@ -116,7 +116,7 @@ def test_what_has_fallen_due_comes_before_an_action(start, clock):
     game = start(8, preset={"calendar": calendar}, clock=clock)
     pair = first_pair(game)
     clock.advance(days=1)
-    with pytest.raises(ImpossibleError, match="paused"):
+    with refused("paused"):
         game.kill(*pair)
 
 

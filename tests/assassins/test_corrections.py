@@ -5,9 +5,8 @@ from datetime import timedelta
 
 import pytest
 from support import source
-from umpiring import as_player, first_pair, hunts, record_of
+from umpiring import as_player, first_pair, hunts, record_of, refused
 
-from ludometry import ImpossibleError, InputError
 from ludometry.assassins import new_game, verify_draw
 from ludometry.assassins.game.storage.claims import of_player
 from ludometry.assassins.game.storage.file import transaction
@@ -98,7 +97,7 @@ def test_a_victims_earlier_kill_counts_when_it_is_reported_late(start, clock):
     game.kill(ann, bob)
     clock.advance(hours=1)
     for too_late in (None, clock() - timedelta(minutes=30)):
-        with pytest.raises(ImpossibleError, match=f"{bob} is out already"):
+        with refused("killer_is_out"):
             game.kill(bob, cid, at=too_late, force=True)
     game.kill(bob, cid, at="13:00")
     assert (hunts(game)[ann], standing(game, bob).kills) == ({dee}, 1)
@@ -120,7 +119,7 @@ def test_a_late_kill_does_not_fall_on_a_life_that_began_later(start, clock):
     clock.advance(hours=2)
     game.kill(killer, victim)
     game.revive(victim)
-    with pytest.raises(ImpossibleError, match="come back"):
+    with refused("not_lawful"):
         game.kill(killer, victim, at="13:00")
 
 
@@ -129,7 +128,7 @@ def test_the_police_cannot_kill_the_winner(start):
     game.join("Cop", police=True)
     game.wanted("P0")
     game.kill("P0", "P1")
-    with pytest.raises(ImpossibleError, match="over"):
+    with refused("game_over"):
         game.kill("Cop", "P0")
 
 
@@ -146,7 +145,7 @@ def test_an_edit_keeps_kills_targets_code_and_link(start):
         code,
     )
     assert hunts(game)["Zoë"] == targets[killer]
-    with pytest.raises(InputError, match="nobody is called"):
+    with refused("unknown_name"):
         game.remove(killer)
 
 
@@ -172,7 +171,7 @@ def test_whoever_leaves_a_whole_team_takes_their_details_and_none_of_its_secrets
     assert record_of(game, "Ann").details == (("Room", "1"),)
     assert set(record_of(game, "Rob").details) == {("Room", "Rob: 4"), ("Room", "Cid: 3")}
     assert record_of(game, "Rob").code != code
-    with pytest.raises(InputError, match="link does not work"):
+    with refused("not_found"):
         holder.briefing()
 
 

@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import PurePosixPath
 
 import pytest
-from umpiring import hunts, play_on
+from umpiring import hunts, play_on, refused
 
 from ludometry import InputError
 from ludometry.assassins import Game
@@ -96,7 +96,7 @@ def test_the_log_cannot_be_rewritten_and_a_newer_format_is_refused(start):
             database.execute("DELETE FROM events")
         database.rollback()
         database.execute("PRAGMA user_version = 99")
-    with pytest.raises(InputError, match="Upgrade"):
+    with refused("newer_format"):
         game.status()
 
 
@@ -131,9 +131,9 @@ def test_a_record_that_cannot_be_decoded_is_damage(start, damage):
     game = start(4)
     with closing(sqlite3.connect(game.path)) as database, database:
         database.execute(damage)
-    with pytest.raises(InputError, match="Restore a copy") as refused:
+    with pytest.raises(InputError, match="Restore a copy") as raised:
         game.status()
-    assert refused.value.code == "damaged_game"
+    assert raised.value.code == "damaged_game"
 
 
 def test_an_index_that_disagrees_with_its_table_is_damage(start):
@@ -148,14 +148,14 @@ def test_an_index_that_disagrees_with_its_table_is_damage(start):
     ):
         with closing(sqlite3.connect(game.path)) as database:
             database.executescript(script)
-    with pytest.raises(InputError, match="Restore a copy"):
+    with refused("damaged_game"):
         game.remove("P0")
 
 
 def test_a_table_that_has_lost_its_key_is_damage(start):
     game = start(5)
     game.path.write_bytes(game.path.read_bytes().replace(b"number INTEGER", b"number INTEGEx"))
-    with pytest.raises(InputError, match="Restore a copy"):
+    with refused("damaged_game"):
         game.results()
 
 

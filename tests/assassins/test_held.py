@@ -3,9 +3,8 @@
 from datetime import datetime
 
 import pytest
-from umpiring import as_player, first_pair, hunts
+from umpiring import as_player, first_pair, hunts, refused
 
-from ludometry import InputError
 from ludometry.assassins.game.events.claims import NewEvidence
 from ludometry.assassins.game.storage import uptime
 
@@ -116,7 +115,7 @@ def test_an_undone_end_of_a_round_is_asked_about_until_it_has_a_new_one(senior, 
     clock.advance(days=1)
     assert (senior.tick(), held(senior)) == ((), ["round"])
     assert senior.results().conditions.round_ends is None
-    with pytest.raises(InputError, match="has passed"):
+    with refused("invalid", "when"):
         senior.set_round_end("2027-05-11")
     senior.set_round_end("2027-05-12 13:00")
     clock.advance(hours=2)

@@ -12,7 +12,7 @@ from arrangements import can_be_regular
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import source
-from umpiring import first_pair, hunts
+from umpiring import first_pair, hunts, refused
 
 from ludometry import ImpossibleError
 from ludometry.assassins import Game, assign, read_roster
@@ -64,7 +64,7 @@ def test_houses_stay_apart_for_as_long_as_any_arrangement_could(start, houses, t
 def test_exclusions_that_cannot_hold_name_the_cause(cli, write):
     sheet = write("Name,House\nA,Red\nB,red\nC,Red\nD,Blue\nE,Green")
     assert "'Red' is too large" in cli.refusal("assassins assign --targets 1 --apart house", sheet)
-    with pytest.raises(ImpossibleError, match="cannot all hold"):
+    with refused("impossible"):
         assign("ABCD", targets=2, pairs=["AB", "AC"])
 
 
@@ -103,11 +103,11 @@ def test_only_a_target_or_a_hunter_can_be_killed(cli, start):
     hunter, target = first_pair(game)
     now = hunts(game)
     stranger = next(p for p in now if p != target and p not in now[target] and target not in now[p])
-    with pytest.raises(ImpossibleError) as refused:
+    with pytest.raises(ImpossibleError) as raised:
         game.kill(target, stranger)
-    assert (refused.value.code, refused.value.field) == ("not_a_target", "force")
+    assert (raised.value.code, raised.value.field) == ("not_a_target", "force")
     assert "--force" in cli.refusal("assassins game kill", game.path, target, stranger)
-    assert "self-defence" in game.kill(target, hunter).event.text
+    assert game.kill(target, hunter).event.facts.manner == "self_defence"
 
 
 def test_a_mistyped_name_gets_a_suggestion(cli):

@@ -8,7 +8,7 @@ import shutil
 import pytest
 from clocks import Clock
 from support import DATA, source
-from umpiring import as_player, first_pair, history_as_saved, hunts, record_of
+from umpiring import as_player, first_pair, history_as_saved, hunts, record_of, refused
 
 from ludometry import InputError
 from ludometry.assassins import Game, new_game, read_roster
@@ -66,16 +66,17 @@ def test_a_team_is_joined_by_invitation_or_the_umpires_word_and_has_a_size(open_
     ann = signed_up(game, "Ann", team="Otters")
     eve = signed_up(game, "Eve", team="ötters")
     invitation = page_of(game, ann).invitation
-    with pytest.raises(InputError, match="does not work"):
+    with refused("not_found"):
         signed_up(game, "Bob", invitation[:-1])
     signed_up(game, "Bob", invitation)
-    with pytest.raises(InputError, match="full"):
+    with refused("past_limit", "invitation"):
         signed_up(game, "Cid", invitation)
     assert (teams(game), page_of(game, ann).invitation) == ([["Ann", "Bob"], ["Eve"]], "")
     assert (eve.briefing().team.name, eve.briefing().team.mates) == ("ötters", ())
     signed_up(game, "Dee")
-    with pytest.raises(InputError, match="'Eve' asks to play with 'Otters'"):
+    with refused("roster_in_doubt"):
         game.draw()
+    assert game.roster().to_dict()["requests"] == [{"name": "Eve", "team": "Otters"}]
     game.edit("Eve", team="Otters")
     game.draw()
     assert teams(game) == [["Ann", "Bob", "Eve"], ["Dee"]]
@@ -90,7 +91,8 @@ def test_partners_who_name_each_other_are_a_team(open_game, falling, typed):
     signed_up(game, "Cid", team="Dee")
     signed_up(game, "Dee")
     assert teams(game) == [["Ann Lee", "Bob Roe"], ["Cid"], ["Dee"]]
-    with pytest.raises(InputError, match="'Cid' asks to play with 'Dee'"):
+    assert game.roster().to_dict()["requests"] == [{"name": "Cid", "team": "Dee"}]
+    with refused("roster_in_doubt"):
         game.commit("the lottery")
 
 
@@ -102,9 +104,9 @@ def test_the_draw_stops_for_copies_and_merging_tells_nobody_that_they_are_out(
     game = start(8, preset=preset, sign_up=True)
     game.set_site(SITE)
     copy = signed_up(game, "p1", email="second@example.org")
-    with pytest.raises(InputError) as refused:
+    with pytest.raises(InputError) as raised:
         game.draw()
-    assert refused.value.code == "roster_in_doubt"
+    assert raised.value.code == "roster_in_doubt"
     if is_drawn:
         game.draw(force=True)
         victim = min(hunts(game)["p1 (2)"] - {"P1"} or {"P2"})
@@ -121,7 +123,7 @@ def test_the_draw_stops_for_copies_and_merging_tells_nobody_that_they_are_out(
     assert all(targets and "p1 (2)" not in targets for targets in hunts(game).values())
     assert (len(game.results().leaderboard), record_of(game, "P1").kills) == (8, int(is_drawn))
     assert "second@example.org" not in post(game)
-    with pytest.raises(InputError, match="does not work"):
+    with refused("not_found"):
         copy.briefing()
     if is_drawn:
         game.annul(next(each.number for each in game.history().events if each.kind == "kill"))
@@ -168,9 +170,9 @@ def test_wrong_codes_are_counted_in_the_game(start, clock):
     game = start(6, clock=clock)
     for _ in range(5):
         assert as_player(Game(game.path, clock=clock), "P0").report_code("AAA-AAA") is None
-    with pytest.raises(InputError) as refused:
+    with pytest.raises(InputError) as raised:
         as_player(Game(game.path, clock=clock), "P0").report_code("AAA-AAA")
-    assert refused.value.code == "too_many_tries"
+    assert raised.value.code == "too_many_tries"
     clock.advance(minutes=11)
     assert as_player(game, "P0").report_code("AAA-AAA") is None
 
@@ -181,7 +183,7 @@ def test_a_name_is_taken_as_it_is_shown_and_a_pseudonym_names_one(tmp_path):
     game = new_game(tmp_path / "a.game", roster, preset="senior")
     with transaction(game.path) as store:
         team = store.player(store.find("Cid").side).pseudonym
-    with pytest.raises(InputError, match="Choose another"):
+    with refused("invalid", "pseudonym"):
         game.edit("Dee", pseudonym=team)
     assert len({each.pseudonym.casefold() for each in game.status().players}) == 4
     as_player(game, "Cid").claim("Caleb Young (Squad 0)", NewEvidence("At the gate"))
@@ -192,7 +194,9 @@ def test_announcements_keep_their_lines_and_the_export_its_phone_numbers(tmp_pat
     rows = ["Ann,+44 7700 900001,0111", "Bob,07700 900002,0222"]
     roster = read_roster(source("\n".join(["Name,Phone number,Parent's phone", *rows])))
     game = new_game(tmp_path / "a.game", roster, targets=1)
-    assert game.announce("Safe:\r\n- the gym\n\nGo!").event.text == "Safe:\n- the gym\n\nGo!"
+    assert (
+        game.announce("Safe:\r\n- the gym\n\nGo!").event.facts.message == "Safe:\n- the gym\n\nGo!"
+    )
     export = csv.DictReader(io.StringIO(game.mail_merge().data.decode("utf-8-sig")))
     assert [row["Phone"].lstrip("'") for row in export] == ["+44 7700 900001", "07700 900002"]
     assert game.kill("Ann", "Bob").changed == {}
@@ -217,7 +221,7 @@ def test_a_hosted_game_under_inherit_leaves_nobody_without_a_target(start):
 def test_a_game_on_paper_has_no_kill_that_its_cards_cannot_tell(start):
     game = start(6, preset="office")
     hunter, target = first_pair(game)
-    with pytest.raises(InputError, match="does nothing"):
+    with refused("not_a_target"):
         game.kill(target, hunter)
     assert as_player(game, hunter).briefing().hands_over_card
 
