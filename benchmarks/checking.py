@@ -6,7 +6,7 @@ from dataclasses import replace
 from benchmarks.harness import Line, corpus
 from ludometry.core.estimate import as_percent, estimate_chance
 from ludometry.maps import Border, read_map
-from ludometry.maps.measures.checks.lengths import long_borders
+from ludometry.maps.measures.geometry_checks import long_borders
 from ludometry.maps.network import network_of
 
 PLANTED_EACH = 100

@@ -9,9 +9,9 @@ from benchmarks.maps import delaunay
 from benchmarks.plain_conquest import Dice, PlainGame
 from ludometry.maps import fairest_starts, read_map
 from ludometry.maps.play import Conquest, balance, even_starts, playtest
-from ludometry.maps.play.game.field import Field
+from ludometry.maps.play.game.batches import Referee
+from ludometry.maps.play.game.game_setup import Field
 from ludometry.maps.play.game.opening import opening_of
-from ludometry.maps.play.game.trials import Referee
 
 THREE = ["Iceland", "Indonesia", "Venezuela"]
 COMMUNITY = (

@@ -94,7 +94,7 @@ def baseline(picture):
 
     from ludometry.maps.trace.regions.points import read_points
     from ludometry.maps.trace.regions.raster import raster_sheet
-    from ludometry.maps.trace.regions.sheet import side_by_side
+    from ludometry.maps.trace.regions.segmentation import side_by_side
 
     pixels, scale = read_image(open_source(picture.image), longest=4000)
     seeds = list(read_points(open_source(picture.points), pixels.shape, scale))

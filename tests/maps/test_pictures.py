@@ -17,7 +17,7 @@ from ludometry.maps.drawing.boards import measure_picture, plain_picture
 from ludometry.maps.drawing.charts import bubble_picture
 from ludometry.maps.formats import BUILT_IN
 from ludometry.maps.measures.comparison import Comparison
-from ludometry.maps.measures.insights import dividing_lines
+from ludometry.maps.measures.highlights import dividing_lines
 from ludometry.maps.measures.report import comparison_page, report_page
 
 

@@ -21,7 +21,7 @@ from ludometry.maps.play import Conquest, playtest
 from ludometry.maps.play.chances import Chances
 from ludometry.maps.play.duels import duels
 from ludometry.maps.play.game import kernel
-from ludometry.maps.play.game.field import Field
+from ludometry.maps.play.game.game_setup import Field
 from ludometry.maps.play.game.opening import opening_of
 from ludometry.maps.play.game.styles import NAMES
 

@@ -11,7 +11,7 @@ from ludometry import ImpossibleError, InputError
 from ludometry.maps import check, read_map
 from ludometry.maps.play import Balance, Conquest, balance, even_starts, playtest
 from ludometry.maps.play.chances import Chances
-from ludometry.maps.play.game.field import Field
+from ludometry.maps.play.game.game_setup import Field
 from ludometry.maps.play.search import balancing
 from ludometry.maps.play.search.edits import Edit, keeps_whole, possible_edits
 from ludometry.maps.play.search.racing import MIXED_TABLES, unevenness

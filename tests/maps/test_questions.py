@@ -26,7 +26,7 @@ from ludometry.maps import (
 )
 from ludometry.maps.fairness import share_search
 from ludometry.maps.formats import BUILT_IN
-from ludometry.maps.measures import flows, structure
+from ludometry.maps.measures import routes, structure
 from ludometry.maps.measures.centrality import measure_compiled, measure_plainly
 from ludometry.maps.network import network_of
 
@@ -135,7 +135,7 @@ def test_a_front_found_in_many_rounds_is_the_same_and_a_hurried_one_holds(seed):
     graph = nx.gnp_random_graph(14, 0.5, seed, directed=True)
     areas = map_of(graph), ["0", "1"], ["2", "3"]
     at_once = narrowest_front(*areas)
-    with patch.object(flows, "_STEPS_IN_A_FIRST_ROUND", 1):
+    with patch.object(routes, "_STEPS_IN_A_FIRST_ROUND", 1):
         assert narrowest_front(*areas) == at_once
         hurried = narrowest_front(*areas, budget=1e-9)
     assert (at_once.proven_optimal, hurried.proven_optimal) == (True, False)

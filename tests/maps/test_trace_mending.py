@@ -9,7 +9,7 @@ from ludometry.maps import trace_map
 from ludometry.maps.editing import edited
 from ludometry.maps.geometry import area_of
 from ludometry.maps.model import Border, Canal, Coast, Map, Region
-from ludometry.maps.trace.mending import added, merged, split
+from ludometry.maps.trace.region_edits import added, merged, split
 
 
 def box(left, top, right, bottom):

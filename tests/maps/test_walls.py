@@ -6,7 +6,7 @@ from support import DATA, ROOT, source
 from ludometry import InputError
 from ludometry.maps import check, edited, read_map, trace_map, write_map
 from ludometry.maps.play.search.edits import Edit
-from ludometry.maps.trace.mending import merged, split
+from ludometry.maps.trace.region_edits import merged, split
 
 
 @pytest.fixture(scope="module")

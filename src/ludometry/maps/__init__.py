@@ -9,10 +9,9 @@ from ludometry.core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from ludometry.maps.editing import edited, restricted
-    from ludometry.maps.fairness.shares import Starts
-    from ludometry.maps.fairness.starts import fairest_starts, judge_starts
+    from ludometry.maps.fairness.starts import Starts, fairest_starts, judge_starts
     from ludometry.maps.formats import read_map, write_map
-    from ludometry.maps.formats.graphs.objects import from_networkx, to_networkx
+    from ludometry.maps.formats.graphs.networkx_graphs import from_networkx, to_networkx
     from ludometry.maps.formats.renaming import renamed
     from ludometry.maps.formats.tickets import read_tickets
     from ludometry.maps.measures.analysis import Analysis, analyze
@@ -55,7 +54,7 @@ _HOMES = {
     "fairness.shares": ("Starts",),
     "fairness.starts": ("fairest_starts", "judge_starts"),
     "formats": ("read_map", "write_map"),
-    "formats.graphs.objects": ("from_networkx", "to_networkx"),
+    "formats.graphs.networkx_graphs": ("from_networkx", "to_networkx"),
     "formats.renaming": ("renamed",),
     "formats.tickets": ("read_tickets",),
     "measures.analysis": ("Analysis", "analyze"),

@@ -80,7 +80,7 @@ def playtest(
             executor=executor,
         )
     if picture:
-        from ludometry.maps.drawing.play import fighting_picture
+        from ludometry.maps.drawing.overlays import fighting_picture
 
         save_picture(fighting_picture(found), picture)
     show(found, as_json)
@@ -144,7 +144,7 @@ def balance(
     if output:
         save_map(found.map, output)
     if picture:
-        from ludometry.maps.drawing.play import balance_picture
+        from ludometry.maps.drawing.overlays import balance_picture
 
         save_picture(balance_picture(found), picture)
     show(found, as_json)

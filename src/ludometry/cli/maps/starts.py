@@ -139,7 +139,7 @@ def _by_play(asked: _Question, playing: Playing, scheduler: str | None) -> None:
         else:
             raise InputError("the map marks no starts.", code="no_starts")
     if asked.picture:
-        from ludometry.maps.drawing.play import fighting_picture
+        from ludometry.maps.drawing.overlays import fighting_picture
 
         save_picture(fighting_picture(played), asked.picture)
     show(found, asked.as_json, starts=list(played.starts), win_chances=played.chances.values)

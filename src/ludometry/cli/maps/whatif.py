@@ -16,7 +16,7 @@ from ludometry.errors import InputError, LudometryError
 
 if TYPE_CHECKING:
     from ludometry.maps import Map
-    from ludometry.maps.play.effects import Effect
+    from ludometry.maps.play.playtests import Effect
 
 app = Typer()
 _SHARE_FOR_PLAY = 0.3
@@ -113,7 +113,7 @@ def _effect(
     """The map's own starts were not asked for, so it is no error if they cannot be played."""
     if not (starts or factions or len(before.factions) > 1):
         return None
-    from ludometry.maps.play.effects import effect_of
+    from ludometry.maps.play.playtests import effect_of
 
     rules = playing.rules
     try:

@@ -17,8 +17,7 @@ from matplotlib.typing import ColorType
 from ludometry.drawing.labels import shortened
 from ludometry.drawing.picture import Picture
 from ludometry.drawing.theme import CATEGORIES, FAINT, SCALE
-from ludometry.maps.drawing.canvas import Canvas
-from ludometry.maps.drawing.keys import FOOT, colour_key, legend, map_axes
+from ludometry.maps.drawing.canvas import FOOT, Canvas, colour_key, legend, map_axes
 
 if TYPE_CHECKING:
     from ludometry.maps.measures.analysis import Analysis

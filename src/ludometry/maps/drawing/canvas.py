@@ -18,17 +18,20 @@ import numpy as np
 import shapely
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.path import Path
+from matplotlib.ticker import MaxNLocator
 from matplotlib.typing import ColorType
 from shapely.geometry.base import BaseGeometry
 
-from ludometry.drawing.labels import Label, marker_area, place_labels
+from ludometry.drawing.labels import Label, marker_area, place_labels, shortened
 from ludometry.drawing.theme import INK, MUTED
-from ludometry.maps.drawing.crowds import stamp_dots, strokes
+from ludometry.maps.drawing.bulk_marks import stamp_dots, strokes
 from ludometry.maps.drawing.frame import Frame
 from ludometry.maps.drawing.tracks import (
     PLAIN,
@@ -332,3 +335,32 @@ class Canvas(Frame):
         if not all_named:
             notes.append("Names with no room are left out.")
         return " ".join(notes)
+
+
+FOOT = 0.9  # In inches.
+
+
+def map_axes(figure: Figure) -> Axes:
+    """Add axes that leave the figure's foot free for a key."""
+    foot = FOOT / figure.get_figheight()
+    return figure.add_axes((0, foot, 1, 1 - foot))
+
+
+def colour_key(figure: Figure, scale: ScalarMappable, caption: str) -> Axes:
+    width, height = figure.get_size_inches()
+    bar = figure.add_axes((0.5 - 2 / width, 0.45 / height, 4 / width, 0.12 / height))
+    figure.colorbar(scale, cax=bar, orientation="horizontal", label=caption, ticks=MaxNLocator(4))
+    return bar
+
+
+def legend(axes: Axes, colours: dict[str, str]) -> None:
+    keys = [Patch(color=colour) for colour in colours.values()]
+    titles = [f" {shortened(title, 44)}" for title in colours]  # A leading _ would hide the entry.
+    below = -0.25 / (axes.figure.get_figure(root=True) or Figure()).get_figheight()
+    axes.legend(
+        keys,
+        titles,
+        loc="upper center",
+        bbox_to_anchor=(0.5, below),
+        ncols=4 if len(keys) == 4 else 3,
+    )

@@ -16,8 +16,8 @@ from matplotlib.ticker import MaxNLocator
 from ludometry.drawing.labels import Label, marker_area, place_labels
 from ludometry.drawing.picture import Picture
 from ludometry.drawing.theme import CATEGORIES, MUTED
+from ludometry.maps.drawing.bulk_marks import stamp_dots
 from ludometry.maps.drawing.canvas import MOST_DETAILED, hover_targets
-from ludometry.maps.drawing.crowds import stamp_dots
 
 if TYPE_CHECKING:
     from ludometry.maps.measures.analysis import Analysis

@@ -14,13 +14,12 @@ from matplotlib.ticker import MaxNLocator
 
 from ludometry.drawing.picture import Picture
 from ludometry.maps.drawing.boards import BLANK, WATER
-from ludometry.maps.drawing.canvas import MOST_DETAILED, Canvas
-from ludometry.maps.drawing.keys import FOOT, colour_key, map_axes
+from ludometry.maps.drawing.canvas import FOOT, MOST_DETAILED, Canvas, colour_key, map_axes
 from ludometry.maps.drawing.tracks import PLAIN, Pen
 from ludometry.maps.network import Floats
 
 if TYPE_CHECKING:
-    from ludometry.maps.measures.traffic.borders import Traffic
+    from ludometry.maps.measures.traffic import Traffic
 
 _HEAT = ListedColormap(colormaps["YlOrRd"](np.linspace(0.3, 1, 64)))
 _MOST_TRACKS_SHOWN = 6

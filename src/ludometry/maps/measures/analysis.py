@@ -17,9 +17,14 @@ from ludometry.core.words import listed, plain_number, plus_or_minus
 from ludometry.maps.measures.centrality import Centrality, farthest_pairs, measure
 from ludometry.maps.measures.highlights import Digest, continent_table, digest_of, sentences
 from ludometry.maps.measures.summary import set_aside, summary_of
-from ludometry.maps.measures.traffic.borders import Remark, Traffic, busiest_borders, traffic_of
-from ludometry.maps.measures.traffic.tickets import Deck, follow_tickets
-from ludometry.maps.measures.traffic.wording import contested_table, ticket_remarks, ticket_table
+from ludometry.maps.measures.tickets import (
+    Deck,
+    contested_table,
+    follow_tickets,
+    ticket_remarks,
+    ticket_table,
+)
+from ludometry.maps.measures.traffic import Remark, Traffic, busiest_borders, traffic_of
 from ludometry.maps.model import Map, Ticket, terrains_of
 from ludometry.maps.movement import Movement, movement_of
 from ludometry.maps.network import Floats, NamePair, Network, Pair, network_of

@@ -8,8 +8,7 @@ from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Heading, Result, Table
 from ludometry.core.words import listed
 from ludometry.maps.measures.analysis import Analysis, Figures
-from ludometry.maps.measures.highlights import by_mean_distance, most_in_the_way
-from ludometry.maps.measures.insights import dividing_lines
+from ludometry.maps.measures.highlights import by_mean_distance, dividing_lines, most_in_the_way
 from ludometry.maps.measures.structure import chokepoints
 from ludometry.maps.measures.summary import FREE_BORDERS, counts_free_borders, scope
 

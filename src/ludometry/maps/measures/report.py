@@ -22,12 +22,17 @@ from ludometry.maps.drawing.boards import measure_picture
 from ludometry.maps.drawing.charts import bubble_picture, histogram_picture
 from ludometry.maps.drawing.traffic import betweenness_picture, contested_picture
 from ludometry.maps.measures.checks import Check, check
-from ludometry.maps.measures.highlights import continent_table, digest_of, sentences
-from ludometry.maps.measures.insights import dividing_lines, kinds_of_place, outliers
+from ludometry.maps.measures.highlights import (
+    continent_table,
+    digest_of,
+    dividing_lines,
+    kinds_of_place,
+    outliers,
+    sentences,
+)
 from ludometry.maps.measures.structure import chokepoints
-from ludometry.maps.measures.traffic.borders import Traffic, busiest_table
-from ludometry.maps.measures.traffic.tickets import Deck
-from ludometry.maps.measures.traffic.wording import contested_table, ticket_remarks, ticket_table
+from ludometry.maps.measures.tickets import Deck, contested_table, ticket_remarks, ticket_table
+from ludometry.maps.measures.traffic import Traffic, busiest_table
 from ludometry.maps.model import Map
 from ludometry.maps.network import once_per_map
 

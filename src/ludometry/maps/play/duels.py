@@ -13,10 +13,10 @@ from ludometry.errors import ImpossibleError
 from ludometry.maps.fairness.sides import side_at
 from ludometry.maps.model import Map
 from ludometry.maps.movement import Movement
-from ludometry.maps.play.game.field import Field
+from ludometry.maps.play.game.batches import Referee, Trial
+from ludometry.maps.play.game.game_setup import Field
 from ludometry.maps.play.game.rules import Conquest
 from ludometry.maps.play.game.styles import HABITS, NAMES
-from ludometry.maps.play.game.trials import Referee, Trial
 
 _USUAL_GAMES = 2000
 _FEWEST_GAMES = 20

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 
 from ludometry.drawing.pages import render_page
 from ludometry.errors import LudometryError
-from ludometry.maps.drawing.play import balance_picture, fighting_picture
+from ludometry.maps.drawing.overlays import balance_picture, fighting_picture
 from ludometry.maps.measures.report import Panel, Section
 from ludometry.maps.model import Map
 from ludometry.maps.movement import Movement
 from ludometry.maps.play.game.opening import USUAL_PLAYERS
 from ludometry.maps.play.playtests import Playtest, playtest
 from ludometry.maps.play.search.balancing import Balance
-from ludometry.maps.play.search.even import EvenStarts, even_starts
+from ludometry.maps.play.search.even_starts import EvenStarts, even_starts
 
 SECONDS = 4.0
 _REGIONS_A_PLAYER = 4

@@ -1,6 +1,6 @@
 """A playtest without the evenings: who wins, how games go, and how far the styles agree."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any
@@ -12,16 +12,17 @@ from ludometry.core.limits import check_range
 from ludometry.core.notices import notify
 from ludometry.core.view import Block, Heading, Result, Table
 from ludometry.core.words import counted, listed
+from ludometry.errors import ImpossibleError
 from ludometry.maps.fairness.sides import Start
 from ludometry.maps.model import Map
 from ludometry.maps.movement import Movement
 from ludometry.maps.play.chances import Chances, chances_table, gap_text, interval
-from ludometry.maps.play.game.field import Field, all_playing
+from ludometry.maps.play.game.batches import Referee
+from ludometry.maps.play.game.game_setup import Field, all_playing
 from ludometry.maps.play.game.kernel import Tally
 from ludometry.maps.play.game.opening import Opening, opening_of
 from ludometry.maps.play.game.rules import Conquest
 from ludometry.maps.play.game.styles import OUTSIDER
-from ludometry.maps.play.game.trials import Referee
 
 USUAL_GAMES = 10_000
 FEWEST_GAMES = 50
@@ -186,7 +187,7 @@ class Playtest(Result):
         return [self.verdict(), *self.details()]
 
     def to_svg(self) -> str:
-        from ludometry.maps.drawing.play import fighting_picture
+        from ludometry.maps.drawing.overlays import fighting_picture
 
         return fighting_picture(self).svg()
 
@@ -284,3 +285,53 @@ def _early_holds(field: Field, tally: Tally, early_round: int, games: int) -> It
             held=estimate_chance(held, games),
             wins=estimate_chance(won, held) if held >= _FEWEST_HOLDS else None,
         )
+
+
+@dataclass(frozen=True)
+class Effect(Result):
+    starts: tuple[str, ...]
+    labels: tuple[str, ...]
+    before: Chances
+    after: Chances
+    model: str
+
+    def to_dict(self) -> dict[str, Any]:
+        stages = {"before": self.before.to_dict(), "after": self.after.to_dict()}
+        return {"starts": list(self.starts), **stages, "model": self.model}
+
+    def view(self) -> list[Block]:
+        return [
+            Heading("Win chances"),
+            f"The gap goes from {gap_text(self.before.gap)} to {gap_text(self.after.gap)}, in "
+            f"{counted(self.after.games, 'game')} each.",
+            chances_table(self.labels, self.before, self.after),
+            f"{self.model} Intervals are 95%.",
+        ]
+
+
+def effect_of(
+    before: Map,
+    after: Map,
+    starts: Sequence[Start] = (),
+    *,
+    factions: Collection[str] = (),
+    rules: Conquest | None = None,
+    movement: Movement | None = None,
+    seed: int = 0,
+    budget: float | None = None,
+) -> Effect:
+    """Play both maps from these starts, or else from the first one's own factions."""
+    fields = [Field(board, movement, rules) for board in (before, after)]
+    homes = (name for start in starts for name in ([start] if isinstance(start, str) else start))
+    if removed := [name for name in homes if name in before and name not in after]:
+        raise ImpossibleError(f"the change removes {removed[0]}, so nobody can start there.")
+    openings = [opening_of(field, starts, factions) for field in fields]
+    if openings[0].players != openings[1].players or openings[0].is_dealt != openings[1].is_dealt:
+        raise ImpossibleError("the change leaves a faction with no region to begin in.")
+    trials = [opening.mixed_trial(field) for opening, field in zip(openings, fields, strict=True)]
+    referee = Referee(seed, budget)
+    referee.size_up(trials[0], 2 * FEWEST_GAMES)
+    games = min(USUAL_GAMES, referee.games_left // 2)
+    referee.expect(2 * games)
+    was, now = (Chances.of(tally.wins[0]) for tally in referee.play(trials, games))
+    return Effect(openings[0].names, openings[0].labels, was, now, fields[0].model())

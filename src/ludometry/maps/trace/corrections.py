@@ -10,7 +10,7 @@ from ludometry.files.source import Source
 from ludometry.files.yaml_tree import Node, read_yaml_tree
 from ludometry.maps.editing import edited, walls_of, with_walls
 from ludometry.maps.model import Border, Map
-from ludometry.maps.trace.mending import merged, redirected
+from ludometry.maps.trace.region_edits import merged, redirected
 from ludometry.maps.trace.result import Traced
 
 _STEPS = ("rename", "merge", "remove regions", "remove borders", "add borders", "add sea routes")

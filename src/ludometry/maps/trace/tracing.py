@@ -15,16 +15,13 @@ from ludometry.files.images import read_image
 from ludometry.files.source import Source
 from ludometry.maps.geometry import area_of, inner_point, rings_of, usual_width
 from ludometry.maps.model import Border, Map, Point, Region
-from ludometry.maps.trace.borders.contacts import find_contacts
-from ludometry.maps.trace.borders.routes import find_routes
-from ludometry.maps.trace.borders.straits import over_water
-from ludometry.maps.trace.borders.suggestions import suggest
-from ludometry.maps.trace.regions.keyed import match_colours
+from ludometry.maps.trace.contacts import find_contacts, over_water, suggest
+from ludometry.maps.trace.regions.colour_keys import match_colours
 from ludometry.maps.trace.regions.points import claim, read_points
 from ludometry.maps.trace.regions.raster import is_board, raster_sheet, region_under
-from ludometry.maps.trace.regions.shapes import shapes_of
-from ludometry.maps.trace.regions.sheet import Seed, Sheet
+from ludometry.maps.trace.regions.segmentation import Seed, Sheet, shapes_of
 from ludometry.maps.trace.result import Suggestion, Traced
+from ludometry.maps.trace.sea_routes import find_routes
 from ludometry.maps.trace.svg.painting import is_svg, svg_sheet
 
 _TASK = "Tracing"

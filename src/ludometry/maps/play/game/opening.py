@@ -9,8 +9,8 @@ from itertools import product
 from ludometry.core.limits import check_range
 from ludometry.errors import InputError
 from ludometry.maps.fairness.sides import MOST_PLAYERS, Side, Start, faction_choices, given_sides
-from ludometry.maps.play.game.field import Field, StylePools
-from ludometry.maps.play.game.trials import Trial
+from ludometry.maps.play.game.batches import Trial
+from ludometry.maps.play.game.game_setup import Field, StylePools
 
 USUAL_PLAYERS = 4
 _MOST_WAYS = 64

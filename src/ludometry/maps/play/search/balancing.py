@@ -15,15 +15,14 @@ from ludometry.maps.fairness.sides import Start
 from ludometry.maps.model import Map
 from ludometry.maps.movement import Movement
 from ludometry.maps.play.chances import Chances, chances_table, gap_text, interval
-from ludometry.maps.play.game.field import Field, all_playing
+from ludometry.maps.play.game.batches import Referee, Trial
+from ludometry.maps.play.game.game_setup import Field, all_playing
 from ludometry.maps.play.game.opening import Opening, opening_of
-from ludometry.maps.play.game.rules import Conquest
+from ludometry.maps.play.game.rules import HOME_ARMIES, MOST_ARMIES, Conquest
 from ludometry.maps.play.game.styles import OUTSIDER
-from ludometry.maps.play.game.trials import Referee, Trial
 from ludometry.maps.play.playtests import USUAL_GAMES
-from ludometry.maps.play.search import handicaps
 from ludometry.maps.play.search.edits import Edit, Lock, Locks, keeps_whole, possible_edits
-from ludometry.maps.play.search.racing import SEARCH_SECONDS, race, search_tables
+from ludometry.maps.play.search.racing import SEARCH_SECONDS, race, search_tables, wins_of
 
 MOST_EDITS = 10
 _FEWEST_GAMES = 2000
@@ -132,7 +131,7 @@ class Balance(Result):
         ]
 
     def to_svg(self) -> str:
-        from ludometry.maps.drawing.play import balance_picture
+        from ludometry.maps.drawing.overlays import balance_picture
 
         return balance_picture(self).svg()
 
@@ -171,7 +170,7 @@ def balance(
     spared = min((edits + 2) * USUAL_GAMES, int(_SHARE_FOR_CONFIRMING * referee.games_left))
     armies: list[int] = []
     if handicap:
-        armies = handicaps.handicap(field, opening, referee, referee.games_left - spared)
+        armies = _handicap(field, opening, referee, referee.games_left - spared)
         found = _army_edits(field, opening, armies)
         fields = [field, Field(board, movement, replace(field.rules, armies=armies))]
     else:
@@ -203,7 +202,7 @@ def _chances(referee: Referee, trials: Sequence[Trial], games: int) -> tuple[Cha
 
 
 def _army_edits(field: Field, opening: Opening, armies: Sequence[int]) -> list[Edit]:
-    usual = handicaps.usual_armies(field, opening.players)
+    usual = _usual_armies(field, opening.players)
     return [
         Edit("armies", subject=label, before=before, after=after)
         for label, before, after in zip(opening.labels, usual, armies, strict=True)
@@ -271,3 +270,39 @@ def _tried_out(field: Field, edits: Iterable[Edit]) -> dict[Edit, Field]:
         for edit, each in after.items()
         if each.board.names == field.board.names and keeps_whole(field, each, edit)
     }
+
+
+_STEPS = 12
+_LARGEST_STEP = 0.35
+_MOST_TIMES_THE_USUAL = 20
+
+
+def _usual_armies(field: Field, players: int) -> list[int]:
+    return field.armies_of(players) or [HOME_ARMIES] * players
+
+
+def _handicap(field: Field, opening: Opening, referee: Referee, games: int) -> list[int]:
+    """Give the armies for each start's homes. None has fewer than usual.
+
+    Armies are scaled against each start's odds in ever smaller steps (Robbins and Monro, 1951).
+    The rounded result then races against all that differ from it by one army.
+    """
+    tables = search_tables(field, opening.players)
+    usual = np.array(_usual_armies(field, opening.players))
+    most = np.minimum(_MOST_TIMES_THE_USUAL * usual, MOST_ARMIES)
+    growth = np.zeros(opening.players)  # Logarithms of the armies over the usual.
+
+    def armies() -> list[int]:
+        return list(map(int, np.minimum(usual * np.exp(growth - growth.min()), most).round()))
+
+    for step in range(_STEPS):
+        wins = wins_of(referee, [opening.trial(field, tables, armies())], games // 2 // _STEPS)
+        strength = np.log(wins.sum(axis=(0, 1)) + 1)
+        lead = np.clip((strength - strength.mean()) / 2, -_LARGEST_STEP, _LARGEST_STEP)
+        growth -= lead / (1 + step / 4)
+    one_more = np.eye(opening.players, dtype=int)
+    near = np.array(armies()) + np.vstack([0 * usual, one_more, -one_more])
+    choices = np.unique(np.vstack([usual, np.clip(near, usual, most)]), axis=0).tolist()
+    trials = [opening.trial(field, tables, choice) for choice in choices]
+    (best,) = race(referee, trials, games // 2, tolls=[0.0] * len(trials))
+    return list(choices[best])

@@ -14,7 +14,7 @@ from ludometry.maps.drawing.layout import has_places, period_of, positions
 from ludometry.maps.editing import edited
 from ludometry.maps.model import Map, Spellings
 from ludometry.maps.network import Floats, NamePair, Pair, network_of
-from ludometry.maps.play.game.field import Field
+from ludometry.maps.play.game.game_setup import Field
 
 _BONUS_STEPS = (-2, -1, 1, 2, 3)
 _LONGEST = 3.0  # A new border is at most so many times as long as the median one.

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ludometry.maps.play.game.field import Field, StylePools, all_playing
+from ludometry.maps.play.game.batches import Referee, Trial
+from ludometry.maps.play.game.game_setup import Field, StylePools, all_playing
 from ludometry.maps.play.game.kernel import Ints, Reals
-from ludometry.maps.play.game.trials import Referee, Trial
 
 SEARCH_SECONDS = 20.0
 MIXED_TABLES = 3

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.cluster.hierarchy import DisjointSet
 from skimage.measure import label
+from skimage.segmentation import watershed
 
 from ludometry.files.images import Pixels
-from ludometry.maps.trace.regions.basins import merged_basins
-from ludometry.maps.trace.regions.sheet import (
+from ludometry.maps.trace.regions.segmentation import (
     LETTER,
     Labels,
     Mask,
@@ -18,8 +20,136 @@ from ludometry.maps.trace.regions.sheet import (
     contrast,
     distances_from,
     mean_colours,
+    nearest_labels,
+    pairs_of,
     side_by_side,
 )
+
+_SQUARE = np.ones((3, 3), np.uint8)
+_CALM = 4
+_OUTLINE = 20
+# Between basins of a few pixels, a boundary must be this much stronger to count.
+_GRAIN = 25
+_ROUNDS = 8
+_INK = 40
+_CORE = 8
+_SEEP = 30
+
+
+def merged_basins(pixels: Pixels, seeds: Sequence[Seed]) -> Labels:
+    """Number the patches, with 0 for the ink between them. Two points' patches never merge.
+
+    This is for fills that are not flat: painted, shaded, blurred or saved as JPEG. A watershed cuts
+    the picture into many small basins. Neighbours are then merged, the weakest boundary first,
+    while the mean strength of the whole boundary is too low for an outline. A mean is not misled by
+    one faint spot in an outline, nor by one sharp grain in a texture.
+    """
+    smooth = cv2.bilateralFilter(pixels, 5, 20, 2)
+    shades = cv2.cvtColor(smooth, cv2.COLOR_RGB2YCrCb)  # JPEG keeps brightness best.
+    steps = contrast(cv2.dilate(shades, _SQUARE), cv2.erode(shades, _SQUARE)).astype(np.uint8)
+    noise = float(np.median(steps))
+    basins = _basins(steps, max(_CALM, noise))
+    outline = max(_OUTLINE, 2 * noise, 0.15 * float(np.percentile(steps, 95)))
+    labels = _merged(basins, mean_colours(smooth, basins), steps, outline, seeds)[basins]
+    fills = mean_colours(smooth, labels)
+    labels[(steps > outline) & (contrast(smooth, fills[labels]) > _INK)] = 0
+    return _through_lettering(labels, shades, steps <= outline, seeds)
+
+
+def _through_lettering(
+    labels: Labels, shades: Pixels, is_calm: Mask, seeds: Sequence[Seed]
+) -> Labels:
+    """Let each fill seep between letters, where no outline would let it, and join what meets."""
+    cores = labels * (cv2.erode(is_calm.view(np.uint8), np.ones((2, 2), np.uint8)) > 0)
+    cores *= (np.bincount(cores.ravel()) >= _CORE)[cores]
+    nearest, distance = nearest_labels(cores)
+    fills = mean_colours(shades, cores)
+    is_clear = (cores > 0) | ((contrast(shades, fills[nearest]) < _SEEP) & (distance < 2 * LETTER))
+    pools = label(nearest * is_clear, connectivity=1)
+    is_fed = np.bincount(pools.ravel(), cores.ravel() > 0) > 0
+    seeped = np.where(is_fed[pools], nearest, 0)
+    pairs = _meeting(seeped, nearest, distance)
+    pairs = pairs[contrast(*fills[pairs.T]) < _SEEP / 2]
+    labels = np.where(seeped > 0, seeped, labels)
+    area = np.bincount(labels.ravel())
+    patch = np.arange(len(area), dtype=np.int32)
+    marked = {_marked(distances_from(seed, labels, LETTER), patch, area) for seed in seeds}
+    return _joined(pairs, marked, len(area))[labels]
+
+
+def _meeting(seeped: Labels, nearest: Labels, distance: NDArray[np.float32]) -> NDArray[np.intp]:
+    """List the fills that have seeped into each other, but not through a flaw in an outline.
+
+    An outline is long and keeps two fills no farther apart than is usual. A word is wider.
+    """
+    here, there = side_by_side(nearest)
+    pairs, which = pairs_of(nearest.flat[here], nearest.flat[there])
+    gap = distance.flat[here] + distance.flat[there]
+    length = np.bincount(which)
+    leaks = np.bincount(which, (seeped.flat[here] > 0) & (seeped.flat[there] > 0))
+    narrow = np.bincount(which, gap <= np.percentile(gap, 40) + 1) if len(gap) else length
+    is_ruled = (narrow > 1.5 * LETTER) & (narrow > 0.6 * length)
+    is_ruled &= np.bincount(which, gap == 0) < length / 10
+    is_ruled &= np.bincount(seeped.ravel())[pairs].min(axis=1) > (2 * LETTER) ** 2
+    order = np.argsort(-leaks / length, kind="stable")
+    return pairs[order][((leaks > 0) & ~is_ruled)[order]]
+
+
+def _basins(steps: NDArray[np.uint8], calm: float) -> Labels:
+    floors = (steps <= calm) | (steps == cv2.erode(steps, _SQUARE))
+    markers = label(floors, connectivity=1).astype(np.int32)
+    slopes = cv2.dilate((~floors).view(np.uint8), _SQUARE) > 0
+    flooded = watershed(steps, markers * slopes, mask=slopes)
+    return np.asarray(np.where(slopes, flooded, markers), np.int32)
+
+
+def _merged(
+    basins: Labels, colours: Pixels, steps: NDArray[np.uint8], outline: float, seeds: Sequence[Seed]
+) -> Labels:
+    """Give each basin's patch. The bar rises in rounds, and means are taken anew in each."""
+    here, there = side_by_side(basins)
+    strength = np.maximum(steps.flat[here], steps.flat[there])
+    ends = basins.flat[here], basins.flat[there]
+    sizes = np.bincount(basins.ravel())
+    patch = np.arange(len(sizes), dtype=np.int32)
+    near = [distances_from(seed, basins, LETTER) for seed in seeds]
+    for bar in [*np.linspace(0.3, 1, _ROUNDS), 1, 1]:
+        apart = patch[ends[0]] != patch[ends[1]]
+        ends, strength = (ends[0][apart], ends[1][apart]), strength[apart]
+        pairs, which = pairs_of(patch[ends[0]], patch[ends[1]])
+        mean = np.bincount(which, strength) / np.bincount(which)
+        area = np.bincount(patch, sizes)
+        sums = np.stack([np.bincount(patch, sizes * each) for each in colours.T], 1)
+        fills = sums / np.maximum(area, 1)[:, None]
+        # Where two colours meet with no outline, a soft step is boundary enough.
+        mean = np.clip(0.6 * contrast(*fills[pairs.T]), mean, 2.5 * mean)
+        smaller = area[pairs].min(axis=1)
+        weakness = mean / (outline + _GRAIN / np.sqrt(1 + smaller / 50))
+        weak = pairs[np.argsort(weakness, kind="stable")[: (weakness < bar).sum()]]
+        patch = _joined(weak, {_marked(each, patch, area) for each in near}, len(sizes))[patch]
+    return np.unique(patch, return_inverse=True)[1].astype(np.int32)
+
+
+def _marked(distances: dict[int, float], patch: Labels, area: NDArray[Any]) -> int:
+    """Pick the patch that a point stands for so far: a large one near it, and not a letter."""
+    if not distances:
+        return 0
+    near = patch[list(distances)]
+    worth = np.minimum(np.sqrt(area[near]), 3 * LETTER) - np.array(list(distances.values()))
+    return int(near[worth.argmax()])
+
+
+def _joined(pairs: NDArray[np.intp], marked: set[int], count: int) -> Labels:
+    """Join these pairs in order, but never two groups that each hold a marked patch."""
+    groups = DisjointSet(np.unique(pairs).tolist())
+    for one, other in pairs.tolist():
+        holders = (groups[one] in marked) + (groups[other] in marked)
+        if holders < 2 and groups.merge(one, other) and holders:
+            marked.add(groups[one])
+    roots = np.arange(count, dtype=np.int32)
+    roots[list(groups)] = [groups[each] for each in groups]
+    return roots
+
 
 _SPECK = 30
 _FAINT = 10

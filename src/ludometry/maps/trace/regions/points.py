@@ -12,7 +12,7 @@ from ludometry.files.source import Source
 from ludometry.maps.formats.draft import Draft
 from ludometry.maps.formats.lists.places import read_places
 from ludometry.maps.model import Region
-from ludometry.maps.trace.regions.sheet import Labels, Seed
+from ludometry.maps.trace.regions.segmentation import Labels, Seed
 
 
 def read_points(table: Source, size: tuple[int, ...], scale: float) -> dict[Seed, Region]:

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
+from scipy.ndimage import find_objects
+from scipy.optimize import linear_sum_assignment
 
 from ludometry.core.notices import notify
 from ludometry.core.words import listed, quoted
 from ludometry.files.images import Pixels
-from ludometry.maps.trace.regions.guessing import likely_regions
-from ludometry.maps.trace.regions.keyed import keyed_patches, match_colours
-from ludometry.maps.trace.regions.marking import marked_patches
+from ludometry.maps.trace.regions.colour_keys import keyed_patches, match_colours
+from ludometry.maps.trace.regions.patch_analysis import OPEN, Side, Survey
 from ludometry.maps.trace.regions.patches import Patches, find_patches
-from ludometry.maps.trace.regions.pieces import outline_between, with_pieces
 from ludometry.maps.trace.regions.points import claim
-from ludometry.maps.trace.regions.sheet import (
+from ludometry.maps.trace.regions.segmentation import (
     LETTER,
     Labels,
     Mask,
@@ -22,8 +23,8 @@ from ludometry.maps.trace.regions.sheet import (
     Sheet,
     contrast,
     distances_from,
+    nearest_labels,
 )
-from ludometry.maps.trace.regions.survey import Survey
 
 _SAME_COLOUR = 12
 
@@ -123,3 +124,246 @@ def _join_over_seam(labels: Labels, patches: Patches) -> None:
             owners = np.bincount(labels[rows & (facing == patch), here])
             if owners.max() > (facing == patch).sum() / 2:
                 labels[patches.labels == patch] = owners.argmax()
+
+
+def marked_patches(survey: Survey) -> list[int]:
+    """Keep the points that lie in a large fill; share out the free patches among the rest.
+
+    A point with no patch in reach has 0, unless it lies far out in the ground and so names that.
+    """
+    under = survey.patches.under(survey.seeds)
+    is_sure = (survey.is_large & ~survey.is_ground)[under]
+    chosen: list[int] = (under * is_sure).tolist()
+    unsure = np.flatnonzero(~is_sure).tolist()
+    found = _best_free([survey.seeds[at] for at in unsure], set(chosen) - {0}, survey)
+    for at, patch in zip(unsure, found, strict=True):
+        chosen[at] = patch or _open_ground(survey.seeds[at], survey)
+    return [_around(patch, chosen, survey) for patch in chosen]
+
+
+def _best_free(seeds: list[Seed], taken: set[int], survey: Survey) -> list[int]:
+    """Assign at the least cost: the distance, with a penalty for a speck or for an odd colour."""
+    patches, reach = survey.patches, max(8, survey.width / 2)
+    is_usual: Mask = np.zeros(len(patches.area), np.bool_)
+    for patch in {patches.colour[patch].tobytes(): patch for patch in taken}.values():
+        is_usual |= survey.like(patch)
+    bulk = np.minimum(np.sqrt(patches.area) / reach, 1) * np.minimum(patches.thickness / 2, 1)
+    penalty = reach * (0.7 * (1 - bulk) + 0.5 * ~is_usual)
+    is_free = (survey.is_fill | is_usual) & ~survey.is_ground & ~survey.is_stroke
+    is_free[list(taken)] = False
+    near = [distances_from(seed, patches.labels, round(reach)) for seed in seeds]
+    options = sorted({patch for each in near for patch in each if is_free[patch]})
+    costs = np.full((len(seeds), len(options) + len(seeds)), 1.5 * reach)
+    for row, distances in zip(costs, near, strict=True):
+        row[: len(options)] = [distances.get(patch, 2 * reach) for patch in options]
+        row[: len(options)] += penalty[options]
+    columns = linear_sum_assignment(costs)[1]
+    return [options[column] if column < len(options) else 0 for column in columns]
+
+
+def _open_ground(seed: Seed, survey: Survey) -> int:
+    patches = survey.patches
+    patch = int(patches.labels[seed.y, seed.x])
+    near = list(distances_from(seed, patches.labels, round(survey.width / 4)))
+    is_offshore = (survey.is_large & ~survey.is_ground)[near].any()
+    return patch if survey.is_large[patch] and not is_offshore else 0
+
+
+def _around(patch: int, chosen: list[int], survey: Survey) -> int:
+    """Step out of a disc or a box to the free fill that surrounds it."""
+    sides = survey.sides[patch]
+    if patch == OPEN or not sides:
+        return patch
+    outer = max(sides, key=lambda other: sides[other].length)
+    surrounds = sides[outer].length > 0.6 * sum(side.length for side in sides.values())
+    area = survey.patches.area
+    is_free = outer not in chosen and survey.is_fill[outer] and not survey.is_ground[outer]
+    discs = [other for other in survey.sides[outer] if len(survey.sides[other]) == 1]
+    is_sole = sum(disc in chosen for disc in discs) < 2
+    usual = survey.width**2
+    fits = area[patch] < min(area[outer], usual / 4) and area[outer] < 12 * usual
+    return outer if surrounds and is_free and is_sole and fits else patch
+
+
+_SAMPLE = 500
+
+
+def likely_regions(survey: Survey) -> Mask:
+    """Leave out the ground, frames, specks, dots, and the pieces that lettering cuts off."""
+    patches, width = survey.patches, survey.width
+    area, thickness = patches.area, patches.thickness
+    chosen = survey.is_solid & ~survey.is_ground & (area >= max(30, width**2 / 40))
+    chosen &= thickness >= max(2, width / 40)
+    is_stout = chosen & ((thickness >= width / 7) | survey.has_lettering)
+    for patch in np.flatnonzero(chosen & ~is_stout & (patches.perimeter**2 > 50 * area)).tolist():
+        chosen[patch] = (is_stout & survey.like(patch)).any()  # If not, it is a bold line.
+    chosen &= _has_a_usual_colour(chosen, survey)
+    boxes = _boxes(patches.labels * chosen[patches.labels], len(area))
+    chosen &= ~_is_frame(boxes, survey)
+    outline = outline_between(np.flatnonzero(chosen).tolist(), survey)
+    for patch in sorted(np.flatnonzero(chosen).tolist(), key=area.__getitem__):
+        chosen[patch] = not _is_part(patch, chosen, outline, survey)
+    chosen[_legends(chosen, boxes, survey)] = False
+    return np.asarray(chosen, np.bool_)
+
+
+def _has_a_usual_colour(chosen: Mask, survey: Survey) -> Mask:
+    """Where regions share their colours, a small patch of another is ink, glow or ornament."""
+    is_usual: Mask = chosen & (survey.patches.area > survey.width**2 / 2)
+    large = np.flatnonzero(is_usual)
+    colours = survey.patches.colour
+    alike = contrast(colours[chosen][:, None], colours[large[:_SAMPLE]]) < survey.tolerance
+    partners = alike.sum(axis=1) - is_usual[chosen]
+    if (partners[is_usual[chosen]] > 0).sum() < 0.7 * len(large):
+        return chosen
+    is_kin = partners > 0
+    has_the_main_colour = partners > 0.7 * len(large)
+    if has_the_main_colour.any():  # As on a white board. A strip of glow may be large, but is thin.
+        is_usual &= survey.patches.thickness > survey.width / 5
+        is_usual[chosen] &= is_kin | (survey.patches.area[chosen] > 2 * survey.width**2)
+        is_kin = has_the_main_colour | (alike[:, is_usual[large[:_SAMPLE]]].sum(axis=1) > 2)
+    is_usual[chosen] |= is_kin
+    return is_usual
+
+
+def _boxes(labels: Labels, count: int) -> Labels:
+    """Give each patch's top, left, bottom and right."""
+    boxes = np.zeros((count, 4), np.int32)
+    for patch, box in enumerate(find_objects(labels), 1):
+        if box:
+            boxes[patch] = box[0].start, box[1].start, box[0].stop, box[1].stop
+    return boxes
+
+
+def _is_frame(boxes: Labels, survey: Survey) -> Mask:
+    """Tell the bands of a frame by how long and thin they are, or by keeping to the rim."""
+    size = np.array(survey.patches.labels.shape)
+    length = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
+    is_band = survey.patches.thickness < np.minimum(survey.width / 4, length / 25)
+    rim = min(size.min() / 30, survey.width / 3)
+    on_rim = (boxes[:, 2:] < rim).any(axis=1) | (boxes[:, :2] > size - rim).any(axis=1)
+    return np.asarray(is_band | on_rim)
+
+
+def _legends(chosen: Mask, boxes: Labels, survey: Survey) -> list[int]:
+    """Find small groups of boxes that stand apart. On a board of boxes, they must be a column."""
+    patches = np.flatnonzero(chosen).tolist()
+    groups = DisjointSet(patches)
+    for patch in patches:
+        for other in survey.sides[patch]:
+            if chosen[other]:
+                groups.merge(patch, other)
+    is_box = {patch: _is_box(patch, boxes[patch], survey) for patch in patches}
+    is_boxy = sum(is_box.values()) > len(patches) / 2
+    return [
+        patch
+        for group in map(list, groups.subsets())
+        if len(group) < len(patches) / 4
+        and sum(map(is_box.__getitem__, group)) >= len(group) / 2
+        and not (is_boxy and (len(group) < 3 or np.ptp(boxes[group, 1]) > 2))
+        for patch in group
+    ]
+
+
+def _is_box(patch: int, box: Labels, survey: Survey) -> bool:
+    top, left, bottom, right = box
+    inside = survey.patches.labels[top:bottom, left:right] == patch
+    hull = cv2.contourArea(cv2.convexHull(np.argwhere(inside)))
+    return bool(hull > 0.9 * (bottom - top - 1) * (right - left - 1))
+
+
+def _is_part(patch: int, chosen: Mask, outline: float, survey: Survey) -> bool:
+    """Say whether a patch is a dot in a region, is cut off by a word, or is a small island."""
+    area = survey.patches.area[patch] / survey.width**2
+    around = sum(side.length for side in survey.sides[patch].values())
+    sides = {other: side for other, side in survey.sides[patch].items() if chosen[other]}
+    ashore = sum(side.length for side in sides.values())
+    if area < 1 / 12 and (len(sides) < 3 or ashore < around / 4):
+        return True
+    if area > 1 / 2 or not survey.has_lettering.any():
+        return False
+    is_bare_island = area < 1 / 4 and ashore < around / 2 and not survey.has_lettering[patch]
+    return is_bare_island or any(
+        survey.are_alike(patch, other)
+        and _is_word(side, outline, survey.has_lettering[patch])
+        and side.length > around / 6
+        for other, side in sides.items()
+    )
+
+
+def _is_word(side: Side, outline: float, has_a_name: bool) -> bool:
+    """Tell a word from a bold outline by its uneven gap, or by the bare patch beside it."""
+    is_uneven = side.roughness > 0.9 + outline / 8
+    return side.gap > outline + 1 and (is_uneven or not has_a_name)
+
+
+def outline_between(patches: list[int], survey: Survey) -> float:
+    """Give the usual gap around these patches."""
+    sides = [side for patch in patches for to, side in survey.sides[patch].items() if to != OPEN]
+    gaps = (
+        np.repeat([side.gap for side in sides], [side.length for side in sides]) if sides else [0]
+    )
+    return float(np.median(gaps))
+
+
+def with_pieces(labels: Labels, survey: Survey) -> Labels:
+    """Give the free patches to the regions that they belong to."""
+    patches = survey.patches.labels
+    owner = np.zeros(len(survey.is_fill), np.int32)
+    owner[patches[labels > 0]] = labels[labels > 0]
+    outline = outline_between(np.flatnonzero(owner).tolist(), survey)
+    free = survey.is_fill & ~survey.is_ground & (owner == 0)
+    free &= survey.patches.area < 2 * survey.width**2
+    for is_last in (False, False, True, True):
+        waiting = np.flatnonzero(free & (owner == 0)).tolist()
+        owner[waiting] = [_whole_of(each, owner, outline, survey, is_last) for each in waiting]
+    labels = np.where(labels > 0, labels, owner[patches])
+    for _ in range(2):
+        _add_islands(labels, owner, np.flatnonzero(free & (owner == 0)).tolist(), survey)
+    return labels
+
+
+def _whole_of(piece: int, owner: Labels, outline: float, survey: Survey, is_last: bool) -> int:
+    """Find the region that surrounds a piece, or that has its colour and is not ruled off.
+
+    In the last rounds, a piece that no word ties to a region goes to a neighbour of its colour.
+    """
+    sides = {other: side for other, side in survey.sides[piece].items() if owner[other]}
+    if not sides:
+        return 0
+    is_small = survey.patches.area[piece] < survey.width**2 / 4
+    around = sum(side.length for side in survey.sides[piece].values())
+    regions = {int(owner[other]) for other in sides}
+    if is_small and len(regions) == 1 and sum(s.length for s in sides.values()) > 0.9 * around:
+        return regions.pop()
+    alike = [other for other in sides if survey.are_alike(piece, other)]
+    if not alike:
+        return 0
+    worded = [other for other in alike if sides[other].gap > outline + 1.5]
+    if worded and survey.has_lettering.any():
+        return int(owner[max(worded, key=lambda o: sides[o].length * (sides[o].gap - outline))])
+    if is_last and (is_small or len({owner[other] for other in alike}) == 1):
+        return int(owner[max(alike, key=lambda other: sides[other].length * sides[other].gap)])
+    return 0
+
+
+def _add_islands(labels: Labels, owner: Labels, free: list[int], survey: Survey) -> None:
+    """An island goes to the nearest region, if that is close and has its colour."""
+
+    def is_at_sea(patch: int) -> bool:
+        sides = survey.sides[patch]
+        ashore = sum(side.length for other, side in sides.items() if owner[other])
+        return ashore < sum(side.length for side in sides.values()) / 3
+
+    patches = survey.patches.labels
+    places = np.flatnonzero(np.isin(patches, list(filter(is_at_sea, free))))
+    if not len(places):
+        return
+    nearest, distance = nearest_labels(patches * (owner > 0)[patches])
+    places = places[np.argsort(distance.flat[places], kind="stable")]
+    islands, firsts = np.unique(patches.flat[places], return_index=True)
+    for island, shore in zip(islands.tolist(), places[firsts].tolist(), strict=True):
+        mainland = int(nearest.flat[shore])
+        if distance.flat[shore] < 0.4 * survey.width and survey.are_alike(island, mainland):
+            owner[island] = owner[mainland]
+    labels.flat[places] = owner[patches.flat[places]]

@@ -8,14 +8,13 @@ from pydantic import Field
 from ludometry import maps
 from ludometry.core.view import as_html
 from ludometry.maps.drawing.layout import has_places, positions
-from ludometry.maps.fairness.shares import Measure
-from ludometry.maps.fairness.starts import faction_starts
+from ludometry.maps.fairness.starts import Measure, faction_starts
 from ludometry.maps.measures.comparison import Comparison, Difference
 from ludometry.maps.measures.highlights import sentences
 from ludometry.maps.measures.summary import set_aside
-from ludometry.maps.measures.traffic.wording import ticket_remarks
+from ludometry.maps.measures.tickets import ticket_remarks
 from ludometry.web.replies import maps as replies
-from ludometry.web.routes.maps.asking import SECONDS, AboutAMap, Question, board_of, findings_of
+from ludometry.web.routes.maps.requests import SECONDS, AboutAMap, Question, board_of, findings_of
 from ludometry.web.server.context import with_notices
 
 router = APIRouter()

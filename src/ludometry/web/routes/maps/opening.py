@@ -25,7 +25,7 @@ from ludometry.maps.formats.boards import BUILT_IN, built_in
 from ludometry.maps.formats.games.conquest import namesakes
 from ludometry.maps.formats.games.writing import companions_of, game_of
 from ludometry.web.replies import maps as replies
-from ludometry.web.routes.maps.asking import document_of, findings_of
+from ludometry.web.routes.maps.requests import document_of, findings_of
 from ludometry.web.server.context import source_of, with_notices
 from ludometry.web.server.problems import Refusal
 

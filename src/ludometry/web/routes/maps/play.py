@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from ludometry import maps
 from ludometry.core.view import as_html
 from ludometry.web.replies import play as replies
-from ludometry.web.routes.maps.asking import AboutAMap
+from ludometry.web.routes.maps.requests import AboutAMap
 from ludometry.web.server.context import with_notices
 
 if TYPE_CHECKING:

@@ -15,16 +15,15 @@ from ludometry.errors import LudometryError
 from ludometry.files.archives import zipped
 from ludometry.files.source import Source
 from ludometry.maps.drawing.overlays import starts_picture
-from ludometry.maps.fairness.shares import Measure
-from ludometry.maps.fairness.starts import faction_starts
+from ludometry.maps.fairness.starts import Measure, faction_starts
 from ludometry.maps.formats import WRITERS
 from ludometry.maps.formats.games.conquest import with_lines_renamed
 from ludometry.maps.formats.games.writing import as_stem, dot_map, game_of, game_xml
 from ludometry.maps.measures.report import Panel, Section, report_page
 from ludometry.maps.model import Finding, FormerNames
 from ludometry.web.replies import maps as replies
-from ludometry.web.routes.maps.asking import SECONDS, Question
 from ludometry.web.routes.maps.play import PlaytestSettings
+from ludometry.web.routes.maps.requests import SECONDS, Question
 from ludometry.web.server.downloads import download, giving_files
 from ludometry.web.server.problems import worded_notices
 

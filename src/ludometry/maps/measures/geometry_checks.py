@@ -1,23 +1,101 @@
-"""Borders so long that one end was probably mistyped.
+"""The checks of how a map is drawn: outlines that disagree with the borders, and long borders."""
 
-Length alone proves little: maps have sea routes, ferries, insets and edges that wrap. A border is
-reported only if it is long, cuts across others, joins parts that are otherwise far apart, and
-has none of those excuses.
-"""
-
-from collections.abc import Iterator
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import combinations, islice
 from operator import itemgetter
 
 import numpy as np
 from scipy.spatial import KDTree
+from shapely.geometry.base import BaseGeometry
 
-from ludometry.core.words import name_key
-from ludometry.maps.geometry import area_of, crossings
-from ludometry.maps.measures.checks.findings import about
-from ludometry.maps.model import Finding, Map
+from ludometry.core.words import listed, name_key
+from ludometry.maps.geometry import Contacts, area_of, areas_of, crossings, usual_gap, usual_width
+from ludometry.maps.model import Finding, Map, Severity
 from ludometry.maps.network import Floats, Network, Pair, Places
+
+
+def about(board: Map, kind: str, severity: Severity, message: str, *regions: str) -> Finding:
+    """Make a finding that points to the line of its first region."""
+    return Finding(kind, severity, regions, message, line=board.file_lines.regions.get(regions[0]))
+
+
+_POINT = 0.015  # Of a usual region's width: corners this close look like one point.
+_HABIT = 4  # So many corners of one sort are the map's style, and its players will know the rule.
+_MOST_EXAMINED = 500
+_MOST_FOURS_EACH = 5  # More, for each region, means that the outlines lie in a heap.
+
+Corner = list[Pair]
+"""The two pairs of regions that face each other across a point."""
+
+
+def shape_faults(board: Map) -> Iterator[Finding]:
+    if not any(region.shape for region in board.regions):
+        return
+    areas = areas_of(board.regions)
+    contacts = Contacts(areas, 1.2 * usual_gap(areas, board.pairs))
+    shut = {place for place, region in enumerate(board.regions) if region.impassable}
+    walls = set(board.walls)
+    unlinked = [
+        (one, other)
+        for one, other in contacts.pairs
+        if other not in board.adjacent[one]
+        and shut.isdisjoint((one, other))
+        and (one, other) not in walls
+    ]
+    for one, other in contacts.side_by_side(unlinked):
+        names = board.names[one], board.names[other]
+        message = f"{listed(names)} touch, but have no border."
+        yield about(board, "touching_without_border", "warning", message, *names)
+    if contacts.gap < (point := _POINT * usual_width(areas)):
+        contacts = Contacts(areas, point)
+    for corner in _odd_corners(board, areas, contacts, shut):
+        yield _about_corner(board, corner)
+
+
+def _odd_corners(
+    board: Map, areas: Sequence[BaseGeometry], contacts: Contacts, shut: set[int]
+) -> Iterator[Corner]:
+    """Find the points where four regions meet, but for those of the sort that is the map's habit.
+
+    A corner's sort is the number of borders among its regions: 4, and one for each diagonal.
+    """
+    by_sort = defaultdict(list)
+    for four in islice(contacts.fours(), _MOST_FOURS_EACH * len(areas)):
+        borders = sum(other in board.adjacent[one] for one, other in combinations(four, 2))
+        if borders >= 4 and shut.isdisjoint(four):
+            by_sort[borders].append(four)
+    has_habit = False
+    for fours in sorted(by_sort.values(), key=len, reverse=True):
+        corners = filter(None, map(contacts.diagonals, fours[:_MOST_EXAMINED]))
+        first = list(islice(corners, _HABIT))
+        if not has_habit and (len(first) == _HABIT or _is_small_grid(first, areas)):
+            has_habit = True
+        else:
+            yield from (*first, *corners)
+
+
+def _is_small_grid(corners: Sequence[Corner], areas: Sequence[BaseGeometry]) -> bool:
+    sizes = [areas[place].area for corner in corners for pair in corner for place in pair]
+    return len(corners) > 1 and math.isclose(min(sizes), max(sizes), rel_tol=0.05)
+
+
+def _about_corner(board: Map, corner: Corner) -> Finding:
+    def facing(pair: Pair) -> str:
+        one, other = pair
+        verb = "borders" if other in board.adjacent[one] else "does not border"
+        return f"{board.names[one]} {verb} {board.names[other]}"
+
+    names = [board.names[place] for place in sorted((*corner[0], *corner[1]))]
+    message = (
+        f"{listed(names)} meet at a point, so players cannot see that {facing(corner[0])} and "
+        f"{facing(corner[1])}. Draw the corners apart."
+    )
+    return about(board, "four_corners", "warning", message, *names)
+
 
 _LEAST_RATIO = 2  # Of a border's length to the usual length at its ends.
 _LONG_SORT = 1.5  # Of a route type's usual length to the whole map's.
@@ -29,12 +107,18 @@ _LINKS_TO_INSETS = 4  # With so many side by side, the map has other long border
 _SOME_EVIDENCE = 0.85
 _STRONG_EVIDENCE = 1.8
 _WRAPPING_DRIFT = 0.33  # Of the other of the two.
-_MOST_EXAMINED = 100
+_MOST_LONG_BORDERS = 100
 _NEAREST = 12
 _LETTERS_COMPARED = 80
 
 
 def long_borders(board: Map, network: Network) -> Iterator[Finding]:
+    """Find borders so long that one end was probably mistyped.
+
+    Length alone proves little: maps have sea routes, ferries, insets and edges that wrap. A border
+    is reported only if it is long, cuts across others, joins parts that are otherwise far apart,
+    and has none of those excuses.
+    """
     if not (board.borders and any(region.position for region in board.regions)):
         return
     plan = _Plan(board, network)
@@ -43,7 +127,7 @@ def long_borders(board: Map, network: Network) -> Iterator[Finding]:
         return
     suspects = [
         pair
-        for pair in sorted(ratios, key=ratios.__getitem__, reverse=True)[:_MOST_EXAMINED]
+        for pair in sorted(ratios, key=ratios.__getitem__, reverse=True)[:_MOST_LONG_BORDERS]
         if not plan.wraps(pair) and not plan.outlines_meet(pair)
     ]
     alone = [pair for pair in suspects if not plan.has_company(pair, suspects)]

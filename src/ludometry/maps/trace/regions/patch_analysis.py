@@ -11,7 +11,7 @@ from scipy.ndimage import find_objects
 from scipy.spatial import KDTree
 
 from ludometry.maps.trace.regions.patches import Patches
-from ludometry.maps.trace.regions.sheet import (
+from ludometry.maps.trace.regions.segmentation import (
     Mask,
     Seed,
     contrast,

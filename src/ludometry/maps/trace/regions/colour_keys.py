@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
+from ludometry.maps.trace.regions.patch_analysis import Survey
 from ludometry.maps.trace.regions.patches import Patches, packed
-from ludometry.maps.trace.regions.sheet import Labels, Mask, Seed, distances_from
-from ludometry.maps.trace.regions.survey import Survey
+from ludometry.maps.trace.regions.segmentation import Labels, Mask, Seed, distances_from
 
 _FEWEST_COLOURS = 12
 _LEAST_AREA = 12

@@ -1,15 +1,19 @@
-"""Which regions face each other across no more than an outline."""
+"""Which traced regions have a border: across an outline, across open water, or only perhaps."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import cv2
+import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
+from scipy.cluster.hierarchy import DisjointSet
 from scipy.ndimage import distance_transform_edt
 
+from ludometry.core.words import counted
 from ludometry.files.images import Pixels
 from ludometry.maps.network import Floats, Pair
-from ludometry.maps.trace.regions.sheet import Labels, Mask, Sheet, side_by_side
+from ludometry.maps.trace.regions.segmentation import Labels, Mask, Sheet, side_by_side
 
 _SHORTEST_BORDER = 3
 
@@ -132,3 +136,100 @@ def _is_inked(sheet: Sheet, starts: Labels, ends: Labels, is_ink: Mask) -> Mask:
     rows, columns = np.moveaxis(np.rint(starts + shares * (ends - starts)).astype(int), 1, 0)
     colours = sheet.pixels[rows, columns % sheet.labels.shape[1]]
     return np.asarray(is_ink[_shades(colours)].mean(axis=0) > 0.8)
+
+
+# Widths of water, as shares of a usual region's width.
+_CRACK = 0.15
+_CHANNEL = 0.4
+_STRAIT = 0.8
+
+
+def over_water(sheet: Sheet, contacts: Contacts, linked: set[Pair]) -> tuple[set[Pair], set[Pair]]:
+    """Give the borders across channels, and the sea routes that are guessed. An SVG has none."""
+    if not sheet.is_drawn:
+        return set(), set()
+    channels = _channels(sheet, contacts, linked)
+    return channels, _straits(sheet, contacts, linked) - channels
+
+
+def _channels(sheet: Sheet, contacts: Contacts, linked: Collection[Pair]) -> set[Pair]:
+    """Find regions of separate lands that run side by side, as continents drawn apart do.
+
+    If routes join those lands elsewhere, the channel must be narrower, and twice as long as wide.
+    """
+    land, piece = (_pieces(_graph(sheet, pairs)) for pairs in (contacts.borders, linked))
+
+    def is_channel(one: int, other: int) -> bool:
+        gap, stretch = contacts.gaps[one, other], contacts.stretches[one, other]
+        if piece[one] != piece[other]:
+            return gap <= _CHANNEL * sheet.width and stretch >= max(gap, sheet.width / 8)
+        is_narrow = land[one] != land[other] and gap <= _CRACK * sheet.width
+        return is_narrow and stretch >= max(2 * gap, sheet.width / 3)
+
+    return {pair for pair in contacts.gaps if pair not in linked and is_channel(*pair)}
+
+
+def _straits(sheet: Sheet, contacts: Contacts, linked: Collection[Pair]) -> set[Pair]:
+    """Bridge separate pieces, the narrowest water first, unless a way of two moves is there.
+
+    A board that needs several such bridges draws no routes, so mere cracks in it are crossed too.
+    """
+    graph = _graph(sheet, linked)
+    piece = _pieces(graph)
+    gaps = {pair: gap / sheet.width for pair, gap in contacts.gaps.items() if pair not in linked}
+    straits = set()
+    for one, other in sorted(gaps, key=gaps.__getitem__):
+        is_served = graph[one].keys() & graph[other].keys()
+        if piece[one] != piece[other] and gaps[one, other] <= _STRAIT and not is_served:
+            graph.add_edge(one, other)
+            straits.add((one, other))
+    if len(straits) > 3:
+        straits |= {
+            pair
+            for pair, gap in gaps.items()
+            if gap <= _CRACK
+            and contacts.stretches[pair] > 2
+            and not _is_diagonal(pair, contacts, graph)
+        }
+    return straits
+
+
+def _is_diagonal(pair: Pair, contacts: Contacts, graph: nx.Graph) -> bool:
+    return pair in contacts.corners and len(graph[pair[0]].keys() & graph[pair[1]].keys()) > 1
+
+
+def _graph(sheet: Sheet, linked: Collection[Pair]) -> nx.Graph:
+    graph = nx.empty_graph(range(1, len(sheet.names) + 1))
+    graph.add_edges_from(linked)
+    return graph
+
+
+def _pieces(graph: nx.Graph) -> dict[int, int]:
+    return {each: at for at, piece in enumerate(nx.connected_components(graph)) for each in piece}
+
+
+def suggest(
+    contacts: Contacts, linked: Collection[Pair], scale: float, *, reach: float
+) -> Iterator[tuple[Pair, str]]:
+    """List corners, near misses, and the shortest crossings that would join the map's pieces.
+
+    The crossings are those of Kruskal's spanning tree. The narrowest gaps come first. Any water
+    up to `reach` wide may hide a route.
+    """
+    pieces = DisjointSet(region for pair in (*contacts.gaps, *linked) for region in pair)
+    for pair in linked:
+        pieces.merge(*pair)
+    near = 3 * contacts.outline + max(contacts.nearest.shape) / 100
+    for pair, gap in sorted(contacts.gaps.items(), key=lambda item: item[1]):
+        if pair in linked:
+            continue
+        joins = pieces.merge(*pair)
+        apart = counted(round(gap / scale), "pixel")
+        if pair in contacts.corners:
+            yield pair, "they meet only at a corner"
+        elif joins:
+            yield pair, f"likely sea route: the shortest way to a part that is cut off, {apart}"
+        elif gap <= near:
+            yield pair, f"near miss: {apart} apart"
+        elif gap <= reach:
+            yield pair, f"possible sea route: {apart} apart"

@@ -1,4 +1,4 @@
-"""The figures of each border. A map may have a million, so they are kept as columns."""
+"""What crosses each border. A map may have a million, so their figures are kept as columns."""
 
 import math
 from collections.abc import Iterator

@@ -1,1 +1,0 @@
-"""The second step of tracing: which regions are joined."""
