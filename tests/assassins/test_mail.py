@@ -17,7 +17,7 @@ from umpiring import first_pair, hunts
 from ludometry import InputError
 from ludometry.assassins import new_game, read_roster
 from ludometry.assassins.game.notify.briefings import live_briefings
-from ludometry.assassins.game.notify.mail import connection, mailing, pace
+from ludometry.assassins.game.notify.mail import connection, delivery, mailing
 from ludometry.core.notices import Listener, listening
 
 NAMES = [*AWKWARD_NAMES[:-1], "Doe, Jo", "=?utf-8?q?x?="]
@@ -31,7 +31,7 @@ class Clock:
     """Stands in for the time of a run's waits, so that they are counted and take none."""
 
     def __init__(self):
-        self.slept, self._start = 0.0, pace.time.monotonic()
+        self.slept, self._start = 0.0, delivery.time.monotonic()
 
     def monotonic(self):
         return self._start + self.slept
@@ -42,7 +42,7 @@ class Clock:
 
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):
-    monkeypatch.setattr(pace, "time", clock := Clock())
+    monkeypatch.setattr(delivery, "time", clock := Clock())
     monkeypatch.setattr(mailing, "time", clock)
     return clock
 

@@ -37,7 +37,7 @@ class Bulletin:
     text: str
 
 
-class Newsdesk:
+class BulletinWriter:
     """What concerns everyone is read once, since a game may have thousands of players."""
 
     def __init__(self, store: Store, now: datetime) -> None:

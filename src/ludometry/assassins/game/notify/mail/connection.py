@@ -1,4 +1,4 @@
-"""One conversation with a mail server. Whatever goes wrong is raised as a Setback."""
+"""One conversation with a mail server. Whatever goes wrong is raised as a SendError."""
 
 import re
 import smtplib
@@ -12,16 +12,16 @@ from ludometry.assassins.game.notify.mail.addresses import ascii_domain
 from ludometry.assassins.game.notify.mail.letters import Envelope
 from ludometry.assassins.game.notify.mail.login import log_in
 from ludometry.assassins.game.notify.mail.server import MailServer
-from ludometry.assassins.game.notify.mail.setbacks import (
+from ludometry.assassins.game.notify.mail.smtp_errors import (
     ASK,
     CHECK_SENDER,
     TRY_LATER,
-    Blame,
+    AtFault,
     Fix,
-    Setback,
+    SendError,
     refusal_of_all,
     refusal_of_letter,
-    spoken,
+    reply_text,
 )
 
 REPLY_SECONDS = 30.0
@@ -85,7 +85,7 @@ class Connection:
         try:
             self._name_sender(envelope)
             self._hand_over(envelope)
-        except Setback:
+        except SendError:
             self._reset()
             raise
 
@@ -104,7 +104,7 @@ class Connection:
             self._greet()
             if server.user or server.token:
                 log_in(self._smtp, server, server.user or self._sender.addr_spec)
-        except Setback:
+        except SendError:
             self.close()
             raise
         except OSError as error:
@@ -118,10 +118,10 @@ class Connection:
             self._smtp.sock = socket.create_connection(address, _CONNECT_SECONDS)
         except (socket.gaierror, ValueError):
             reason = "no server of that name was found"
-            raise Setback(reason, Blame.EVERYONE, _CHECK_HOST, self._has_worked) from None
+            raise SendError(reason, AtFault.EVERYONE, _CHECK_HOST, self._has_worked) from None
         except OSError as error:
             reason = f"there is no answer ({error.strerror or error})"
-            raise Setback(reason, Blame.EVERYONE, _CHECK_PORT, self._has_worked) from None
+            raise SendError(reason, AtFault.EVERYONE, _CHECK_PORT, self._has_worked) from None
 
     def _greet(self) -> None:
         security = self._server.security
@@ -132,12 +132,12 @@ class Connection:
             self._encrypt()
         code, text = self._smtp.getreply()
         if code < 0:
-            raise Setback("what answers there is no SMTP server", Blame.EVERYONE, _CHECK_TLS)
+            raise SendError("what answers there is no SMTP server", AtFault.EVERYONE, _CHECK_TLS)
         self._require((code, text), ASK)
         self._hello()
         if security == "starttls" or (security == "auto" and self._needs_encryption()):
             if not self._smtp.has_extn("starttls"):
-                raise Setback("the server does not offer STARTTLS", Blame.EVERYONE, _CHECK_TLS)
+                raise SendError("the server does not offer STARTTLS", AtFault.EVERYONE, _CHECK_TLS)
             self._require(self._say("STARTTLS"), _CHECK_TLS)
             self._encrypt()
             self._hello()
@@ -166,32 +166,34 @@ class Connection:
                     return
         self._require((code, text), ASK)
 
-    def _broken_opening(self, error: OSError) -> Setback:
+    def _broken_opening(self, error: OSError) -> SendError:
         if isinstance(error, ssl.SSLCertVerificationError):
             reason = f"the server's certificate is not trusted ({error.verify_message.rstrip('.')})"
-            return Setback(reason, Blame.EVERYONE, _CHECK_CERTIFICATE)
+            return SendError(reason, AtFault.EVERYONE, _CHECK_CERTIFICATE)
         if isinstance(error, ssl.SSLError) and not isinstance(error, ssl.SSLEOFError):
             reason = f"TLS could not be started ({error.reason})"
-            return Setback(reason, Blame.EVERYONE, _CHECK_TLS, self._has_worked)
+            return SendError(reason, AtFault.EVERYONE, _CHECK_TLS, self._has_worked)
         fix = TRY_LATER if self._has_worked else _CHECK_TLS
-        return Setback(_lost(error), Blame.EVERYONE, fix, self._has_worked or not _is_late(error))
+        return SendError(
+            _lost(error), AtFault.EVERYONE, fix, self._has_worked or not _is_late(error)
+        )
 
     def _require(self, reply: tuple[int, bytes], fix: Fix) -> None:
         if not _is_success(reply[0]):
-            raise refusal_of_all(spoken(*reply), fix)
+            raise refusal_of_all(reply_text(*reply), fix)
 
     def _name_sender(self, envelope: Envelope) -> None:
         options = ""
         if not (envelope.sender + envelope.recipient).isascii():
             if not self._smtp.has_extn("smtputf8"):
                 reason = "the server lacks SMTPUTF8, so it takes only ASCII before an address's @"
-                blame = Blame.RECIPIENT if envelope.sender.isascii() else Blame.EVERYONE
-                raise Setback(reason, blame, CHECK_SENDER)
+                at_fault = AtFault.RECIPIENT if envelope.sender.isascii() else AtFault.EVERYONE
+                raise SendError(reason, at_fault, CHECK_SENDER)
             options = " SMTPUTF8 BODY=8BITMIME" if self._smtp.has_extn("8bitmime") else " SMTPUTF8"
         try:
             self._require(self._say(f"MAIL FROM:<{envelope.sender}>{options}"), CHECK_SENDER)
         except OSError as error:
-            raise Setback(_lost(error), Blame.EVERYONE, TRY_LATER, is_temporary=True) from None
+            raise SendError(_lost(error), AtFault.EVERYONE, TRY_LATER, is_temporary=True) from None
 
     def _hand_over(self, envelope: Envelope) -> None:
         is_whole = False
@@ -205,11 +207,15 @@ class Connection:
                 self._allow(_ACCEPT_SECONDS)
                 code, text = self._smtp.getreply()
         except OSError as error:
-            raise Setback(
-                _lost(error), Blame.SERVER, TRY_LATER, is_temporary=True, may_have_arrived=is_whole
+            raise SendError(
+                _lost(error),
+                AtFault.SERVER,
+                TRY_LATER,
+                is_temporary=True,
+                may_have_arrived=is_whole,
             ) from None
         if not (is_whole and _is_success(code)):
-            raise refusal_of_letter(spoken(code, text))
+            raise refusal_of_letter(reply_text(code, text))
 
     def _reset(self) -> None:
         """Make ready for the next letter, or else hang up."""

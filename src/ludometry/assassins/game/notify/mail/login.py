@@ -8,11 +8,17 @@ from base64 import b64decode, b64encode
 from collections.abc import Iterable
 
 from ludometry.assassins.game.notify.mail.server import MailServer
-from ludometry.assassins.game.notify.mail.setbacks import TRY_LATER, Blame, Fix, Setback, spoken
+from ludometry.assassins.game.notify.mail.smtp_errors import (
+    TRY_LATER,
+    AtFault,
+    Fix,
+    SendError,
+    reply_text,
+)
 
 _LOGGED_IN, _GO_ON = 235, 334
 _LONGEST_COMMAND = 510
-_TELLING_LENGTH = 5  # So many letters in a row count as a part of a secret.
+_REVEALING_LENGTH = 5  # So many letters in a row count as a part of a secret.
 _CHECK_PASSWORD = Fix(
     "Check the user and the password. Gmail needs an app password, and Microsoft a token.",
     "mail_login",
@@ -40,14 +46,14 @@ def log_in(smtp: smtplib.SMTP, server: MailServer, user: str) -> None:
     """Try each mechanism that both sides know, and raise the first refusal if none succeeds."""
     offered = smtp.esmtp_features.get("auth", "").upper().split()
     if not offered:
-        raise Setback("the server offers no login", Blame.EVERYONE, _NO_LOGIN)
+        raise SendError("the server offers no login", AtFault.EVERYONE, _NO_LOGIN)
     known = ["XOAUTH2"] if server.token else ["CRAM-MD5", "PLAIN", "LOGIN"]
     fix = _CHECK_TOKEN if server.token else _CHECK_PASSWORD
     try:
         secret = server.token.strip().removeprefix("Bearer ") or server.password
         login = _Login(smtp, _as_bytes(user), _as_bytes(secret))
     except UnicodeError:
-        raise Setback("the login holds a broken character", Blame.EVERYONE, fix) from None
+        raise SendError("the login holds a broken character", AtFault.EVERYONE, fix) from None
     refusals: list[str] = []
     for mechanism in (each for each in known if each in offered):
         try:
@@ -59,15 +65,15 @@ def log_in(smtp: smtplib.SMTP, server: MailServer, user: str) -> None:
         if code == _LOGGED_IN:
             return
         if reply.startswith("4") and not refusals:
-            raise Setback(reply, Blame.EVERYONE, TRY_LATER, is_temporary=True)
+            raise SendError(reply, AtFault.EVERYONE, TRY_LATER, is_temporary=True)
         refusals.append(reply)
     if refusals:
         fix = next((own for why, own in _SWITCHED_OFF.items() if why in refusals[0].lower()), fix)
-        raise Setback(f"the login was refused with {refusals[0]}", Blame.EVERYONE, fix)
+        raise SendError(f"the login was refused with {refusals[0]}", AtFault.EVERYONE, fix)
     wanted = "a token" if server.token else "a password"
     other = Fix(f"It does not take {wanted}.", fix.code, fix.field)
     ways = re.sub(r"[^\w -]", "", " ".join(offered))
-    raise Setback(f"the server offers only these logins: {ways}", Blame.EVERYONE, other)
+    raise SendError(f"the server offers only these logins: {ways}", AtFault.EVERYONE, other)
 
 
 def _as_bytes(text: str) -> bytes:
@@ -98,7 +104,7 @@ class _Login:
                 code, text = self._smtp.docmd("AUTH", mechanism)
                 if code == _GO_ON:
                     code, text = self._answer(self._digest(text))
-        return code, spoken(code, _masked(text.decode(errors="replace"), self._said).encode())
+        return code, reply_text(code, _masked(text.decode(errors="replace"), self._said).encode())
 
     def _open(self, mechanism: str, answer: bytes) -> tuple[int, bytes]:
         """Send the first answer with the command, if it fits there."""
@@ -130,10 +136,10 @@ def _masked(reply: str, secrets: Iterable[str]) -> str:
     'Bad login *** ***'
     """
     parts = {
-        word[at : at + _TELLING_LENGTH]
+        word[at : at + _REVEALING_LENGTH]
         for secret in secrets
         for word in secret.split()
-        for at in range(max(len(word) - _TELLING_LENGTH, 0) + 1)
+        for at in range(max(len(word) - _REVEALING_LENGTH, 0) + 1)
     }
     return " ".join(
         "***" if any(part in word for part in parts) else word for word in reply.split()

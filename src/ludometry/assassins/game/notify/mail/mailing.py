@@ -6,24 +6,60 @@ resumes where it ended.
 
 import math
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
 from ludometry.assassins.game.notify.mail.connection import REPLY_SECONDS, Connection
+from ludometry.assassins.game.notify.mail.delivery import Backoff, Delivery
 from ludometry.assassins.game.notify.mail.letters import Letter, note_as_sent, pending
-from ludometry.assassins.game.notify.mail.lock import only_run
-from ludometry.assassins.game.notify.mail.pace import Pace
-from ludometry.assassins.game.notify.mail.run import Run
 from ludometry.assassins.game.notify.mail.server import MailServer, check_settings, sender_of
-from ludometry.assassins.game.notify.mail.setbacks import Setback
+from ludometry.assassins.game.notify.mail.smtp_errors import SendError
 from ludometry.assassins.game.storage.file import snapshot, transaction
 from ludometry.core.budget import check_budget
 from ludometry.core.data import key
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted, listed
 from ludometry.errors import InputError
+
+_LOCK = "mail run", "process"
+
+
+def _process_id(pid: int | None = None) -> str | None:
+    """Tell a live process from any other that has had its number. The default is this one."""
+    import psutil
+
+    try:
+        process = psutil.Process(pid)
+        has_ended = process.status() == psutil.STATUS_ZOMBIE
+        return None if has_ended else f"{process.pid} {process.create_time()}"
+    except psutil.Error:
+        return None
+
+
+def _is_running(noted: str) -> bool:
+    pid = noted.partition(" ")[0]
+    return pid.isdecimal() and _process_id(int(pid)) == noted
+
+
+@contextmanager
+def _mail_lock(path: Path) -> Iterator[None]:
+    """The game notes which process is mailing, so one that was killed blocks nothing."""
+    with transaction(path, writing=True) as store:
+        if _is_running(store.note(*_LOCK) or ""):
+            raise InputError(
+                "this game's mail is being sent already. Try again when that run has ended.",
+                code="mail_stopped",
+            )
+        store.set_note(*_LOCK, _process_id() or "")
+    try:
+        yield
+    finally:
+        with transaction(path, writing=True) as store:
+            store.set_note(*_LOCK, "")
+
 
 _REFUSED = "mail refused"
 _MOST_NAMED = 20
@@ -95,7 +131,7 @@ def send_mail(
         with snapshot(path) as store:
             letters, unreachable = pending(store, now)
         return Mailing(tuple(letters), True, tuple(unreachable))
-    with only_run(path):
+    with _mail_lock(path):
         return _send(path, server, now, end)
 
 
@@ -114,39 +150,41 @@ def _send(path: Path, server: MailServer, now: datetime, end: float) -> Mailing:
     sender = sender_of(server)
     check_settings(server)
     with closing(Connection(server, sender, end + REPLY_SECONDS)) as connection:
-        run = Run(letters, sender, connection, Pace(end), refused_before)
-        run.deliver(on_sent)
-    if run.failure:
-        raise _failure(server, run, run.failure)
+        delivery = Delivery(letters, sender, connection, Backoff(end), refused_before)
+        delivery.deliver(on_sent)
+    if delivery.failure:
+        raise _failure(server, delivery, delivery.failure)
     with transaction(path, writing=True) as store:
-        for letter in run.refused:
+        for letter in delivery.refused:
             store.set_note(_REFUSED, str(letter.player), "yes")
     return Mailing(
-        tuple(run.sent),
+        tuple(delivery.sent),
         is_dry_run=False,
         without_address=tuple(unreachable),
-        refused=tuple(letter.address for letter in run.refused),
-        refusals=_unsent(run, run.refused),
-        left=_unsent(run, run.left),
+        refused=tuple(letter.address for letter in delivery.refused),
+        refusals=_unsent(delivery, delivery.refused),
+        left=_unsent(delivery, delivery.left),
     )
 
 
-def _unsent(run: Run, letters: list[Letter]) -> tuple[Unsent, ...]:
-    reasons = {letter: setback.reason for letter, setback in run.setbacks.items()}
+def _unsent(delivery: Delivery, letters: list[Letter]) -> tuple[Unsent, ...]:
+    reasons = {letter: error.reason for letter, error in delivery.errors.items()}
     return tuple(Unsent(each.name, each.address, reasons.get(each, "")) for each in letters)
 
 
-def _failure(server: MailServer, run: Run, cause: Setback) -> InputError:
-    unsent = _unsent(run, sorted(run.refused + run.left, key=lambda letter: letter.player))
-    total = counted(len(run.sent) + len(unsent), "message")
+def _failure(server: MailServer, delivery: Delivery, cause: SendError) -> InputError:
+    unsent = _unsent(
+        delivery, sorted(delivery.refused + delivery.left, key=lambda letter: letter.player)
+    )
+    total = counted(len(delivery.sent) + len(unsent), "message")
     sentences = [
-        f"mail through {server.host}:{server.port} failed after {len(run.sent):,} of {total}: "
+        f"mail through {server.host}:{server.port} failed after {len(delivery.sent):,} of {total}: "
         f"{cause.reason.rstrip('.')}.",
         f"Left for the next run: {_names(unsent)}.",
     ]
-    apart = [each for each in run.refused if run.setbacks[each].fix != cause.fix]
+    apart = [each for each in delivery.refused if delivery.errors[each].fix != cause.fix]
     if apart:
-        reasons = (f"{each.name or each.to} ({each.reason})" for each in _unsent(run, apart))
+        reasons = (f"{each.name or each.to} ({each.reason})" for each in _unsent(delivery, apart))
         sentences.append(f"The server also refused {listed(reasons, most=3)}.")
     sentences.append(cause.fix.text)
     return InputError(" ".join(sentences), code=cause.fix.code, field=cause.fix.field)

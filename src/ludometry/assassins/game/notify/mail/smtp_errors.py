@@ -33,7 +33,7 @@ _LOG_IN = Fix("Log in as a user who may send mail through this server.", "mail_l
 _ENCRYPT = Fix("Choose STARTTLS as the security.", "mail_connection", "security")
 
 
-class Blame(Enum):
+class AtFault(Enum):
     RECIPIENT = auto()
     """This address is at fault, and the server is sound."""
     UNCLEAR = auto()
@@ -45,9 +45,9 @@ class Blame(Enum):
 
 
 @dataclass(eq=False)
-class Setback(Exception):
+class SendError(Exception):
     reason: str
-    blame: Blame
+    at_fault: AtFault
     fix: Fix = ASK
     is_temporary: bool = False
     may_have_arrived: bool = False
@@ -89,7 +89,7 @@ _BAD_SENDER = _words(r"^\d{3} 5\.1\.[78]\b|\bsender\b|\bfrom address|send ?as ?d
 _SETTINGS = ((_NEEDS_TLS, _ENCRYPT), (_NEEDS_LOGIN, _LOG_IN), (_BAD_SENDER, CHECK_SENDER))
 
 
-def spoken(code: int, text: bytes) -> str:
+def reply_text(code: int, text: bytes) -> str:
     """Put a server's reply on one line of harmless text."""
     words = tidy(text.decode(errors="replace"))
     if status := re.match(r"[245]\.\d+\.\d+ ", words):  # It is repeated on each line.
@@ -106,32 +106,32 @@ def _without_addresses(reply: str) -> str:
     return re.sub(r"\S+@\S+", "", reply)
 
 
-def refusal_of_all(reply: str, usual_fix: Fix) -> Setback:
+def refusal_of_all(reply: str, usual_fix: Fix) -> SendError:
     """Read a refusal that came before any recipient was named."""
     words = _without_addresses(reply)
     if fix := _known_fix(words, _STOPS_EVERYONE):
-        return Setback(reply, Blame.EVERYONE, fix)
+        return SendError(reply, AtFault.EVERYONE, fix)
     if reply.startswith("4") or _TOO_FAST.search(words):
-        return Setback(reply, Blame.EVERYONE, TRY_LATER, is_temporary=reply.startswith("4"))
-    return Setback(reply, Blame.EVERYONE, _known_fix(words) or usual_fix)
+        return SendError(reply, AtFault.EVERYONE, TRY_LATER, is_temporary=reply.startswith("4"))
+    return SendError(reply, AtFault.EVERYONE, _known_fix(words) or usual_fix)
 
 
-def refusal_of_letter(reply: str) -> Setback:
+def refusal_of_letter(reply: str) -> SendError:
     """Read a refusal of a recipient, or of the message itself.
 
-    >>> refusal_of_letter("550 5.1.1 <relay@example.org>: User unknown").blame.name
+    >>> refusal_of_letter("550 5.1.1 <relay@example.org>: User unknown").at_fault.name
     'RECIPIENT'
-    >>> refusal_of_letter("554 5.7.1 <jo@example.org>: Relay access denied").blame.name
+    >>> refusal_of_letter("554 5.7.1 <jo@example.org>: Relay access denied").at_fault.name
     'SERVER'
     """
     words, is_temporary = _without_addresses(reply), reply.startswith("4")
     if fix := _known_fix(words, _STOPS_EVERYONE):
-        return Setback(reply, Blame.EVERYONE, fix)
+        return SendError(reply, AtFault.EVERYONE, fix)
     if reply.startswith(str(_CLOSING)) or _TOO_FAST.search(words):
-        return Setback(reply, Blame.SERVER, TRY_LATER, is_temporary)
+        return SendError(reply, AtFault.SERVER, TRY_LATER, is_temporary)
     if _BAD_RECIPIENT.search(words):  # Even a full mailbox will not be emptied while we wait.
-        return Setback(reply, Blame.RECIPIENT)
+        return SendError(reply, AtFault.RECIPIENT)
     if is_temporary:
-        return Setback(reply, Blame.UNCLEAR, _known_fix(words) or TRY_LATER, is_temporary)
+        return SendError(reply, AtFault.UNCLEAR, _known_fix(words) or TRY_LATER, is_temporary)
     fix = _known_fix(words)
-    return Setback(reply, Blame.SERVER if fix else Blame.UNCLEAR, fix or ASK)
+    return SendError(reply, AtFault.SERVER if fix else AtFault.UNCLEAR, fix or ASK)
