@@ -8,7 +8,7 @@ from ludometry import InputError
 from ludometry.core.notices import Listener, listening
 from ludometry.maps import Border, check, read_map, write_map
 from ludometry.maps.formats import BUILT_IN, WRITERS, native
-from ludometry.maps.formats.native_borders import split_off
+from ludometry.maps.formats.native import split_off
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import chain, compress, filterfalse, repeat
@@ -11,7 +11,16 @@ from typing import Any, Literal, NamedTuple
 
 from ludometry.core import limits
 from ludometry.core.view import Block, Result
-from ludometry.core.words import counted, did_you_mean, listed, name_key, plain_number, quoted
+from ludometry.core.words import (
+    counted,
+    did_you_mean,
+    fold,
+    listed,
+    name_key,
+    plain_number,
+    quoted,
+    tidy,
+)
 from ludometry.errors import InputError
 from ludometry.files.source import Source
 from ludometry.maps.document import as_document
@@ -25,24 +34,40 @@ Severity = Literal["error", "warning"]
 class Spellings:
     """Finds which of some names a typed one means. An exact spelling always wins."""
 
-    def __init__(self, names: Iterable[str], what: str) -> None:
+    def __init__(self, names: Iterable[str] = (), what: str = "name") -> None:
         self._what = what
-        self._alike: dict[str, list[str]] = {}
-        for name in dict.fromkeys(names):
-            self._alike.setdefault(name_key(name), []).append(name)
+        self._waiting = list(names)  # Most files spell each name one way, and need no index.
+        self._alike: dict[str, dict[str, None]] = {}
+
+    def add(self, name: str) -> None:
+        self._waiting.append(name)
+
+    def _like(self, typed: str) -> Collection[str]:
+        for name in self._waiting:
+            self._alike.setdefault(name_key(name), {})[name] = None
+        self._waiting.clear()
+        return self._alike.get(name_key(typed), ())
 
     def __contains__(self, typed: str) -> bool:
-        return name_key(typed) in self._alike
+        return bool(self._like(typed))
+
+    def closest(self, typed: str) -> str | None:
+        """Of several names that fit, take one that differs only in case, or else the first."""
+        alike = self._like(typed)
+        if tidy(typed) in alike:
+            return tidy(typed)
+        return min(alike, key=lambda name: fold(name) != fold(typed), default=None)
 
     def find(self, typed: str) -> str | None:
-        alike = self._alike.get(name_key(typed), [])
+        """Refuse a spelling that fits several names."""
+        alike = self._like(typed)
         if typed in alike:
             return typed
         if len(alike) > 1:
             choices = listed(map(quoted, alike), last="or")
             message = f"{quoted(typed)} could be the {self._what} {choices}. Spell it exactly."
             raise InputError(message, code="ambiguous_name")
-        return alike[0] if alike else None
+        return next(iter(alike), None)
 
     def known(self, typed: str) -> str:
         if found := self.find(typed):

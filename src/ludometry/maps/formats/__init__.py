@@ -1,34 +1,24 @@
-"""Reading and writing map files. There is a module for each format."""
+"""Reading and writing map files. `registry.py` lists the formats."""
 
 import gc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from ludometry.core.notices import gathering_notices, notify
-from ludometry.core.words import counted, did_you_mean
+from ludometry.core.words import counted, did_you_mean, listed, quoted
 from ludometry.errors import InputError
 from ludometry.files.downloads import unzipped_map
 from ludometry.files.source import PathLike, Source, open_packed, open_source
 from ludometry.files.writing import check_suffix, write_file
-from ludometry.maps.formats import native
 from ludometry.maps.formats.blocking import block_regions
 from ludometry.maps.formats.boards import BUILT_IN, built_in
-from ludometry.maps.formats.games.writing import dot_map, game_of, game_xml, save, triplea_original
-from ludometry.maps.formats.graphs import gexf, graphml
-from ludometry.maps.formats.lists import edges
+from ludometry.maps.formats.games.writing import game_of, save, triplea_original
 from ludometry.maps.formats.lists.places import add_places
-from ludometry.maps.formats.telling import read_draft
+from ludometry.maps.formats.registry import FORMATS, WRITERS, read_draft
 from ludometry.maps.model import Map
 
-WRITERS: dict[str, Callable[[Map], str]] = {
-    "yaml": native.write,
-    "yml": native.write,
-    "json": native.write_json,
-    "csv": edges.write,
-    "graphml": graphml.write,
-    "gexf": gexf.write,
-}
+__all__ = ["BUILT_IN", "WRITERS", "check_ending", "read_map", "write_map"]
 
 
 def read_map(
@@ -56,11 +46,11 @@ def read_map(
             add_places(draft, open_source(regions, encoding=encoding))
         block_regions(draft, [block] if isinstance(block, str) else block)
         board = draft.finish()
-    _tell_of_faults(draft.source, board)
+    _warn_of_faults(draft.source, board)
     return board
 
 
-def _tell_of_faults(source: Source, board: Map) -> None:
+def _warn_of_faults(source: Source, board: Map) -> None:
     """Announce what makes the map other than its file seems to say."""
     faults = [
         each
@@ -94,16 +84,20 @@ def write_map(board: Map, file: PathLike, *, format: str | None = None) -> None:
     """
     path = Path(file)
     ending = check_ending(board, path)
-    if ending == "map" and not format and board.original and not game_of(board.original):
-        write_file(path, _unchanged(board, board.original))
-    elif ending == "map":
-        save(dot_map(board, path.stem, format), path)
-    elif format:
+    games = {it.name: it.game_writers[ending] for it in FORMATS if ending in it.game_writers}
+    came_from = game_of(board.original) if games else None
+    if format and ending != "map":
         raise InputError("only a name that ends in .map has a choice of formats.", field="format")
-    elif ending == "xml":
-        save(game_xml(board), path)
-    else:
+    if not games:
         write_file(path, WRITERS[ending](board))
+    elif not format and board.original and not came_from:
+        write_file(path, _unchanged(board, board.original))
+    else:
+        game = format.lower() if format else came_from if came_from in games else "conquest"
+        if game not in games:
+            message = f"a .map file is for {listed(sorted(games), last='or')}, not {quoted(game)}."
+            raise InputError(message, code="unknown_name", field="format")
+        save(games[game](board, path.stem), path)
 
 
 def _unchanged(board: Map, original: Source) -> bytes:

@@ -14,8 +14,7 @@ from ludometry.core import limits
 from ludometry.core.words import did_you_mean, fold, quoted, tidy
 from ludometry.files.source import Source
 from ludometry.files.tables import parse_number
-from ludometry.maps.formats.listings import Habits, Listings, Numbers
-from ludometry.maps.formats.spellings import DeclaredNames
+from ludometry.maps.formats.listings import Listings, Numbers, RepeatRules
 from ludometry.maps.model import (
     Border,
     Canal,
@@ -26,6 +25,7 @@ from ludometry.maps.model import (
     Point,
     Region,
     Severity,
+    Spellings,
     Unit,
 )
 from ludometry.maps.network import NamePair
@@ -41,7 +41,7 @@ class Draft:
         self.source = source
         self.name = source.stem
         self.wraps = False
-        self.habits = Habits()
+        self.repeat_rules = RepeatRules()
         self.continents: dict[str, float | None] = {}
         self.regions: dict[str, Region] = {}
         self.units: dict[str, Unit] = {}
@@ -52,7 +52,7 @@ class Draft:
         self._canal_lines: dict[str, int] = {}
         self._lines: dict[str, int] = {}
         self._one_way_lines: dict[NamePair, int] = {}
-        self._spellings = DeclaredNames()
+        self._spellings = Spellings()
         self._respelt: dict[str, int | None] = {}
         self._borders: list[Border] = []
         self._border_lines: list[int | None] = []
@@ -118,7 +118,7 @@ class Draft:
 
     def find(self, name: str) -> str | None:
         """Give the declared spelling of a name."""
-        return name if name in self.regions else self._spellings.find(name)
+        return name if name in self.regions else self._spellings.closest(name)
 
     def add_border(
         self,
@@ -201,7 +201,7 @@ class Draft:
         limits.check_limit(len(self.continents), limits.CONTINENTS, "continents")
         self._part_neighbours()
         borders = self._sound_borders()
-        listed = DeclaredNames(self.continents)
+        listed = Spellings(self.continents)
         regions = tuple(self._with_known_continents(each, listed) for each in self.regions.values())
         if any(region.coasts for region in regions):
             regions = self._with_known_coasts(regions)
@@ -221,11 +221,11 @@ class Draft:
     def _with_known_coasts(self, regions: Sequence[Region]) -> tuple[Region, ...]:
         """Spell each coast's neighbours as they were declared."""
         coasts = [coast.of(region.name) for region in regions for coast in region.coasts]
-        spellings = DeclaredNames(coasts)
+        spellings = Spellings(coasts)
 
         def known(coast: Coast, region: str) -> Coast:
-            shores = filter(None, map(spellings.find, coast.neighbours))
-            others = list(filterfalse(spellings.find, coast.neighbours))
+            shores = filter(None, map(spellings.closest, coast.neighbours))
+            others = list(filterfalse(spellings.closest, coast.neighbours))
             found = self._declared(others, coast.of(region), self._lines.get(region))
             return Coast(coast.name, (*found, *shores))
 
@@ -234,18 +234,18 @@ class Draft:
             for region in regions
         )
 
-    def _with_known_continents(self, region: Region, listed: DeclaredNames) -> Region:
+    def _with_known_continents(self, region: Region, listed: Spellings) -> Region:
         if not region.also_in and (region.continent is None or region.continent in self.continents):
             return region
         spelt = (self._continent(name, region, listed) for name in region.continents)
         first, *rest = dict.fromkeys(spelt)
         return replace(region, continent=first, also_in=tuple(rest))
 
-    def _continent(self, name: str, region: Region, listed: DeclaredNames) -> str:
+    def _continent(self, name: str, region: Region, listed: Spellings) -> str:
         """Give a continent's listed spelling, and list it if it has none."""
         if name in self.continents:
             return name
-        if known := listed.find(name):
+        if known := listed.closest(name):
             return known
         if any(bonus is not None for bonus in self.continents.values()):
             message = f"{region.name} is in {quoted(name)}, which is not a listed continent."
@@ -300,7 +300,7 @@ class Draft:
             ends[:, usable],
             either_side=np.array(self._either_side, bool)[usable],
             parallel=np.array(self._parallel, bool)[usable],
-            habits=self.habits,
+            repeat_rules=self.repeat_rules,
         )
 
     def _sound_borders(self) -> tuple[Border, ...]:

@@ -19,14 +19,14 @@ from ludometry.maps.model import Border, Finding
 from ludometry.maps.network import NamePair
 
 Numbers = NDArray[np.intp]
-Marks = NDArray[np.bool_]
+Mask = NDArray[np.bool_]
 
 # In games of coloured tracks, only those that take any colour are laid twice alike.
 _ANY_COLOUR = {"grey", "gray", "x", "any", "wild", "neutral", "grau", "gris", "grijs", "grigio"}
 
 
 @dataclass
-class Habits:
+class RepeatRules:
     """What a format means by a border that comes more than once."""
 
     grey_doubles: bool = True
@@ -48,14 +48,14 @@ class Listings:
         lines: Sequence[int | None],
         ends: Numbers,
         *,
-        either_side: Marks,
-        parallel: Marks,
-        habits: Habits,
+        either_side: Mask,
+        parallel: Mask,
+        repeat_rules: RepeatRules,
     ) -> None:
         self._borders = borders
         self._lines = lines
         self._either_side = either_side
-        self._habits = habits
+        self._rules = repeat_rules
         self._forward = ends[0] < ends[1]
         self._one_way = np.fromiter(map(attrgetter("one_way"), borders), bool)
         self._pair = _groups(ends.min(axis=0), ends.max(axis=0))
@@ -116,35 +116,35 @@ class Listings:
             "{0} lists {1}, but {1} does not list {0}. The border is read as two-way.",
         )
 
-    def _about(self, chosen: Marks, kind: str, message: str) -> Iterator[Finding]:
+    def _about(self, chosen: Mask, kind: str, message: str) -> Iterator[Finding]:
         for at in np.flatnonzero(chosen).tolist():
             border = self._borders[at]
             ends = border.source, border.target
             text = message.format(*ends, border.cost)
             yield Finding(kind, "warning", ends, text, self._lines[at])
 
-    def _from_both_sides(self, groups: Numbers) -> Marks:
+    def _from_both_sides(self, groups: Numbers) -> Mask:
         return _any_in(groups, self._forward) & _any_in(groups, ~self._forward)
 
-    def _mostly_from_both_sides(self, among: Marks) -> bool:
+    def _mostly_from_both_sides(self, among: Mask) -> bool:
         """Say whether more of these pairs come from both sides than from one, or several do."""
         pairs = np.unique(self._pair[among], return_index=True)[1]
         mirrored = int(self._from_both_sides(self._pair)[among][pairs].sum())
         return mirrored >= max(len(pairs) - mirrored, min(2, len(pairs)))
 
     @cached_property
-    def _side(self) -> Marks:
+    def _side(self) -> Mask:
         """Tell the two sides of a border apart, wherever it is no fault to list both."""
         mirrored = self._from_both_sides(self._pair)
-        is_habit = 2 * mirrored.sum() > len(mirrored) or self._either_side.any()
-        side: Marks = self._forward & (self._one_way | is_habit)
+        is_usual = 2 * mirrored.sum() > len(mirrored) or self._either_side.any()
+        side: Mask = self._forward & (self._one_way | is_usual)
         return side
 
-    def _routes(self, parallel: Marks) -> Numbers:
+    def _routes(self, parallel: Mask) -> Numbers:
         kinds = list(map(attrgetter("kind"), self._borders))
         numbers = {kind: number for number, kind in enumerate(set(kinds))}
         kind_of = np.fromiter(map(numbers.__getitem__, kinds), np.intp)
-        if self._habits.grey_doubles:
+        if self._rules.grey_doubles:
             is_grey = np.array([(kind or "").casefold() in _ANY_COLOUR for kind in numbers])
             parallel = parallel | is_grey[kind_of]
         alike = _groups(self._pair, kind_of)
@@ -156,18 +156,18 @@ class Listings:
         return _groups(alike, tracks)
 
     @cached_property
-    def _priced_by_direction(self) -> Marks:
+    def _priced_by_direction(self) -> Mask:
         """Mark the routes that come once from each side, at two costs."""
         twice = np.bincount(self._route)[self._route] == 2
         alone = np.bincount(self._priced)[self._priced] == 1
         unmarked = ~_any_in(self._route, self._one_way)
-        marks: Marks = twice & alone & unmarked & self._from_both_sides(self._route)
-        return np.logical_and(marks, self._habits.rows_have_sides)
+        marks: Mask = twice & alone & unmarked & self._from_both_sides(self._route)
+        return np.logical_and(marks, self._rules.rows_have_sides)
 
-    def _one_sided(self) -> Marks:
+    def _one_sided(self) -> Mask:
         """Mark the borders that one side leaves out, where the rest come from both sides."""
-        sided = (self._either_side | self._habits.rows_have_sides) & ~self._one_way
-        lone: Marks = sided & ~self._from_both_sides(self._pair) & (_earlier(self._pair) == 0)
+        sided = (self._either_side | self._rules.rows_have_sides) & ~self._one_way
+        lone: Mask = sided & ~self._from_both_sides(self._pair) & (_earlier(self._pair) == 0)
         return lone & self._mostly_from_both_sides(sided)
 
 
@@ -178,7 +178,7 @@ def _groups(first: NDArray[Any], second: NDArray[Any] | None = None) -> Numbers:
     return np.unique(first, return_inverse=True)[1]
 
 
-def _any_in(groups: Numbers, marks: Marks) -> Marks:
+def _any_in(groups: Numbers, marks: Mask) -> Mask:
     """Spread each mark over its whole group."""
     marked = np.zeros(groups.max(initial=0) + 1, bool)
     marked[groups[marks]] = True

@@ -44,7 +44,7 @@ GAMES_LACK = ("coasts", "units", "costs", "route types", "double routes")
 GRAPHS_LACK = ("empty continents", "coasts", "units", "canals")
 
 
-def say_lost(board: Map, format_name: str, lacking: Iterable[str]) -> None:
+def warn_of_losses(board: Map, format_name: str, lacking: Iterable[str]) -> None:
     """Announce which of the parts that a format lacks this map has."""
     if lost := [part for part in lacking if (PARTS | _FINER_PARTS)[part](board)]:
         parts = listed(lost, most=len(lost), last="or")

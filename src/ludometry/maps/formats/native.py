@@ -1,27 +1,120 @@
-"""Our own map format: YAML that a person can write. docs/map-files.md describes it."""
+"""Our own map format: YAML that a person can write. docs/map-files.md describes it.
+
+The YAML parser makes an object of every word. So where the borders come last and every one has the
+plain form that `write` or `write_json` gives it, one pattern reads them instead. Any other file is
+left to the parser, whole.
+"""
 
 import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import accumulate, islice, repeat
+from typing import NamedTuple
 
 import yaml
 
+from ludometry.core import limits
 from ludometry.core.notices import progress
 from ludometry.core.versions import steps_between
-from ludometry.core.words import did_you_mean, fold, keyword, listed, quoted
+from ludometry.core.words import did_you_mean, fold, keyword, listed, quoted, tidy
 from ludometry.errors import InputError
 from ludometry.files.source import Source
 from ludometry.files.yaml_tree import Node, read_yaml_tree
 from ludometry.maps.document import VERSION, as_document
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.native_borders import Entries, split_off
 from ludometry.maps.model import Border, Canal, Coast, Map, Region, Ring, Unit, many_borders
 
+_PLAIN = r"(?!null\s*[,\]}])\w[^,\[\]{}:#?\n]*+"
+_TEXT = rf"""({_PLAIN}|"[^"\\\n]++"|'[^'\n]++')"""
+_AT_ONCE = 2000
+_YAML_START = re.compile(r"\nborders:(?=(\n *- ))")
+_JSON_START = re.compile(r'"borders": ?\[')
+
+
+class BorderColumns(NamedTuple):
+    """Borders as columns of text. A value that is not given is empty."""
+
+    lines: list[int]
+    sources: list[str]
+    targets: list[str]
+    kinds: list[str]
+    one_way: list[str]
+    parallel: list[str]
+    costs: list[str]
+
+    @classmethod
+    def none(cls) -> "BorderColumns":
+        return cls([], [], [], [], [], [], [])
+
+
+def _entry_pattern(before: str, gap: str, after: str) -> re.Pattern[str]:
+    """The groups are the entry, a list's two names, and a mapping's six values."""
+
+    def field(key: str) -> str:
+        return f'{gap}(?:{key}|"{key}"): {_TEXT}'
+
+    more = "".join(f"(?:,{field(key)})?" for key in ("type", "one-way", "parallel", "cost"))
+    as_list = rf"\[{gap}{_TEXT},{gap}{_TEXT}{gap}\]"
+    as_mapping = rf"\{{{field('from')},{field('to')}{more}{gap}\}}"
+    return re.compile(f"{before}({as_list}|{as_mapping}){after}")
+
+
+def split_off(text: str) -> tuple[str, BorderColumns] | None:
+    """Give the document with no borders in it, and the borders; or None if they are not plain."""
+    limits.check_limit(text.count(",") + text.count("\n"), limits.VALUES, "YAML values")
+    if text.startswith("{"):
+        start = _JSON_START.search(text)
+        pattern = _entry_pattern(r"\s*+", r"\s*+", r"(?:,|(?=\s*+\]))")
+        ending, closing = r"\s*\]\s*\}\s*", "]}"
+    else:
+        start = _YAML_START.search(text)
+        pattern = _entry_pattern(re.escape(start[1]) if start else "", " *+", "")
+        ending, closing = r"\s*", ""
+    if start is None:
+        return None
+    entries, end = _scan(text, pattern, start.end())
+    if not re.fullmatch(ending, text[end:]) or not all(entries.sources + entries.targets):
+        return None
+    return text[: start.end()] + closing, entries
+
+
+def _scan(text: str, pattern: re.Pattern[str], at: int) -> tuple[BorderColumns, int]:
+    """Read entries for as long as they follow each other, and say where they stop."""
+
+    @cache
+    def bare(value: str | None) -> str:
+        return tidy(value[1:-1] if value[0] in "'\"" else value) if value else ""
+
+    entries = BorderColumns.none()
+    line, counted_to = 1, 0
+    while batch := _matches_in_a_row(text, pattern, at):
+        starts = [found.start(1) for found in batch]
+        breaks = map(text.count, repeat("\n"), [counted_to, *starts], starts)
+        entries.lines.extend(islice(accumulate(breaks, initial=line), 1, None))
+        line, counted_to, at = entries.lines[-1], starts[-1], batch[-1].end()
+        _, firsts, seconds, sources, targets, *more = zip(*map(re.Match.groups, batch), strict=True)
+        entries.sources.extend([bare(a or b) for a, b in zip(firsts, sources, strict=True)])
+        entries.targets.extend([bare(a or b) for a, b in zip(seconds, targets, strict=True)])
+        for column, values in zip(entries[3:], more, strict=True):
+            column.extend(map(bare, values))
+        progress("Reading the borders", at / len(text))
+        limits.check_limit(len(entries.lines) // 2, limits.BORDERS, "borders")
+    return entries, at
+
+
+def _matches_in_a_row(text: str, pattern: re.Pattern[str], at: int) -> list[re.Match[str]]:
+    batch: list[re.Match[str]] = []
+    while len(batch) < _AT_ONCE and (found := pattern.match(text, at)):
+        batch.append(found)
+        at = found.end()
+    return batch
+
+
 MIGRATIONS: dict[int, Callable[[Node], Node]] = {1: lambda root: root, 2: lambda root: root}
-"""For each older format, the step that turns its outline into one of the next format.
+"""For each older format, the step that turns its tree into one of the next format.
 
 Formats 2 and 3 only add keys.
 """
@@ -54,9 +147,9 @@ def has_regions(text: str) -> bool:
 
 def read(source: Source) -> Draft:
     draft = Draft(source)
-    draft.habits.grey_doubles = False
-    outline, entries = _outline_and_borders(source)
-    root = _up_to_date(outline)
+    draft.repeat_rules.grey_doubles = False
+    tree, entries = _tree_and_borders(source)
+    root = _migrated(tree)
     top = _fields(root, *_TOP_KEYS)
     draft.name = _text(top, "name") or draft.name
     draft.wraps = _flag(draft, top, "wraps")
@@ -83,14 +176,14 @@ def read(source: Source) -> Draft:
     return draft
 
 
-def _outline_and_borders(source: Source) -> tuple[Node, Entries]:
+def _tree_and_borders(source: Source) -> tuple[Node, BorderColumns]:
     """Take the short cut through the borders, unless they may have to be migrated."""
     if parts := split_off(source.text):
         with suppress(InputError):  # The whole file will show what is wrong with it.
-            outline = read_yaml_tree(source, parts[0])
-            if _version(outline) >= _SAME_BORDERS_SINCE:
-                return outline, parts[1]
-    return read_yaml_tree(source), Entries.none()
+            tree = read_yaml_tree(source, parts[0])
+            if _version(tree) >= _SAME_BORDERS_SINCE:
+                return tree, parts[1]
+    return read_yaml_tree(source), BorderColumns.none()
 
 
 def _version(root: Node) -> int:
@@ -104,8 +197,8 @@ def _version(root: Node) -> int:
     return int(version.text())
 
 
-def _up_to_date(root: Node) -> Node:
-    """Migrate the outline in memory. The file itself stays as it is."""
+def _migrated(root: Node) -> Node:
+    """Migrate the tree in memory. The file itself stays as it is."""
     for step in steps_between(_version(root), VERSION, MIGRATIONS, root.source.name):
         root = step(root)
     return root
@@ -260,7 +353,7 @@ def _read_border(draft: Draft, entry: Node) -> None:
     draft.add_border(border, entry.line, parallel=parallel)
 
 
-def _add_plain_borders(draft: Draft, entries: Entries) -> None:
+def _add_plain_borders(draft: Draft, entries: BorderColumns) -> None:
     lines = entries.lines
     borders = many_borders(
         entries.sources,

@@ -7,8 +7,7 @@ from ludometry.errors import InputError
 from ludometry.maps.formats.games import conquest
 from ludometry.maps.formats.games.writing import game_of
 from ludometry.maps.formats.new_names import with_names
-from ludometry.maps.formats.spellings import DeclaredNames
-from ludometry.maps.model import Map
+from ludometry.maps.model import Map, Spellings
 
 
 def renamed(board: Map, names: Mapping[str, str]) -> Map:
@@ -18,9 +17,9 @@ def renamed(board: Map, names: Mapping[str, str]) -> Map:
     >>> renamed(read_map("risk"), {"Siam": "Thailand"}).neighbours("Thailand")
     ['China', 'India', 'Indonesia']
     """
-    regions, continents, listed = {}, {}, DeclaredNames(board.continents)
+    regions, continents, listed = {}, {}, Spellings(board.continents)
     for old, new in names.items():
-        if old not in board and (continent := listed.find(old)):
+        if old not in board and (continent := listed.closest(old)):
             continents[continent] = tidy(new)
         else:
             regions[board.region(old).name] = tidy(new)

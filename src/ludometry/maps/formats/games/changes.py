@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ludometry.core.notices import gathering_notices, notify
 from ludometry.files.source import Source
 from ludometry.files.text import encoding_of
-from ludometry.maps.formats.spellings import DeclaredNames
+from ludometry.maps.model import Spellings
 
 _LINE = re.compile(r"([^\r\n]*)(\r\n?|\n|\Z)")
 
@@ -32,9 +32,9 @@ def successors(
     renamed = set(found.values())
     others = [name for name in after if name not in renamed]
     found = {name: name for name in others if name in before} | found
-    left = DeclaredNames(name for name in before if name not in found)
+    left = Spellings(name for name in before if name not in found)
     for name in others:
-        if name not in before and (old := left.find(name)):
+        if name not in before and (old := left.closest(name)):
             found.setdefault(old, name)
     return found
 

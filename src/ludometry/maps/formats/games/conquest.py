@@ -10,9 +10,15 @@ from ludometry.core.words import listed, tidy
 from ludometry.files.source import Source
 from ludometry.maps.formats.draft import Draft
 from ludometry.maps.formats.games.changes import EditedText, GameFiles
-from ludometry.maps.formats.games.risk_like import LACKING, RiskLike, tell_of_limit
-from ludometry.maps.formats.games.sections import add_to_section, has_section, read_sections
-from ludometry.maps.formats.losses import say_lost
+from ludometry.maps.formats.games.risk_like import (
+    LACKING,
+    RiskLike,
+    add_to_section,
+    has_section,
+    read_sections,
+    warn_of_limit,
+)
+from ludometry.maps.formats.losses import warn_of_losses
 from ludometry.maps.model import Map, Point, Region
 
 _MOST_TERRITORIES, _MOST_CONTINENTS, _MOST_NEIGHBOURS = 255, 32, 10
@@ -106,7 +112,7 @@ def with_lines_renamed(source: Source, names: Mapping[int, str]) -> Source:
 
 def write(board: Map, original: Source | None, stem: str) -> GameFiles:
     """Change the lines of the `original` that differ. With none, name a picture after `stem`."""
-    say_lost(board, "Conquest", LACKING)
+    warn_of_losses(board, "Conquest", LACKING)
     if original is None:
         notify(f"To play this map, Conquest needs its picture, {stem}.bmp.")
     blank = _BLANK.format(stem).encode("cp1252", "replace")
@@ -128,8 +134,8 @@ def _spelt(name: str) -> str:
 
 
 def _tell_of_limits(lawful: RiskLike) -> None:
-    tell_of_limit("Conquest", len(lawful.spelt), _MOST_TERRITORIES, "territories")
-    tell_of_limit("Conquest", len(lawful.spelt_continents), _MOST_CONTINENTS, "continents")
+    warn_of_limit("Conquest", len(lawful.spelt), _MOST_TERRITORIES, "territories")
+    warn_of_limit("Conquest", len(lawful.spelt_continents), _MOST_CONTINENTS, "continents")
     exits = lawful.exits.items()
     if crowded := [
         f"{name} has {len(near)}" for name, near in exits if len(near) > _MOST_NEIGHBOURS

@@ -12,9 +12,15 @@ from ludometry.core.words import listed, quoted, tidy
 from ludometry.files.source import Source
 from ludometry.maps.formats.draft import Draft
 from ludometry.maps.formats.games.changes import EditedText, GameFiles
-from ludometry.maps.formats.games.risk_like import LACKING, RiskLike, tell_of_limit
-from ludometry.maps.formats.games.sections import add_to_section, has_section, read_sections
-from ludometry.maps.formats.losses import say_lost
+from ludometry.maps.formats.games.risk_like import (
+    LACKING,
+    RiskLike,
+    add_to_section,
+    has_section,
+    read_sections,
+    warn_of_limit,
+)
+from ludometry.maps.formats.losses import warn_of_losses
 from ludometry.maps.model import Map, Region
 
 _CONTINENT = re.compile(r"(.+?) (-?\d+)(?: (\S+))?")
@@ -78,11 +84,11 @@ def _read(source: Source) -> tuple[Draft, dict[str, str]]:
 
 def write(board: Map, original: Source | None, stem: str) -> GameFiles:
     """Change the lines of the `original` that differ. New files are named after `stem`."""
-    say_lost(board, "Domination", (*LACKING, "wrapping"))
+    warn_of_losses(board, "Domination", (*LACKING, "wrapping"))
     blank = _BLANK.format(stem).replace("\n", "\r\n")
     source = original or Source(stem, blank.encode("ascii" if blank.isascii() else "utf-8-sig"))
     patch = _Patch(board, source, is_blank=original is None)
-    tell_of_limit("Domination", len(board.regions), _MOST_COUNTRIES, "countries")
+    warn_of_limit("Domination", len(board.regions), _MOST_COUNTRIES, "countries")
     if original is None:
         files = (_file(source, kind)[1] for kind in ("pic", "map", "crd"))
         notify(f"To play this map, Domination needs {listed(files)}.")

@@ -1,15 +1,48 @@
-"""A map cut down to what Conquest and Domination ask: plain names, whole numbers, continents."""
+"""What Conquest and Domination share: text in [sections], and a map cut down to what they hold."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
 from ludometry.core.notices import notify
 from ludometry.core.words import counted, listed, name_key, nearest, quoted
-from ludometry.maps.formats.games.changes import successors
+from ludometry.files.source import Source
+from ludometry.maps.formats.games.changes import EditedText, successors
 from ludometry.maps.formats.losses import GAMES_LACK
 from ludometry.maps.model import Map, Region
 from ludometry.maps.network import Floats
+
+Lines = list[tuple[int, str]]
+_HEADING = re.compile(r"\[(\w+)\]")
+
+
+def has_section(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?im)^[ \t]*\[{name}\][ \t]*$", text))
+
+
+def read_sections(source: Source) -> dict[str, Lines]:
+    """Give each section's numbered lines, without blanks and ; comments."""
+    sections: dict[str, Lines] = {"": []}
+    current = sections[""]
+    for number, line in enumerate(map(str.strip, source.lines()), 1):
+        if heading := _HEADING.fullmatch(line):
+            current = sections.setdefault(heading[1].lower(), [])
+        elif line and not line.startswith(";"):
+            current.append((number, line))
+    return sections
+
+
+def add_to_section(edited: EditedText, source: Source, name: str, texts: Sequence[str]) -> None:
+    """Add lines after the last of a section, which is begun if the file has none."""
+    headings = (at for at, line in enumerate(source.lines(), 1) if has_section(line, name))
+    if lines := read_sections(source).get(name.lower()):
+        edited.add(texts, lines[-1][0])
+    elif heading := next(headings, None):
+        edited.add(texts, heading)
+    elif texts:
+        edited.add(["", f"[{name}]", *texts])
+
 
 LACKING = (
     *("outlines", "terrains", "values", "owners", "starts", "marks of impassable regions"),
@@ -140,7 +173,7 @@ class RiskLike:
         return [*kept, *gained]
 
 
-def tell_of_limit(game: str, count: int, most: int, what: str) -> None:
+def warn_of_limit(game: str, count: int, most: int, what: str) -> None:
     if count > most:
         notify(f"{game} takes at most {most} {what}, and this map has {count:,}.")
 

@@ -2,31 +2,115 @@
 them, unless the features list their neighbours."""
 
 import math
+import re
 from collections import defaultdict
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ludometry.core.words import counted, listed, name_key
+from ludometry.core.words import counted, keyword, listed, name_key
 from ludometry.files.source import Source
-from ludometry.maps.formats.attributes import NAMES, Attributes, texts_of
+from ludometry.maps.formats.attributes import NAMES, Attributes, id_text, texts_of
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.graphs.diagram import Diagram, Node
-from ludometry.maps.formats.graphs.features import Feature, read_features
+from ludometry.maps.formats.graphs.builder import GraphBuilder, Node
 from ludometry.maps.geometry import areas_of, touching, touching_round, usual_width
-from ludometry.maps.model import Border
+from ludometry.maps.model import Border, Point, Ring
 from ludometry.maps.network import Pair
+
+_NEIGHBOURS = ("neighbours", "neighbors", "neighbour ids", "neighbor ids")
+_NEIGHBOURS_IF_A_LIST = ("adjacent", "borders")
+_DEEPEST = 20
+
+
+@dataclass(slots=True)
+class Feature:
+    """`neighbours` is None if the feature has no such list."""
+
+    number: int
+    identity: str | None
+    values: dict[str, Any]
+    neighbours: list[str] | None = None
+    rings: list[Ring] = field(default_factory=list)
+    points: list[Point] = field(default_factory=list)
+    lines: list[Ring] = field(default_factory=list)
+
+
+def read_features(source: Source, data: dict[str, Any]) -> list[Feature]:
+    entries = data.get("features", [data])
+    features = []
+    for number, entry in enumerate(entries if isinstance(entries, list) else [entries], 1):
+        try:
+            features.append(_feature(entry, number))
+        except (AttributeError, IndexError, KeyError, TypeError, ValueError, OverflowError):
+            raise source.error(f"feature {number} is no valid GeoJSON feature.") from None
+    return features
+
+
+def _feature(entry: dict[str, Any], number: int) -> Feature:
+    values = dict(entry.get("properties") or {})
+    identity = entry.get("id", values.get("id"))
+    feature = Feature(number, None if identity is None else id_text(identity), values)
+    for name, value in list(values.items()):
+        meant = _NEIGHBOURS + _NEIGHBOURS_IF_A_LIST if isinstance(value, list) else _NEIGHBOURS
+        if value is not None and keyword(name) in meant:
+            feature.neighbours = (feature.neighbours or []) + _items(values.pop(name))
+    _add_geometry(feature, entry.get("geometry") or {}, 0)
+    return feature
+
+
+def _items(value: Any) -> list[str]:
+    """Read a list, also where a table has made text of it: A, B or ["A", "B"] or (2:A,B)."""
+    if isinstance(value, str):
+        inside = re.fullmatch(r"\[(.*)\]|\([0-9]+:(.*)\)", value.strip(), re.DOTALL)
+        text = (inside[1] or inside[2] or "") if inside else value
+        if inside and '"' in text:
+            value = re.findall('"([^"]*)"', text)
+        else:
+            value = re.split("[;|]" if re.search("[;|]", text) else ",", text)
+    items = value if isinstance(value, list | dict) else [value]
+    return [text for item in items if item is not None and (text := id_text(item).strip())]
+
+
+def _add_geometry(feature: Feature, geometry: dict[str, Any], depth: int) -> None:
+    kind = geometry.get("type")
+    if kind == "GeometryCollection" and depth < _DEEPEST:
+        for part in geometry["geometries"]:
+            _add_geometry(feature, part, depth + 1)
+    elif kind is not None and geometry["coordinates"]:
+        parts = geometry["coordinates"] if kind.startswith("Multi") else [geometry["coordinates"]]
+        match kind.removeprefix("Multi"):
+            case "Polygon":
+                feature.rings += [_path(ring) for part in parts for ring in part if len(ring) > 2]
+            case "LineString":
+                feature.lines += [_path(part) for part in parts if len(part) > 1]
+            case "Point":
+                feature.points += _path(parts)
+            case _:
+                raise ValueError(kind)
+
+
+def _path(positions: list[Any]) -> Ring:
+    path = tuple((float(x), -float(y)) for x, y, *_ in positions)
+    if not all(abs(x) < 1e15 and abs(y) < 1e15 for x, y in path):
+        raise ValueError("a coordinate is out of range")
+    return path
+
 
 _SLIVER = 0.01  # A gap of this share of a usual region's width may be a slip of the hand.
 _MOST_CHECKED_FOR_SLIVERS = 2_000
 _REACH = 0.2  # A line may end this share of its own length away from its point.
 
 
+def matches(data: Any) -> bool:
+    return isinstance(data, dict) and data.get("type") in ("FeatureCollection", "Feature")
+
+
 def read(source: Source, data: dict[str, Any]) -> Draft:
-    diagram = Diagram(Draft(source))
-    diagram.describe({"name": data.get("name")})
+    builder = GraphBuilder(Draft(source))
+    builder.describe({"name": data.get("name")})
     features = read_features(source, data)
     has_areas = any(feature.rings for feature in features)
     has_lists = any(feature.neighbours for feature in features)
@@ -39,20 +123,20 @@ def read(source: Source, data: dict[str, Any]) -> Draft:
     used = {feature.number for feature in (*regions, *routes)}
     if unused := [feature for feature in features if feature.number not in used]:
         lacking = "polygon" if has_areas else "point or line"
-        diagram.say(
+        builder.say(
             f"left out {counted(len(unused), 'feature')} with no {lacking}: {_all(unused)}."
         )
     for feature in regions:
         position = feature.points[0] if feature.points else None
         key = str(feature.number)
         node = Node(key, None, position, tuple(feature.rings), shown_key=feature.identity or "")
-        diagram.add_node(node, feature.values)
-    _add_routes(diagram, regions, routes)
-    draft = diagram.fill(ids_are_names=False)
+        builder.add_node(node, feature.values)
+    _add_routes(builder, regions, routes)
+    draft = builder.fill(ids_are_names=False)
     if has_lists:
-        _add_listed_borders(diagram, regions)
+        _add_listed_borders(builder, regions)
     elif has_areas:
-        _add_touching_borders(diagram)
+        _add_touching_borders(builder)
     return draft
 
 
@@ -66,7 +150,7 @@ def _all(features: list[Feature]) -> str:
     return listed(Attributes(each.values).get(*NAMES) or f"no. {each.number}" for each in features)
 
 
-def _add_routes(diagram: Diagram, regions: list[Feature], routes: list[Feature]) -> None:
+def _add_routes(builder: GraphBuilder, regions: list[Feature], routes: list[Feature]) -> None:
     placed = [feature for feature in regions if feature.points] if routes else []
     tree = shapely.STRtree([shapely.Point(feature.points[0]) for feature in placed])
     loose = []
@@ -79,24 +163,24 @@ def _add_routes(diagram: Diagram, regions: list[Feature], routes: list[Feature])
             for nearest in tree.query_nearest(shapely.Point(point), reach, all_matches=False)
         ]
         if len(ends) == 2:
-            diagram.add_edge(ends[0], ends[1], route.values, one_way=False)
+            builder.add_edge(ends[0], ends[1], route.values, one_way=False)
         else:
             loose.append(route)
     if loose:
-        diagram.say(
+        builder.say(
             f"left out {counted(len(loose), 'line')} with an end at no point: {_all(loose)}."
         )
 
 
-def _add_listed_borders(diagram: Diagram, regions: list[Feature]) -> None:
-    names = [diagram.names[str(feature.number)] for feature in regions]
+def _add_listed_borders(builder: GraphBuilder, regions: list[Feature]) -> None:
+    names = [builder.names[str(feature.number)] for feature in regions]
     lookup = _lookup(regions, names)
     for name, feature in zip(names, regions, strict=True):
         for neighbour in feature.neighbours or ():
             border = Border(name, lookup.get(name_key(neighbour), neighbour))
-            diagram.draft.add_border(border, either_side=True)
+            builder.draft.add_border(border, either_side=True)
     if silent := [feature for feature in regions if feature.neighbours is None]:
-        diagram.say(
+        builder.say(
             "borders come from the lists of neighbours, not from the shapes, "
             f"and there is no list for {_all(silent)}."
         )
@@ -121,8 +205,8 @@ def _lookup(regions: list[Feature], names: list[str]) -> dict[str, str]:
     return best
 
 
-def _add_touching_borders(diagram: Diagram) -> None:
-    draft = diagram.draft
+def _add_touching_borders(builder: GraphBuilder) -> None:
+    draft = builder.draft
     names = list(draft.regions)
     areas = areas_of(list(draft.regions.values()))
     pairs = touching(areas)
@@ -131,16 +215,16 @@ def _add_touching_borders(diagram: Diagram) -> None:
         round_the_world = touching_round(areas, 360)
         draft.wraps = bool(round_the_world)
         pairs = sorted({*pairs, *round_the_world})
-        _say_uncut(diagram)
+        _say_uncut(builder)
     for one, other in pairs:
         draft.add_border(Border(names[one], names[other]))
     if slivers := _slivers(areas, pairs):
         near = listed(f"{names[one]}–{names[other]}" for one, other in slivers)
-        diagram.say(
+        builder.say(
             f"a thin gap leaves no border at {near}. If there is one, make the outlines meet."
         )
     elif len(names) > 1 and not pairs:
-        diagram.say("no two polygons touch, so there are no borders. List their 'neighbours'.")
+        builder.say("no two polygons touch, so there are no borders. List their 'neighbours'.")
 
 
 def _slivers(areas: list[BaseGeometry], pairs: list[Pair]) -> list[Pair]:
@@ -151,11 +235,11 @@ def _slivers(areas: list[BaseGeometry], pairs: list[Pair]) -> list[Pair]:
     return [(one, other) for one, other in near if not areas[one].intersects(areas[other])]
 
 
-def _say_uncut(diagram: Diagram) -> None:
+def _say_uncut(builder: GraphBuilder) -> None:
     """In GeoJSON a side from 170° to -170° runs the long way, which is seldom what was meant."""
     uncut = [
         name
-        for name, region in diagram.draft.regions.items()
+        for name, region in builder.draft.regions.items()
         if any(
             270 < abs(one[0] - other[0]) < 359.9
             for ring in region.shape
@@ -163,7 +247,7 @@ def _say_uncut(diagram: Diagram) -> None:
         )
     ]
     if uncut:
-        diagram.say(
+        builder.say(
             f"the outline of {listed(uncut)} runs the long way round the world. "
             "If it should cross 180°, cut it in two there."
         )

@@ -8,8 +8,8 @@ from ludometry.core.words import listed
 from ludometry.files.source import Source
 from ludometry.files.xml import Element
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.graphs.diagram import Diagram, Node
-from ludometry.maps.formats.graphs.objects import with_edge_ids
+from ludometry.maps.formats.graphs.builder import GraphBuilder, Node
+from ludometry.maps.formats.graphs.networkx_graphs import with_edge_ids
 from ludometry.maps.model import Map
 
 
@@ -18,17 +18,17 @@ def read(source: Source, root: Element) -> Draft:
     if not graphs:
         raise source.error("this GEXF has no <graph> in it.", root.line)
     graph = graphs[0]
-    diagram = Diagram(Draft(source))
-    diagram.say_first_of(len(graphs))
+    builder = GraphBuilder(Draft(source))
+    builder.say_first_of(len(graphs))
     keywords = [each.text for meta in root.named("meta") for each in meta.named("keywords")]
-    diagram.describe({"name": graph.get("name"), "wraps": "wraps" in keywords})
+    builder.describe({"name": graph.get("name"), "wraps": "wraps" in keywords})
     if graph.get("mode") == "dynamic":
-        diagram.say(
+        builder.say(
             "the graph changes over time. All its nodes and edges are read, with their last values."
         )
-    _add_nodes(diagram, graph)
-    _add_edges(diagram, graph)
-    return diagram.fill()
+    _add_nodes(builder, graph)
+    _add_edges(builder, graph)
+    return builder.fill()
 
 
 class _Columns:
@@ -69,26 +69,26 @@ def _nested(holder: Element, parent: str | None = None) -> Iterator[tuple[Elemen
             yield from _nested(node, node.get("id"))
 
 
-def _add_nodes(diagram: Diagram, graph: Element) -> None:
+def _add_nodes(builder: GraphBuilder, graph: Element) -> None:
     columns = _Columns(graph, "node")
     shared = []
     for node, parents in _nested(graph):
-        key = node.required("id", diagram.draft.source)
+        key = node.required("id", builder.draft.source)
         position = None
         for place in node.named("position"):
-            across, up = diagram.draft.point(place.get("x"), place.get("y"), place.line)
+            across, up = builder.draft.point(place.get("x"), place.get("y"), place.line)
             position = across, -up
         if len(parents) > 1:
             shared.append(node.get("label") or key)
         # NetworkX and Gephi repeat the id where there is no label.
         values = columns.values(node) if node.get("label") == key else columns.values(node, "label")
-        diagram.add_node(Node(key, node.line, position, parent=next(iter(parents), None)), values)
+        builder.add_node(Node(key, node.line, position, parent=next(iter(parents), None)), values)
     if shared:
-        diagram.say(f"only the first of several parents is read for {listed(shared)}.")
+        builder.say(f"only the first of several parents is read for {listed(shared)}.")
 
 
-def _add_edges(diagram: Diagram, graph: Element) -> None:
-    source = diagram.draft.source
+def _add_edges(builder: GraphBuilder, graph: Element) -> None:
+    source = builder.draft.source
     columns = _Columns(graph, "edge")
     for edge in graph.within("edge"):
         values = columns.values(edge, "weight", "kind", "label")
@@ -97,7 +97,7 @@ def _add_edges(diagram: Diagram, graph: Element) -> None:
             # NetworkX writes any attribute called "type" here, such as a type of route.
             values = {"type": edge.get("type")} | values
             way = graph.get("defaultedgetype").lower()
-        diagram.add_edge(
+        builder.add_edge(
             edge.required("source", source),
             edge.required("target", source),
             values,

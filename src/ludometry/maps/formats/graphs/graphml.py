@@ -10,9 +10,9 @@ from ludometry.core.words import counted, quoted
 from ludometry.files.source import Source
 from ludometry.files.xml import Element
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.graphs.diagram import Diagram, Node
+from ludometry.maps.formats.graphs.builder import GraphBuilder, Node
 from ludometry.maps.formats.graphs.dot.labels import html_text
-from ludometry.maps.formats.graphs.objects import with_edge_ids
+from ludometry.maps.formats.graphs.networkx_graphs import with_edge_ids
 from ludometry.maps.model import Map, Point
 
 
@@ -20,29 +20,29 @@ def read(source: Source, root: Element) -> Draft:
     graphs = root.named("graph")
     if not graphs:
         raise source.error("this GraphML has no <graph> in it.", root.line)
-    diagram = Diagram(Draft(source))
-    diagram.say_first_of(len(graphs))
-    reader = _Reader(diagram, root.named("key"))
-    diagram.describe(reader.values(graphs[0]))
+    builder = GraphBuilder(Draft(source))
+    builder.say_first_of(len(graphs))
+    reader = _Reader(builder, root.named("key"))
+    builder.describe(reader.values(graphs[0]))
     reader.add_graph(graphs[0], None, "")
     if reader.hyperedges:
-        diagram.say(
+        builder.say(
             f"{counted(reader.hyperedges, 'hyperedge')}: each is read as a border between every "
             "two of its ends."
         )
     if reader.undeclared:
-        diagram.say('edges with no direction are read as two-way. Give the graph an "edgedefault".')
+        builder.say('edges with no direction are read as two-way. Give the graph an "edgedefault".')
     if next(graphs[0].within("locator"), None):
-        diagram.say("a <locator> points to a part in another file, which is not read.")
-    return diagram.fill()
+        builder.say("a <locator> points to a part in another file, which is not read.")
+    return builder.fill()
 
 
 class _Reader:
-    def __init__(self, diagram: Diagram, keys: list[Element]) -> None:
+    def __init__(self, builder: GraphBuilder, keys: list[Element]) -> None:
         self.hyperedges = 0
         self.undeclared = False
-        self._diagram = diagram
-        self._draft = diagram.draft
+        self._diagram = builder
+        self._draft = builder.draft
         self._pairs = 0
         self._given = 0
         self._keys = {key.get("id"): key for key in keys}

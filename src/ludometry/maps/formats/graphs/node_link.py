@@ -7,7 +7,7 @@ from ludometry.core.words import quoted
 from ludometry.files.source import Source
 from ludometry.maps.formats.attributes import NAMES, Attributes, id_text
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.graphs.diagram import Diagram, Node
+from ludometry.maps.formats.graphs.builder import GraphBuilder, Node
 from ludometry.maps.model import Point
 
 Entry = dict[str, Any]
@@ -28,35 +28,35 @@ def lists_edges(data: Any) -> bool:
 
 
 def read_node_link(source: Source, data: Entry) -> Draft:
-    diagram = Diagram(Draft(source))
-    nodes, edges = _lists(diagram, data)
+    builder = GraphBuilder(Draft(source))
+    nodes, edges = _lists(builder, data)
     for holder in ("data", "attributes", "graph"):
         if data.get(holder) and isinstance(data[holder], dict):
-            diagram.describe(data[holder])
+            builder.describe(data[holder])
     match data:
         case {"multigraph": True} | {"options": {"multi": True}}:
-            diagram.is_multigraph = True
+            builder.is_multigraph = True
     keys = [_key(node, place) for place, node in enumerate(nodes)]
     unread = ("data", "value") if _values_are_ids(nodes) else ("data",)
     for key, node in zip(keys, nodes, strict=True):
         parent = node.get("parent") if "data" in node else None  # Cytoscape's compound nodes.
-        position = _position(diagram.draft, node)
+        position = _position(builder.draft, node)
         values = {name: value for name, value in node.items() if name not in unread}
-        diagram.add_node(
+        builder.add_node(
             Node(key, position=position, parent=None if parent is None else id_text(parent)), values
         )
     ends = [_ends(source, edge, number) for number, edge in enumerate(edges, 1)]
-    lookup = _lookup(diagram, nodes, keys, {end for pair in ends for end in pair})
-    directed = _is_directed(diagram.draft, data, nodes)
+    lookup = _lookup(builder, nodes, keys, {end for pair in ends for end in pair})
+    directed = _is_directed(builder.draft, data, nodes)
     for edge, pair in zip(edges, ends, strict=True):
         one, other = (lookup.get(end, end) for end in pair)
-        diagram.add_edge(one, other, edge, one_way=_is_one_way(diagram.draft, edge, directed))
-    return diagram.fill()
+        builder.add_edge(one, other, edge, one_way=_is_one_way(builder.draft, edge, directed))
+    return builder.fill()
 
 
-def _lists(diagram: Diagram, data: Entry) -> tuple[list[Entry], list[Entry]]:
+def _lists(builder: GraphBuilder, data: Entry) -> tuple[list[Entry], list[Entry]]:
     """Give the nodes and the edges, each with all its attributes side by side."""
-    source = diagram.draft.source
+    source = builder.draft.source
     lists = data if "nodes" in data else data.get("elements")
     if isinstance(lists, list):  # Cytoscape may mix the two in one list.
         elements = list(_entries(source, lists, "elements"))
@@ -74,7 +74,7 @@ def _lists(diagram: Diagram, data: Entry) -> tuple[list[Entry], list[Entry]]:
         raise source.error("this JSON has nodes but no 'edges' or 'links', so it is no map.")
     names = [name for name in names if lists[name]] or names[:1]
     if len(names) > 1:
-        diagram.say("there are both 'edges' and 'links', and only the edges are read.")
+        builder.say("there are both 'edges' and 'links', and only the edges are read.")
     return nodes, list(_entries(source, lists[names[0]], names[0]))
 
 
@@ -146,7 +146,7 @@ def _ends(source: Source, edge: Entry, number: int) -> list[str]:
 
 
 def _lookup(
-    diagram: Diagram, nodes: list[Entry], keys: list[str], ends: set[str]
+    builder: GraphBuilder, nodes: list[Entry], keys: list[str], ends: set[str]
 ) -> dict[str, str]:
     """Find how edges refer to nodes: by id, by name, or as in d3 by place in the list."""
     by_id = {key: key for key in keys}
@@ -157,7 +157,7 @@ def _lookup(
     best = max(by_id, by_name, by_place, key=lambda lookup: len(ends & lookup.keys()))
     if best is not by_id and ends & by_id.keys():
         meaning = "names" if best is by_name else "places in the list of nodes, from 0"
-        diagram.say(
+        builder.say(
             f"no node has the id {quoted(min(ends - by_id.keys()))}, "
             f"so the ends of edges are read as {meaning}."
         )

@@ -17,7 +17,7 @@ from ludometry.maps.formats.draft import Draft, each_once
 from ludometry.maps.formats.lists.columns import DIRECTIONS, Columns, choose_columns, find_ends
 from ludometry.maps.formats.lists.lookalikes import refuse_other_pairs, refuse_tickets
 from ludometry.maps.formats.lists.table import Table
-from ludometry.maps.formats.losses import PARTS, say_lost
+from ludometry.maps.formats.losses import PARTS, warn_of_losses
 from ludometry.maps.model import Map, many_borders
 
 _Value = TypeVar("_Value")
@@ -28,7 +28,7 @@ _MOST_TYPES = 20
 
 def read(table: Table, cost_column: str | None) -> Draft:
     draft = Draft(table.source)
-    draft.habits.rows_have_sides = True
+    draft.repeat_rules.rows_have_sides = True
     ends = find_ends(table)
     sources, targets = (column_of(table.body, at) for at in ends)
     check_limit(len(targets) - targets.count(""), BORDERS, "borders")
@@ -164,7 +164,7 @@ def _routes(
 
 def write(board: Map) -> str:
     """Write the borders; a region with none gets a row of its own."""
-    say_lost(board, "A table of borders", PARTS)
+    warn_of_losses(board, "A table of borders", PARTS)
     marks = parallel_marks(board.borders)
     rows: list[tuple[object, ...]] = [(*_HEADER, "parallel")]
     for each, is_parallel in zip(board.borders, marks, strict=True):

@@ -56,7 +56,7 @@ def _is_mutual(rows: Sequence[Row]) -> bool:
 
 def read(table: Table) -> Draft:
     draft = Draft(table.source)
-    draft.habits.rows_have_sides = True
+    draft.repeat_rules.rows_have_sides = True
     header = table.header
     lists = headed(header, "neighbours") or [1]
     name = _name_column(table, lists[0])

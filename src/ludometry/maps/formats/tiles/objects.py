@@ -23,7 +23,7 @@ _MOST_TEMPLATES = 1000
 _SHAPES = ("ellipse", "polygon", "polyline", "point")
 
 
-class Thing(NamedTuple):
+class TiledObject(NamedTuple):
     """An object with what its template adds. Its `gid` is a tile of these `tilesets`."""
 
     element: Element
@@ -34,18 +34,18 @@ class Thing(NamedTuple):
 class Objects:
     def __init__(self, source: Source, grid: Grid, tilesets: Tilesets) -> None:
         self._source, self._grid, self._tilesets = source, grid, tilesets
-        self._templates: dict[PurePosixPath, Thing | None] = {}
+        self._templates: dict[PurePosixPath, TiledObject | None] = {}
         self._bytes = 0
 
-    def thing(self, element: Element) -> Thing:
+    def item(self, element: Element) -> TiledObject:
         path = path_in(element, "template")
         if not path.name:
-            return Thing(element, self._tilesets)
+            return TiledObject(element, self._tilesets)
         if path not in self._templates:
             self._templates[path] = self._template(path)
         template = self._templates[path]
         if template is None:
-            return Thing(element, self._tilesets, str(path))
+            return TiledObject(element, self._tilesets, str(path))
         has_shape = any(map(element.named, _SHAPES))
         inherited = [
             it for it in template.element.children if not (has_shape and it.tag in _SHAPES)
@@ -56,9 +56,9 @@ class Objects:
             element.line,
             [*inherited, *element.children],
         )
-        return Thing(merged, self._tilesets if element.get("gid") else template.tilesets)
+        return TiledObject(merged, self._tilesets if element.get("gid") else template.tilesets)
 
-    def _template(self, path: PurePosixPath) -> Thing | None:
+    def _template(self, path: PurePosixPath) -> TiledObject | None:
         limits.check_limit(len(self._templates) + 1, _MOST_TEMPLATES, "templates")
         file = within_folder(self._source, path)
         if file is None:
@@ -68,35 +68,35 @@ class Objects:
         tilesets = Tilesets(self._source, root, path.parent)
         self._bytes += len(file.data) + tilesets.size
         limits.check_limit(self._bytes, limits.FILE_BYTES, "bytes in templates")
-        return next((Thing(each, tilesets) for each in root.named("object")), None)
+        return next((TiledObject(each, tilesets) for each in root.named("object")), None)
 
-    def labels(self, thing: Thing) -> list[str]:
+    def labels(self, item: TiledObject) -> list[str]:
         """An object also has the class and properties of its tile."""
-        own = (tidy(thing.element.get("name")), *labels(thing.element))
-        return [*filter(None, own), *thing.tilesets.labels(self._tile(thing))]
+        own = (tidy(item.element.get("name")), *labels(item.element))
+        return [*filter(None, own), *item.tilesets.labels(self._tile(item))]
 
     def covered(
-        self, things: Sequence[Thing], offset: Point, cells: Sequence[Cell]
+        self, items: Sequence[TiledObject], offset: Point, cells: Sequence[Cell]
     ) -> Iterator[str]:
         """Yield the names of the cells whose centres lie in any of these objects."""
-        area = translate(shapely.union_all(list(map(self._area, things))), *offset)
+        area = translate(shapely.union_all(list(map(self._area, items))), *offset)
         shapely.prepare(area)
         inside = shapely.intersects_xy(area, np.array(list(map(self._grid.centre, cells))))
         yield from (cell_name(cells[at]) for at in np.flatnonzero(inside).tolist())
 
-    def _tile(self, thing: Thing) -> int:
-        return whole(self._source, thing.element, "gid", 0) & WITHOUT_FLIPS
+    def _tile(self, item: TiledObject) -> int:
+        return whole(self._source, item.element, "gid", 0) & WITHOUT_FLIPS
 
-    def _area(self, thing: Thing) -> shapely.Geometry:
-        element = thing.element
-        if thing.lost_template:
+    def _area(self, item: TiledObject) -> shapely.Geometry:
+        element = item.element
+        if item.lost_template:
             raise self._source.error(
-                f"what this object covers is in its template, {thing.lost_template}. "
+                f"what this object covers is in its template, {item.lost_template}. "
                 "Put that beside the map, or open both together.",
                 element.line,
             )
         x, y, angle = (number(self._source, element, name, 0) for name in ("x", "y", "rotation"))
-        area = self._picture(thing) if self._tile(thing) else self._projected(self._shape(element))
+        area = self._picture(item) if self._tile(item) else self._projected(self._shape(element))
         place = self._projected(shapely.Point(x, y)).centroid
         placed = translate(rotate(area, angle, origin=(0, 0)), place.x, place.y)
         return shapely.make_valid(placed, method="structure", keep_collapsed=False)
@@ -108,12 +108,12 @@ class Objects:
         across = self._grid.width / self._grid.height / 2
         return affine_transform(area, (across, -across, 0.5, 0.5, 0, 0))
 
-    def _picture(self, thing: Thing) -> shapely.Geometry:
+    def _picture(self, item: TiledObject) -> shapely.Geometry:
         """Give the box of a tile's picture, about the point by which its tileset aligns it."""
-        look = thing.tilesets.look(self._tile(thing))
+        look = item.tilesets.look(self._tile(item))
         usual = look.width or self._grid.width, look.height or self._grid.height
-        width = number(self._source, thing.element, "width", 0) or usual[0]
-        height = number(self._source, thing.element, "height", 0) or usual[1]
+        width = number(self._source, item.element, "width", 0) or usual[0]
+        height = number(self._source, item.element, "height", 0) or usual[1]
         where = look.alignment or ("bottom" if self._grid.layout == "isometric" else "bottomleft")
         across = 0 if "left" in where else 1 if "right" in where else 0.5
         down = 0 if "top" in where else 1 if "bottom" in where else 0.5

@@ -20,7 +20,7 @@ _MOST_TILESETS = 1000
 _HERE = PurePosixPath()
 
 
-class Look(NamedTuple):
+class TileInfo(NamedTuple):
     """How a tile is drawn as an object. Whatever its tileset does not say is empty."""
 
     width: float = 0
@@ -33,7 +33,7 @@ class Tilesets:
     """A tile is known by its global id: its tileset's `firstgid` plus its id there."""
 
     def __init__(self, source: Source, root: Element, folder: PurePosixPath = _HERE) -> None:
-        self._looks: dict[int, Look] = {}
+        self._looks: dict[int, TileInfo] = {}
         self._names: dict[int, str] = {}
         self._labels: dict[int, list[str]] = defaultdict(list)
         self.terrains: dict[int, str] = {}
@@ -63,9 +63,9 @@ class Tilesets:
         """Give what a tile is called, apart from its numbers."""
         return self._labels.get(tile, [])
 
-    def look(self, tile: int) -> Look:
+    def look(self, tile: int) -> TileInfo:
         before = bisect_right(self._firsts, tile)
-        return self._looks.get(self._firsts[before - 1], Look()) if before else Look()
+        return self._looks.get(self._firsts[before - 1], TileInfo()) if before else TileInfo()
 
     def local_name(self, tile: int) -> str | None:
         """Name a tile by its tileset and the id that Tiled shows for it, as `desert:29`."""
@@ -76,7 +76,7 @@ class Tilesets:
 
     def _add(self, source: Source, tileset: Element, first: int) -> None:
         shift = next(iter(tileset.named("tileoffset")), Element("", {}, 0))
-        self._looks[first] = Look(
+        self._looks[first] = TileInfo(
             number(source, tileset, "tilewidth", 0),
             number(source, tileset, "tileheight", 0),
             (number(source, shift, "x", 0), number(source, shift, "y", 0)),

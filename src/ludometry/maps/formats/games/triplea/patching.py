@@ -26,7 +26,7 @@ from ludometry.maps.formats.games.triplea.attachments import (
 )
 from ludometry.maps.formats.games.triplea.markup import Markup, tag
 from ludometry.maps.formats.games.triplea.texts import changed_texts
-from ludometry.maps.formats.losses import GAMES_LACK, say_lost
+from ludometry.maps.formats.losses import GAMES_LACK, warn_of_losses
 from ludometry.maps.formats.new_names import with_names
 from ludometry.maps.model import Canal, Map, Region
 
@@ -44,7 +44,7 @@ def patched(board: Map, original: Source) -> GameFiles:
             raise original.error("this is no TripleA game, so the map cannot be put into it.")
         draft = reading.read(original, root)
         before = draft.finish()
-    say_lost(board, "TripleA's XML", _LACKING)
+    warn_of_losses(board, "TripleA's XML", _LACKING)
     names = successors(before.places, board.names, board.former_names.regions)
     for name in board.names:
         if ":" in name and name not in before.places:

@@ -11,11 +11,10 @@ from ludometry.core.notices import notify
 from ludometry.core.words import counted, listed
 from ludometry.files.source import Source
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.graphs.diagram import Diagram, Node
-from ludometry.maps.formats.graphs.dot.graph import Edge, Graph, Subgraph, Values
+from ludometry.maps.formats.graphs.builder import GraphBuilder, Node
 from ludometry.maps.formats.graphs.dot.labels import Labels
 from ludometry.maps.formats.graphs.dot.lexer import GAP
-from ludometry.maps.formats.graphs.dot.parser import parse
+from ludometry.maps.formats.graphs.dot.parser import Edge, Graph, Subgraph, Values, parse
 from ludometry.maps.model import Point
 
 _TITLE = rf'(?:(?:"(?:[^"\\]|\\.)*+"{GAP}\+?{GAP})++|<[^\n{{]*>|[^\s{{,;"/#]++)'
@@ -47,19 +46,19 @@ def read(source: Source) -> Draft:
     graph = next(graphs)
     if declared := _in_declared_charset(source, graph):
         return read(declared)
-    diagram = Diagram(Draft(source))
-    diagram.say_first_of(1 + sum(1 for _ in graphs))
+    builder = GraphBuilder(Draft(source))
+    builder.say_first_of(1 + sum(1 for _ in graphs))
     labels = Labels(graph.root.name)
     title = labels.text(graph.root.values.get("label", ""))
     own_name = "" if graph.root.name in ("G", "g") else graph.root.name
-    diagram.describe({"name": title or own_name, "wraps": graph.root.values.get("wraps")})
+    builder.describe({"name": title or own_name, "wraps": graph.root.values.get("wraps")})
     edges = [edge for edge in graph.edges if not _is_invisible(edge.values)]
     if hidden := len(graph.edges) - len(edges):
-        diagram.say(f"left out {counted(hidden, 'invisible edge')}.")
-    _add_nodes(diagram, graph, edges, labels)
+        builder.say(f"left out {counted(hidden, 'invisible edge')}.")
+    _add_nodes(builder, graph, edges, labels)
     for edge in edges:
-        _add_edge(diagram, edge, labels, graph.directed)
-    return diagram.fill(costs=_COSTS)
+        _add_edge(builder, edge, labels, graph.directed)
+    return builder.fill(costs=_COSTS)
 
 
 def _in_declared_charset(source: Source, graph: Graph) -> Source | None:
@@ -79,8 +78,8 @@ def _is_invisible(values: Values) -> bool:
     return "invis" in values.get("style", "")[:_LONGEST_STYLE]
 
 
-def _add_nodes(diagram: Diagram, graph: Graph, edges: list[Edge], labels: Labels) -> None:
-    continents = _continents(diagram, graph, labels)
+def _add_nodes(builder: GraphBuilder, graph: Graph, edges: list[Edge], labels: Labels) -> None:
+    continents = _continents(builder, graph, labels)
     ends = {name for edge in edges for name in (edge.tail, edge.head)}
     hidden = []
     for name, node in graph.nodes.items():
@@ -92,13 +91,13 @@ def _add_nodes(diagram: Diagram, graph: Graph, edges: list[Edge], labels: Labels
         drawn = "" if label == "\\N" else labels.text(label, name, is_record=is_record)
         if not label or node.values.get("shape") == "point":
             drawn = labels.text(node.values.get("xlabel", ""), name) or drawn
-        position = _position(diagram.draft, node.values.get("pos", ""), node.line)
-        diagram.add_node(
+        position = _position(builder.draft, node.values.get("pos", ""), node.line)
+        builder.add_node(
             Node(name, node.line, position, shown_key=labels.text(name)),
             {"continent": continents.get(name), **node.values, "label": drawn, "id": None},
         )
     if hidden:
-        diagram.say(f"left out {counted(len(hidden), 'invisible node')}: {listed(hidden)}.")
+        builder.say(f"left out {counted(len(hidden), 'invisible node')}: {listed(hidden)}.")
 
 
 def _position(draft: Draft, text: str, line: int) -> Point | None:
@@ -109,7 +108,7 @@ def _position(draft: Draft, text: str, line: int) -> Point | None:
     return across, -up
 
 
-def _continents(diagram: Diagram, graph: Graph, labels: Labels) -> dict[str, str]:
+def _continents(builder: GraphBuilder, graph: Graph, labels: Labels) -> dict[str, str]:
     """Give each node the innermost cluster that holds it; of several such, the first."""
     continents: dict[str, str] = {}
     shared = set()
@@ -118,12 +117,12 @@ def _continents(diagram: Diagram, graph: Graph, labels: Labels) -> dict[str, str
         title = title or labels.text(re.sub("(?i)^cluster[-_ ]*", "", cluster.name))
         title = title or f"cluster {number}"
         if bonus := cluster.values.get("bonus"):
-            diagram.draft.continents[title] = diagram.draft.number(bonus, "a bonus", None)
+            builder.draft.continents[title] = builder.draft.number(bonus, "a bonus", None)
         for name in cluster.members:
             if continents.setdefault(name, title) != title:
                 shared.add(name)
     if shared:
-        diagram.say(
+        builder.say(
             f"more than one cluster holds {listed(sorted(shared))}. "
             "The continent is the innermost, or else the first."
         )
@@ -142,13 +141,13 @@ def _clusters(scope: Subgraph, inherited: str = "") -> Iterator[Subgraph]:
             yield child
 
 
-def _add_edge(diagram: Diagram, edge: Edge, labels: Labels, directed: bool) -> None:
+def _add_edge(builder: GraphBuilder, edge: Edge, labels: Labels, directed: bool) -> None:
     at_tail, at_head = _arrows(edge.values, directed)
     ends = (edge.head, edge.tail) if at_tail and not at_head else (edge.tail, edge.head)
     values = {name: value for name, value in edge.values.items() if name not in _ONLY_FOR_DRAWING}
     if "label" in values:
         values["label"] = labels.text(values["label"])
-    diagram.add_edge(*ends, values, one_way=at_tail != at_head, line=edge.line)
+    builder.add_edge(*ends, values, one_way=at_tail != at_head, line=edge.line)
 
 
 def _arrows(values: Values, directed: bool) -> tuple[bool, bool]:

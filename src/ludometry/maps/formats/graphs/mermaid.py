@@ -9,7 +9,7 @@ from ludometry.core import limits
 from ludometry.core.words import counted, quoted, tidy
 from ludometry.files.source import Source
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.graphs.diagram import Diagram, Node
+from ludometry.maps.formats.graphs.builder import GraphBuilder, Node
 from ludometry.maps.formats.graphs.dot.labels import html_text
 
 _OPENING = re.compile(
@@ -65,15 +65,15 @@ def _charts(text: str) -> list[re.Match[str]]:
 
 
 def read(source: Source) -> Draft:
-    diagram = Diagram(Draft(source))
+    builder = GraphBuilder(Draft(source))
     charts = _charts(source.text)
-    diagram.say_first_of(len(charts))
+    builder.say_first_of(len(charts))
     opening = charts[0]
     if title := _TITLE.search(opening["front"] or ""):
-        diagram.describe({"name": _words(title[1])})
+        builder.describe({"name": _words(title[1])})
     fence = _FENCE_END.search(source.text, opening.end()) if opening.start() else None
-    _Chart(diagram, source.text[: fence.start() if fence else None], opening.end()).read()
-    return diagram.fill()
+    _Chart(builder, source.text[: fence.start() if fence else None], opening.end()).read()
+    return builder.fill()
 
 
 def _words(label: str) -> str:
@@ -101,8 +101,8 @@ class _Box:
 
 
 class _Chart:
-    def __init__(self, diagram: Diagram, text: str, start: int) -> None:
-        self._diagram = diagram
+    def __init__(self, builder: GraphBuilder, text: str, start: int) -> None:
+        self._diagram = builder
         self._text = text
         self._at = start
         self._line = text.count("\n", 0, start) + 1

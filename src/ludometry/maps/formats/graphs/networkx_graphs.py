@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from ludometry.files.source import Source
 from ludometry.maps.document import ring_text
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.graphs.diagram import Diagram, Node
-from ludometry.maps.formats.losses import GRAPHS_LACK, say_lost
+from ludometry.maps.formats.graphs.builder import GraphBuilder, Node
+from ludometry.maps.formats.losses import GRAPHS_LACK, warn_of_losses
 from ludometry.maps.model import Map, Region
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def to_networkx(board: Map) -> nx.Graph:
     outline where they are set. Further continents are also_in, as JSON with their bonuses.
     Edges have weight and, where set, route. The further tracks of a double route have parallel.
     """
-    say_lost(board, "A NetworkX graph", GRAPHS_LACK)
+    warn_of_losses(board, "A NetworkX graph", GRAPHS_LACK)
     return _graph(board)
 
 
@@ -81,7 +81,7 @@ def _edges(board: Map, directed: bool) -> Iterator[tuple[str, str, dict[str, Any
 
 def with_edge_ids(board: Map, format_name: str) -> nx.Graph:
     """Give a graph to write. NetworkX takes a parallel edge's key for its id, so none repeats."""
-    say_lost(board, format_name, GRAPHS_LACK)
+    warn_of_losses(board, format_name, GRAPHS_LACK)
     graph = _graph(board)
     if graph.is_multigraph():
         edges = list(graph.edges(data=True))
@@ -93,16 +93,16 @@ def with_edge_ids(board: Map, format_name: str) -> nx.Graph:
 
 def from_networkx(graph: nx.Graph) -> Map:
     """Make a map from any kind of graph, with the attributes of `to_networkx` or a `pos`."""
-    diagram = Diagram(Draft(Source("graph", b"graph")))
-    diagram.describe(graph.graph)
-    diagram.is_multigraph = graph.is_multigraph()
+    builder = GraphBuilder(Draft(Source("graph", b"graph")))
+    builder.describe(graph.graph)
+    builder.is_multigraph = graph.is_multigraph()
     keys = {node: str(number) for number, node in enumerate(graph)}
     for node, values in graph.nodes(data=True):
         place = values.get("pos")
         position = (
             None if place is None or isinstance(place, str) else (float(place[0]), -float(place[1]))
         )
-        diagram.add_node(Node(keys[node], position=position, shown_key=str(node)), values)
+        builder.add_node(Node(keys[node], position=position, shown_key=str(node)), values)
     for source, target, values in graph.edges(data=True):
-        diagram.add_edge(keys[source], keys[target], values, one_way=graph.is_directed())
-    return diagram.fill().finish()
+        builder.add_edge(keys[source], keys[target], values, one_way=graph.is_directed())
+    return builder.fill().finish()

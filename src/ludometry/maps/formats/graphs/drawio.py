@@ -9,7 +9,7 @@ from ludometry.core.words import counted, listed, quoted, tidy
 from ludometry.files.source import Source
 from ludometry.files.xml import Element, read_xml
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.graphs.diagram import Diagram, Node
+from ludometry.maps.formats.graphs.builder import GraphBuilder, Node
 from ludometry.maps.formats.graphs.dot.labels import html_text
 from ludometry.maps.formats.packed import BARE_DEFLATE, unpack
 from ludometry.maps.model import Point
@@ -44,24 +44,24 @@ class _Cell:
         return "text" in self.style or "edgeLabel" in self.style
 
 
-def is_in_picture(svg: Element) -> bool:
+def matches(root: Element) -> bool:
     """An SVG that draw.io can open again holds the whole diagram."""
-    return svg.get("content").startswith("<mxfile")
+    return root.tag in ("mxfile", "mxGraphModel") or root.get("content").startswith("<mxfile")
 
 
 def read(source: Source, root: Element) -> Draft:
-    diagram = Diagram(Draft(source))
+    builder = GraphBuilder(Draft(source))
     if root.tag == "svg":
         root = _inner_xml(source, root.get("content"))
     pages = root.named("diagram") or [root]
     if len(pages) > 1:
         first = quoted(tidy(pages[0].get("name")))
-        diagram.say(
+        builder.say(
             f"there are {len(pages):,} pages, and only the first is read, {first}. "
             "To read another, move it to the front."
         )
-    _Page(diagram, _cells(source, pages[0], has_lines=root.line > 0)).read()
-    return diagram.fill()
+    _Page(builder, _cells(source, pages[0], has_lines=root.line > 0)).read()
+    return builder.fill()
 
 
 def _inner_xml(source: Source, text: str) -> Element:
@@ -94,8 +94,8 @@ def _cells(source: Source, page: Element, *, has_lines: bool) -> dict[str, _Cell
 
 
 class _Page:
-    def __init__(self, diagram: Diagram, cells: dict[str, _Cell]) -> None:
-        self._diagram = diagram
+    def __init__(self, builder: GraphBuilder, cells: dict[str, _Cell]) -> None:
+        self._diagram = builder
         self._cells = cells
         self._edges = {key: cell for key, cell in cells.items() if cell.is_edge}
         self._ends = {key for edge in self._edges.values() for key in self._ends_of(edge)}

@@ -1,1 +1,0 @@
-"""Diplomacy's .map files, as DPjudge and the `diplomacy` package have them."""
