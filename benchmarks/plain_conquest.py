@@ -43,7 +43,7 @@ class Dice:
 class PlainGame:
     """`homes` lists each player's regions; or it is a number of players, for a deal."""
 
-    def __init__(self, board, rules, homes, purses, dice):
+    def __init__(self, board, rules, homes, total_armies, dice):
         self.board, self.rules, self.dice = board, rules, dice
         self.moves = []
         self.exits = {name: set() for name in board.names}
@@ -56,7 +56,7 @@ class PlainGame:
             for name, places in board.members.items()
             if board.continents.get(name)
         }
-        players = range(len(purses))
+        players = range(len(total_armies))
         chosen = [rules.styles[dice.below(len(rules.styles))] for _ in players]
         self.styles = [WEIGHTS[NAMES.index(name)] for name in chosen]
         self.holder = dict.fromkeys(board.names, NEUTRAL)
@@ -68,10 +68,10 @@ class PlainGame:
             self.order = dice.shuffled(players)
             dice.below(1)  # The way to begin, of which there is one.
             self.holder |= {name: player for player in players for name in homes[player]}
-        self.taste = {name: dice.fraction() / 2 for name in board.names}
+        self.tie_break = {name: dice.fraction() / 2 for name in board.names}
         self.armies = dict.fromkeys(board.names, rules.neutral)
         for player in players:
-            self.spread(purses[player], self.regions(player))
+            self.spread(total_armies[player], self.regions(player))
         self.cards = [Counter() for _ in players]
         self.set_values = (4 + 2 * sets if sets < 5 else 5 * (sets - 2) for sets in count())
 
@@ -130,7 +130,7 @@ class PlainGame:
 
     def appeal(self, player, target):
         style, holder = self.styles[player], self.holder[target]
-        appeal = self.taste[target] - style.weak * self.armies[target]
+        appeal = self.tie_break[target] - style.weak * self.armies[target]
         appeal += style.rival * (holder != NEUTRAL) + style.leader * (holder == self.leader)
         appeal += style.income * self.worth(target) / (100 * self.rules.per_army)
         for name, regions in self.continents.items():
@@ -143,7 +143,7 @@ class PlainGame:
         appeal -= style.near * self.away[target]
         for name in sorted(self.exits[target], key=self.board.places.get):
             appeal += style.compact if self.holder[name] == player else -style.compact
-        return appeal + (style.whim * self.dice.fraction() if style.whim else 0)
+        return appeal + (style.noise * self.dice.fraction() if style.noise else 0)
 
     def threat(self, region):
         own = NEUTRAL, self.holder[region]
@@ -155,7 +155,7 @@ class PlainGame:
         return max((self.armies[name] for name in rivals), default=0)
 
     def strength(self, region):
-        return self.armies[region] + self.taste[region]
+        return self.armies[region] + self.tie_break[region]
 
     def note(self, kind, source, target, armies):
         self.moves.append([kind, self.board.places[source], self.board.places[target], armies])
@@ -174,11 +174,11 @@ class PlainGame:
         style = self.styles[player]
 
         def promise(front):
-            pull = style.mass * min(self.armies[front], 20) + self.taste[front] / 64
+            pull = style.mass * min(self.armies[front], 20) + self.tie_break[front] / 64
             return max(pull + self.appeal(player, target) for target in self.targets(front))
 
         def lack(front):
-            return self.threat(front) - self.armies[front] + self.taste[front]
+            return self.threat(front) - self.armies[front] + self.tie_break[front]
 
         spearhead, threatened = max(fronts, key=promise), max(fronts, key=lack)
         guards = int(style.guard * income) if lack(threatened) >= 1 else 0
@@ -237,7 +237,9 @@ class PlainGame:
         seen = ring = {source} if idle else set()
         while ring:
             if fronts := [name for name in ring if self.targets(name)]:
-                self.move(FORTIFY, source, max(fronts, key=self.taste.get), self.armies[source] - 1)
+                self.move(
+                    FORTIFY, source, max(fronts, key=self.tie_break.get), self.armies[source] - 1
+                )
                 return
             ring = {name for region in ring for name in self.exits[region]} - seen
             seen |= ring

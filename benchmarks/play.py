@@ -9,8 +9,8 @@ from benchmarks.maps import delaunay
 from benchmarks.plain_conquest import Dice, PlainGame
 from ludometry.maps import fairest_starts, read_map
 from ludometry.maps.play import Conquest, balance, even_starts, playtest
-from ludometry.maps.play.game.batches import Referee
-from ludometry.maps.play.game.game_setup import Field
+from ludometry.maps.play.game.batches import BatchRunner
+from ludometry.maps.play.game.game_setup import GameSetup
 from ludometry.maps.play.game.opening import opening_of
 
 THREE = ["Iceland", "Indonesia", "Venezuela"]
@@ -27,16 +27,16 @@ def second_gap(board, starts):
 
 def kernel():
     risk = read_map("risk")
-    field = Field(risk, None, None)
-    trial = opening_of(field, THREE).trial(field, [field.mixed(3)])
-    referee = Referee(0, 1e6)
-    referee.size_up(trial, 1)
+    setup = GameSetup(risk, None, None)
+    scenario = opening_of(setup, THREE).scenario(setup, [setup.mixed(3)])
+    runner = BatchRunner(0, 1e6)
+    runner.calibrate(scenario, 1)
     dice, homes = Dice(2**60), [[name] for name in THREE]
     plain, _ = timed(
         lambda: [PlainGame(risk, Conquest(), homes, [5] * 3, dice).winner() for _ in range(100)]
     )
-    usual, _ = timed(lambda: referee.play([trial], 20_000), 3)
-    tenfold, _ = timed(lambda: referee.play([trial], 200_000))
+    usual, _ = timed(lambda: runner.play([scenario], 20_000), 3)
+    tenfold, _ = timed(lambda: runner.play([scenario], 200_000))
     yield speed_up("20,000 games of Risk", usual, 200 * plain, "plain Python, scaled from 100", 100)
     yield growth("The same, 200,000 games against 20,000", usual, tenfold)
 

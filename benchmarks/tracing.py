@@ -93,12 +93,12 @@ def baseline(picture):
     from skimage.segmentation import expand_labels
 
     from ludometry.maps.trace.regions.points import read_points
-    from ludometry.maps.trace.regions.raster import raster_sheet
+    from ludometry.maps.trace.regions.raster import raster_segmentation
     from ludometry.maps.trace.regions.segmentation import side_by_side
 
     pixels, scale = read_image(open_source(picture.image), longest=4000)
     seeds = list(read_points(open_source(picture.points), pixels.shape, scale))
-    grown = expand_labels(raster_sheet(pixels, seeds, wraps=False).labels, GROWTH)
+    grown = expand_labels(raster_segmentation(pixels, seeds, wraps=False).labels, GROWTH)
     pairs = set(zip(*(grown.flat[side].tolist() for side in side_by_side(grown)), strict=True))
     return counts([[seeds[at - 1].name for at in pair] for pair in pairs if all(pair)], picture)
 

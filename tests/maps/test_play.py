@@ -21,7 +21,7 @@ from ludometry.maps.play import Conquest, playtest
 from ludometry.maps.play.chances import Chances
 from ludometry.maps.play.duels import duels
 from ludometry.maps.play.game import kernel
-from ludometry.maps.play.game.game_setup import Field
+from ludometry.maps.play.game.game_setup import GameSetup
 from ludometry.maps.play.game.opening import opening_of
 from ludometry.maps.play.game.styles import NAMES
 
@@ -114,13 +114,15 @@ def test_the_kernel_and_the_plain_game_agree_move_for_move(number):
     )
     names = dice.sample(board.names[:-1], 4)
     homes = [] if number % 4 == 3 else [names[:2], names[2:3], names[3:]]
-    field = Field(board, None, rules)
-    trial = opening_of(field, homes, players=3).trial(field, [field.mixed(3)])
+    setup = GameSetup(board, None, rules)
+    scenario = opening_of(setup, homes, players=3).scenario(setup, [setup.mixed(3)])
     seed = dice.getrandbits(60)
-    tally = trial.play(2, seed, moves=100_000)
+    tally = scenario.play(2, seed, moves=100_000)
     plain_dice, moves, wins = Dice(seed), [], [0, 0, 0]
     for _ in range(2):
-        game = PlainGame(board, rules, homes or 3, trial.seating.purses[0].tolist(), plain_dice)
+        game = PlainGame(
+            board, rules, homes or 3, scenario.seating.total_armies[0].tolist(), plain_dice
+        )
         wins[game.winner()] += 1
         moves += game.moves
     assert len(moves) > 20
@@ -237,7 +239,7 @@ def test_a_gap_within_luck_is_called_so():
 
 def test_the_model_is_named_truly():
     rules = Conquest(armies=1, per_army=1, styles="opportunist")
-    model = Field(read_map(source("from,to,cost\nA,B,2")), None, rules).model()
+    model = GameSetup(read_map(source("from,to,cost\nA,B,2")), None, rules).model()
     for words in ("with 1 army and", "for each region", "is opportunist", "whatever it costs"):
         assert words in model
     assert "at that border's cost" not in model

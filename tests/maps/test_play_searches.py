@@ -11,10 +11,10 @@ from ludometry import ImpossibleError, InputError
 from ludometry.maps import check, read_map
 from ludometry.maps.play import Balance, Conquest, balance, even_starts, playtest
 from ludometry.maps.play.chances import Chances
-from ludometry.maps.play.game.game_setup import Field
+from ludometry.maps.play.game.game_setup import GameSetup
 from ludometry.maps.play.search import balancing
 from ludometry.maps.play.search.edits import Edit, keeps_whole, possible_edits
-from ludometry.maps.play.search.racing import MIXED_TABLES, unevenness
+from ludometry.maps.play.search.racing import MIXED_LINEUPS, unevenness
 
 RISK = read_map("risk")
 THREE = ["Iceland", "Indonesia", "Venezuela"]
@@ -22,7 +22,7 @@ THREE = ["Iceland", "Indonesia", "Venezuela"]
 
 def test_unevenness_is_estimated_without_bias():
     truth = np.array([0.5, 0.3, 0.2])
-    wins = np.random.default_rng(0).multinomial(4, truth, (20_000, MIXED_TABLES + 2))
+    wins = np.random.default_rng(0).multinomial(4, truth, (20_000, MIXED_LINEUPS + 2))
     assert unevenness(wins).mean() == pytest.approx(((truth - 1 / 3) ** 2).sum(), abs=0.002)
 
 
@@ -61,7 +61,9 @@ def test_locks_are_honoured():
     assert {edit.kind for edit in found.edits} == {"bonus"}
     assert (found.map.borders, found.map.continents["Europe"]) == (RISK.borders, 5)
     open_pairs = {("Indonesia", "India"), ("India", "Indonesia")}
-    others = [pair for edit in possible_edits(Field(RISK, None, None)) if (pair := edit.regions)]
+    others = [
+        pair for edit in possible_edits(GameSetup(RISK, None, None)) if (pair := edit.regions)
+    ]
     locks = ["bonuses", *(pair for pair in others if pair not in open_pairs)]
     assert {
         edit.regions for edit in balance(RISK, THREE, locks=locks, budget=0.5).edits
@@ -73,16 +75,16 @@ def test_locks_are_honoured():
 
 
 def test_new_borders_join_near_regions_and_closed_ones_keep_the_map_whole():
-    field = Field(RISK, None, None)
-    edits = list(possible_edits(field))
+    setup = GameSetup(RISK, None, None)
+    edits = list(possible_edits(setup))
     added = {frozenset(edit.regions) for edit in edits if edit.kind == "add_border"}
     assert {"India", "Indonesia"} in added
     assert {"Iceland", "Indonesia"} not in added
     for edit in (edit for edit in edits if edit.kind == "close_border"):
         after = edit.applied_to(RISK)
-        assert keeps_whole(field, Field(after, None, None), edit) == (not check(after).findings)
+        assert keeps_whole(setup, GameSetup(after, None, None), edit) == (not check(after).findings)
     bridge = Edit("close_border", ("Siam", "Indonesia"))
-    assert not keeps_whole(field, Field(bridge.applied_to(RISK), None, None), bridge)
+    assert not keeps_whole(setup, GameSetup(bridge.applied_to(RISK), None, None), bridge)
 
 
 def test_an_even_map_is_left_alone():
@@ -111,8 +113,8 @@ def test_edits_that_the_fresh_games_do_not_bear_out_are_doubted(leaders_wins, do
 @pytest.mark.parametrize(("leaders_wins", "kept"), [((900, 600, 700), 1), ((510, 540, 600), 0)])
 def test_edits_that_gain_nothing_in_the_fresh_games_are_not_made(monkeypatch, leaders_wins, kept):
     stages = tuple(Chances((won, 1000 - won, 500)) for won in leaders_wins)
-    monkeypatch.setattr(balancing, "_chances", lambda _, trials, games: stages[: len(trials)])
-    monkeypatch.setattr(balancing, "race", lambda *_, tolls: [0])
+    monkeypatch.setattr(balancing, "_chances", lambda _, scenarios, games: stages[: len(scenarios)])
+    monkeypatch.setattr(balancing, "race", lambda *_, penalties: [0])
     found = balance(RISK, THREE, edits=2, locks=["bonuses"], budget=0.2)
     assert (len(found.edits), found.after) == (kept, stages[kept])
     assert len(set(found.map.pairs) ^ set(RISK.pairs)) == kept

@@ -143,7 +143,7 @@ class Starts(Result):
         return starts_picture(self).svg()
 
 
-class Ground:
+class ShareCalculator:
     """What there is to share out on a map, under one movement. A region's coasts count as one."""
 
     def __init__(self, whole: Map, movement: Movement, by: Measure) -> None:
@@ -247,8 +247,8 @@ def judge_starts(
 
     Distances run from a start to a region.
     """
-    ground = Ground(board, movement_of(movement, two_way, weighted), by)
-    return ground.shared_among(given_sides(board, ground.board, starts))
+    calculator = ShareCalculator(board, movement_of(movement, two_way, weighted), by)
+    return calculator.shared_among(given_sides(board, calculator.board, starts))
 
 
 def faction_starts(
@@ -261,12 +261,12 @@ def faction_starts(
 ) -> list[Starts]:
     """Judge the map's homes and starts, in each way that factions may choose, most equal first."""
     deadline = Deadline(budget)
-    ground = Ground(board, movement or Movement(), by)
-    choices = faction_choices(ground.board, factions)
+    calculator = ShareCalculator(board, movement or Movement(), by)
+    choices = faction_choices(calculator.board, factions)
     ways = math.prod(map(len, choices))
     judged = []
     for sides in islice(product(*choices), _MOST_CHOICES):
-        judged.append(ground.shared_among(sides))
+        judged.append(calculator.shared_among(sides))
         progress("Judging starts", max(len(judged) / min(ways, _MOST_CHOICES), deadline.spent))
         if deadline.passed:
             break
@@ -300,8 +300,8 @@ def fairest_starts(
     check_range(players, 2, MOST_PLAYERS, "the number of players", "players")
     check_range(apart, 0, 1e15, "the distance between starts", "apart")
     deadline = Deadline(budget)
-    ground = Ground(board, movement_of(movement, two_way, weighted), by)
-    network = ground.network
+    calculator = ShareCalculator(board, movement_of(movement, two_way, weighted), by)
+    network = calculator.network
     linked = np.flatnonzero(np.diff(network.neighbours.indptr))
     if len(linked) < players:
         raise ImpossibleError(
@@ -309,10 +309,12 @@ def fairest_starts(
             field="players",
         )
     drawn = np.random.default_rng(abs(seed)).permutation(linked)
-    candidates, distances = _surveyed(network, drawn, players, deadline.part(_SHARE_FOR_DISTANCES))
-    weights, are_exact = whole_weights(ground.weights)
-    distances = ground.by_nearest_coast(distances)
-    moves = ground.moves_from(candidates) if network.weighted else distances
+    candidates, distances = _with_distances(
+        network, drawn, players, deadline.part(_SHARE_FOR_DISTANCES)
+    )
+    weights, are_exact = whole_weights(calculator.weights)
+    distances = calculator.by_nearest_coast(distances)
+    moves = calculator.moves_from(candidates) if network.weighted else distances
     between = moves[:, candidates]
     too_close = np.minimum(between, between.T) < apart
     search = ShareSearch(distances, weights, candidates, players, too_close)
@@ -335,13 +337,13 @@ def fairest_starts(
             "The search could not cover every set of starts. A larger budget may do better.",
             "budget_ran_out",
         )
-    found = ground.shared_among(
-        [side_at(ground.board, at) for at in candidates[search.best].tolist()]
+    found = calculator.shared_among(
+        [side_at(calculator.board, at) for at in candidates[search.best].tolist()]
     )
     return replace(found, proven_optimal=proven, _verdict=verdict)
 
 
-def _surveyed(
+def _with_distances(
     network: Network, drawn: Places, players: int, deadline: Deadline
 ) -> tuple[Places, Floats]:
     """Give as many of the drawn regions as memory and time allow, sorted, with their distances."""

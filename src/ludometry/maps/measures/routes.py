@@ -192,12 +192,12 @@ def narrowest_front(
     names = board.names
     if both := ours & theirs:
         raise InputError(f"{names[min(both)]} is in both areas. Give it to one.", field="attackers")
-    war = War(network_of(board, movement), ours, theirs)
-    to_close = war.borders_to_close(deadline.part(1 / 2))
-    to_hold = war.regions_to_hold(deadline)
-    closed = war.rim_borders() if to_close is None else to_close
-    held = war.rim_regions() if to_hold is None else to_hold
-    crossings = zip(war.tails[closed], war.heads[closed], strict=True)
+    cuts = CutFinder(network_of(board, movement), ours, theirs)
+    to_close = cuts.borders_to_close(deadline.part(1 / 2))
+    to_hold = cuts.regions_to_hold(deadline)
+    closed = cuts.rim_borders() if to_close is None else to_close
+    held = cuts.rim_regions() if to_hold is None else to_hold
+    crossings = zip(cuts.tails[closed], cuts.heads[closed], strict=True)
     return Front(
         map=board,
         home=tuple(names[place] for place in sorted(ours)),
@@ -215,7 +215,7 @@ _STEPS_IN_A_FIRST_ROUND = 30_000_000
 _MOST_GROWTH = 8
 
 
-class War:
+class CutFinder:
     """An attack as a flow. Sets of regions, and of arcs, are masks. None means "out of time"."""
 
     def __init__(self, network: Network, ours: set[int], theirs: set[int]) -> None:
@@ -223,9 +223,9 @@ class War:
         self._places = np.arange(network.size)
         self._ours = np.isin(self._places, list(ours))
         self._theirs = np.isin(self._places, list(theirs))
-        self._sallies = self._theirs[self.tails] & ~self._theirs[self.heads]
-        self._inroads = ~self._ours[self.tails] & self._ours[self.heads]
-        self._exposed = np.isin(self._places, self.heads[self._sallies])
+        self._leaving_theirs = self._theirs[self.tails] & ~self._theirs[self.heads]
+        self._entering_ours = ~self._ours[self.tails] & self._ours[self.heads]
+        self._exposed = np.isin(self._places, self.heads[self._leaving_theirs])
 
     def borders_to_close(self, deadline: Deadline) -> _Mask | None:
         size = len(self._places)
@@ -248,10 +248,10 @@ class War:
 
     def rim_borders(self) -> _Mask:
         """Give the borders into home or those out of the attackers' area, whichever are fewer."""
-        return min(self._inroads, self._sallies, key=np.count_nonzero)
+        return min(self._entering_ours, self._leaving_theirs, key=np.count_nonzero)
 
     def rim_regions(self) -> _Mask:
-        approaches = np.isin(self._places, self.tails[self._inroads]) & ~self._theirs
+        approaches = np.isin(self._places, self.tails[self._entering_ours]) & ~self._theirs
         round_home = approaches | (self._exposed & self._ours)
         return min(round_home, self._exposed, key=np.count_nonzero)
 
@@ -267,8 +267,8 @@ def _safe_side(
 ) -> _Mask | None:
     """Cut the least capacity between these nodes, and give those then on the side of home.
 
-    SciPy's maximum flow cannot be stopped. So each round sends a ration from a tap to the attack,
-    through the room that earlier rounds left, and the rations grow as far as time allows.
+    SciPy's maximum flow cannot be stopped. So each round sends a limit from a tap to the attack,
+    through the room that earlier rounds left, and the limits grow as far as time allows.
     """
     size = capacities.shape[0]
     tap, source, sink = size, size + 1, size + 2
@@ -278,17 +278,17 @@ def _safe_side(
     amounts = np.append(arcs.data, np.full(len(tails) - arcs.nnz, _UNCUTTABLE))
     room = _matrix(amounts, tails, heads, sink + 1)
     inlet = _matrix([1], [tap], [source], sink + 1)
-    ration = max(2, _STEPS_IN_A_FIRST_ROUND // room.nnz)
+    limit = max(2, _STEPS_IN_A_FIRST_ROUND // room.nnz)
     while True:
         progress("Seeking the front", deadline.spent)
         began = time.monotonic()
-        sent = csgraph.maximum_flow(room + ration * inlet, tap, sink)
+        sent = csgraph.maximum_flow(room + limit * inlet, tap, sink)
         room = room + int(sent.flow_value) * inlet - sent.flow
-        if sent.flow_value < ration:
+        if sent.flow_value < limit:
             break
         if deadline.passed:
             return None
         growth = min(_MOST_GROWTH, deadline.remaining / max(time.monotonic() - began, 1e-3))
-        ration = min(math.ceil(ration * growth), _UNCUTTABLE)
+        limit = min(math.ceil(limit * growth), _UNCUTTABLE)
     leads_home = csgraph.breadth_first_order(room.T, sink, return_predecessors=False)
     return np.isin(np.arange(size), leads_home)

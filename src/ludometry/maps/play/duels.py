@@ -13,10 +13,10 @@ from ludometry.errors import ImpossibleError
 from ludometry.maps.fairness.sides import side_at
 from ludometry.maps.model import Map
 from ludometry.maps.movement import Movement
-from ludometry.maps.play.game.batches import Referee, Trial
-from ludometry.maps.play.game.game_setup import Field
+from ludometry.maps.play.game.batches import BatchRunner, Scenario
+from ludometry.maps.play.game.game_setup import GameSetup
 from ludometry.maps.play.game.rules import Conquest
-from ludometry.maps.play.game.styles import HABITS, NAMES
+from ludometry.maps.play.game.styles import DESCRIPTIONS, NAMES
 
 _USUAL_GAMES = 2000
 _FEWEST_GAMES = 20
@@ -34,7 +34,7 @@ class Duels(Result):
         styles = [
             {
                 "name": name,
-                "habit": HABITS[name],
+                "habit": DESCRIPTIONS[name],
                 "beats": {other: won.to_dict() for other, won in row.items()},
             }
             for name, row in self.wins.items()
@@ -49,7 +49,7 @@ class Duels(Result):
             for name, row in self.wins.items()
         ]
         return [
-            Table(("Style", "Habit"), list(HABITS.items())),
+            Table(("Style", "Habit"), list(DESCRIPTIONS.items())),
             f"How often each row beats each column, in {counted(chances[0].samples, 'game')} "
             f"for two from random starts, good to ± {100 * margin:.0f} points:",
             Table(("Style", *NAMES), rows),
@@ -66,28 +66,28 @@ def duels(
     budget: float | None = None,
 ) -> Duels:
     """Each pair of starts is played both ways round, so that no style has the better ones."""
-    field = Field(board, movement, replace(rules or Conquest(), styles=NAMES))
-    referee = Referee(seed, budget)
-    mainland = field.network.pieces("strong")[0]
+    setup = GameSetup(board, movement, replace(rules or Conquest(), styles=NAMES))
+    runner = BatchRunner(seed, budget)
+    mainland = setup.network.pieces("strong")[0]
     if len(mainland) < 2:
         raise ImpossibleError("no two regions of the map can attack each other.")
     starts = [
-        referee.random.choice(mainland, 2, replace=False).tolist() for _ in range(_PAIRS_OF_STARTS)
+        runner.random.choice(mainland, 2, replace=False).tolist() for _ in range(_PAIRS_OF_STARTS)
     ]
     ways = [
-        [side_at(field.board, at) for at in way] for pair in starts for way in (pair, pair[::-1])
+        [side_at(setup.board, at) for at in way] for pair in starts for way in (pair, pair[::-1])
     ]
     pairs = list(combinations(NAMES, 2))
-    tables = [[[one], [other]] for one, other in pairs]
-    trial = Trial(field.arena, field.terms, field.seating(ways, tables))
-    referee.size_up(trial, _FEWEST_GAMES * len(pairs))
-    games = int(np.clip(referee.games_left // len(pairs), _FEWEST_GAMES, _USUAL_GAMES))
-    referee.expect(games * len(pairs))
-    (tally,) = referee.play([trial], games)
+    lineups = [[[one], [other]] for one, other in pairs]
+    scenario = Scenario(setup.graph, setup.rule_values, setup.seating(ways, lineups))
+    runner.calibrate(scenario, _FEWEST_GAMES * len(pairs))
+    games = int(np.clip(runner.games_left // len(pairs), _FEWEST_GAMES, _USUAL_GAMES))
+    runner.expect(games * len(pairs))
+    (tally,) = runner.play([scenario], games)
     wins: dict[str, dict[str, Estimate]] = {name: {} for name in NAMES}
     for (one, other), (won, lost) in zip(pairs, tally.wins.tolist(), strict=True):
         wins[one][other], wins[other][one] = (
             estimate_chance(won, games),
             estimate_chance(lost, games),
         )
-    return Duels(wins, field.model())
+    return Duels(wins, setup.model())

@@ -17,12 +17,12 @@ from ludometry.maps.fairness.sides import Start
 from ludometry.maps.model import Map
 from ludometry.maps.movement import Movement
 from ludometry.maps.play.chances import Chances, chances_table, gap_text, interval
-from ludometry.maps.play.game.batches import Referee
-from ludometry.maps.play.game.game_setup import Field, all_playing
+from ludometry.maps.play.game.batches import BatchRunner
+from ludometry.maps.play.game.game_setup import GameSetup, all_playing
 from ludometry.maps.play.game.kernel import Tally
 from ludometry.maps.play.game.opening import Opening, opening_of
 from ludometry.maps.play.game.rules import Conquest
-from ludometry.maps.play.game.styles import OUTSIDER
+from ludometry.maps.play.game.styles import HELD_OUT_STYLE
 
 USUAL_GAMES = 10_000
 FEWEST_GAMES = 50
@@ -218,55 +218,55 @@ def playtest(
     """
     if games is not None:
         check_range(games, 2 * _MIXED_TO_ALONE, _MOST_GAMES, "the number of games", "games")
-    field = Field(board, movement, rules)
-    opening = opening_of(field, starts, factions, players)
-    referee = Referee(seed, _NO_LIMIT if games and budget is None else budget, executor)
-    referee.size_up(opening.mixed_trial(field), with_styles(field, FEWEST_GAMES))
-    found = played_out(field, opening, referee, games or USUAL_GAMES)
+    setup = GameSetup(board, movement, rules)
+    opening = opening_of(setup, starts, factions, players)
+    runner = BatchRunner(seed, _NO_LIMIT if games and budget is None else budget, executor)
+    runner.calibrate(opening.mixed_scenario(setup), with_styles(setup, FEWEST_GAMES))
+    found = played_out(setup, opening, runner, games or USUAL_GAMES)
     if games and found.games < games:
         notify(f"The budget allowed only {counted(found.games, 'game')}.", "budget_ran_out")
     return found
 
 
-def _styles_alone(field: Field) -> list[str]:
-    return list(dict.fromkeys([*field.rules.styles, OUTSIDER]))
+def _styles_alone(setup: GameSetup) -> list[str]:
+    return list(dict.fromkeys([*setup.rules.styles, HELD_OUT_STYLE]))
 
 
-def with_styles(field: Field, games: int) -> int:
+def with_styles(setup: GameSetup, games: int) -> int:
     """Count the games that a playtest of so many takes, with those of each style alone."""
-    return games + games // _MIXED_TO_ALONE * len(_styles_alone(field))
+    return games + games // _MIXED_TO_ALONE * len(_styles_alone(setup))
 
 
 def played_out(
-    field: Field, opening: Opening, referee: Referee, games: int, *, at_least: int = 0
+    setup: GameSetup, opening: Opening, runner: BatchRunner, games: int, *, at_least: int = 0
 ) -> Playtest:
-    """Play so many fresh games, or what the referee's budget allows, but `at_least` some in all."""
-    affordable = max(at_least, referee.games_left) * games // with_styles(field, games)
+    """Play so many fresh games, or what the runner's budget allows, but `at_least` some in all."""
+    affordable = max(at_least, runner.games_left) * games // with_styles(setup, games)
     games = min(games, max(FEWEST_GAMES, affordable))
-    referee.expect(with_styles(field, games))
-    styles = _styles_alone(field)
-    (mixed,) = referee.play([opening.mixed_trial(field)], games)
-    tables = [all_playing(style, opening.players) for style in styles]
-    (alone,) = referee.play([opening.trial(field, tables)], games // _MIXED_TO_ALONE)
+    runner.expect(with_styles(setup, games))
+    styles = _styles_alone(setup)
+    (mixed,) = runner.play([opening.mixed_scenario(setup)], games)
+    lineups = [all_playing(style, opening.players) for style in styles]
+    (alone,) = runner.play([opening.scenario(setup, lineups)], games // _MIXED_TO_ALONE)
     early_round = _early_round(mixed)
     fallen = zip(
-        field.board.names, mixed.fallen.tolist(), mixed.fallen_squared.tolist(), strict=True
+        setup.board.names, mixed.fallen.tolist(), mixed.fallen_squared.tolist(), strict=True
     )
-    lengths = np.minimum(np.arange(len(mixed.lengths)), field.rules.rounds)
+    lengths = np.minimum(np.arange(len(mixed.lengths)), setup.rules.rounds)
     return Playtest(
-        map=field.drawn,
+        map=setup.drawn,
         starts=opening.names,
         labels=opening.labels,
-        homes=opening.homes(field),
+        homes=opening.homes(setup),
         chances=Chances.of(mixed.wins[0]),
         alone=dict(zip(styles, map(Chances.of, alone.wins), strict=True)),
         first_mover=estimate_chance(int(mixed.wins_by_turn[0]), games),
         rounds=estimate_mean(int(mixed.lengths @ lengths), int(mixed.lengths @ lengths**2), games),
         stalemates=estimate_chance(int(mixed.lengths[-1]), games),
         early_round=early_round,
-        continents=tuple(_early_holds(field, mixed, early_round, games)),
+        continents=tuple(_early_holds(setup, mixed, early_round, games)),
         fighting={name: estimate_mean(total, squares, games) for name, total, squares in fallen},
-        model=field.model(dealt_to=opening.players if opening.is_dealt else 0),
+        model=setup.model(dealt_to=opening.players if opening.is_dealt else 0),
     )
 
 
@@ -275,13 +275,15 @@ def _early_round(tally: Tally) -> int:
     return int(np.clip(round(median / 3), 2, tally.first_holds.shape[1] - 2))
 
 
-def _early_holds(field: Field, tally: Tally, early_round: int, games: int) -> Iterator[EarlyHold]:
+def _early_holds(
+    setup: GameSetup, tally: Tally, early_round: int, games: int
+) -> Iterator[EarlyHold]:
     holds = tally.first_holds[:, : early_round + 1].sum(axis=1).tolist()
     wins = tally.first_wins[:, : early_round + 1].sum(axis=1).tolist()
-    for name, held, won in zip(field.continents, holds, wins, strict=True):
+    for name, held, won in zip(setup.continents, holds, wins, strict=True):
         yield EarlyHold(
             continent=name,
-            bonus=field.board.continents[name] or 0,
+            bonus=setup.board.continents[name] or 0,
             held=estimate_chance(held, games),
             wins=estimate_chance(won, held) if held >= _FEWEST_HOLDS else None,
         )
@@ -321,17 +323,19 @@ def effect_of(
     budget: float | None = None,
 ) -> Effect:
     """Play both maps from these starts, or else from the first one's own factions."""
-    fields = [Field(board, movement, rules) for board in (before, after)]
+    setups = [GameSetup(board, movement, rules) for board in (before, after)]
     homes = (name for start in starts for name in ([start] if isinstance(start, str) else start))
     if removed := [name for name in homes if name in before and name not in after]:
         raise ImpossibleError(f"the change removes {removed[0]}, so nobody can start there.")
-    openings = [opening_of(field, starts, factions) for field in fields]
+    openings = [opening_of(setup, starts, factions) for setup in setups]
     if openings[0].players != openings[1].players or openings[0].is_dealt != openings[1].is_dealt:
         raise ImpossibleError("the change leaves a faction with no region to begin in.")
-    trials = [opening.mixed_trial(field) for opening, field in zip(openings, fields, strict=True)]
-    referee = Referee(seed, budget)
-    referee.size_up(trials[0], 2 * FEWEST_GAMES)
-    games = min(USUAL_GAMES, referee.games_left // 2)
-    referee.expect(2 * games)
-    was, now = (Chances.of(tally.wins[0]) for tally in referee.play(trials, games))
-    return Effect(openings[0].names, openings[0].labels, was, now, fields[0].model())
+    scenarios = [
+        opening.mixed_scenario(setup) for opening, setup in zip(openings, setups, strict=True)
+    ]
+    runner = BatchRunner(seed, budget)
+    runner.calibrate(scenarios[0], 2 * FEWEST_GAMES)
+    games = min(USUAL_GAMES, runner.games_left // 2)
+    runner.expect(2 * games)
+    was, now = (Chances.of(tally.wins[0]) for tally in runner.play(scenarios, games))
+    return Effect(openings[0].names, openings[0].labels, was, now, setups[0].model())

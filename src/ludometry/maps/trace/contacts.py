@@ -13,7 +13,7 @@ from scipy.ndimage import distance_transform_edt
 from ludometry.core.words import counted
 from ludometry.files.images import Pixels
 from ludometry.maps.network import Floats, Pair
-from ludometry.maps.trace.regions.segmentation import Labels, Mask, Sheet, side_by_side
+from ludometry.maps.trace.regions.segmentation import Labels, Mask, Segmentation, side_by_side
 
 _SHORTEST_BORDER = 3
 
@@ -35,15 +35,15 @@ class Contacts:
     distance: Floats
 
 
-def find_contacts(sheet: Sheet, *, wraps: bool) -> Contacts:
+def find_contacts(segmentation: Segmentation, *, wraps: bool) -> Contacts:
     """Give every pixel to its nearest region, and measure the gap along each resulting ridge.
 
     The outline's width is the usual gap. Two regions border where the gap is about that, or is
     wider but all ink, for long enough to be more than a corner.
     """
-    width = sheet.labels.shape[1]
+    width = segmentation.labels.shape[1]
     margin = width // 8 if wraps else 0
-    labels = np.pad(sheet.labels, ((0, 0), (margin, margin)), "wrap")
+    labels = np.pad(segmentation.labels, ((0, 0), (margin, margin)), "wrap")
     distance, (rows, columns) = distance_transform_edt(labels == 0, return_indices=True)
     nearest = labels[rows, columns]
     here, there = side_by_side(nearest)
@@ -54,14 +54,14 @@ def find_contacts(sheet: Sheet, *, wraps: bool) -> Contacts:
     )
     gap = np.hypot(*(starts - ends)) - 1
     ridges = _ridges(nearest.flat[here], nearest.flat[there])
-    outline = _outline_width(gap, ridges, sheet)
+    outline = _outline_width(gap, ridges, segmentation)
     # Where fills meet with no outline, even a narrow gap was drawn to keep regions apart.
-    close = gap <= max(1.25 * outline + (3.5 if outline >= 0.5 else 1), sheet.leeway)
-    if sheet.is_drawn:
+    close = gap <= max(1.25 * outline + (3.5 if outline >= 0.5 else 1), segmentation.leeway)
+    if segmentation.is_drawn:
         widest = 4 * outline + 7
         wide = np.flatnonzero(~close & (gap <= widest))
-        is_ink = _inks(sheet, distance[:, margin : margin + width], outline, widest)
-        close[wide] = _is_inked(sheet, starts[:, wide], ends[:, wide], is_ink)
+        is_ink = _inks(segmentation, distance[:, margin : margin + width], outline, widest)
+        close[wide] = _is_inked(segmentation, starts[:, wide], ends[:, wide], is_ink)
     touching = {pair: ridge[close[ridge]] for pair, ridge in ridges.items() if close[ridge].any()}
     borders = {
         pair
@@ -100,18 +100,20 @@ def _ridges(one: Labels, other: Labels) -> dict[Pair, NDArray[np.intp]]:
     return dict(zip(pairs, np.split(order, firsts[1:]), strict=False))
 
 
-def _outline_width(gap: Floats, ridges: dict[Pair, NDArray[np.intp]], sheet: Sheet) -> float:
+def _outline_width(
+    gap: Floats, ridges: dict[Pair, NDArray[np.intp]], segmentation: Segmentation
+) -> float:
     """Take the median, over regions, of the gap to the closest neighbour, unless that is sea."""
     closest: dict[int, float] = {}
     for pair, ridge in ridges.items():
         usual = float(np.percentile(gap[ridge], 30))
         for region in pair:
             closest[region] = min(usual, closest.get(region, usual))
-    widest = max(8, np.sqrt(np.count_nonzero(sheet.labels) / len(sheet.names)) / 4)
+    widest = max(8, np.sqrt(np.count_nonzero(segmentation.labels) / len(segmentation.names)) / 4)
     return float(np.median([each for each in closest.values() if each <= widest] or [0]))
 
 
-def _inks(sheet: Sheet, distance: Floats, outline: float, widest: float) -> Mask:
+def _inks(segmentation: Segmentation, distance: Floats, outline: float, widest: float) -> Mask:
     """Tell the shades that are much commoner in narrow gaps than off the open coast."""
     grown = (distance <= widest / 2 + 1).view(np.uint8)
     is_narrow = cv2.distanceTransform(grown, cv2.DIST_L2, 5) > widest / 2 + 1
@@ -120,7 +122,7 @@ def _inks(sheet: Sheet, distance: Floats, outline: float, widest: float) -> Mask
     if coastal.sum() < narrow.sum() / 4:
         coastal[:] = False
     in_gaps, off_coast = (
-        np.bincount(_shades(sheet.pixels[where]), minlength=512) / max(where.sum(), 1)
+        np.bincount(_shades(segmentation.pixels[where]), minlength=512) / max(where.sum(), 1)
         for where in (narrow, coastal)
     )
     return np.asarray(in_gaps > 3 * off_coast)
@@ -130,11 +132,11 @@ def _shades(colours: Pixels) -> NDArray[np.intp]:
     return np.asarray((colours // 32) @ np.array([64, 8, 1]))
 
 
-def _is_inked(sheet: Sheet, starts: Labels, ends: Labels, is_ink: Mask) -> Mask:
+def _is_inked(segmentation: Segmentation, starts: Labels, ends: Labels, is_ink: Mask) -> Mask:
     """Say which crossings are ink all the way."""
     shares = np.linspace(0.2, 0.8, 7)[:, None, None]
     rows, columns = np.moveaxis(np.rint(starts + shares * (ends - starts)).astype(int), 1, 0)
-    colours = sheet.pixels[rows, columns % sheet.labels.shape[1]]
+    colours = segmentation.pixels[rows, columns % segmentation.labels.shape[1]]
     return np.asarray(is_ink[_shades(colours)].mean(axis=0) > 0.8)
 
 
@@ -144,39 +146,47 @@ _CHANNEL = 0.4
 _STRAIT = 0.8
 
 
-def over_water(sheet: Sheet, contacts: Contacts, linked: set[Pair]) -> tuple[set[Pair], set[Pair]]:
+def over_water(
+    segmentation: Segmentation, contacts: Contacts, linked: set[Pair]
+) -> tuple[set[Pair], set[Pair]]:
     """Give the borders across channels, and the sea routes that are guessed. An SVG has none."""
-    if not sheet.is_drawn:
+    if not segmentation.is_drawn:
         return set(), set()
-    channels = _channels(sheet, contacts, linked)
-    return channels, _straits(sheet, contacts, linked) - channels
+    channels = _channels(segmentation, contacts, linked)
+    return channels, _straits(segmentation, contacts, linked) - channels
 
 
-def _channels(sheet: Sheet, contacts: Contacts, linked: Collection[Pair]) -> set[Pair]:
+def _channels(
+    segmentation: Segmentation, contacts: Contacts, linked: Collection[Pair]
+) -> set[Pair]:
     """Find regions of separate lands that run side by side, as continents drawn apart do.
 
     If routes join those lands elsewhere, the channel must be narrower, and twice as long as wide.
     """
-    land, piece = (_pieces(_graph(sheet, pairs)) for pairs in (contacts.borders, linked))
+    land, piece = (_pieces(_graph(segmentation, pairs)) for pairs in (contacts.borders, linked))
 
     def is_channel(one: int, other: int) -> bool:
         gap, stretch = contacts.gaps[one, other], contacts.stretches[one, other]
         if piece[one] != piece[other]:
-            return gap <= _CHANNEL * sheet.width and stretch >= max(gap, sheet.width / 8)
-        is_narrow = land[one] != land[other] and gap <= _CRACK * sheet.width
-        return is_narrow and stretch >= max(2 * gap, sheet.width / 3)
+            return gap <= _CHANNEL * segmentation.width and stretch >= max(
+                gap, segmentation.width / 8
+            )
+        is_narrow = land[one] != land[other] and gap <= _CRACK * segmentation.width
+        return is_narrow and stretch >= max(2 * gap, segmentation.width / 3)
 
     return {pair for pair in contacts.gaps if pair not in linked and is_channel(*pair)}
 
 
-def _straits(sheet: Sheet, contacts: Contacts, linked: Collection[Pair]) -> set[Pair]:
+def _straits(segmentation: Segmentation, contacts: Contacts, linked: Collection[Pair]) -> set[Pair]:
     """Bridge separate pieces, the narrowest water first, unless a way of two moves is there.
 
     A board that needs several such bridges draws no routes, so mere cracks in it are crossed too.
     """
-    graph = _graph(sheet, linked)
+    graph = _graph(segmentation, linked)
     piece = _pieces(graph)
-    gaps = {pair: gap / sheet.width for pair, gap in contacts.gaps.items() if pair not in linked}
+    gaps = {
+        pair: gap / segmentation.width for pair, gap in contacts.gaps.items() if pair not in linked
+    }
     straits = set()
     for one, other in sorted(gaps, key=gaps.__getitem__):
         is_served = graph[one].keys() & graph[other].keys()
@@ -198,8 +208,8 @@ def _is_diagonal(pair: Pair, contacts: Contacts, graph: nx.Graph) -> bool:
     return pair in contacts.corners and len(graph[pair[0]].keys() & graph[pair[1]].keys()) > 1
 
 
-def _graph(sheet: Sheet, linked: Collection[Pair]) -> nx.Graph:
-    graph = nx.empty_graph(range(1, len(sheet.names) + 1))
+def _graph(segmentation: Segmentation, linked: Collection[Pair]) -> nx.Graph:
+    graph = nx.empty_graph(range(1, len(segmentation.names) + 1))
     graph.add_edges_from(linked)
     return graph
 

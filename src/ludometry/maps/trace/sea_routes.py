@@ -14,7 +14,7 @@ from skimage.morphology import skeletonize
 from ludometry.files.images import Pixels
 from ludometry.maps.network import Floats, Pair
 from ludometry.maps.trace.contacts import Contacts
-from ludometry.maps.trace.regions.segmentation import Mask, Sheet, contrast
+from ludometry.maps.trace.regions.segmentation import Mask, Segmentation, contrast
 
 _STANDS_OUT = 40
 _MOST_INKS = 6
@@ -32,21 +32,21 @@ class Marks:
     shore: float
 
 
-def find_marks(sheet: Sheet, contacts: Contacts) -> Iterator[Marks]:
+def find_marks(segmentation: Segmentation, contacts: Contacts) -> Iterator[Marks]:
     """Learn the commonest inks that stand out from the sea around them, and find each."""
     offshore = contacts.distance > contacts.outline + 1.5
     if not offshore.any():
         return
-    window = int(np.clip(sheet.width / 3, 15, 61)) | 1
-    sea = _bare_sea(sheet.pixels, offshore, window)
-    strength = (contrast(sheet.pixels, sea) * (contacts.distance > 0)).astype(np.uint8)
+    window = int(np.clip(segmentation.width / 3, 15, 61)) | 1
+    sea = _bare_sea(segmentation.pixels, offshore, window)
+    strength = (contrast(segmentation.pixels, sea) * (contacts.distance > 0)).astype(np.uint8)
     marked = strength > _STANDS_OUT
     is_core = (
         offshore
         & (contacts.distance < window)
         & (strength == cv2.dilate(strength, np.ones((3, 3), np.uint8)))
     )
-    colours, grounds = sheet.pixels[marked].astype(float), sea[marked].astype(float)
+    colours, grounds = segmentation.pixels[marked].astype(float), sea[marked].astype(float)
     cores = is_core[marked]
     for _ in range(_MOST_INKS):
         if cores.sum() < 4:
@@ -80,7 +80,7 @@ def _commonest(colours: Floats, strength: NDArray[np.uint8]) -> Floats:
 
 
 def _is_blend(colours: Floats, grounds: Floats, ink: Floats) -> Mask:
-    """Tell the colours that are the ground with at least 40% of this ink over it."""
+    """Tell the colours that are the background with at least 40% of this ink over it."""
     full, seen = ink - grounds, colours - grounds
     share = (full * seen).sum(axis=1) / np.maximum((full * full).sum(axis=1), 1)
     rest = np.linalg.norm(seen - share[:, None] * full, axis=1)
@@ -251,28 +251,28 @@ _SAME_COLOUR = 30
 Route = tuple[Trail, ...]
 
 
-def find_routes(sheet: Sheet, contacts: Contacts) -> set[Pair]:
+def find_routes(segmentation: Segmentation, contacts: Contacts) -> set[Pair]:
     """Follow the lines of each ink, and keep the inks whose lines tend to join regions.
 
     A route that leaves by one edge of the picture and returns by the opposite one is followed too.
     """
-    if not sheet.is_drawn:
+    if not segmentation.is_drawn:
         return set()
-    inks = find_marks(sheet, contacts)
-    return {pair for marks in inks for pair in _joined_by(marks, sheet, contacts)}
+    inks = find_marks(segmentation, contacts)
+    return {pair for marks in inks for pair in _joined_by(marks, segmentation, contacts)}
 
 
-def _joined_by(marks: Marks, sheet: Sheet, contacts: Contacts) -> set[Pair]:
+def _joined_by(marks: Marks, segmentation: Segmentation, contacts: Contacts) -> set[Pair]:
     """Trust every route of an ink that is mostly used for routes, and else only the plain ones."""
-    reach = max(9, sheet.width / 3.5)
+    reach = max(9, segmentation.width / 3.5)
     lines = [trail for trail in Walker(marks, contacts, reach).trails() if _is_line(trail)]
     crossings = [trail for trail in lines if _is_crossing(trail, reach)]
     if marks.shore:
-        crossings = _not_outlines(crossings, sheet)
+        crossings = _not_outlines(crossings, segmentation)
     routes: list[Route] = [(trail,) for trail in crossings]
-    routes += _round_the_world(lines, sheet.labels.shape)
+    routes += _round_the_world(lines, segmentation.labels.shape)
     used = [trail for route in routes for trail in route]
-    if _is_grid(used, sheet.width):
+    if _is_grid(used, segmentation.width):
         return set()
 
     def weight(trails: list[Trail]) -> float:
@@ -314,10 +314,10 @@ def _is_crossing(trail: Trail, reach: float) -> bool:
     return 0 != one.region != other.region != 0 and is_spanned and not hugs_the_coast
 
 
-def _not_outlines(trails: list[Trail], sheet: Sheet) -> list[Trail]:
+def _not_outlines(trails: list[Trail], segmentation: Segmentation) -> list[Trail]:
     """Drop the solid lines that bound something: two colours, or a fill that no point marks."""
-    fills = sheet.colours[1:]
-    last = np.array(sheet.labels.shape) - 1
+    fills = segmentation.colours[1:]
+    last = np.array(segmentation.labels.shape) - 1
 
     def is_outline(trail: Trail) -> bool:
         if trail.ink < 0.7 * trail.length or len(trail.path) < 8:
@@ -327,7 +327,7 @@ def _not_outlines(trails: list[Trail], sheet: Sheet) -> list[Trail]:
         banks = [
             np.rint(trail.path[2:-2] + side).astype(int).clip(0, last) for side in (aside, -aside)
         ]
-        left, right = (np.median(sheet.pixels[tuple(bank.T)], axis=0) for bank in banks)
+        left, right = (np.median(segmentation.pixels[tuple(bank.T)], axis=0) for bank in banks)
         is_fill = (contrast(fills, left) < _SAME_COLOUR / 3).sum() > 2
         return bool(contrast(left, right) > _SAME_COLOUR or is_fill)
 

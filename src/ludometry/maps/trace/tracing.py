@@ -18,11 +18,11 @@ from ludometry.maps.model import Border, Map, Point, Region
 from ludometry.maps.trace.contacts import find_contacts, over_water, suggest
 from ludometry.maps.trace.regions.colour_keys import match_colours
 from ludometry.maps.trace.regions.points import claim, read_points
-from ludometry.maps.trace.regions.raster import is_board, raster_sheet, region_under
-from ludometry.maps.trace.regions.segmentation import Seed, Sheet, shapes_of
+from ludometry.maps.trace.regions.raster import is_board, raster_segmentation, region_under
+from ludometry.maps.trace.regions.segmentation import Seed, Segmentation, shapes_of
 from ludometry.maps.trace.result import Suggestion, Traced
 from ludometry.maps.trace.sea_routes import find_routes
-from ludometry.maps.trace.svg.painting import is_svg, svg_sheet
+from ludometry.maps.trace.svg.painting import is_svg, svg_segmentation
 
 _TASK = "Tracing"
 _LONGEST = 4000
@@ -33,10 +33,10 @@ _WINDOW = 1000
 def trace(picture: Source, table: Source | None, *, wraps: bool, layer: str | None) -> Traced:
     """Find the regions, then their borders, the drawn sea routes and the shapes."""
     progress(_TASK, 0)
-    sheet, regions, scale = _divide(picture, table, wraps, layer)
-    if not sheet.labels.any() or sheet.labels.min() == sheet.labels.max():
+    segmentation, regions, scale = _divide(picture, table, wraps, layer)
+    if not segmentation.labels.any() or segmentation.labels.min() == segmentation.labels.max():
         raise picture.error("no regions were found. They need outlines or flat colours.")
-    if table is None and not is_board(sheet):
+    if table is None and not is_board(segmentation):
         raise picture.error(
             "this looks like no board of regions: most of what is drawn lies in no outlined area. "
             "If it is one, give a point in each region. If it is a network, list its routes."
@@ -44,15 +44,15 @@ def trace(picture: Source, table: Source | None, *, wraps: bool, layer: str | No
     if len(regions) > _MOST_REGIONS:
         raise picture.error(f"it has more regions than the {_MOST_REGIONS:,} that can be traced.")
     progress(_TASK, 0.5)
-    contacts = find_contacts(sheet, wraps=wraps)
+    contacts = find_contacts(segmentation, wraps=wraps)
     progress(_TASK, 0.7)
-    drawn = find_routes(sheet, contacts) - contacts.borders
-    channels, straits = over_water(sheet, contacts, contacts.borders | drawn)
+    drawn = find_routes(segmentation, contacts) - contacts.borders
+    channels, straits = over_water(segmentation, contacts, contacts.borders | drawn)
     routes = drawn | straits
     linked = contacts.borders | channels | routes
     progress(_TASK, 0.8)
     grown = np.where(contacts.distance <= contacts.outline / 2 + 1, contacts.nearest, 0)
-    shapes = shapes_of(grown if contacts.outline else sheet.labels, len(regions), scale)
+    shapes = shapes_of(grown if contacts.outline else segmentation.labels, len(regions), scale)
     regions = [
         _placed(replace(region, shape=shape)) for region, shape in zip(regions, shapes, strict=True)
     ]
@@ -77,25 +77,31 @@ def trace(picture: Source, table: Source | None, *, wraps: bool, layer: str | No
     if straits:
         guesses = [f"{names[one]} – {names[other]}" for one, other in sorted(straits)]
         notify(f"no line is drawn for these sea routes, so check them: {listed(guesses, most=30)}.")
-    doubts = suggest(contacts, linked, scale, reach=sheet.width / (1 if len(straits) > 1 else 8))
+    doubts = suggest(
+        contacts, linked, scale, reach=segmentation.width / (1 if len(straits) > 1 else 8)
+    )
     suggestions = tuple(Suggestion(names[one], names[other], why) for (one, other), why in doubts)
-    return Traced(board, suggestions, sheet.pixels, scale, sheet.layers)
+    return Traced(board, suggestions, segmentation.pixels, scale, segmentation.layers)
 
 
 def area_under(picture: Source, at: Point) -> tuple[BaseGeometry, float]:
     """Find the area that a point marks, and how wide a gap an outline may leave around it."""
-    sheet = None
+    segmentation = None
     if is_svg(picture):
-        sheet, scale = svg_sheet(picture, None)
-        pixels = sheet.pixels
+        segmentation, scale = svg_segmentation(picture, None)
+        pixels = segmentation.pixels
     else:
         pixels, scale = read_image(picture, longest=_LONGEST)
     height, width = pixels.shape[:2]
     if not (0 <= at[0] * scale < width and 0 <= at[1] * scale < height):
         raise InputError("that point is outside the picture.")
     seed = Seed("", int(at[0] * scale), int(at[1] * scale))
-    if sheet:
-        inside, outline = (sheet.labels == sheet.labels[seed.y, seed.x]) & (sheet.labels > 0), 0.0
+    if segmentation:
+        inside, outline = (
+            (segmentation.labels == segmentation.labels[seed.y, seed.x])
+            & (segmentation.labels > 0),
+            0.0,
+        )
     else:
         inside, outline = region_under(pixels, seed)
     if not inside.any():
@@ -115,17 +121,19 @@ def neighbours_of(area: BaseGeometry, others: Sequence[BaseGeometry]) -> set[int
         cv2.fillPoly(labels, [ring.round().astype(np.int32) for ring in rings], (number,))
     own = len(others) + 1
     blank = np.zeros((*labels.shape, 3), np.uint8)
-    sheet = Sheet(blank, labels, [""] * own, is_drawn=False, leeway=scale * width / 8)
-    return {one - 1 for one, other in find_contacts(sheet, wraps=False).borders if other == own}
+    segmentation = Segmentation(blank, labels, [""] * own, is_drawn=False, leeway=scale * width / 8)
+    return {
+        one - 1 for one, other in find_contacts(segmentation, wraps=False).borders if other == own
+    }
 
 
 def _divide(
     picture: Source, table: Source | None, wraps: bool, layer: str | None
-) -> tuple[Sheet, list[Region], float]:
-    sheet = None
+) -> tuple[Segmentation, list[Region], float]:
+    segmentation = None
     if is_svg(picture):
-        sheet, scale = svg_sheet(picture, layer)
-        pixels = sheet.pixels
+        segmentation, scale = svg_segmentation(picture, layer)
+        pixels = segmentation.pixels
     elif layer is not None:
         raise InputError("only an SVG has layers to choose from.", field="layer")
     else:
@@ -135,12 +143,16 @@ def _divide(
     progress(_TASK, 0.1)
     points = read_points(table, pixels.shape, scale) if table else {}
     seeds = list(points)
-    if sheet is None:
-        sheet = raster_sheet(pixels, seeds, wraps=wraps)
+    if segmentation is None:
+        segmentation = raster_segmentation(pixels, seeds, wraps=wraps)
     elif seeds:
-        labels = claim(sheet.labels, match_colours(sheet.labels, seeds), seeds)
-        sheet = replace(sheet, labels=labels, names=[seed.name for seed in seeds])
-    return sheet, list(points.values()) or [Region(name) for name in sheet.names], scale
+        labels = claim(segmentation.labels, match_colours(segmentation.labels, seeds), seeds)
+        segmentation = replace(segmentation, labels=labels, names=[seed.name for seed in seeds])
+    return (
+        segmentation,
+        list(points.values()) or [Region(name) for name in segmentation.names],
+        scale,
+    )
 
 
 def _placed(region: Region) -> Region:

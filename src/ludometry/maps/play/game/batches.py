@@ -14,40 +14,48 @@ from ludometry.core.kernel_dice import SEEDS
 from ludometry.core.notices import progress
 from ludometry.core.words import counted
 from ludometry.errors import ImpossibleError
-from ludometry.maps.play.game.kernel import Arena, Ints, Seating, Tally, Terms, new_game, play_games
+from ludometry.maps.play.game.kernel import (
+    Ints,
+    MapArrays,
+    RuleValues,
+    Seating,
+    Tally,
+    new_game,
+    play_games,
+)
 from ludometry.maps.play.game.styles import WEIGHTS
 
 WORK_A_SECOND = 750_000_000
 """What two cores of a plain laptop do. A budget in seconds is turned into work by this."""
 _WORK_IN_A_BATCH = 30_000_000
-_WORK_IN_A_PARCEL = 500_000_000
+_WORK_IN_A_JOB = 500_000_000
 _LATEST_EARLY_ROUND = 60
 
 
 @dataclass(frozen=True)
-class Trial:
+class Scenario:
     """All that decides some games, but for the dice."""
 
-    arena: Arena
-    terms: Terms
+    graph: MapArrays
+    rule_values: RuleValues
     seating: Seating
 
     @property
-    def tables(self) -> int:
+    def lineups(self) -> int:
         return len(self.seating.pools)
 
     def empty_tally(self, moves: int = 0) -> Tally:
         def zeros(*shape: int) -> Ints:
             return np.zeros(shape, np.int64)
 
-        players, regions = self.seating.purses.shape[1], len(self.arena.worth)
-        by_round = len(self.arena.sizes), _LATEST_EARLY_ROUND + 2
+        players, regions = self.seating.total_armies.shape[1], len(self.graph.worth)
+        by_round = len(self.graph.sizes), _LATEST_EARLY_ROUND + 2
         return Tally(
-            wins=zeros(self.tables, players),
+            wins=zeros(self.lineups, players),
             wins_by_turn=zeros(players),
             seats_by_style=zeros(len(WEIGHTS)),
             wins_by_style=zeros(len(WEIGHTS)),
-            lengths=zeros(self.terms.rounds + 2),
+            lengths=zeros(self.rule_values.rounds + 2),
             first_holds=zeros(*by_round),
             first_wins=zeros(*by_round),
             fallen=np.zeros(regions),
@@ -60,26 +68,28 @@ class Trial:
     def play(self, games: int, seed: int, *, moves: int = 0) -> Tally:
         """Play on one core, and keep so many of the moves."""
         tally = self.empty_tally(moves)
-        room = new_game(len(self.arena.worth), len(self.arena.sizes), tally.wins.shape[1])
-        play_games.fast(self.arena, self.terms, WEIGHTS, self.seating, room, tally, games, seed)
+        room = new_game(len(self.graph.worth), len(self.graph.sizes), tally.wins.shape[1])
+        play_games.fast(
+            self.graph, self.rule_values, WEIGHTS, self.seating, room, tally, games, seed
+        )
         return tally
 
 
-Batch = tuple[Trial, int, int]
-"""A trial, a number of games and a seed."""
+Batch = tuple[Scenario, int, int]
+"""A scenario, a number of games and a seed."""
 
 
 def _play(batch: Batch) -> Tally:
-    trial, games, seed = batch
-    return trial.play(games, seed)
+    scenario, games, seed = batch
+    return scenario.play(games, seed)
 
 
-def _play_parcel(batches: Sequence[Batch]) -> list[Tally]:
+def _play_job(batches: Sequence[Batch]) -> list[Tally]:
     return list(map(_play, batches))
 
 
-class Referee:
-    """Plays trials within a budget of work. Every game has fresh dice, which the seed decides."""
+class BatchRunner:
+    """Plays scenarios within a budget of work. The seed decides every game's dice."""
 
     def __init__(self, seed: int, seconds: float | None, executor: Executor | None = None) -> None:
         self.random = np.random.default_rng(abs(seed))
@@ -102,11 +112,11 @@ class Referee:
         """Say that only so many more games will be played, so that the progress shown is true."""
         self._expected_work = self._work + games * self._work_a_game
 
-    def size_up(self, trial: Trial, least: int) -> None:
+    def calibrate(self, scenario: Scenario, least: int) -> None:
         """Play a few games to learn their cost, and refuse if the budget has not `least` more."""
-        self.play([trial], 1)
+        self.play([scenario], 1)
         sample = int(np.clip(_WORK_IN_A_BATCH / self._work_a_game, 4, 64))
-        self.play([trial], sample // trial.tables + 1)
+        self.play([scenario], sample // scenario.lineups + 1)
         if self.games_left < least:
             needed = (self._work + least * self._work_a_game) / WORK_A_SECOND
             raise ImpossibleError(
@@ -117,17 +127,19 @@ class Referee:
                 field="budget",
             )
 
-    def play(self, trials: Sequence[Trial], games: int) -> list[Tally]:
-        """Play so many games at each table of each trial."""
-        tables = max(each.tables for each in trials)
-        step = max(1, int(_WORK_IN_A_BATCH / self._work_a_game / tables))
+    def play(self, scenarios: Sequence[Scenario], games: int) -> list[Tally]:
+        """Play so many games with each lineup of each scenario."""
+        lineups = max(each.lineups for each in scenarios)
+        step = max(1, int(_WORK_IN_A_BATCH / self._work_a_game / lineups))
         counts = [min(step, games - first) for first in range(0, games, step)]
-        seeds = iter(self.random.integers(SEEDS, size=len(trials) * len(counts)).tolist())
+        seeds = iter(self.random.integers(SEEDS, size=len(scenarios) * len(counts)).tolist())
         batches = (
-            (trial, count * trial.tables, next(seeds)) for trial in trials for count in counts
+            (scenario, count * scenario.lineups, next(seeds))
+            for scenario in scenarios
+            for count in counts
         )
-        played = self._played(batches, games_in_one=min(step, games) * trials[0].tables)
-        totals = [trial.empty_tally() for trial in trials]
+        played = self._played(batches, games_in_one=min(step, games) * scenarios[0].lineups)
+        totals = [scenario.empty_tally() for scenario in scenarios]
         for total in totals:
             for tally in islice(played, len(counts)):
                 for whole, part in zip(total, tally, strict=True):
@@ -140,7 +152,7 @@ class Referee:
     def _played(self, batches: Iterable[Batch], games_in_one: int) -> Iterator[Tally]:
         if self._executor is None:
             return in_parallel(_play, batches)
-        size = max(1, int(_WORK_IN_A_PARCEL / self._work_a_game / max(1, games_in_one)))
+        size = max(1, int(_WORK_IN_A_JOB / self._work_a_game / max(1, games_in_one)))
         waiting = list(batches)
-        parcels = [waiting[first : first + size] for first in range(0, len(waiting), size)]
-        return (tally for parcel in self._executor.map(_play_parcel, parcels) for tally in parcel)
+        jobs = [waiting[first : first + size] for first in range(0, len(waiting), size)]
+        return (tally for job in self._executor.map(_play_job, jobs) for tally in job)

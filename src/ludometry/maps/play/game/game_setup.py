@@ -17,7 +17,7 @@ from ludometry.maps.model import Map
 from ludometry.maps.movement import Movement
 from ludometry.maps.network import network_of
 from ludometry.maps.play.game import kernel
-from ludometry.maps.play.game.kernel import Arena, Ints, Seating, Terms
+from ludometry.maps.play.game.kernel import Ints, MapArrays, RuleValues, Seating
 from ludometry.maps.play.game.rules import HOME_ARMIES, MOST_ARMIES, Conquest
 from ludometry.maps.play.game.styles import NAMES
 
@@ -26,11 +26,11 @@ _WORTH_OF_ONE = 100  # Values count to a hundredth.
 _CARDS = {"none": kernel.NO_CARDS, "fixed": kernel.FIXED_CARDS, "rising": kernel.RISING_CARDS}
 _RISK_REGIONS = 42
 
-StylePools = Sequence[Sequence[str]]
-"""One table: for each player, the styles from which theirs is drawn."""
+Lineup = Sequence[Sequence[str]]
+"""For each player, the styles from which theirs is drawn."""
 
 
-class Field:
+class GameSetup:
     """`board` is the part of the map in play, and `drawn` that with its impassable regions.
 
     The game knows no costs: every border that the movement allows is one attack.
@@ -47,8 +47,8 @@ class Field:
             self.board, Movement(two_way=self.movement.two_way, weighted=False)
         )
         self.continents = [name for name in self.board.members if self.board.continents.get(name)]
-        self.arena = self._arena()
-        self.terms = Terms(
+        self.graph = self._graph()
+        self.rule_values = RuleValues(
             neutral=self.rules.neutral,
             least_income=self.rules.least_income,
             per_army=self.rules.per_army * _WORTH_OF_ONE,
@@ -56,12 +56,12 @@ class Field:
             rounds=self.rules.rounds,
         )
 
-    def _arena(self) -> Arena:
+    def _graph(self) -> MapArrays:
         members = [self.board.members[name] for name in self.continents]
         memberships = sparse.lil_array((self.network.size, len(members)), dtype=np.int8)
         for number, places in enumerate(members):
             memberships[places, number] = 1
-        return Arena(
+        return MapArrays(
             *_lists(self.network.links),
             *_lists(self.network.links_in),
             *_lists(memberships.tocsr()),
@@ -79,7 +79,7 @@ class Field:
         return _whole(values, "value", _WORTH_OF_ONE)
 
     def model(self, *, dealt_to: int = 0) -> str:
-        words = self.rules.in_words(purse=self._purse(dealt_to) if dealt_to else 0)
+        words = self.rules.in_words(total_armies=self._total_armies(dealt_to) if dealt_to else 0)
         moves = self.movement.in_words(self.board, costs_count=False)
         return f"{words} {moves}" if self.movement.needs_words(self.board) else words
 
@@ -98,7 +98,7 @@ class Field:
     def seating(
         self,
         ways: Sequence[Sequence[Side]],
-        tables: Sequence[StylePools],
+        lineups: Sequence[Lineup],
         armies: Sequence[int] = (),
     ) -> Seating:
         """Seat the players in one of these ways each game. `armies` overrides the rules'."""
@@ -109,7 +109,7 @@ class Field:
             for player, side in enumerate(sides):
                 homes[way, list(side.places)] = player
         counts = np.array([[len(side.places) for side in sides] for sides in ways], np.int64)
-        return Seating(homes, counts * on_each_home, _pools(tables))
+        return Seating(homes, counts * on_each_home, _pools(lineups))
 
     def check_deal(self, players: int) -> None:
         """Refuse too many players, and warn of regions that cannot be fought over."""
@@ -125,18 +125,20 @@ class Field:
                 "so games may end in a stalemate."
             )
 
-    def _purse(self, players: int) -> int:
+    def _total_armies(self, players: int) -> int:
         """Scale Risk's 40 to 20 armies, for 2 to 6 players, to the map, with 2 or more a region."""
         size = self.network.size
         return max(2 * math.ceil(size / players), round((50 - 5 * players) * size / _RISK_REGIONS))
 
-    def deal(self, players: int, tables: Sequence[StylePools]) -> Seating:
+    def deal(self, players: int, lineups: Sequence[Lineup]) -> Seating:
         size = self.network.size
         hand = math.ceil(size / players)
-        purses = [each * hand for each in self.armies_of(players)] or [
-            self._purse(players)
+        total_armies = [each * hand for each in self.armies_of(players)] or [
+            self._total_armies(players)
         ] * players
-        return Seating(np.zeros((0, size), np.int64), np.array([purses], np.int64), _pools(tables))
+        return Seating(
+            np.zeros((0, size), np.int64), np.array([total_armies], np.int64), _pools(lineups)
+        )
 
     def armies_of(self, players: int, armies: Sequence[int] = ()) -> list[int]:
         armies = list(armies or self.rules.armies)
@@ -148,19 +150,19 @@ class Field:
             )
         return armies * players if len(armies) == 1 else armies
 
-    def mixed(self, players: int) -> StylePools:
+    def mixed(self, players: int) -> Lineup:
         return [self.rules.styles] * players
 
 
-def all_playing(style: str, players: int) -> StylePools:
+def all_playing(style: str, players: int) -> Lineup:
     return [[style]] * players
 
 
-def _pools(tables: Sequence[StylePools]) -> Ints:
+def _pools(lineups: Sequence[Lineup]) -> Ints:
     """Repeat each list of styles until all are equally long."""
-    width = math.lcm(*(len(pool) for table in tables for pool in table))
+    width = math.lcm(*(len(pool) for lineup in lineups for pool in lineup))
     numbers = [
-        [np.resize(list(map(NAMES.index, pool)), width) for pool in table] for table in tables
+        [np.resize(list(map(NAMES.index, pool)), width) for pool in lineup] for lineup in lineups
     ]
     return np.array(numbers, np.int64)
 

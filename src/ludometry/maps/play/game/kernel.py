@@ -1,12 +1,12 @@
 """The conquest game, compiled. docs/playtest.md has its rules; benchmarks/, a plain twin.
 
-holder   a player, numbered from 0, or the neutrals, who have the next number
-front    a region with an exit to one that its holder lacks; `foes` counts those exits
-appeal   how much a player wants a region; one point is as bad as a defender to an opportunist
-taste    a small number for each region, drawn for each game. It breaks all ties, so that no
-         region gains by its place in the file
-table    one way to choose the players' styles; the games take turns at the tables
-work     a count of steps that stands for time, and is the same on every machine
+holder     a player, numbered from 0, or the neutrals, who have the next number
+front      a region with an exit to one that its holder lacks; `foes` counts those exits
+appeal     how much a player wants a region; one point is as bad as a defender to an opportunist
+tie_break  a small number for each region, drawn for each game. It breaks all ties, so that no
+           region gains by its place in the file
+lineup     one way to choose the players' styles; the games take the lineups in turn
+work       a count of steps that stands for time, and is the same on every machine
 
 All of it is in one file, because Numba's cache watches only that.
 """
@@ -57,7 +57,7 @@ class Style(NamedTuple):
     leader: float = 0.0  # Points if the rival with the most regions holds it.
     near: float = 0.0  # Points off for each move from it to the nearest rival.
     compact: float = 0.0  # Points for each own region that it borders, less each other one.
-    whim: float = 0.0  # The most points that chance adds, afresh each time.
+    noise: float = 0.0  # The most points that chance adds, afresh each time.
     mass: float = 0.0  # Points for each army that stands ready, in placing new ones.
     odds: float = 1.0  # They attack with at least `odds` times the defenders, plus `margin`.
     margin: float = 0.0
@@ -66,7 +66,7 @@ class Style(NamedTuple):
     rear: float = 0.0  # The share of a victor's armies that stays behind, if a rival is next door.
 
 
-class Arena(NamedTuple):
+class MapArrays(NamedTuple):
     """A map. Each pair of arrays lists something for every region, as in a sparse matrix."""
 
     first_exit: Ints
@@ -77,10 +77,10 @@ class Arena(NamedTuple):
     continents: Ints
     sizes: Ints
     bonuses: Ints
-    worth: Ints  # A region's part of an army a turn, out of `Terms.per_army`.
+    worth: Ints  # A region's part of an army a turn, out of `RuleValues.per_army`.
 
 
-class Terms(NamedTuple):
+class RuleValues(NamedTuple):
     neutral: int
     least_income: int
     per_army: int
@@ -92,14 +92,14 @@ class Seating(NamedTuple):
     """Each game draws one way to begin. With none, the regions are dealt and turns go by seat."""
 
     homes: Ints  # [way, region]: its holder.
-    purses: Ints  # [way, player]: their armies, which are spread evenly over their homes.
-    pools: Ints  # [table, player, choice]: the styles from which theirs is drawn.
+    total_armies: Ints  # [way, player]: their armies, which are spread evenly over their homes.
+    pools: Ints  # [lineup, player, choice]: the styles from which theirs is drawn.
 
 
 class Tally(NamedTuple):
     """Totals over games. `moves` takes (kind, from, to, armies) for as long as it has room."""
 
-    wins: Ints  # [table, player]
+    wins: Ints  # [lineup, player]
     wins_by_turn: Ints  # [place in the order of turns]
     seats_by_style: Ints
     wins_by_style: Ints
@@ -118,7 +118,7 @@ class _Game(NamedTuple):
     holder: Ints
     armies: Ints
     foes: Ints
-    taste: Reals
+    tie_break: Reals
     regions: Ints  # [holder]
     worth: Ints  # [holder]
     held: Ints  # [holder, continent]
@@ -158,30 +158,30 @@ def _shuffled(game: _Game, numbers: Ints, count: int) -> None:
 
 
 @helper
-def _count_in(arena: Arena, game: _Game, region: int, change: int) -> None:
+def _count_in(graph: MapArrays, game: _Game, region: int, change: int) -> None:
     """Add a region to its holder's totals, or take it off them."""
     holder = game.holder[region]
     game.regions[holder] += change
-    game.worth[holder] += change * arena.worth[region]
-    for at in range(arena.first_continent[region], arena.first_continent[region + 1]):
-        game.held[holder, arena.continents[at]] += change
+    game.worth[holder] += change * graph.worth[region]
+    for at in range(graph.first_continent[region], graph.first_continent[region + 1]):
+        game.held[holder, graph.continents[at]] += change
 
 
 @helper
-def _count_foes(arena: Arena, game: _Game, region: int) -> None:
+def _count_foes(graph: MapArrays, game: _Game, region: int) -> None:
     foes = 0
-    for at in range(arena.first_exit[region], arena.first_exit[region + 1]):
-        foes += game.holder[arena.exits[at]] != game.holder[region]
+    for at in range(graph.first_exit[region], graph.first_exit[region + 1]):
+        foes += game.holder[graph.exits[at]] != game.holder[region]
     game.foes[region] = foes
 
 
 @helper
-def _seat(seating: Seating, game: _Game, table: int) -> int:
+def _seat(seating: Seating, game: _Game, lineup: int) -> int:
     """Draw the styles, the order of turns and the homes. Give the way to begin."""
     players, size = len(game.order), len(game.holder)
     for player in range(players):
         choice = roll_below(game.dice, seating.pools.shape[2])
-        game.styles[player] = seating.pools[table, player, choice]
+        game.styles[player] = seating.pools[lineup, player, choice]
     if len(seating.homes):
         _shuffled(game, game.order, players)
         way = roll_below(game.dice, len(seating.homes))
@@ -197,9 +197,11 @@ def _seat(seating: Seating, game: _Game, table: int) -> int:
 
 
 @helper
-def _set_up(arena: Arena, terms: Terms, seating: Seating, game: _Game, table: int) -> None:
+def _set_up(
+    graph: MapArrays, rule_values: RuleValues, seating: Seating, game: _Game, lineup: int
+) -> None:
     players, size = len(game.order), len(game.holder)
-    way = _seat(seating, game, table)
+    way = _seat(seating, game, lineup)
     game.regions[:] = 0
     game.worth[:] = 0
     game.held[:] = 0
@@ -208,13 +210,13 @@ def _set_up(arena: Arena, terms: Terms, seating: Seating, game: _Game, table: in
     game.fallen[:] = 0
     game.first_holder[:] = _NOWHERE
     for region in range(size):
-        game.taste[region] = _fraction(game) / 2
-        game.armies[region] = terms.neutral
-        _count_in(arena, game, region, 1)
-        _count_foes(arena, game, region)
+        game.tie_break[region] = _fraction(game) / 2
+        game.armies[region] = rule_values.neutral
+        _count_in(graph, game, region, 1)
+        _count_foes(graph, game, region)
     for player in range(players):
         homes = game.regions[player]
-        each, spare = divmod(seating.purses[way, player], homes)
+        each, spare = divmod(seating.total_armies[way, player], homes)
         for region in range(size):
             if game.holder[region] == player:
                 gets_spare = spare > 0 and roll_below(game.dice, homes) < spare
@@ -224,7 +226,7 @@ def _set_up(arena: Arena, terms: Terms, seating: Seating, game: _Game, table: in
 
 
 @helper
-def _trade(terms: Terms, game: _Game, player: int) -> int:
+def _trade(rule_values: RuleValues, game: _Game, player: int) -> int:
     """Hand in every set of cards, those of three kinds first, and give the armies for them."""
     hand = game.cards[player]
     armies = 0
@@ -241,21 +243,23 @@ def _trade(terms: Terms, game: _Game, player: int) -> int:
             return armies
         traded = game.trades[0]
         rising = 4 + 2 * traded if traded < 5 else 5 * (traded - 2)
-        armies += rising if terms.cards == RISING_CARDS else fixed
+        armies += rising if rule_values.cards == RISING_CARDS else fixed
         game.trades[0] += 1
 
 
 @helper
-def _income(arena: Arena, terms: Terms, game: _Game, player: int, round_number: int) -> int:
-    income = max(terms.least_income, game.worth[player] // terms.per_army)
-    for continent in range(len(arena.sizes)):
-        if game.held[player, continent] == arena.sizes[continent]:
-            income += arena.bonuses[continent]
+def _income(
+    graph: MapArrays, rule_values: RuleValues, game: _Game, player: int, round_number: int
+) -> int:
+    income = max(rule_values.least_income, game.worth[player] // rule_values.per_army)
+    for continent in range(len(graph.sizes)):
+        if game.held[player, continent] == graph.sizes[continent]:
+            income += graph.bonuses[continent]
             if game.first_holder[continent] == _NOWHERE:
                 game.first_holder[continent] = player
                 game.first_round[continent] = round_number
-    if terms.cards != NO_CARDS:
-        income += _trade(terms, game, player)
+    if rule_values.cards != NO_CARDS:
+        income += _trade(rule_values, game, player)
     return int(max(0, income))
 
 
@@ -270,7 +274,7 @@ def _leader(game: _Game, player: int) -> int:
 
 
 @helper
-def _measure_to_rivals(arena: Arena, game: _Game, player: int) -> None:
+def _measure_to_rivals(graph: MapArrays, game: _Game, player: int) -> None:
     """Set `away` to each region's moves to the nearest rival, or the map's size if none."""
     size, neutral = len(game.holder), len(game.order)
     found = 0
@@ -283,8 +287,8 @@ def _measure_to_rivals(arena: Arena, game: _Game, player: int) -> None:
     while done < found < size:
         region = game.queue[done]
         done += 1
-        for at in range(arena.first_entrance[region], arena.first_entrance[region + 1]):
-            other = arena.entrances[at]
+        for at in range(graph.first_entrance[region], graph.first_entrance[region + 1]):
+            other = graph.entrances[at]
             if game.away[other] == size:
                 game.away[other] = game.away[region] + 1
                 game.queue[found] = other
@@ -293,16 +297,22 @@ def _measure_to_rivals(arena: Arena, game: _Game, player: int) -> None:
 
 @helper
 def _appeal(
-    arena: Arena, terms: Terms, game: _Game, style: Style, player: int, leader: int, target: int
+    graph: MapArrays,
+    rule_values: RuleValues,
+    game: _Game,
+    style: Style,
+    player: int,
+    leader: int,
+    target: int,
 ) -> float:
     holder = game.holder[target]
     is_rivals = holder != len(game.order)
-    appeal = game.taste[target] - style.weak * game.armies[target]
+    appeal = game.tie_break[target] - style.weak * game.armies[target]
     appeal += style.rival * is_rivals + style.leader * (holder == leader)
-    appeal += style.income * arena.worth[target] / terms.per_army
-    for at in range(arena.first_continent[target], arena.first_continent[target + 1]):
-        continent = arena.continents[at]
-        size, bonus = arena.sizes[continent], arena.bonuses[continent]
+    appeal += style.income * graph.worth[target] / rule_values.per_army
+    for at in range(graph.first_continent[target], graph.first_continent[target + 1]):
+        continent = graph.continents[at]
+        size, bonus = graph.sizes[continent], graph.bonuses[continent]
         if bonus > 0:
             held = game.held[player, continent]
             appeal += style.whole * (held + 1) / size + style.income * bonus / (size - held)
@@ -310,19 +320,19 @@ def _appeal(
     if style.near:
         appeal -= style.near * game.away[target]
     if style.compact:
-        for at in range(arena.first_exit[target], arena.first_exit[target + 1]):
-            appeal += style.compact if game.holder[arena.exits[at]] == player else -style.compact
-    if style.whim:
-        appeal += style.whim * _fraction(game)
+        for at in range(graph.first_exit[target], graph.first_exit[target + 1]):
+            appeal += style.compact if game.holder[graph.exits[at]] == player else -style.compact
+    if style.noise:
+        appeal += style.noise * _fraction(game)
     return float(appeal)
 
 
 @helper
-def _threat(arena: Arena, game: _Game, region: int) -> int:
+def _threat(graph: MapArrays, game: _Game, region: int) -> int:
     """Give the largest stack of a rival that could attack a region, or 0."""
     largest = 0
-    for at in range(arena.first_entrance[region], arena.first_entrance[region + 1]):
-        other = arena.entrances[at]
+    for at in range(graph.first_entrance[region], graph.first_entrance[region + 1]):
+        other = graph.entrances[at]
         if game.holder[other] != game.holder[region] and game.holder[other] != len(game.order):
             largest = max(largest, game.armies[other])
     return largest
@@ -339,27 +349,33 @@ def _list_fronts(game: _Game, player: int) -> int:
 
 @helper
 def _spearhead(
-    arena: Arena, terms: Terms, game: _Game, style: Style, player: int, leader: int, fronts: int
+    graph: MapArrays,
+    rule_values: RuleValues,
+    game: _Game,
+    style: Style,
+    player: int,
+    leader: int,
+    fronts: int,
 ) -> int:
     """Give the front beside the most appealing target."""
     spearhead, best = _NOWHERE, -np.inf
     for front in game.stacks[:fronts]:
-        pull = style.mass * min(game.armies[front], _MOST_PULLING) + game.taste[front] / 64
-        for at in range(arena.first_exit[front], arena.first_exit[front + 1]):
-            target = arena.exits[at]
+        pull = style.mass * min(game.armies[front], _MOST_PULLING) + game.tie_break[front] / 64
+        for at in range(graph.first_exit[front], graph.first_exit[front + 1]):
+            target = graph.exits[at]
             if game.holder[target] != player:
-                appeal = pull + _appeal(arena, terms, game, style, player, leader, target)
+                appeal = pull + _appeal(graph, rule_values, game, style, player, leader, target)
                 if appeal > best:
                     spearhead, best = front, appeal
     return spearhead
 
 
 @helper
-def _most_threatened(arena: Arena, game: _Game, fronts: int) -> int:
+def _most_threatened(graph: MapArrays, game: _Game, fronts: int) -> int:
     """Give the front that a rival's stack outnumbers the most, if there is one."""
     worst, most = _NOWHERE, 1.0
     for front in game.stacks[:fronts]:
-        lack = _threat(arena, game, front) - game.armies[front] + game.taste[front]
+        lack = _threat(graph, game, front) - game.armies[front] + game.tie_break[front]
         if lack >= most:
             worst, most = front, lack
     return worst
@@ -379,15 +395,21 @@ def _dares(style: Style, attackers: int, defenders: int) -> bool:
 
 @helper
 def _target(
-    arena: Arena, terms: Terms, game: _Game, style: Style, player: int, leader: int, source: int
+    graph: MapArrays,
+    rule_values: RuleValues,
+    game: _Game,
+    style: Style,
+    player: int,
+    leader: int,
+    source: int,
 ) -> int:
     chosen, best = _NOWHERE, -np.inf
-    for at in range(arena.first_exit[source], arena.first_exit[source + 1]):
-        target = arena.exits[at]
+    for at in range(graph.first_exit[source], graph.first_exit[source + 1]):
+        target = graph.exits[at]
         if game.holder[target] != player and _dares(
             style, game.armies[source] - 1, game.armies[target]
         ):
-            appeal = _appeal(arena, terms, game, style, player, leader, target)
+            appeal = _appeal(graph, rule_values, game, style, player, leader, target)
             if appeal > best:
                 chosen, best = target, appeal
     return chosen
@@ -407,14 +429,14 @@ def battle(dice: Ints, attackers: int, defenders: int, retreat: float) -> tuple[
 
 
 @helper
-def _conquer(arena: Arena, game: _Game, player: int, region: int) -> None:
+def _conquer(graph: MapArrays, game: _Game, player: int, region: int) -> None:
     loser = game.holder[region]
-    _count_in(arena, game, region, -1)
+    _count_in(graph, game, region, -1)
     game.holder[region] = player
-    _count_in(arena, game, region, 1)
-    _count_foes(arena, game, region)
-    for at in range(arena.first_entrance[region], arena.first_entrance[region + 1]):
-        other = arena.entrances[at]
+    _count_in(graph, game, region, 1)
+    _count_foes(graph, game, region)
+    for at in range(graph.first_entrance[region], graph.first_entrance[region + 1]):
+        other = graph.entrances[at]
         game.foes[other] += int(game.holder[other] == loser) - int(game.holder[other] == player)
     if loser != len(game.order) and not game.regions[loser]:
         for kind in range(3):
@@ -423,13 +445,13 @@ def _conquer(arena: Arena, game: _Game, player: int, region: int) -> None:
 
 
 @helper
-def _occupiers(arena: Arena, game: _Game, style: Style, source: int, target: int) -> int:
+def _occupiers(graph: MapArrays, game: _Game, style: Style, source: int, target: int) -> int:
     """All move in, but for a rear guard; or as few as the dice demand, if it is a dead end."""
     free = game.armies[source] - 1
     fewest = min(3, free)
     if game.foes[source] and not game.foes[target]:
         return int(fewest)
-    if style.rear and _threat(arena, game, source):
+    if style.rear and _threat(graph, game, source):
         return int(max(fewest, free - int(style.rear * free)))
     return int(free)
 
@@ -439,7 +461,7 @@ def _take_largest(game: _Game, count: int) -> int:
     """Take the largest of the first `count` stacks off the list."""
     largest, most = 0, -1.0
     for at in range(count):
-        strength = game.armies[game.stacks[at]] + game.taste[game.stacks[at]]
+        strength = game.armies[game.stacks[at]] + game.tie_break[game.stacks[at]]
         if strength > most:
             largest, most = at, strength
     region = game.stacks[largest]
@@ -456,8 +478,8 @@ def _keep_if_able(game: _Game, count: int, region: int) -> int:
 
 @helper
 def _attack(
-    arena: Arena,
-    terms: Terms,
+    graph: MapArrays,
+    rule_values: RuleValues,
     game: _Game,
     tally: Tally,
     style: Style,
@@ -473,7 +495,7 @@ def _attack(
     while stacks:
         source = _take_largest(game, stacks)
         stacks -= 1
-        target = _target(arena, terms, game, style, player, leader, source)
+        target = _target(graph, rule_values, game, style, player, leader, source)
         tally.work[0] += 20 + stacks
         if target == _NOWHERE:
             continue
@@ -489,9 +511,9 @@ def _attack(
             game.fallen[target] += fallen
         if not defenders:
             has_won = True
-            _conquer(arena, game, player, target)
+            _conquer(graph, game, player, target)
             _move(
-                game, tally, OCCUPY, source, target, _occupiers(arena, game, style, source, target)
+                game, tally, OCCUPY, source, target, _occupiers(graph, game, style, source, target)
             )
             stacks = _keep_if_able(game, _keep_if_able(game, stacks, source), target)
     return has_won
@@ -510,14 +532,14 @@ def _idlest(game: _Game, player: int) -> int:
     idlest, most = _NOWHERE, 2.0
     for region in range(len(game.holder)):
         is_idle = (game.holder[region] == player) & (game.foes[region] == 0)
-        strength = (game.armies[region] + game.taste[region]) * is_idle
+        strength = (game.armies[region] + game.tie_break[region]) * is_idle
         if strength >= most:
             idlest, most = region, strength
     return idlest
 
 
 @helper
-def _nearest_front(arena: Arena, game: _Game, source: int) -> int:
+def _nearest_front(graph: MapArrays, game: _Game, source: int) -> int:
     """Search from behind the front. All regions met before it are the same player's."""
     game.away[:] = _NOWHERE
     game.away[source] = 0
@@ -529,11 +551,11 @@ def _nearest_front(arena: Arena, game: _Game, source: int) -> int:
         if nearest != _NOWHERE and game.away[region] > game.away[nearest]:
             break
         if game.foes[region]:
-            if nearest == _NOWHERE or game.taste[region] > game.taste[nearest]:
+            if nearest == _NOWHERE or game.tie_break[region] > game.tie_break[nearest]:
                 nearest = region
             continue
-        for at in range(arena.first_exit[region], arena.first_exit[region + 1]):
-            other = arena.exits[at]
+        for at in range(graph.first_exit[region], graph.first_exit[region + 1]):
+            other = graph.exits[at]
             if game.away[other] == _NOWHERE:
                 game.away[other] = game.away[region] + 1
                 game.queue[found] = other
@@ -543,50 +565,58 @@ def _nearest_front(arena: Arena, game: _Game, source: int) -> int:
 
 @helper
 def _turn(
-    arena: Arena,
-    terms: Terms,
+    graph: MapArrays,
+    rule_values: RuleValues,
     game: _Game,
     tally: Tally,
     style: Style,
     player: int,
     round_number: int,
 ) -> None:
-    income = _income(arena, terms, game, player, round_number)
+    income = _income(graph, rule_values, game, player, round_number)
     fronts = _list_fronts(game, player)
     tally.work[0] += 60 + 2 * len(game.holder) + 25 * fronts
     if not fronts:
         return
     leader = _leader(game, player)
     if style.near:
-        _measure_to_rivals(arena, game, player)
-        tally.work[0] += len(arena.exits)
-    spearhead = _spearhead(arena, terms, game, style, player, leader, fronts)
-    threatened = _most_threatened(arena, game, fronts) if style.guard else _NOWHERE
+        _measure_to_rivals(graph, game, player)
+        tally.work[0] += len(graph.exits)
+    spearhead = _spearhead(graph, rule_values, game, style, player, leader, fronts)
+    threatened = _most_threatened(graph, game, fronts) if style.guard else _NOWHERE
     guards = 0 if threatened == _NOWHERE else int(style.guard * income)
     _place(game, tally, threatened, guards)
     _place(game, tally, spearhead, income - guards)
-    has_won = _attack(arena, terms, game, tally, style, player, leader, fronts)
-    if has_won and terms.cards != NO_CARDS:
+    has_won = _attack(graph, rule_values, game, tally, style, player, leader, fronts)
+    if has_won and rule_values.cards != NO_CARDS:
         game.cards[player, roll_below(game.dice, 3)] += 1
     idlest = _idlest(game, player)
-    front = _NOWHERE if idlest == _NOWHERE else _nearest_front(arena, game, idlest)
+    front = _NOWHERE if idlest == _NOWHERE else _nearest_front(graph, game, idlest)
     if front != _NOWHERE:
         _move(game, tally, FORTIFY, idlest, front, game.armies[idlest] - 1)
 
 
 @helper
 def _play_out(
-    arena: Arena, terms: Terms, styles: tuple[Style, ...], game: _Game, tally: Tally
+    graph: MapArrays, rule_values: RuleValues, styles: tuple[Style, ...], game: _Game, tally: Tally
 ) -> int:
     """Give the round in which one player is left, or the one after the last."""
     neutral = len(game.order)
-    for round_number in range(1, terms.rounds + 1):
+    for round_number in range(1, rule_values.rounds + 1):
         for player in game.order:
             if game.regions[player]:
-                _turn(arena, terms, game, tally, styles[game.styles[player]], player, round_number)
+                _turn(
+                    graph,
+                    rule_values,
+                    game,
+                    tally,
+                    styles[game.styles[player]],
+                    player,
+                    round_number,
+                )
                 if game.regions[player] + game.regions[neutral] == len(game.holder):
                     return round_number
-    return terms.rounds + 1
+    return rule_values.rounds + 1
 
 
 @helper
@@ -601,10 +631,10 @@ def _winning_turn(game: _Game) -> int:
 
 
 @helper
-def _record(game: _Game, tally: Tally, table: int, length: int) -> None:
+def _record(game: _Game, tally: Tally, lineup: int, length: int) -> None:
     turn = _winning_turn(game)
     winner = game.order[turn]
-    tally.wins[table, winner] += 1
+    tally.wins[lineup, winner] += 1
     tally.wins_by_turn[turn] += 1
     tally.wins_by_style[game.styles[winner]] += 1
     tally.lengths[length] += 1
@@ -629,7 +659,7 @@ def new_game(regions: int, continents: int, players: int) -> _Game:
         holder=zeros(regions),
         armies=zeros(regions),
         foes=zeros(regions),
-        taste=np.zeros(regions),
+        tie_break=np.zeros(regions),
         regions=zeros(players + 1),
         worth=zeros(players + 1),
         held=zeros(players + 1, continents),
@@ -648,8 +678,8 @@ def new_game(regions: int, continents: int, players: int) -> _Game:
 
 @Kernel
 def play_games(
-    arena: Arena,
-    terms: Terms,
+    graph: MapArrays,
+    rule_values: RuleValues,
     styles: tuple[Style, ...],
     seating: Seating,
     game: _Game,
@@ -660,6 +690,6 @@ def play_games(
     """Play so many games, and add them to the tally. `game` is room to work in."""
     seed_dice(game.dice, seed)
     for number in range(games):
-        table = number % len(seating.pools)
-        _set_up(arena, terms, seating, game, table)
-        _record(game, tally, table, _play_out(arena, terms, styles, game, tally))
+        lineup = number % len(seating.pools)
+        _set_up(graph, rule_values, seating, game, lineup)
+        _record(game, tally, lineup, _play_out(graph, rule_values, styles, game, tally))

@@ -9,8 +9,8 @@ from itertools import product
 from ludometry.core.limits import check_range
 from ludometry.errors import InputError
 from ludometry.maps.fairness.sides import MOST_PLAYERS, Side, Start, faction_choices, given_sides
-from ludometry.maps.play.game.batches import Trial
-from ludometry.maps.play.game.game_setup import Field, StylePools
+from ludometry.maps.play.game.batches import Scenario
+from ludometry.maps.play.game.game_setup import GameSetup, Lineup
 
 USUAL_PLAYERS = 4
 _MOST_WAYS = 64
@@ -46,10 +46,10 @@ class Opening:
         """What to call the players: where factions play, all go by those."""
         return self.factions or self.names
 
-    def homes(self, field: Field) -> tuple[tuple[str, ...], ...]:
+    def homes(self, setup: GameSetup) -> tuple[tuple[str, ...], ...]:
         """Name all the regions in which each player may begin."""
         places = ({at: None for side in sides for at in side.places} for sides in self.choices)
-        return tuple(tuple(field.board.names[at] for at in own) for own in places)
+        return tuple(tuple(setup.board.names[at] for at in own) for own in places)
 
     def ways(self) -> Sequence[Sequence[Side]]:
         if math.prod(map(len, self.choices)) <= _MOST_WAYS:
@@ -59,22 +59,22 @@ class Opening:
             [own[int(dice.random() * len(own))] for own in self.choices] for _ in range(_MOST_WAYS)
         ]
 
-    def trial(
-        self, field: Field, tables: Sequence[StylePools], armies: Sequence[int] = ()
-    ) -> Trial:
+    def scenario(
+        self, setup: GameSetup, lineups: Sequence[Lineup], armies: Sequence[int] = ()
+    ) -> Scenario:
         seating = (
-            field.deal(self.players, tables)
+            setup.deal(self.players, lineups)
             if self.is_dealt
-            else field.seating(self.ways(), tables, armies)
+            else setup.seating(self.ways(), lineups, armies)
         )
-        return Trial(field.arena, field.terms, seating)
+        return Scenario(setup.graph, setup.rule_values, seating)
 
-    def mixed_trial(self, field: Field) -> Trial:
-        return self.trial(field, [field.mixed(self.players)])
+    def mixed_scenario(self, setup: GameSetup) -> Scenario:
+        return self.scenario(setup, [setup.mixed(self.players)])
 
 
 def opening_of(
-    field: Field,
+    setup: GameSetup,
     starts: Iterable[Start] = (),
     factions: Collection[str] = (),
     players: int | None = None,
@@ -86,19 +86,19 @@ def opening_of(
     if starts := list(starts):
         if factions:
             raise InputError("name starts or factions, not both.", field="factions")
-        opening = Opening.of(given_sides(field.whole, field.board, starts))
-    elif factions or (players is None and len(field.board.factions) > 1):
-        choices = faction_choices(field.board, factions)
+        opening = Opening.of(given_sides(setup.whole, setup.board, starts))
+    elif factions or (players is None and len(setup.board.factions) > 1):
+        choices = faction_choices(setup.board, factions)
         playing = tuple(first.faction or first.name for first, *_ in choices)
         opening = Opening(len(choices), choices, playing)
     else:
         players = USUAL_PLAYERS if players is None else players
         check_range(players, 2, MOST_PLAYERS, "the number of players", "players")
-        field.check_deal(players)
+        setup.check_deal(players)
         return Opening(players)
     if players not in (None, opening.players):
         raise InputError(
             f"there are {opening.players} starts, but {players} players.", field="players"
         )
-    field.check_contact([side for sides in opening.choices for side in sides])
+    setup.check_contact([side for sides in opening.choices for side in sides])
     return opening

@@ -51,26 +51,26 @@ class Conquest:
         for style in self.styles:
             _check_among(style, NAMES, "style", "styles")
 
-    def in_words(self, *, purse: int = 0) -> str:
-        """Name the model. In a deal, each player has a `purse` unless `armies` are given."""
+    def in_words(self, *, total_armies: int = 0) -> str:
+        """Name the model. In a deal, each player has a `total_armies` unless `armies` are given."""
         cards = f"sets of cards have {self.cards} values"
         return (
             "Simulated: simple players at a conquest game, not people at this game. "
-            f"With Risk's dice, {self._opening_in_words(purse)}; a turn brings an army for "
+            f"With Risk's dice, {self._opening_in_words(total_armies)}; a turn brings an army for "
             f"{self._earner_in_words()}, at least {self.least_income}, and the bonuses; "
             f"{'there are no cards' if self.cards == 'none' else cards}; and after "
             f"{counted(self.rounds, 'round')} the most regions win. "
             f"Each player's style is {listed(self.styles, most=9, last='or')}."
         )
 
-    def _opening_in_words(self, purse: int) -> str:
+    def _opening_in_words(self, total_armies: int) -> str:
         *others, last = self.armies or [HOME_ARMIES]
         armies = listed([*others, counted(last, "army", "armies")], most=24)
-        if not purse:
+        if not total_armies:
             return f"homes begin with {armies} and neutrals with {self.neutral}"
         if self.armies:
             return f"the regions are dealt at random, with {armies} each"
-        return f"all regions are dealt at random, with {purse:,} armies for each player"
+        return f"all regions are dealt at random, with {total_armies:,} armies for each player"
 
     def _earner_in_words(self) -> str:
         one, many = "region", "regions"

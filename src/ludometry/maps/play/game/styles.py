@@ -41,12 +41,12 @@ _STYLES = {
         "turns on whoever has the most regions",
         Style(weak=0.5, whole=5, leader=3, spoil=0.5, mass=0.1, margin=2, guard=0.34),
     ),
-    "random": ("places and attacks at random", Style(whim=1000, odds=0)),
+    "random": ("places and attacks at random", Style(noise=1000, odds=0)),
 }
 NAMES = tuple(_STYLES)
-HABITS = {name: habit for name, (habit, _) in _STYLES.items()}
+DESCRIPTIONS = {name: habit for name, (habit, _) in _STYLES.items()}
 WEIGHTS = tuple(Style(*map(float, style)) for _, style in _STYLES.values())
 MIX = NAMES[:6]
-"""The styles that sit at the table unless others are named."""
-OUTSIDER = "leveller"
+"""The styles that play unless others are named."""
+HELD_OUT_STYLE = "leveller"
 """The style that is kept out of every search, so that it can judge what a search finds."""

@@ -14,7 +14,7 @@ from ludometry.maps.drawing.layout import has_places, period_of, positions
 from ludometry.maps.editing import edited
 from ludometry.maps.model import Map, Spellings
 from ludometry.maps.network import Floats, NamePair, Pair, network_of
-from ludometry.maps.play.game.game_setup import Field
+from ludometry.maps.play.game.game_setup import GameSetup
 
 _BONUS_STEPS = (-2, -1, 1, 2, 3)
 _LONGEST = 3.0  # A new border is at most so many times as long as the median one.
@@ -47,7 +47,7 @@ class Edit:
                 return f"Give {self.subject} {self.after:g} armies a home, not {self.before:g}"
 
     @property
-    def matter(self) -> frozenset[str | None]:
+    def changed_part(self) -> frozenset[str | None]:
         """What it changes. No two edits should change the same."""
         return frozenset(self.regions or [self.subject])
 
@@ -96,34 +96,34 @@ class Locks:
         )
 
 
-def possible_edits(field: Field) -> Iterator[Edit]:
+def possible_edits(setup: GameSetup) -> Iterator[Edit]:
     """List the edits of the whole map that bear on the part in play.
 
     Whether closing a border keeps the map whole is for `keeps_whole` to say.
     """
-    board = field.board
-    for continent in field.continents:
+    board = setup.board
+    for continent in setup.continents:
         bonus = board.continents[continent] or 0
         for step in _BONUS_STEPS:
             if bonus > 0 and bonus + step > 0:
                 yield Edit("bonus", subject=continent, before=bonus, after=bonus + step)
-    canals = {frozenset(canal.ends) for canal in field.whole.canals.values()}
+    canals = {frozenset(canal.ends) for canal in setup.whole.canals.values()}
     for one, other in sorted(board.pairs):
         is_spare = min(len(board.adjacent[one]), len(board.adjacent[other])) > _FEWEST_NEIGHBOURS
         ends = board.names[one], board.names[other]
         if (
             is_spare
             and frozenset(ends) not in canals
-            and all(end in field.whole.places for end in ends)
+            and all(end in setup.whole.places for end in ends)
         ):
             yield Edit("close_border", ends)
-    for one, other in _near_pairs(field.whole):
-        ends = field.whole.names[one], field.whole.names[other]
+    for one, other in _near_pairs(setup.whole):
+        ends = setup.whole.names[one], setup.whole.names[other]
         if all(end in board.places for end in ends):
             yield Edit("add_border", ends)
 
 
-def keeps_whole(before: Field, after: Field, edit: Edit) -> bool:
+def keeps_whole(before: GameSetup, after: GameSetup, edit: Edit) -> bool:
     """Say whether the regions, and each continent within itself, hang together as they did."""
     if edit.kind != "close_border":
         return True

@@ -7,7 +7,7 @@ There are far too many sets to play. So some random ones are played first, to fi
 a start's chances: a term for its region, and one for how far it lies from each rival. The sets that
 the model likes best then race, and the winners' near variants race against them.
 
-Starts that crowd together are even by luck, as the first battle decides. So they pay a small toll.
+Starts that crowd together are even by luck, as the first battle decides. So they get a penalty.
 """
 
 from collections.abc import Callable
@@ -28,18 +28,18 @@ from ludometry.maps.model import Map
 from ludometry.maps.movement import Movement
 from ludometry.maps.network import Floats, Places
 from ludometry.maps.play.chances import Chances, gap_text
-from ludometry.maps.play.game.batches import Referee, Trial
-from ludometry.maps.play.game.game_setup import Field
+from ludometry.maps.play.game.batches import BatchRunner, Scenario
+from ludometry.maps.play.game.game_setup import GameSetup
 from ludometry.maps.play.game.kernel import Ints, Reals
 from ludometry.maps.play.game.opening import Opening
 from ludometry.maps.play.game.rules import Conquest
-from ludometry.maps.play.game.styles import OUTSIDER
+from ludometry.maps.play.game.styles import HELD_OUT_STYLE
 from ludometry.maps.play.playtests import USUAL_GAMES, Playtest, played_out, with_styles
 from ludometry.maps.play.search.racing import (
-    MIXED_TABLES,
+    MIXED_LINEUPS,
     SEARCH_SECONDS,
     race,
-    search_tables,
+    search_lineups,
     wins_of,
 )
 
@@ -85,7 +85,7 @@ class EvenStarts(Result):
         )
         if self.outsider:
             text += (
-                f" Under the {OUTSIDER}, a style kept out of the search, it was "
+                f" Under the {HELD_OUT_STYLE}, a style kept out of the search, it was "
                 f"{gap_text(self.outsider.gap)}."
             )
         return (
@@ -118,18 +118,18 @@ def even_starts(
     """
     check_range(players, 2, MOST_PLAYERS, "the number of players", "players")
     check_range(apart, 0, 1e15, "the distance between starts", "apart")
-    field = Field(board, movement, rules)
-    referee = Referee(seed, SEARCH_SECONDS if budget is None else budget, executor)
-    candidates, distances = _candidates(field, referee.random)
-    tables = search_tables(field, players)
+    setup = GameSetup(board, movement, rules)
+    runner = BatchRunner(seed, SEARCH_SECONDS if budget is None else budget, executor)
+    candidates, distances = _candidates(setup, runner.random)
+    lineups = search_lineups(setup, players)
 
     def opening(chosen: Sets) -> Opening:
-        return Opening.of([side_at(field.board, at) for at in candidates[chosen].tolist()])
+        return Opening.of([side_at(setup.board, at) for at in candidates[chosen].tolist()])
 
-    def trial(chosen: Sets) -> Trial:
-        return opening(chosen).trial(field, tables)
+    def scenario(chosen: Sets) -> Scenario:
+        return opening(chosen).scenario(setup, lineups)
 
-    search = ChanceSearch(distances, distances >= max(1, apart), players, referee, trial)
+    search = ChanceSearch(distances, distances >= max(1, apart), players, runner, scenario)
     sets = search.random_sets(_SEATS_SCREENED // players)
     if not len(sets):
         raise ImpossibleError(
@@ -138,36 +138,36 @@ def even_starts(
             code="starts_too_close",
             field="players",
         )
-    referee.size_up(trial(sets[0]), _FEWEST_GAMES)
-    spared = min(with_styles(field, USUAL_GAMES), int(_SHARE_FOR_CONFIRMING * referee.games_left))
-    best = search.best(sets, spared)
-    searched = referee.games
-    confirmed = played_out(field, opening(best), referee, USUAL_GAMES, at_least=spared)
+    runner.calibrate(scenario(sets[0]), _FEWEST_GAMES)
+    reserved = min(with_styles(setup, USUAL_GAMES), int(_SHARE_FOR_CONFIRMING * runner.games_left))
+    best = search.best(sets, reserved)
+    searched = runner.games
+    confirmed = played_out(setup, opening(best), runner, USUAL_GAMES, at_least=reserved)
     between = distances[np.ix_(best, best)]
     return EvenStarts(
         playtest=confirmed,
-        outsider=None if OUTSIDER in field.rules.styles else confirmed.alone[OUTSIDER],
+        outsider=None if HELD_OUT_STYLE in setup.rules.styles else confirmed.alone[HELD_OUT_STYLE],
         min_distance=plain_number(float(between[between > 0].min())),
         games_searched=searched,
     )
 
 
-def _candidates(field: Field, random: np.random.Generator) -> tuple[Places, Floats]:
+def _candidates(setup: GameSetup, random: np.random.Generator) -> tuple[Places, Floats]:
     """Give regions that can all reach each other, and their distances in the shorter direction.
 
     Where there is land, water is no start.
     """
-    mainland = field.network.pieces("strong")[0]
-    dry = [at for at in mainland if field.board.regions[at].terrain != "water"]
+    mainland = setup.network.pieces("strong")[0]
+    dry = [at for at in mainland if setup.board.regions[at].terrain != "water"]
     candidates = np.sort(random.permutation(dry or mainland)[:_MOST_CANDIDATES])
-    distances = field.network.distances(candidates.tolist())[:, candidates]
+    distances = setup.network.distances(candidates.tolist())[:, candidates]
     return candidates, np.minimum(distances, distances.T)
 
 
 Sets = NDArray[np.intp]
-_SHARE_FOR_SURVEY = 0.2
-_TOLL_FOR_CROWDING = 0.016  # Divided by the distance between the closest two starts.
-_GAMES_A_SURVEYED_SET = 24
+_SHARE_FOR_SAMPLE = 0.2
+_PENALTY_FOR_CROWDING = 0.016  # Divided by the distance between the closest two starts.
+_GAMES_A_SAMPLED_SET = 24
 _GAMES_A_RACING_SET = 300
 _SETS_VARIED = 8
 _MOVES_TRIED = 40
@@ -182,19 +182,19 @@ class ChanceSearch:
         distances: Reals,
         allowed: NDArray[np.bool_],
         players: int,
-        referee: Referee,
-        trial_of: Callable[[Sets], Trial],
+        runner: BatchRunner,
+        scenario_of: Callable[[Sets], Scenario],
     ) -> None:
         self._steps = np.minimum(distances, _FARTHEST).astype(np.intp)
         self._distances = distances
         self._allowed = allowed
         self._players = players
-        self._referee = referee
-        self._trial_of = trial_of
+        self._runner = runner
+        self._scenario_of = scenario_of
 
     def random_sets(self, count: int) -> Sets:
         """Draw up to so many different sets. A draw that leaves no room for a start is dropped."""
-        random, size = self._referee.random, len(self._allowed)
+        random, size = self._runner.random, len(self._allowed)
         sets = random.integers(size, size=(count, 1))
         for _ in range(self._players - 1):
             added = np.full(len(sets), -1)
@@ -206,32 +206,32 @@ class ChanceSearch:
             sets = np.column_stack([sets, added])[added >= 0]
         return random.permutation(_distinct(sets))
 
-    def best(self, sets: Sets, spared: int) -> Sets:
+    def best(self, sets: Sets, reserved: int) -> Sets:
         """Find the most even set, beginning with these random ones. Leave some games unplayed."""
 
         def games_left() -> int:
-            return max(0, self._referee.games_left - spared)
+            return max(0, self._runner.games_left - reserved)
 
-        games = int(_SHARE_FOR_SURVEY * games_left())
-        surveyed = sets[: max(1, games // _GAMES_A_SURVEYED_SET)]
-        effects = self._fitted(surveyed, wins_of(self._referee, self._trials(surveyed), games))
+        games = int(_SHARE_FOR_SAMPLE * games_left())
+        sampled = sets[: max(1, games // _GAMES_A_SAMPLED_SET)]
+        effects = self._fitted(sampled, wins_of(self._runner, self._scenarios(sampled), games))
         games = games_left() // 2
         leaders = self._raced(self._likeliest(sets, effects, games), games, _SETS_VARIED)
         variants = self._likeliest(self._variants(leaders), effects, games_left())
         finalists = _distinct(np.vstack([leaders, variants]))
         return np.asarray(self._raced(finalists, games_left(), 1)[0])
 
-    def _tolls(self, sets: Sets) -> Reals:
+    def _penalties(self, sets: Sets) -> Reals:
         between = self._distances[sets[:, :, None], sets[:, None, :]]
         closest = np.where(between > 0, between, np.inf).min(axis=(1, 2))
-        return np.asarray(_TOLL_FOR_CROWDING / closest)
+        return np.asarray(_PENALTY_FOR_CROWDING / closest)
 
-    def _trials(self, sets: Sets) -> list[Trial]:
-        return list(map(self._trial_of, sets))
+    def _scenarios(self, sets: Sets) -> list[Scenario]:
+        return list(map(self._scenario_of, sets))
 
     def _raced(self, sets: Sets, games: int, finalists: int) -> Sets:
-        trials, tolls = self._trials(sets), self._tolls(sets)
-        return sets[race(self._referee, trials, games, tolls=tolls, finalists=finalists)]
+        scenarios, penalties = self._scenarios(sets), self._penalties(sets)
+        return sets[race(self._runner, scenarios, games, penalties=penalties, finalists=finalists)]
 
     def _terms(self, sets: Sets) -> sparse.csr_array:
         """Give a row for each start of each set, with the model's terms that apply to it."""
@@ -244,7 +244,7 @@ class ChanceSearch:
         return sparse.csr_array((np.ones(columns.size), columns.ravel(), starts), shape)
 
     def _fitted(self, sets: Sets, wins: Ints) -> Reals:
-        """Fit each term's effect on the chances at each table, by ridge regression."""
+        """Fit each term's effect on the chances for each lineup, by ridge regression."""
         centring = np.eye(self._players) - 1 / self._players
         terms = sparse.kron(sparse.eye_array(len(sets)), centring) @ self._terms(sets)
         chances = wins / wins.sum(axis=2, keepdims=True)
@@ -256,10 +256,10 @@ class ChanceSearch:
         """Keep as many sets as can race in so many games: those that the model finds most even."""
         strengths = (self._terms(sets) @ effects).reshape(*sets.shape, -1)
         pooled = strengths.mean(axis=2).var(axis=1)
-        alone = strengths[:, :, MIXED_TABLES:].var(axis=1).mean(axis=1)
+        alone = strengths[:, :, MIXED_LINEUPS:].var(axis=1).mean(axis=1)
         count = max(2, games // _GAMES_A_RACING_SET)
         unevenness = self._players * (pooled + alone) / 2
-        best_first = np.argsort((unevenness + self._tolls(sets)).round(12), kind="stable")
+        best_first = np.argsort((unevenness + self._penalties(sets)).round(12), kind="stable")
         return sets[best_first[:count]]
 
     def _variants(self, leaders: Sets) -> Sets:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
-from ludometry.maps.trace.regions.patch_analysis import Survey
+from ludometry.maps.trace.regions.patch_analysis import PatchAnalysis
 from ludometry.maps.trace.regions.patches import Patches, packed
 from ludometry.maps.trace.regions.segmentation import Labels, Mask, Seed, distances_from
 
@@ -15,12 +15,12 @@ _LEAST_AREA = 12
 _MOST_PIECES = 4
 
 
-def keyed_patches(survey: Survey) -> Patches | None:
-    """Join the patches of each colour, if most regions have their own; the ground becomes 0.
+def keyed_patches(analysis: PatchAnalysis) -> Patches | None:
+    """Join the patches of each colour, if most regions have their own; the background becomes 0.
 
     The patches of a colour that several regions share, as seas do, stay apart.
     """
-    patches, seeds = survey.patches, survey.seeds
+    patches, seeds = analysis.patches, analysis.seeds
     if not patches.is_exact:
         return None
     _, shade = np.unique(packed(patches.colour), return_inverse=True)
@@ -34,14 +34,14 @@ def keyed_patches(survey: Survey) -> Patches | None:
     kept = np.isin(shade, shade[solid])
     if (~kept).sum() > len(sample):  # Smoothed edges leave stray pixels of any colour.
         kept &= solid
-    kept &= ~_is_ground(patches, shade, shade[sample])[shade]
-    is_ink = survey.is_stroke & (patches.perimeter > patches.perimeter.sum() / 50)
+    kept &= ~_is_background(patches, shade, shade[sample])[shade]
+    is_ink = analysis.is_stroke & (patches.perimeter > patches.perimeter.sum() / 50)
     kept &= ~np.isin(shade, np.setdiff1d(shade[is_ink], shade[sample] if seeds else []))
     reused = np.zeros_like(kept)
     if not seeds:
-        reused, adjoins = _shared_colours(survey, shade)
-        is_zone = adjoins | (patches.area > survey.width**2)
-        kept &= (is_zone | ~reused) & ~_is_dotted(survey, shade)[shade]
+        reused, adjoins = _shared_colours(analysis, shade)
+        is_zone = adjoins | (patches.area > analysis.width**2)
+        kept &= (is_zone | ~reused) & ~_is_dotted(analysis, shade)[shade]
     elif len(np.unique(shade[kept])) < len(seeds):
         marked = np.unique(sample[solid[sample]])
         reused = solid & (np.bincount(shade[marked], minlength=shade.max() + 1) > 1)[shade]
@@ -51,27 +51,29 @@ def keyed_patches(survey: Survey) -> Patches | None:
     return Patches(patches.pixels, labels, is_exact=True)
 
 
-def _shared_colours(survey: Survey, shade: NDArray[np.intp]) -> tuple[Mask, Mask]:
+def _shared_colours(analysis: PatchAnalysis, shade: NDArray[np.intp]) -> tuple[Mask, Mask]:
     """Tell the patches of colours that often meet themselves, and those that do so meet."""
     adjoins = np.zeros(len(shade), np.bool_)
-    large = survey.is_large
+    large = analysis.is_large
     for patch in np.flatnonzero(large).tolist():
-        adjoins[patch] = any(large[to] and shade[to] == shade[patch] for to in survey.sides[patch])
+        adjoins[patch] = any(
+            large[to] and shade[to] == shade[patch] for to in analysis.sides[patch]
+        )
     return (np.bincount(shade, adjoins) > _MOST_PIECES)[shade], adjoins
 
 
-def _is_dotted(survey: Survey, shade: NDArray[np.intp]) -> Mask:
+def _is_dotted(analysis: PatchAnalysis, shade: NDArray[np.intp]) -> Mask:
     """Tell the colours of markers, such as capitals: only small patches, all over the board."""
-    patches = survey.patches
-    is_dotted = np.bincount(shade, survey.is_fill) > 2 * _MOST_PIECES
-    is_dotted[shade[survey.is_large]] = False
+    patches = analysis.patches
+    is_dotted = np.bincount(shade, analysis.is_fill) > 2 * _MOST_PIECES
+    is_dotted[shade[analysis.is_large]] = False
     for colour in np.flatnonzero(is_dotted):
         spots = np.argwhere((shade == colour)[patches.labels])
-        is_dotted[colour] = np.ptp(spots, axis=0).min() > 3 * survey.width
+        is_dotted[colour] = np.ptp(spots, axis=0).min() > 3 * analysis.width
     return np.asarray(is_dotted)
 
 
-def _is_ground(patches: Patches, shade: NDArray[np.intp], fills: NDArray[np.intp]) -> Mask:
+def _is_background(patches: Patches, shade: NDArray[np.intp], fills: NDArray[np.intp]) -> Mask:
     """Tell sea, outlines and lettering by far more edge than a fill has, or by the rim."""
     edge = np.bincount(shade, patches.perimeter)
     is_longest = edge >= max(edge.max(), 2 * np.percentile(edge[np.unique(fills)], 85))

@@ -1,4 +1,4 @@
-"""What a picture's patches are: fills, strokes or ground, and which of them face each other."""
+"""What a picture's patches are: fills, strokes or background, and which of them face each other."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ class Side:
     roughness: float
 
 
-class Survey:
+class PatchAnalysis:
     """`width` is that of a usual region. Each mask has an entry per patch."""
 
     def __init__(self, patches: Patches, seeds: Sequence[Seed]) -> None:
@@ -115,25 +115,25 @@ class Survey:
         return sides
 
     @cached_property
-    def is_ground(self) -> Mask:
+    def is_background(self) -> Mask:
         """The sea or the paper: a patch that surrounds much of the board, and others like it."""
         patches, large = self.patches, self.is_large
-        ground = np.asarray(patches.rim_share > 0.5)
+        background = np.asarray(patches.rim_share > 0.5)
         vast = patches.area > max(8 * self.width**2, patches.labels.size / 20)
         for patch in np.flatnonzero(vast).tolist():
-            ground[patch] |= large[list(self.sides[patch])].sum() >= max(4, large.sum() / 5)
-        if (large & ~ground).sum() < 2:
-            return np.zeros_like(ground)
-        ground |= self._unbounded_seas()
-        for patch in np.flatnonzero(vast & ~ground).tolist():
-            ground[patch] = self._is_too_wide_for_zones(self.like(patch))
-        fills = large & ~ground
-        for patch in np.flatnonzero(ground & (patches.area > 0)).tolist():
+            background[patch] |= large[list(self.sides[patch])].sum() >= max(4, large.sum() / 5)
+        if (large & ~background).sum() < 2:
+            return np.zeros_like(background)
+        background |= self._unbounded_seas()
+        for patch in np.flatnonzero(vast & ~background).tolist():
+            background[patch] = self._is_too_wide_for_zones(self.like(patch))
+        fills = large & ~background
+        for patch in np.flatnonzero(background & (patches.area > 0)).tolist():
             like = self.like(patch)
             is_common = (like & fills).sum() > fills.sum() / 2
             if not is_common and (like & fills & self._is_marked).sum() <= _MOST_STRAY_POINTS:
-                ground |= like
-        return ground
+                background |= like
+        return background
 
     @cached_property
     def _is_marked(self) -> Mask:

@@ -12,7 +12,7 @@ from ludometry.core.notices import notify
 from ludometry.core.words import listed, quoted
 from ludometry.files.images import Pixels
 from ludometry.maps.trace.regions.colour_keys import keyed_patches, match_colours
-from ludometry.maps.trace.regions.patch_analysis import OPEN, Side, Survey
+from ludometry.maps.trace.regions.patch_analysis import OPEN, PatchAnalysis, Side
 from ludometry.maps.trace.regions.patches import Patches, find_patches
 from ludometry.maps.trace.regions.points import claim
 from ludometry.maps.trace.regions.segmentation import (
@@ -20,7 +20,7 @@ from ludometry.maps.trace.regions.segmentation import (
     Labels,
     Mask,
     Seed,
-    Sheet,
+    Segmentation,
     contrast,
     distances_from,
     nearest_labels,
@@ -29,58 +29,60 @@ from ludometry.maps.trace.regions.segmentation import (
 _SAME_COLOUR = 12
 
 
-def raster_sheet(pixels: Pixels, seeds: Sequence[Seed], *, wraps: bool) -> Sheet:
+def raster_segmentation(pixels: Pixels, seeds: Sequence[Seed], *, wraps: bool) -> Segmentation:
     """Take the patches that the points mark or, with no points, all that look like regions."""
     patches = find_patches(pixels, seeds)
-    survey = Survey(patches, seeds)
-    keyed = keyed_patches(survey)
+    analysis = PatchAnalysis(patches, seeds)
+    keyed = keyed_patches(analysis)
     if keyed and seeds:
         labels = _by_colour(keyed, patches, seeds)
     elif keyed:
         labels = _numbered(keyed.area > 0)[keyed.labels]
     else:
         if seeds:
-            labels = claim(patches.labels, marked_patches(survey), seeds)
+            labels = claim(patches.labels, marked_patches(analysis), seeds)
         else:
-            labels = _numbered(likely_regions(survey))[patches.labels]
-        labels = with_pieces(labels, survey)
-        _warn_of_specks(labels, survey)
+            labels = _numbered(likely_regions(analysis))[patches.labels]
+        labels = with_pieces(labels, analysis)
+        _warn_of_specks(labels, analysis)
         if wraps:
             _join_over_seam(labels, patches)
     names = [seed.name for seed in seeds] or [""] * int(labels.max())
-    return Sheet(pixels, labels, names, is_drawn=True, is_flat=patches.is_exact)
+    return Segmentation(pixels, labels, names, is_drawn=True, is_flat=patches.is_exact)
 
 
 def region_under(pixels: Pixels, seed: Seed) -> tuple[Mask, float]:
     """Give the pixels of the region at a point, which are none at sea, and the outlines' width."""
-    survey = Survey(find_patches(pixels, []), [])
-    patches, keyed = survey.patches, keyed_patches(survey)
-    likely = likely_regions(survey)
-    outline = outline_between(np.flatnonzero(likely).tolist(), survey)
+    analysis = PatchAnalysis(find_patches(pixels, []), [])
+    patches, keyed = analysis.patches, keyed_patches(analysis)
+    likely = likely_regions(analysis)
+    outline = outline_between(np.flatnonzero(likely).tolist(), analysis)
     if keyed and (number := keyed.labels[seed.y, seed.x]):
         return keyed.labels == number, outline
     near = distances_from(seed, patches.labels, LETTER)
-    fills = [patch for patch in near if survey.is_fill[patch]]
-    if not fills or survey.is_ground[min(fills, key=near.__getitem__)]:
+    fills = [patch for patch in near if analysis.is_fill[patch]]
+    if not fills or analysis.is_background[min(fills, key=near.__getitem__)]:
         return np.zeros(patches.labels.shape, np.bool_), outline
     # The hole of a letter is a fill too, so a likely region close by comes first.
     patch = min(fills, key=lambda each: near[each] + LETTER * (not likely[each]))
     likely[patch] = True
     numbers = _numbered(likely)
-    return with_pieces(numbers[patches.labels], survey) == numbers[patch], outline
+    return with_pieces(numbers[patches.labels], analysis) == numbers[patch], outline
 
 
-def is_board(sheet: Sheet) -> bool:
+def is_board(segmentation: Segmentation) -> bool:
     """Tell regions from the odd patches that a photograph or a network of tracks has.
 
     Those cover little of the picture, and most of its drawing lies outside them.
     """
-    cover = np.count_nonzero(sheet.labels) / sheet.labels.size
-    if sheet.is_flat or cover > 0.2:
+    cover = np.count_nonzero(segmentation.labels) / segmentation.labels.size
+    if segmentation.is_flat or cover > 0.2:
         return True
     near = np.ones((5, 5), np.uint8)
-    is_busy = contrast(cv2.dilate(sheet.pixels, near), cv2.erode(sheet.pixels, near)) > 60
-    is_covered = cv2.dilate((sheet.labels > 0).view(np.uint8), near, iterations=2) > 0
+    is_busy = (
+        contrast(cv2.dilate(segmentation.pixels, near), cv2.erode(segmentation.pixels, near)) > 60
+    )
+    is_covered = cv2.dilate((segmentation.labels > 0).view(np.uint8), near, iterations=2) > 0
     return bool((is_busy & is_covered).sum() >= is_busy.sum() / 2)
 
 
@@ -88,12 +90,12 @@ def _numbered(chosen: Mask) -> Labels:
     return (np.cumsum(chosen) * chosen).astype(np.int32)
 
 
-def _warn_of_specks(labels: Labels, survey: Survey) -> None:
-    areas = np.bincount(labels.ravel(), minlength=len(survey.seeds) + 1)[1:]
-    least = (survey.width / 10) ** 2
+def _warn_of_specks(labels: Labels, analysis: PatchAnalysis) -> None:
+    areas = np.bincount(labels.ravel(), minlength=len(analysis.seeds) + 1)[1:]
+    least = (analysis.width / 10) ** 2
     specks = [
         quoted(seed.name)
-        for seed, area in zip(survey.seeds, areas, strict=False)
+        for seed, area in zip(analysis.seeds, areas, strict=False)
         if 0 < area < least
     ]
     if specks:
@@ -126,30 +128,30 @@ def _join_over_seam(labels: Labels, patches: Patches) -> None:
                 labels[patches.labels == patch] = owners.argmax()
 
 
-def marked_patches(survey: Survey) -> list[int]:
+def marked_patches(analysis: PatchAnalysis) -> list[int]:
     """Keep the points that lie in a large fill; share out the free patches among the rest.
 
-    A point with no patch in reach has 0, unless it lies far out in the ground and so names that.
+    A point with no patch in reach has 0, unless it lies far out in the background, and names it.
     """
-    under = survey.patches.under(survey.seeds)
-    is_sure = (survey.is_large & ~survey.is_ground)[under]
+    under = analysis.patches.under(analysis.seeds)
+    is_sure = (analysis.is_large & ~analysis.is_background)[under]
     chosen: list[int] = (under * is_sure).tolist()
     unsure = np.flatnonzero(~is_sure).tolist()
-    found = _best_free([survey.seeds[at] for at in unsure], set(chosen) - {0}, survey)
+    found = _best_free([analysis.seeds[at] for at in unsure], set(chosen) - {0}, analysis)
     for at, patch in zip(unsure, found, strict=True):
-        chosen[at] = patch or _open_ground(survey.seeds[at], survey)
-    return [_around(patch, chosen, survey) for patch in chosen]
+        chosen[at] = patch or _open_background(analysis.seeds[at], analysis)
+    return [_around(patch, chosen, analysis) for patch in chosen]
 
 
-def _best_free(seeds: list[Seed], taken: set[int], survey: Survey) -> list[int]:
+def _best_free(seeds: list[Seed], taken: set[int], analysis: PatchAnalysis) -> list[int]:
     """Assign at the least cost: the distance, with a penalty for a speck or for an odd colour."""
-    patches, reach = survey.patches, max(8, survey.width / 2)
+    patches, reach = analysis.patches, max(8, analysis.width / 2)
     is_usual: Mask = np.zeros(len(patches.area), np.bool_)
     for patch in {patches.colour[patch].tobytes(): patch for patch in taken}.values():
-        is_usual |= survey.like(patch)
+        is_usual |= analysis.like(patch)
     bulk = np.minimum(np.sqrt(patches.area) / reach, 1) * np.minimum(patches.thickness / 2, 1)
     penalty = reach * (0.7 * (1 - bulk) + 0.5 * ~is_usual)
-    is_free = (survey.is_fill | is_usual) & ~survey.is_ground & ~survey.is_stroke
+    is_free = (analysis.is_fill | is_usual) & ~analysis.is_background & ~analysis.is_stroke
     is_free[list(taken)] = False
     near = [distances_from(seed, patches.labels, round(reach)) for seed in seeds]
     options = sorted({patch for each in near for patch in each if is_free[patch]})
@@ -161,26 +163,26 @@ def _best_free(seeds: list[Seed], taken: set[int], survey: Survey) -> list[int]:
     return [options[column] if column < len(options) else 0 for column in columns]
 
 
-def _open_ground(seed: Seed, survey: Survey) -> int:
-    patches = survey.patches
+def _open_background(seed: Seed, analysis: PatchAnalysis) -> int:
+    patches = analysis.patches
     patch = int(patches.labels[seed.y, seed.x])
-    near = list(distances_from(seed, patches.labels, round(survey.width / 4)))
-    is_offshore = (survey.is_large & ~survey.is_ground)[near].any()
-    return patch if survey.is_large[patch] and not is_offshore else 0
+    near = list(distances_from(seed, patches.labels, round(analysis.width / 4)))
+    is_offshore = (analysis.is_large & ~analysis.is_background)[near].any()
+    return patch if analysis.is_large[patch] and not is_offshore else 0
 
 
-def _around(patch: int, chosen: list[int], survey: Survey) -> int:
+def _around(patch: int, chosen: list[int], analysis: PatchAnalysis) -> int:
     """Step out of a disc or a box to the free fill that surrounds it."""
-    sides = survey.sides[patch]
+    sides = analysis.sides[patch]
     if patch == OPEN or not sides:
         return patch
     outer = max(sides, key=lambda other: sides[other].length)
     surrounds = sides[outer].length > 0.6 * sum(side.length for side in sides.values())
-    area = survey.patches.area
-    is_free = outer not in chosen and survey.is_fill[outer] and not survey.is_ground[outer]
-    discs = [other for other in survey.sides[outer] if len(survey.sides[other]) == 1]
+    area = analysis.patches.area
+    is_free = outer not in chosen and analysis.is_fill[outer] and not analysis.is_background[outer]
+    discs = [other for other in analysis.sides[outer] if len(analysis.sides[other]) == 1]
     is_sole = sum(disc in chosen for disc in discs) < 2
-    usual = survey.width**2
+    usual = analysis.width**2
     fits = area[patch] < min(area[outer], usual / 4) and area[outer] < 12 * usual
     return outer if surrounds and is_free and is_sole and fits else patch
 
@@ -188,39 +190,39 @@ def _around(patch: int, chosen: list[int], survey: Survey) -> int:
 _SAMPLE = 500
 
 
-def likely_regions(survey: Survey) -> Mask:
-    """Leave out the ground, frames, specks, dots, and the pieces that lettering cuts off."""
-    patches, width = survey.patches, survey.width
+def likely_regions(analysis: PatchAnalysis) -> Mask:
+    """Leave out the background, frames, specks, dots, and the pieces that lettering cuts off."""
+    patches, width = analysis.patches, analysis.width
     area, thickness = patches.area, patches.thickness
-    chosen = survey.is_solid & ~survey.is_ground & (area >= max(30, width**2 / 40))
+    chosen = analysis.is_solid & ~analysis.is_background & (area >= max(30, width**2 / 40))
     chosen &= thickness >= max(2, width / 40)
-    is_stout = chosen & ((thickness >= width / 7) | survey.has_lettering)
+    is_stout = chosen & ((thickness >= width / 7) | analysis.has_lettering)
     for patch in np.flatnonzero(chosen & ~is_stout & (patches.perimeter**2 > 50 * area)).tolist():
-        chosen[patch] = (is_stout & survey.like(patch)).any()  # If not, it is a bold line.
-    chosen &= _has_a_usual_colour(chosen, survey)
+        chosen[patch] = (is_stout & analysis.like(patch)).any()  # If not, it is a bold line.
+    chosen &= _has_a_usual_colour(chosen, analysis)
     boxes = _boxes(patches.labels * chosen[patches.labels], len(area))
-    chosen &= ~_is_frame(boxes, survey)
-    outline = outline_between(np.flatnonzero(chosen).tolist(), survey)
+    chosen &= ~_is_frame(boxes, analysis)
+    outline = outline_between(np.flatnonzero(chosen).tolist(), analysis)
     for patch in sorted(np.flatnonzero(chosen).tolist(), key=area.__getitem__):
-        chosen[patch] = not _is_part(patch, chosen, outline, survey)
-    chosen[_legends(chosen, boxes, survey)] = False
+        chosen[patch] = not _is_part(patch, chosen, outline, analysis)
+    chosen[_legends(chosen, boxes, analysis)] = False
     return np.asarray(chosen, np.bool_)
 
 
-def _has_a_usual_colour(chosen: Mask, survey: Survey) -> Mask:
+def _has_a_usual_colour(chosen: Mask, analysis: PatchAnalysis) -> Mask:
     """Where regions share their colours, a small patch of another is ink, glow or ornament."""
-    is_usual: Mask = chosen & (survey.patches.area > survey.width**2 / 2)
+    is_usual: Mask = chosen & (analysis.patches.area > analysis.width**2 / 2)
     large = np.flatnonzero(is_usual)
-    colours = survey.patches.colour
-    alike = contrast(colours[chosen][:, None], colours[large[:_SAMPLE]]) < survey.tolerance
+    colours = analysis.patches.colour
+    alike = contrast(colours[chosen][:, None], colours[large[:_SAMPLE]]) < analysis.tolerance
     partners = alike.sum(axis=1) - is_usual[chosen]
     if (partners[is_usual[chosen]] > 0).sum() < 0.7 * len(large):
         return chosen
     is_kin = partners > 0
     has_the_main_colour = partners > 0.7 * len(large)
     if has_the_main_colour.any():  # As on a white board. A strip of glow may be large, but is thin.
-        is_usual &= survey.patches.thickness > survey.width / 5
-        is_usual[chosen] &= is_kin | (survey.patches.area[chosen] > 2 * survey.width**2)
+        is_usual &= analysis.patches.thickness > analysis.width / 5
+        is_usual[chosen] &= is_kin | (analysis.patches.area[chosen] > 2 * analysis.width**2)
         is_kin = has_the_main_colour | (alike[:, is_usual[large[:_SAMPLE]]].sum(axis=1) > 2)
     is_usual[chosen] |= is_kin
     return is_usual
@@ -235,25 +237,25 @@ def _boxes(labels: Labels, count: int) -> Labels:
     return boxes
 
 
-def _is_frame(boxes: Labels, survey: Survey) -> Mask:
+def _is_frame(boxes: Labels, analysis: PatchAnalysis) -> Mask:
     """Tell the bands of a frame by how long and thin they are, or by keeping to the rim."""
-    size = np.array(survey.patches.labels.shape)
+    size = np.array(analysis.patches.labels.shape)
     length = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
-    is_band = survey.patches.thickness < np.minimum(survey.width / 4, length / 25)
-    rim = min(size.min() / 30, survey.width / 3)
+    is_band = analysis.patches.thickness < np.minimum(analysis.width / 4, length / 25)
+    rim = min(size.min() / 30, analysis.width / 3)
     on_rim = (boxes[:, 2:] < rim).any(axis=1) | (boxes[:, :2] > size - rim).any(axis=1)
     return np.asarray(is_band | on_rim)
 
 
-def _legends(chosen: Mask, boxes: Labels, survey: Survey) -> list[int]:
+def _legends(chosen: Mask, boxes: Labels, analysis: PatchAnalysis) -> list[int]:
     """Find small groups of boxes that stand apart. On a board of boxes, they must be a column."""
     patches = np.flatnonzero(chosen).tolist()
     groups = DisjointSet(patches)
     for patch in patches:
-        for other in survey.sides[patch]:
+        for other in analysis.sides[patch]:
             if chosen[other]:
                 groups.merge(patch, other)
-    is_box = {patch: _is_box(patch, boxes[patch], survey) for patch in patches}
+    is_box = {patch: _is_box(patch, boxes[patch], analysis) for patch in patches}
     is_boxy = sum(is_box.values()) > len(patches) / 2
     return [
         patch
@@ -265,27 +267,27 @@ def _legends(chosen: Mask, boxes: Labels, survey: Survey) -> list[int]:
     ]
 
 
-def _is_box(patch: int, box: Labels, survey: Survey) -> bool:
+def _is_box(patch: int, box: Labels, analysis: PatchAnalysis) -> bool:
     top, left, bottom, right = box
-    inside = survey.patches.labels[top:bottom, left:right] == patch
+    inside = analysis.patches.labels[top:bottom, left:right] == patch
     hull = cv2.contourArea(cv2.convexHull(np.argwhere(inside)))
     return bool(hull > 0.9 * (bottom - top - 1) * (right - left - 1))
 
 
-def _is_part(patch: int, chosen: Mask, outline: float, survey: Survey) -> bool:
+def _is_part(patch: int, chosen: Mask, outline: float, analysis: PatchAnalysis) -> bool:
     """Say whether a patch is a dot in a region, is cut off by a word, or is a small island."""
-    area = survey.patches.area[patch] / survey.width**2
-    around = sum(side.length for side in survey.sides[patch].values())
-    sides = {other: side for other, side in survey.sides[patch].items() if chosen[other]}
+    area = analysis.patches.area[patch] / analysis.width**2
+    around = sum(side.length for side in analysis.sides[patch].values())
+    sides = {other: side for other, side in analysis.sides[patch].items() if chosen[other]}
     ashore = sum(side.length for side in sides.values())
     if area < 1 / 12 and (len(sides) < 3 or ashore < around / 4):
         return True
-    if area > 1 / 2 or not survey.has_lettering.any():
+    if area > 1 / 2 or not analysis.has_lettering.any():
         return False
-    is_bare_island = area < 1 / 4 and ashore < around / 2 and not survey.has_lettering[patch]
+    is_bare_island = area < 1 / 4 and ashore < around / 2 and not analysis.has_lettering[patch]
     return is_bare_island or any(
-        survey.are_alike(patch, other)
-        and _is_word(side, outline, survey.has_lettering[patch])
+        analysis.are_alike(patch, other)
+        and _is_word(side, outline, analysis.has_lettering[patch])
         and side.length > around / 6
         for other, side in sides.items()
     )
@@ -297,65 +299,67 @@ def _is_word(side: Side, outline: float, has_a_name: bool) -> bool:
     return side.gap > outline + 1 and (is_uneven or not has_a_name)
 
 
-def outline_between(patches: list[int], survey: Survey) -> float:
+def outline_between(patches: list[int], analysis: PatchAnalysis) -> float:
     """Give the usual gap around these patches."""
-    sides = [side for patch in patches for to, side in survey.sides[patch].items() if to != OPEN]
+    sides = [side for patch in patches for to, side in analysis.sides[patch].items() if to != OPEN]
     gaps = (
         np.repeat([side.gap for side in sides], [side.length for side in sides]) if sides else [0]
     )
     return float(np.median(gaps))
 
 
-def with_pieces(labels: Labels, survey: Survey) -> Labels:
+def with_pieces(labels: Labels, analysis: PatchAnalysis) -> Labels:
     """Give the free patches to the regions that they belong to."""
-    patches = survey.patches.labels
-    owner = np.zeros(len(survey.is_fill), np.int32)
+    patches = analysis.patches.labels
+    owner = np.zeros(len(analysis.is_fill), np.int32)
     owner[patches[labels > 0]] = labels[labels > 0]
-    outline = outline_between(np.flatnonzero(owner).tolist(), survey)
-    free = survey.is_fill & ~survey.is_ground & (owner == 0)
-    free &= survey.patches.area < 2 * survey.width**2
+    outline = outline_between(np.flatnonzero(owner).tolist(), analysis)
+    free = analysis.is_fill & ~analysis.is_background & (owner == 0)
+    free &= analysis.patches.area < 2 * analysis.width**2
     for is_last in (False, False, True, True):
         waiting = np.flatnonzero(free & (owner == 0)).tolist()
-        owner[waiting] = [_whole_of(each, owner, outline, survey, is_last) for each in waiting]
+        owner[waiting] = [_whole_of(each, owner, outline, analysis, is_last) for each in waiting]
     labels = np.where(labels > 0, labels, owner[patches])
     for _ in range(2):
-        _add_islands(labels, owner, np.flatnonzero(free & (owner == 0)).tolist(), survey)
+        _add_islands(labels, owner, np.flatnonzero(free & (owner == 0)).tolist(), analysis)
     return labels
 
 
-def _whole_of(piece: int, owner: Labels, outline: float, survey: Survey, is_last: bool) -> int:
+def _whole_of(
+    piece: int, owner: Labels, outline: float, analysis: PatchAnalysis, is_last: bool
+) -> int:
     """Find the region that surrounds a piece, or that has its colour and is not ruled off.
 
     In the last rounds, a piece that no word ties to a region goes to a neighbour of its colour.
     """
-    sides = {other: side for other, side in survey.sides[piece].items() if owner[other]}
+    sides = {other: side for other, side in analysis.sides[piece].items() if owner[other]}
     if not sides:
         return 0
-    is_small = survey.patches.area[piece] < survey.width**2 / 4
-    around = sum(side.length for side in survey.sides[piece].values())
+    is_small = analysis.patches.area[piece] < analysis.width**2 / 4
+    around = sum(side.length for side in analysis.sides[piece].values())
     regions = {int(owner[other]) for other in sides}
     if is_small and len(regions) == 1 and sum(s.length for s in sides.values()) > 0.9 * around:
         return regions.pop()
-    alike = [other for other in sides if survey.are_alike(piece, other)]
+    alike = [other for other in sides if analysis.are_alike(piece, other)]
     if not alike:
         return 0
     worded = [other for other in alike if sides[other].gap > outline + 1.5]
-    if worded and survey.has_lettering.any():
+    if worded and analysis.has_lettering.any():
         return int(owner[max(worded, key=lambda o: sides[o].length * (sides[o].gap - outline))])
     if is_last and (is_small or len({owner[other] for other in alike}) == 1):
         return int(owner[max(alike, key=lambda other: sides[other].length * sides[other].gap)])
     return 0
 
 
-def _add_islands(labels: Labels, owner: Labels, free: list[int], survey: Survey) -> None:
+def _add_islands(labels: Labels, owner: Labels, free: list[int], analysis: PatchAnalysis) -> None:
     """An island goes to the nearest region, if that is close and has its colour."""
 
     def is_at_sea(patch: int) -> bool:
-        sides = survey.sides[patch]
+        sides = analysis.sides[patch]
         ashore = sum(side.length for other, side in sides.items() if owner[other])
         return ashore < sum(side.length for side in sides.values()) / 3
 
-    patches = survey.patches.labels
+    patches = analysis.patches.labels
     places = np.flatnonzero(np.isin(patches, list(filter(is_at_sea, free))))
     if not len(places):
         return
@@ -364,6 +368,6 @@ def _add_islands(labels: Labels, owner: Labels, free: list[int], survey: Survey)
     islands, firsts = np.unique(patches.flat[places], return_index=True)
     for island, shore in zip(islands.tolist(), places[firsts].tolist(), strict=True):
         mainland = int(nearest.flat[shore])
-        if distance.flat[shore] < 0.4 * survey.width and survey.are_alike(island, mainland):
+        if distance.flat[shore] < 0.4 * analysis.width and analysis.are_alike(island, mainland):
             owner[island] = owner[mainland]
     labels.flat[places] = owner[patches.flat[places]]

@@ -32,7 +32,7 @@ class Seed:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Segmentation:
     """`labels` holds n in the region `names[n - 1]`, and 0 in outlines and sea.
 
     A region with an empty name is yet to be numbered. `is_drawn` says that the pixels are

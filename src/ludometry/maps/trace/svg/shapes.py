@@ -114,7 +114,7 @@ class Fill:
 
 
 @dataclass(frozen=True)
-class Figure:
+class Shape:
     """`layers` are the named groups around it that can be chosen, the outermost first."""
 
     name: str
@@ -139,13 +139,13 @@ class Figure:
         return float(self.body.area)
 
 
-def read_figures(source: Source, root: Element, space: Space) -> list[Figure]:
+def read_shapes(source: Source, root: Element, space: Space) -> list[Shape]:
     """List the Territory_N shapes if there are any, and otherwise all."""
     reader = _Reader(source, root)
     look = reader.styles.look(root, Look())
     space = space.moved(Matrix(root.get("transform")))
-    figures = [each for child in root.children for each in reader.figures(child, space, look, 1)]
-    return [each for each in figures if each.is_territory] or figures
+    shapes = [each for child in root.children for each in reader.shapes(child, space, look, 1)]
+    return [each for each in shapes if each.is_territory] or shapes
 
 
 class _Reader:
@@ -161,9 +161,9 @@ class _Reader:
             self.top = drawn[0]
         self.in_top = set(map(id, self.top.children))
 
-    def figures(
+    def shapes(
         self, element: Element, outer: Space, around: Look, depth: int, use: Element | None = None
-    ) -> Iterator[Figure]:
+    ) -> Iterator[Shape]:
         if not (_is_drawn(element) or (use and element.tag == "symbol")):
             return
         look = self.styles.look(element, around)
@@ -173,13 +173,13 @@ class _Reader:
         if element.tag in (*SHAPES, "path"):
             if rings := rings_in(element, space, is_filled=look.is_filled or is_territory):
                 fills = [Fill(rings, look.is_even_odd)]
-                yield Figure(name, fills, look.shows, element.get("class"), is_territory)
+                yield Shape(name, fills, look.shows, element.get("class"), is_territory)
             return
         found = list(self._within(element, space, look, depth, use))
         if found and (is_territory or self._is_one(element, name, found)):
             shown = [each for each in found if each.shows]
             fills = [fill for each in shown or found for fill in each.fills]
-            yield Figure(name, fills, bool(shown), element.get("class"), is_territory)
+            yield Shape(name, fills, bool(shown), element.get("class"), is_territory)
         elif name and (id(element) in self.in_top or _is_layer(element, name)):
             yield from (replace(each, layers=(name, *each.layers)) for each in found)
         else:
@@ -187,17 +187,17 @@ class _Reader:
 
     def _within(
         self, element: Element, space: Space, look: Look, depth: int, use: Element | None
-    ) -> Iterator[Figure]:
+    ) -> Iterator[Shape]:
         if element.tag == "use":
             if target := self._copied(element, depth):
-                yield from self.figures(target, space.shifted(element), look, depth + 1, element)
+                yield from self.shapes(target, space.shifted(element), look, depth + 1, element)
             return
         if element.tag in ("svg", "symbol"):
             space = space.inside(element, use)
         for child in element.children:
-            yield from self.figures(child, space, look, depth + 1)
+            yield from self.shapes(child, space, look, depth + 1)
 
-    def _is_one(self, group: Element, name: str, found: list[Figure]) -> bool:
+    def _is_one(self, group: Element, name: str, found: list[Shape]) -> bool:
         """Say whether a group is one region: named, of nameless shapes that are no neighbours."""
         if not name or any(each.is_territory for each in found):
             return False
@@ -232,9 +232,9 @@ def _is_layer(group: Element, name: str) -> bool:
     return group.get("groupmode") == "layer" or bool(_LAYER_NAME.search(name))
 
 
-def _are_islands(figures: list[Figure]) -> bool:
+def _are_islands(shapes: list[Shape]) -> bool:
     """Tell the parts of one region from a continent's regions, and from a set of like markers."""
-    bodies = np.array([each.body for each in figures], object)
+    bodies = np.array([each.body for each in shapes], object)
     areas = shapely.area(bodies)
     if len(areas) > 2 and areas.min() > 0.99 * areas.max():
         return False

@@ -128,9 +128,9 @@ def _balance(asked: BalanceQuestion) -> replies.Balance:
 @router.get("/styles")
 def styles() -> replies.Styles:
     """List the styles of play."""
-    from ludometry.maps.play.game.styles import HABITS
+    from ludometry.maps.play.game.styles import DESCRIPTIONS
 
-    return replies.Styles(styles=HABITS)
+    return replies.Styles(styles=DESCRIPTIONS)
 
 
 @router.post("/playtest")
