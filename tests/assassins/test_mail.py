@@ -1,8 +1,11 @@
 """Mail, through a real server on loopback that refuses, defers and hangs up."""
 
+import asyncio
 import re
 import subprocess
 import sys
+import threading
+import time
 from base64 import b64encode
 from contextlib import ExitStack
 from dataclasses import replace
@@ -225,7 +228,7 @@ def test_the_run_slows_down_to_the_servers_rate(start, inbox, clock):
     times = []
 
     def ten_in_ten_seconds(box, session, address):
-        if sum(time > clock.slept - 10 for time in times) >= 10:
+        if sum(each > clock.slept - 10 for each in times) >= 10:
             return "450 4.7.1 Rate limit exceeded"
         return times.append(clock.slept)
 
@@ -251,6 +254,28 @@ def test_a_run_stops_within_its_budget_and_says_who_is_left(start, inbox, clock,
     assert clock.slept < 20
     with pytest.raises(InputError, match="after 0 of 3 messages: 451 Later"):
         game.mail(inbox.server, budget=40)
+
+
+def test_a_reply_is_not_awaited_long_past_the_budget(start, inbox, monkeypatch):
+    monkeypatch.setattr(mailing, "time", time)
+    monkeypatch.setattr(connection, "REPLY_SECONDS", 0.5)
+    game, has_ended = start(5), threading.Event()
+    inbox.rules["DATA"] = lambda *_: not has_ended.wait(20) and "554 You waited"
+    with pytest.raises(InputError, match="after 0 of 5 messages: there is no answer"):
+        game.mail(inbox.server, budget=0.5)
+    has_ended.set()
+
+
+def test_mail_goes_from_a_notebook_whose_event_loop_is_running(start, inbox):
+    async def cell():
+        return start(5).mail(inbox.server)
+
+    assert len(asyncio.run(cell()).letters) == 5
+
+
+def test_a_server_that_knows_only_helo_takes_the_mail(start, inbox):
+    inbox.rules["EHLO"] = lambda *_: "502 Not implemented"
+    assert len(start(5).mail(inbox.server).letters) == 5
 
 
 def test_a_second_run_at_once_sends_nothing(start, inbox):

@@ -10,11 +10,14 @@ from collections import Counter, deque
 from collections.abc import Callable, Collection, Sequence
 from email.headerregistry import Address
 from email.utils import make_msgid
+from typing import TYPE_CHECKING
 
-from ludometry.assassins.game.notify.mail.connection import Connection
 from ludometry.assassins.game.notify.mail.letters import Letter, envelope_of
 from ludometry.assassins.game.notify.mail.smtp_errors import AtFault, SendError
 from ludometry.core.notices import notify, progress
+
+if TYPE_CHECKING:
+    from ludometry.assassins.game.notify.mail.connection import Connection
 
 WAITS = (0.5, 1, 2, 4, 8, 15, 30)
 """The seconds before each new try. When they are used up and no letter went, the run ends."""
@@ -80,7 +83,7 @@ class Delivery:
         self,
         letters: Sequence[Letter],
         sender: Address,
-        connection: Connection,
+        connection: "Connection",
         backoff: Backoff,
         refused_before: Collection[int],
     ) -> None:

@@ -7,12 +7,11 @@ resumes where it ended.
 import math
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ludometry.assassins.game.notify.mail.connection import REPLY_SECONDS, Connection
 from ludometry.assassins.game.notify.mail.delivery import Backoff, Delivery
 from ludometry.assassins.game.notify.mail.letters import Letter, note_as_sent, pending
 from ludometry.assassins.game.notify.mail.server import MailServer, check_settings, sender_of
@@ -89,7 +88,7 @@ class Mailing(Result):
         blocks: list[Block] = [
             f"To: {m.name} <{m.address}>\nSubject: {m.subject}\n\n{m.body}"
             for m in self.letters
-            if self.is_dry_run
+            if self.is_dry_run and m.body
         ]
         summary = [
             f"{'Would send' if self.is_dry_run else 'Sent'} "
@@ -136,6 +135,8 @@ def send_mail(
 
 
 def _send(path: Path, server: MailServer, now: datetime, end: float) -> Mailing:
+    from ludometry.assassins.game.notify.mail.connection import connecting  # Slow to import.
+
     def on_sent(letter: Letter) -> None:
         with transaction(path, writing=True) as store:
             note_as_sent(store, letter)
@@ -149,7 +150,7 @@ def _send(path: Path, server: MailServer, now: datetime, end: float) -> Mailing:
         return Mailing((), False, tuple(unreachable))
     sender = sender_of(server)
     check_settings(server)
-    with closing(Connection(server, sender, end + REPLY_SECONDS)) as connection:
+    with connecting(server, sender, end) as connection:
         delivery = Delivery(letters, sender, connection, Backoff(end), refused_before)
         delivery.deliver(on_sent)
     if delivery.failure:

@@ -89,9 +89,9 @@ _BAD_SENDER = _words(r"^\d{3} 5\.1\.[78]\b|\bsender\b|\bfrom address|send ?as ?d
 _SETTINGS = ((_NEEDS_TLS, _ENCRYPT), (_NEEDS_LOGIN, _LOG_IN), (_BAD_SENDER, CHECK_SENDER))
 
 
-def reply_text(code: int, text: bytes) -> str:
+def reply_text(code: int, text: str) -> str:
     """Put a server's reply on one line of harmless text."""
-    words = tidy(text.decode(errors="replace"))
+    words = tidy(text.encode(errors="surrogateescape").decode(errors="replace"))
     if status := re.match(r"[245]\.\d+\.\d+ ", words):  # It is repeated on each line.
         words = status[0] + words.replace(status[0], "")
     return f"{code} {words}".strip()[:_LONGEST_REPLY]
