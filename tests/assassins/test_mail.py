@@ -408,6 +408,13 @@ def test_a_port_with_no_mail_server_fails_at_once(cli, start, clock):
     assert clock.slept == 0
 
 
+def test_an_option_overrides_its_variable_and_leaves_the_others(cli, start, inbox, monkeypatch):
+    for name, value in {"HOST": "127.0.0.1", "PORT": "x", "FROM": "env@example.org"}.items():
+        monkeypatch.setenv(f"LUDOMETRY_SMTP_{name}", value)
+    cli.json("assassins game mail --port", inbox.port, start(5).path)
+    assert [each["From"] for each in inbox.messages] == ["env@example.org"] * 5
+
+
 @pytest.mark.parametrize(
     ("field", "value"),
     [("security", "tls"), ("port", 70000), ("host", "smtp://u:xyzzy@127.0.0.1"), ("sender", "me")],

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from getpass import getpass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -131,41 +131,38 @@ class SignUp:
             return read_pairs(self.pairs, roster, encoding=self.encoding, sheet=self.pairs_sheet)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Smtp:
     """The mail server, if there is a `host`. Its secrets are never given as options."""
 
-    host: Annotated[str, Option(envvar="LUDOMETRY_SMTP_HOST", help="The SMTP server.")] = ""
-    port: Annotated[int, Option(envvar="LUDOMETRY_SMTP_PORT", help="Its port.")] = 587
+    host: Annotated[str | None, Option(help="The SMTP server, or else LUDOMETRY_SMTP_HOST.")] = None
+    port: Annotated[int | None, Option(help="Its port, or else LUDOMETRY_SMTP_PORT or 587.")] = None
     sender: Annotated[
-        str, Option("--from", envvar="LUDOMETRY_SMTP_FROM", help="The sender. [default: the user]")
-    ] = ""
+        str | None, Option("--from", help="The sender, or else LUDOMETRY_SMTP_FROM or the user.")
+    ] = None
     user: Annotated[
-        str,
+        str | None,
         Option(
-            envvar="LUDOMETRY_SMTP_USER",
-            help="The password is asked for, or taken from LUDOMETRY_SMTP_PASSWORD. "
-            "An OAuth token in LUDOMETRY_SMTP_TOKEN is used instead.",
+            help="Who logs in, or else LUDOMETRY_SMTP_USER. The password is asked for, or taken "
+            "from LUDOMETRY_SMTP_PASSWORD. An OAuth token in LUDOMETRY_SMTP_TOKEN is used instead."
         ),
-    ] = ""
+    ] = None
     security: Annotated[
-        Literal["auto", "starttls", "ssl", "none"],
-        Option(envvar="LUDOMETRY_SMTP_SECURITY", help="auto encrypts unless the server is local."),
-    ] = "auto"
+        Literal["auto", "starttls", "ssl", "none"] | None,
+        Option(
+            help="The encryption, or else LUDOMETRY_SMTP_SECURITY or auto, "
+            "which encrypts unless the server is local."
+        ),
+    ] = None
+
+    def __post_init__(self) -> None:
+        from ludometry.assassins.game.notify.mail.server import settings_in
+
+        self._settings = found = settings_in(os.environ, **asdict(self))
+        self.host, self.sender, self.user = found.host, found.sender, found.user
 
     def server(self) -> "MailServer":
-        from ludometry.assassins import MailServer
-
-        password = os.environ.get("LUDOMETRY_SMTP_PASSWORD", "")
-        token = os.environ.get("LUDOMETRY_SMTP_TOKEN", "")
-        if self.user and not (password or token) and sys.stdin.isatty():
-            password = getpass(f"Password for {self.user}: ")
-        return MailServer(
-            self.host,
-            self.sender or self.user,
-            port=self.port,
-            user=self.user,
-            password=password,
-            security=self.security,
-            token=token,
-        )
+        found = self._settings
+        if found.user and not (found.password or found.token) and sys.stdin.isatty():
+            return replace(found, password=getpass(f"Password for {found.user}: "))
+        return found

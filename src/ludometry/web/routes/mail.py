@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-from pydantic import Field
-
 from ludometry.assassins import Game, MailServer
-from ludometry.assassins.game.notify.mail import Mailing, Security
+from ludometry.assassins.game.notify.mail import Mailing
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.web.routes.games import Linked, TheGame, umpires_router
 from ludometry.web.server.context import AWorker, Change, TheSite
@@ -14,27 +12,14 @@ router = umpires_router()
 _BUDGET_SECONDS = 45  # A worker is stopped after two minutes, and many proxies give up after one.
 
 
-class Server(Change):
-    """With "auto", port 465 means TLS from the start, and any other remote port STARTTLS."""
-
-    host: str
-    sender: str
-    port: int = 587
-    user: str = ""
-    password: str = Field("", repr=False)
-    security: Security = "auto"
-    token: str = Field("", repr=False, description="An OAuth 2 access token, for XOAUTH2.")
-
-
 class Mail(Change):
     """With no server, nothing is sent and the messages are only shown."""
 
-    server: Server | None = None
+    server: MailServer | None = None
 
 
-def _mail(game: Game, server: Server | None) -> Mailing:
-    through = MailServer(**server.model_dump()) if server else None
-    return game.mail(through, budget=_BUDGET_SECONDS)
+def _mail(game: Game, server: MailServer | None) -> Mailing:
+    return game.mail(server, budget=_BUDGET_SECONDS)
 
 
 @router.post("/mail")

@@ -20,7 +20,6 @@ _REMEDIES: dict[Code, str] = {
     "own_victim": "Remove them instead.",
     "signed_up_and_out": "Revive them instead.",
     "no_sender": "Fill in From.",
-    "clue_among_words": "Take it out of the list, and tap its likeness once the board is solved.",
     "cost_column_unclear": "To use another column, head it: cost",
     "foreign_site": (
         "If this page is behind a proxy, whoever runs the server must set its public URL."
@@ -119,12 +118,14 @@ def fault_of(error: Exception) -> Fault:
             return Fault(worded(error, error.code), error.code, error.field, status)
         case RequestValidationError():
             first = error.errors()[0]
+            if isinstance(cause := first.get("ctx", {}).get("error"), LudometryError):
+                return fault_of(cause)  # A class of the library checked its own fields.
             body = error.body if isinstance(error.body, dict) else {}
             place = list(first["loc"][1:])
             if place[1:] and place[0] == body.get("kind"):  # This names the request, and no field.
                 del place[0]
             field = "kind" if first["type"].startswith("union_tag") else next(map(str, place), None)
-            if first["type"] == "extra_forbidden":
+            if first["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
                 unknown = str(first["loc"][-1])[:60]
                 return Fault(f"this request takes no '{unknown}'.", "bad_request", field, 422)
             if first["type"] == "union_tag_invalid":

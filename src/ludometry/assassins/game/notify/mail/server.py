@@ -30,28 +30,39 @@ class MailServer:
     token: str = field(default="", repr=False)
 
 
-def server_in(environment: Mapping[str, str]) -> MailServer | None:
-    """Give the server that the variables LUDOMETRY_SMTP_... name, if they name one."""
+def settings_in(environment: Mapping[str, str], **chosen: str | int | None) -> MailServer:
+    """Read the variables LUDOMETRY_SMTP_..., unchecked. A `chosen` field overrides its variable.
 
-    def setting(name: str) -> str:
-        return environment.get(f"LUDOMETRY_SMTP_{name}", "")
+    >>> settings_in({"LUDOMETRY_SMTP_USER": "jo@example.org"}, port=465, user=None)
+    MailServer(host='', sender='jo@example.org', port=465, user='jo@example.org', security='auto')
+    """
 
-    if not setting("HOST"):
-        return None
-    port = setting("PORT").strip() or str(MailServer.port)
-    if not port.isdecimal():
+    def setting(name: str, variable: str = "") -> str:
+        if (value := chosen.get(name)) is not None:
+            return str(value)
+        return environment.get(f"LUDOMETRY_SMTP_{variable or name.upper()}", "")
+
+    port = setting("port").strip() or str(MailServer.port)
+    if not port.removeprefix("-").isdecimal():
         raise InputError(f"LUDOMETRY_SMTP_PORT is {quoted(port)}, which is no number.")
-    if not (sender := setting("FROM") or setting("USER")):
-        raise InputError("say in LUDOMETRY_SMTP_FROM from whom the mail comes.")
-    server = MailServer(
-        setting("HOST"),
-        sender,
+    return MailServer(
+        setting("host"),
+        setting("sender", "FROM") or setting("user"),
         port=int(port),
-        user=setting("USER"),
-        password=setting("PASSWORD"),
-        security=cast("Security", setting("SECURITY") or "auto"),
-        token=setting("TOKEN"),
+        user=setting("user"),
+        password=setting("password"),
+        security=cast("Security", setting("security") or MailServer.security),
+        token=setting("token"),
     )
+
+
+def server_in(environment: Mapping[str, str]) -> MailServer | None:
+    """Give the server that the variables name, if any. Bad settings are refused at once."""
+    server = settings_in(environment)
+    if not server.host:
+        return None
+    if not server.sender:
+        raise InputError("say in LUDOMETRY_SMTP_FROM from whom the mail comes.")
     check_settings(server)
     sender_of(server)
     return server
