@@ -19,10 +19,9 @@ from serving import UMPIRE, serving
 from benchmarks.harness import Line, timed
 from ludometry.assassins import new_game
 from ludometry.assassins.game.storage.file import transaction
+from ludometry.maps import read_map
 
 PLAYERS = 2000
-PHOTO = Path(__file__).parent.parent / "examples" / "terminal.jpg"
-WORDS = "ENERGY MUTTER WARNED ATRIUM SECOND CARVED FORCED HUNGRY DEPEND HEATED MIRROR STREAM"
 
 
 def request(path, body=None, kind="application/json", declared=None):
@@ -41,16 +40,16 @@ def upload(path, field, data):
 def crowd():
     """Each kind of client: how many there are, and what each sends again as soon as it can."""
     wide_map = {"ludometry-map": 1, "regions": ["A", "B"], "borders": [["A", "B"]] * 1_600_000}
+    risk = read_map("risk").to_dict()
     return {
         "watchers": (100, request("/games/big")),
         "trees": (5, request("/games/big/tree.svg")),
         "wrong keys": (10, request("/api/games/big/players/x/kills", {"code": "X"})),
-        "solvers": (16, request("/api/hack/solve", {"words": WORDS.split(), "brackets": 3})),
-        "practice": (50, request("/api/hack/practice", {"seed": 1})),
-        "photos": (2, upload("/api/hack/read", "image", PHOTO.read_bytes())),
+        "searches": (16, request("/api/maps/starts", {"map": risk, "players": 4})),
+        "analyses": (52, request("/api/maps/analyze", {"map": risk})),
         "20 MB maps": (5, request("/api/maps/analyze", {"map": wide_map})),
         "99 MB uploads": (30, upload("/api/maps/read", "files", b"a,b\n" * 24_750_000)),
-        "stalled uploads": (300, request("/api/hack/read", b"--B", declared=99_000_000)),
+        "stalled uploads": (300, request("/api/maps/read", b"--B", declared=99_000_000)),
     }
 
 

@@ -118,12 +118,6 @@ def test_every_reply_has_the_type_and_the_keys_that_are_described(server):
     call = CheckedClient(server)
     play_a_game(call)
     take_claims(call)
-    terminal = {"words": ["HARD", "HERD", "HERO", "ZERO"], "tried": [["HERD", 3]]}
-    call("post /api/hack/solve", json=terminal | {"attempts": 2, "brackets": 1})
-    call("post /api/hack/plan", json=terminal)
-    call("post /api/hack/read", files={"image": (ROOT / "examples/terminal.jpg").read_bytes()})
-    word = call("post /api/hack/practice", json={"seed": 1})["words"][0]["text"]
-    assert call("post /api/hack/practice", json={"seed": 1, "moves": [word] * 4})["review"]
     call("get /api/maps/boards")
     risk = call("get /api/maps/boards/{name}")
     rich = call("post /api/maps/read", files={"files": json.dumps(RICH_MAP.to_dict())})
@@ -194,6 +188,8 @@ def test_a_new_games_error_has_its_code_and_field(server, settings, code, field)
 
 
 def test_a_page_gets_its_own_remedy_and_no_flag(server):
-    refused = server.post("/api/hack/solve", json={"words": ["HARD", "HERD=3"]}).json()
-    assert (refused["code"], refused["field"]) == ("clue_among_words", "words")
-    assert "tap its likeness" in refused["error"]
+    sheet = {"roster": "Colour,Animal\nRed,Fox\nBlue,Owl\nGreen,Cat\nPink,Dog"}
+    refused = server.post("/api/games", data={"title": "T"}, files=sheet, headers=UMPIRE).json()
+    assert refused["code"] == "name_column_unknown"
+    assert "list of columns" in refused["error"]
+    assert "--" not in refused["error"]

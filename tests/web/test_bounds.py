@@ -37,7 +37,7 @@ def status_on(link):
 def test_large_bodies_are_refused_before_they_are_sent(server):
     for path, length, status in (
         ("/api/games", 99_000_000, 401),
-        ("/api/hack/read", 101_000_000, 413),
+        ("/api/maps/read", 101_000_000, 413),
         ("/api/maps/analyze", 21_000_000, 413),
         ("/api/games/any/players/key/kills", 200_000, 413),
     ):
@@ -56,7 +56,7 @@ def test_stalled_uploads_and_silent_connections_lock_no_player_out(tmp_path):
     with serving(tmp_path, preexec_fn=allow_few_files) as server, ExitStack() as held:
         _, rows = start(server, 4)
         for _ in range(4):
-            late = held.enter_context(begin_upload(server, "/api/hack/read", 99_000_000))
+            late = held.enter_context(begin_upload(server, "/api/maps/read", 99_000_000))
         assert status_on(late) == 503
         for _ in range(250):
             held.enter_context(begin_upload(server, "/api/maps/read", 99_000_000))
@@ -121,7 +121,7 @@ def test_lanes_stand_still_for_a_kill():
 
 
 @pytest.mark.parametrize("depth", [150, 900, 10_000])
-@pytest.mark.parametrize("route", ["maps/analyze", "maps/export", "hack/solve", "designs"])
+@pytest.mark.parametrize("route", ["maps/analyze", "maps/export", "designs"])
 def test_deep_json_is_refused(server, route, depth):
     nest = "[" * depth + "]" * depth
     body = f'{{"players": {nest}, "words": {nest}, "map": {{"ludometry-map": 1, "name": {nest}}}}}'
@@ -171,7 +171,7 @@ def test_a_server_for_games_alone_has_no_open_tools(tmp_path):
     with serving(tmp_path, "--games-only") as server:
         for path in ("/hack", "/hack/practice", "/maps", "/api/maps/boards"):
             assert server.get(path).status_code == 404
-        assert server.post("/api/hack/solve", json={"words": ["AB"]}).status_code == 404
+        assert server.post("/api/maps/analyze", json={}).status_code == 404
         assert server.post("/api/maps/read", content=b"x" * 200_000).status_code == 413
         home = server.get("/").text
     assert ("/assassins" in home, "/hack" in home, "/maps" in home) == (True, False, False)

@@ -13,6 +13,8 @@ import pypdfium2
 import pytest
 from serving import UMPIRE, serving, start
 
+PAIR = {"map": {"ludometry-map": 1, "regions": {"A": ["B"], "B": ["A"]}}}
+
 
 @pytest.fixture
 def game(server):
@@ -109,10 +111,7 @@ def test_guessing_codes_is_limited_even_in_parallel(server, game):
     ],
 )
 def test_other_hosts_and_sites_are_refused(server, headers, status):
-    assert (
-        server.post("/api/hack/solve", json={"words": ["AB"]}, headers=headers).status_code
-        == status
-    )
+    assert server.post("/api/maps/analyze", json=PAIR, headers=headers).status_code == status
 
 
 def test_a_link_from_mail_may_be_followed_and_a_proxys_name_may_be_allowed(tmp_path):
@@ -129,8 +128,9 @@ def test_a_link_from_mail_may_be_followed_and_a_proxys_name_may_be_allowed(tmp_p
 
 
 def test_requests_are_bounded_and_name_no_files(server):
-    assert server.post("/api/hack/solve", content=b" " * 200_000).status_code == 413
-    assert server.post("/api/hack/solve", content=iter([b" " * 60_000] * 4)).status_code == 413
+    kills = "/api/games/any/players/key/kills"
+    assert server.post(kills, content=b" " * 200_000).status_code == 413
+    assert server.post(kills, content=iter([b" " * 60_000] * 4)).status_code == 413
     assert server.get("/api/maps/boards/pyproject.toml").status_code == 404
     assert server.get("/games/..%2Fserver.log").status_code == 404
     huge = {"ludometry-map": 1, "regions": [str(number) for number in range(3001)]}
@@ -145,11 +145,11 @@ def test_long_work_shows_progress_while_other_work_is_served(server):
     asked, shares = {"map": ring, "players": 7}, []
     with ThreadPoolExecutor(2) as pool:
         slow = pool.submit(server.post, "/api/maps/starts", json=asked, headers={"Ticket": "t"})
-        quick = pool.submit(server.post, "/api/hack/solve", json={"words": ["AB", "CB"]})
+        quick = pool.submit(server.post, "/api/maps/analyze", json=PAIR)
         while not slow.done():
             shares.append(server.get("/api/progress/t").json()["share"])
             time.sleep(0.1)
-    assert quick.result().json()["best"] == "AB"
+    assert quick.result().json()["diameter"] == 1
     assert slow.result().json()["proven_optimal"] is False
     assert len(set(shares)) > 3
 

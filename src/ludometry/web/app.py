@@ -26,7 +26,6 @@ from ludometry.files.source import open_source
 from ludometry.files.writing import make_folder, write_file
 from ludometry.web.replies.common import Progress
 from ludometry.web.routes import joining, listing, mail, pages, players, starting, umpire
-from ludometry.web.routes.open_tools import router_of
 from ludometry.web.server.backups import Backups
 from ludometry.web.server.context import Site, TheSite
 from ludometry.web.server.downloads import Static
@@ -100,9 +99,11 @@ def create_app(
     app.get("/api/progress/{ticket}", tags=["Progress"])(progress)
     app.mount("/static", Static(packages=[("ludometry.web", "static")]))
     if has_tools:
-        for router in (pages.tools_router, router_of("hack"), router_of("maps")):
-            app.include_router(router)
-        app.add_middleware(InWorkers, site.workers, router_of)
+        from ludometry.web.routes import maps  # A server for games alone spares its memory.
+
+        app.include_router(pages.tools_router)
+        app.include_router(maps.router)
+        app.add_middleware(InWorkers, site.workers, maps.__name__)
     known = {*LOOPBACK, *map(str.lower, hosts), urlsplit(public_url).hostname or "localhost"}
     app.add_middleware(Gate, site, Guard(known, any_number, site.address), _safety_headers())
     return app

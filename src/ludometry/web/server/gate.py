@@ -20,7 +20,7 @@ from ludometry.web.server.context import Site, needs_secret
 from ludometry.web.server.guard import Guard
 from ludometry.web.server.pacing import Lane, Lanes
 from ludometry.web.server.problems import Refusal, fault_of
-from ludometry.web.server.tools import TOOL_UPLOADS, tool_of
+from ludometry.web.server.tools import MAP_UPLOADS, MAPS_API
 
 _UPLOAD_BYTES = FILE_BYTES + SMALL_BYTES  # A file, and the form around it.
 _MAP_BYTES = 20_000_000
@@ -109,10 +109,9 @@ class Gate:
     def _terms(self, scope: Scope, headers: Headers, is_umpire: bool) -> _Terms:
         path, lanes = scope["path"], self._lanes
         is_post = scope["method"] == "POST"
-        if self._site.has_tools and (tool := tool_of(path)):
-            most_bytes = _MAP_BYTES if tool == "maps" else SMALL_BYTES
+        if self._site.has_tools and path.startswith(MAPS_API):
             return _Terms(
-                lanes.tools, self._open_room, _UPLOAD_BYTES if path in TOOL_UPLOADS else most_bytes
+                lanes.tools, self._open_room, _UPLOAD_BYTES if path in MAP_UPLOADS else _MAP_BYTES
             )
         most_bytes = _PHOTO_BYTES if _WITH_PHOTO.fullmatch(path) else SMALL_BYTES
         if is_umpire:
