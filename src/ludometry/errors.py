@@ -92,6 +92,8 @@ Code = Literal[
     "no_teams",
     "roster_in_doubt",
     "large_team",
+    "not_told",
+    "umpire_plays",
     "nothing_to_edit",
     "proof_has_names",
     "names_hidden",

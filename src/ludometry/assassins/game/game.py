@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 
 from ludometry.assassins.game.actions import action
 from ludometry.assassins.game.engine.event_builder import EventBuilder
-from ludometry.assassins.game.engine.players import find_living, find_person
+from ludometry.assassins.game.engine.players import contestants, find_living, find_person
 from ludometry.assassins.game.events import (
     calendar,
     draws,
@@ -36,10 +36,17 @@ from ludometry.assassins.game.notify.mail import Mailing, MailServer, send_mail
 from ludometry.assassins.game.player_api import PlayerApi
 from ludometry.assassins.game.rules.files import Written, check_sense, keys_in, read_rules
 from ludometry.assassins.game.session import Session, utc_now
+from ludometry.assassins.game.storage.facts import Sight
 from ludometry.assassins.game.storage.file import copy_game, snapshot, transaction
 from ludometry.assassins.game.storage.records import Event, Player
 from ludometry.assassins.game.views.agenda import Agenda, agenda_of
-from ludometry.assassins.game.views.audiences import Audience, Names, proof_for
+from ludometry.assassins.game.views.audiences import (
+    Audience,
+    Names,
+    hides_targets,
+    proof_for,
+    targets_of,
+)
 from ludometry.assassins.game.views.claims import ClaimList, claims_of
 from ludometry.assassins.game.views.history import Decision, History, Outcome, outcome_of
 from ludometry.assassins.game.views.people import RosterList, roster_of
@@ -152,10 +159,22 @@ class Game:
                 raise ImpossibleError(message, code="not_over", field="early")
             audience = Audience.UMPIRE if real_names else Audience.PUBLIC
             person = store.find(player) if player and not real_names else None
-            if proof := proof_for(store, audience, person):
-                return proof
-        message = "an older release sealed this draw, so its proof names every player and group."
-        raise ImpossibleError(message, code="proof_has_names", field="real_names")
+            proof = proof_for(store, audience, person)
+        if proof is None:
+            message = "an older release sealed this draw, so its proof names players and groups."
+            raise ImpossibleError(message, code="proof_has_names", field="real_names")
+        self._own_up("targets")
+        return proof
+
+    def _own_up(self, at: Sight, names: Iterable[str] = ()) -> None:
+        """If the umpire plays, put what they have just been given in the public timeline."""
+        with transaction(self.path) as store:
+            if not hides_targets(store):
+                return
+        with replace(self.session, seen=None).new_event(catching_up=False) as builder:
+            store = builder.store
+            people = [each for name in names for each in store.people_of(store.find(name).id)]
+            phases.record_look(builder, at, people)
 
     # Telling players.
 
@@ -175,14 +194,18 @@ class Game:
 
         self._warn_of_local_links()
         render = partial(cards_pdf, paper=paper, fonts=[Path(font) for font in fonts])
-        return hand_out(self.path, "cards", render, names=names, only_news=changed, file=file)
+        made = hand_out(self.path, "cards", render, names=names, only_news=changed, file=file)
+        self._own_up("links", names)
+        return made
 
     def mail_merge(
         self, *names: str, file: PathLike | None = None, changed: bool = False
     ) -> Handout:
         """Make a CSV of targets, codes, deadlines and links. The options are those of `cards`."""
         self._warn_of_local_links()
-        return hand_out(self.path, "export", merge_csv, names=names, only_news=changed, file=file)
+        made = hand_out(self.path, "export", merge_csv, names=names, only_news=changed, file=file)
+        self._own_up("links", names)
+        return made
 
     def mail(self, server: MailServer | None, *, budget: float | None = None) -> Mailing:
         """Mail those who have news. With no server, only say what would be sent.
@@ -190,7 +213,15 @@ class Game:
         After `budget` seconds the run stops, and the result says who is left.
         """
         self._warn_of_local_links()
-        return send_mail(self.path, server, budget=budget, now=self.session.clock())
+        mailing = send_mail(self.path, server, budget=budget, now=self.session.clock())
+        with transaction(self.path) as store:
+            if not hides_targets(store):
+                return mailing
+        # Even who has news would show who hunted the last victim.
+        blank = (
+            replace(each, name="", address="", subject="", body="") for each in mailing.letters
+        )
+        return replace(mailing, letters=tuple(blank))
 
     def set_site(self, address: str) -> None:
         """Note the address of the server that hosts the game, so that players get links."""
@@ -215,12 +246,15 @@ class Game:
     def backup(self, file: PathLike) -> None:
         """Copy the game to a new file. This is safe while it is being played."""
         copy_game(self.path, Path(file))
+        self._own_up("file")
 
     def link(self, name: str, *, replace: bool = False) -> str:
         """Give a player's private link. If it is replaced, the old one stops working."""
         self._warn_of_local_links()
         with transaction(self.path, writing=replace) as store:
-            return links.link_of(store, name, replace=replace)
+            link = links.link_of(store, name, replace=replace)
+        self._own_up("links", [name])
+        return link
 
     def umpires_link(self, *, replace: bool = False) -> str:
         """Give a link that opens this one game to an umpire. If replaced, the old one stops."""
@@ -435,9 +469,11 @@ class Game:
     def change_rules(self, rules: Written) -> Outcome:
         """Change the rules, or the calendar, that a file or a mapping names, from now on."""
         with self.session.new_event() as builder:
-            changed = read_rules(rules, builder.rules)
+            changed, was_hidden = read_rules(rules, builder.rules), hides_targets(builder.store)
             check_sense(changed)
             event = phases.record_rules(builder, changed, names_details="details" in keys_in(rules))
+            if was_hidden and not hides_targets(builder.store):
+                phases.record_look(EventBuilder(builder.store, builder.now), "targets")
             return outcome_of(builder, event)
 
     @action("pause", "The whole game")
@@ -508,6 +544,21 @@ class Game:
     def end(self, *, by_points: Annotated[bool, Help("The most points win.")] = False) -> Outcome:
         """End the game now. The survivors share the win."""
         return self._act(partial(phases.record_end, by_points=by_points))
+
+    @action("look", "Looking and taking back", '"Irene Adler"')
+    def look(self, *names: Whom) -> Outcome:
+        """See targets though you play. Everyone is told that you did."""
+        with self.session.new_event() as builder:
+            store = builder.store
+            builder.require_drawn()
+            if not hides_targets(store):
+                raise ImpossibleError("no target is hidden from you, since you do not play.")
+            people = find_living(store, names) if names else []
+            seen = {
+                person.name: tuple(target.name for target in targets_of(store, person))
+                for person in people or contestants(store)
+            }
+            return Outcome(phases.record_look(builder, "targets", people), {}, seen=seen)
 
     @action("undo", "Looking and taking back")
     def undo(self) -> Outcome:

@@ -8,7 +8,7 @@ from pathlib import Path
 import anyio
 from anyio import to_thread
 
-from ludometry.assassins import Game
+from ludometry.assassins.game.storage.file import copy_game
 from ludometry.core.notices import notify
 from ludometry.errors import InputError
 from ludometry.files.writing import make_folder
@@ -50,7 +50,7 @@ class Backups:
         make_folder(folder)
         copy = folder / f"{now:%Y-%m-%dT%H%M%SZ}.game"
         if not copy.exists():
-            Game(game).backup(copy)
+            copy_game(game, copy)
         for old in _surplus(sorted(file.name for file in folder.iterdir())):
             (folder / old).unlink()
 

@@ -97,6 +97,8 @@ class CardText:
         return [*rows, Row(8)]
 
     def for_the_killer(self, briefing: Briefing) -> Passage:
+        if not briefing.player.code:
+            return self._text("Your kill code and your targets are on your private page.", 9)
         code = self._text(briefing.player.code, 19, bold=True)
         hint = self._how_to_show
         if briefing.hands_over_card:
@@ -107,6 +109,7 @@ class CardText:
         if briefing.player.is_police:
             return [[*self._label("You are of the police"), *self._text(_FOR_POLICE, 9)]]
         nobody = "You have won." if briefing.has_won else "None for now"
+        nobody = nobody if briefing.player.code else "See your page"
         first, *rest = list(self._targets(briefing)) or [self._text(nobody, 11)]
         passages = [[*self._label("Your targets"), *first], *rest]
         if briefing.deadline:

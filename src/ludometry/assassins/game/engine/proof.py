@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ludometry.assassins.designs.design import check_size
-from ludometry.assassins.draw.parting import format_1
+from ludometry.assassins.draw.exclusions import format_1
 from ludometry.assassins.draw.seating import draw_seats
 from ludometry.assassins.game.storage.damage import decoding
 from ludometry.assassins.game.storage.store import Store

@@ -3,19 +3,19 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from ludometry.assassins.draw.matching import Matching, part_again
-from ludometry.assassins.draw.redrawing.fresh import freshen
+from ludometry.assassins.draw.matching import Matching, end_clashes
+from ludometry.assassins.draw.mutual_pairs import undo_mutual_pairs
+from ludometry.assassins.draw.redrawing import avoid_repeats
 from ludometry.assassins.draw.seating import draw_seats
 from ludometry.assassins.draw.splicing import splice
 from ludometry.assassins.draw.target_graph import Arc, Hunts, are_apart, is_outside
-from ludometry.assassins.draw.untangling import untangle
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.dice import Dice
 from ludometry.core.notices import progress
 
 
 class Regrouped:
-    """A `Ground` that reads every hunt, since the store's lists still go by the old groups."""
+    """A `TargetGraph` that reads every hunt, since the store's lists still go by the old groups."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -68,19 +68,19 @@ class Targets:
         paper nobody could be told of that, and an undo `is_exact`.
         """
         if self._has_rematched:
-            part_again(self.hunts, self.dice)
-            self._untangle()
+            end_clashes(self.hunts, self.dice)
+            self._undo_mutual_pairs()
         elif self.hunts.dropped and not (is_exact or self._is_rematch) and self.store.is_hosted:
             touched = {end for arc in self.hunts.dropped for end in arc}
             self.mend([side for side in sorted(touched) if self.store.player(side).alive])
 
-    def _untangle(self, restored: Collection[Arc] = ()) -> None:
+    def _undo_mutual_pairs(self, restored: Collection[Arc] = ()) -> None:
         def is_known(arc: Arc) -> bool:
             is_unchanged = self.hunts.has(*arc) and arc not in self.hunts.added
             return is_unchanged or arc in self.hunts.dropped or arc in restored
 
         if self.store.rules.targets == 1:
-            untangle(self.hunts, self.dice, is_known)
+            undo_mutual_pairs(self.hunts, self.dice, is_known)
 
     def regroup(self) -> None:
         """Take note that someone's group has changed, which may make or end a clash."""
@@ -97,11 +97,11 @@ class Targets:
             return
         hunts = self.hunts
         added, dropped = set(hunts.added), set(hunts.dropped)
-        if not part_again(hunts, self.dice):
+        if not end_clashes(hunts, self.dice):
             made = (hunts.added - added) | (dropped - hunts.dropped)
             lost = (added - hunts.added) | (hunts.dropped - dropped)
             self._change(dropped=made, added=lost)
-        self._untangle(restored=added)
+        self._undo_mutual_pairs(restored=added)
 
     def _change(self, dropped: Iterable[Arc], added: Iterable[Arc]) -> None:
         for arc in dropped:
@@ -142,7 +142,7 @@ class Targets:
         names = [player.name for player in living]
         groups = [player.group for player in living]
         drawn = draw_seats(design, names, groups, pairs, self.dice, insist=False)
-        table = freshen(drawn.targets, groups, pairs, list(map(by_place, used)), self.dice)
+        table = avoid_repeats(drawn.targets, groups, pairs, list(map(by_place, used)), self.dice)
         for at, (player, row) in enumerate(zip(living, table, strict=True)):
             progress("Handing out targets", at / len(living))
             self.set_targets({player.id: [living[target].id for target in row]})
@@ -211,7 +211,7 @@ class Targets:
 
         def rank(target: int) -> tuple[bool, int, int]:
             crowd = len(hunts.hunters(target))
-            return hunts.are_apart(hunter, target), crowd, hunts.blemish(hunter, target)
+            return hunts.are_apart(hunter, target), crowd, hunts.penalty(hunter, target)
 
         if free := [each for each in self._some_others(hunter) if not hunts.has(hunter, each)]:
             hunts.add(hunter, min(free, key=rank))
@@ -222,7 +222,7 @@ class Targets:
 
         def rank(hunter: int) -> tuple[bool, int, int]:
             load = len(hunts.targets(hunter))
-            return hunts.are_apart(hunter, target), load, hunts.blemish(hunter, target)
+            return hunts.are_apart(hunter, target), load, hunts.penalty(hunter, target)
 
         if free := self._some_others(target):
             hunts.add(min(free, key=rank), target)

@@ -101,6 +101,10 @@ def record_announcement(builder: EventBuilder, text: str) -> Event:
     return builder.record(facts.Announced(text))
 
 
+def record_look(builder: EventBuilder, at: facts.Sight, people: Sequence[Player] = ()) -> Event:
+    return builder.record(facts.Looked(at, names_of(people)), people)
+
+
 def record_end(builder: EventBuilder, *, by_points: bool) -> Event:
     """End the game now, with a win on points or one that the survivors share."""
     builder.require_running()

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -19,6 +19,7 @@ from ludometry.assassins.game.views.audiences import (
     Own,
     OwnTeam,
     Target,
+    hides_targets,
     own_of,
     own_team_of,
     targets_of,
@@ -111,6 +112,14 @@ class Handout:
         return f"<Handout for {len(self.players):,} of the players>"
 
 
+def _link_alone(briefing: Briefing) -> Briefing:
+    """Give what an umpire who plays may print: all else is on the player's own page."""
+    if not briefing.link:
+        message = "you play, so only links can be handed out, and the game has no web address yet."
+        raise ImpossibleError(message, code="no_address")
+    return replace(briefing, player=replace(briefing.player, code=""), quarries=())
+
+
 def hand_out(
     path: Path,
     channel: Channel,
@@ -122,7 +131,9 @@ def hand_out(
 ) -> Handout:
     """Players count as told only once the handout is made and, if there is a file, written."""
     briefings = live_briefings(path, names, new_for=channel if only_news else None)
-    data = render(briefings)
+    with transaction(path) as store:
+        shown = list(map(_link_alone, briefings)) if hides_targets(store) else briefings
+    data = render(shown)
     if file is not None:
         write_file(file, data, private=True)
     with transaction(path, writing=True) as store:

@@ -116,6 +116,7 @@ _RULES: dict[str, _Reader] = {
     "details": lambda node: tuple(item.text() for item in node.items()),
     "pseudonyms": _yes_or_no,
     "name_winner": _yes_or_no,
+    "umpire_plays": _yes_or_no,
     "deadline_days": _whole(0, 3650, or_none=True),
     "deadline_time": lambda node: f"{parse_time_of_day(node.text()):%H:%M}",
     "attempt_days": _whole(0, 3650),

@@ -105,6 +105,7 @@ class Rules(Data):
     details: tuple[str, ...] = ()
     pseudonyms: bool = False
     name_winner: bool = True
+    umpire_plays: bool = False
     deadline_days: int | None = None
     deadline_time: str = "23:59"
     attempt_days: int = 0

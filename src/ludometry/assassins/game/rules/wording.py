@@ -26,6 +26,10 @@ _REPORTS = {
     "umpire": "Report it on your page with proof: a note, a link, a photo or the victim's code. "
     "It counts once the umpire approves it.",
 }
+_UMPIRE_PLAYS = (
+    "The umpire plays too, and is shown nobody's targets or code. If they look, or take a "
+    "player's link, the timeline says so."
+)
 _OVERDUE = {
     "listed": "If you miss it, the umpire may remove you.",
     "open": "If you miss it, anyone may kill you until you make one.",
@@ -47,6 +51,7 @@ def in_plain_words(rules: Rules, zone: tzinfo, *, has_teams: bool) -> list[tuple
             "No kill counts during a pause, and deadlines move on by its length. "
             "A player who is paused can neither kill nor be killed."
         ],
+        "The umpire": [_UMPIRE_PLAYS] if rules.umpire_plays else (),
         "Winning": _winning(rules, zone, has_teams),
     }
     return [(topic, text) for topic, sentences in topics.items() if (text := " ".join(sentences))]

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import tzinfo
 from enum import StrEnum
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from ludometry.assassins.game.rules.rules import Manner
 from ludometry.assassins.game.rules.times import local, show_moment, show_until
@@ -47,6 +47,7 @@ class Kind(StrEnum):
     ANNOUNCE = "announce"
     RULES = "rules"
     END = "end"
+    LOOK = "look"
     UNDO = "undo"
     ANNUL = "annul"
 
@@ -418,6 +419,29 @@ class Ended(Facts):
     def words(self, zone: tzinfo) -> str:
         how = "on points" if self.by_points else "by a split"
         return f"The game ended {how}, won by {listed(self.winners)}."
+
+
+Sight = Literal["targets", "links", "file"]
+_SIGHTS = {
+    "targets": "looked at the targets of {}",
+    "links": "took the link of {}",
+    "file": "took a copy of the game, with every target",
+}
+
+
+@dataclass(frozen=True)
+class Looked(Facts):
+    """An umpire who plays has seen what they should not. With no names it was everyone's."""
+
+    kind = Kind.LOOK
+    at: Sight
+    names: tuple[str, ...]
+
+    def words(self, zone: tzinfo) -> str:
+        return self.about(listed(self.names))
+
+    def about(self, whom: str) -> str:
+        return f"The umpire {_SIGHTS[self.at].format(whom or 'everyone')}."
 
 
 # The log itself.

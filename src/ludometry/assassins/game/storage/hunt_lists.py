@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from typing import Protocol
 from zlib import crc32
 
-from ludometry.assassins.draw.target_graph import Arc, Ground, are_apart, is_outside
+from ludometry.assassins.draw.target_graph import Arc, TargetGraph, are_apart, is_outside
 from ludometry.assassins.game.storage.records import Changes
 
 CLASHES = "hunts that clash"
@@ -24,7 +24,7 @@ def outside(group: str) -> str:
     return _OUTSIDE + group
 
 
-class _Game(Ground, Protocol):
+class _Game(TargetGraph, Protocol):
     def arcs(self) -> list[Arc]: ...
 
     def next_number(self) -> int: ...

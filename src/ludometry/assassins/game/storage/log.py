@@ -107,8 +107,8 @@ class Log:
         return found[0]
 
     def last_not_undone(self) -> Event:
-        """Give the event that an undo would take back."""
-        condition = f"+kind != 'undo' AND {_NOT_UNDONE}"
+        """Give the event that an undo would take back. What was seen cannot be unseen."""
+        condition = f"+kind NOT IN ('undo', 'look') AND {_NOT_UNDONE}"
         with decoding(self._path, "its log"):
             return self._events(f"WHERE {condition} ORDER BY number DESC LIMIT 1")[0]
 

@@ -81,7 +81,7 @@ def _row_of(player: Player) -> tuple[object, ...]:
 
 
 class Store:
-    """One transaction's view of a game. It is also the `Ground` that the rules work on."""
+    """One transaction's view of a game. It is also the `TargetGraph` that the rules work on."""
 
     def __init__(self, database: sqlite3.Connection, path: Path) -> None:
         self.database, self.path = database, path

@@ -4,6 +4,8 @@
     a player    The same, by pseudonym or by real name. Their own secrets, and their team.
     a hunter    Of each present target: the name, the team, the photo and the rules' details.
 
+The umpire sees all, unless they play: then no target, hunter or kill code, but by a public look.
+
 Pages, mail, cards, exports, results and proofs are made from these records and names, and never
 from a stored `Player`.
 """
@@ -31,6 +33,11 @@ class Audience(Enum):
 
 def has_pseudonyms(store: Store) -> bool:
     return store.rules.pseudonyms or store.settings.has_pseudonyms
+
+
+def hides_targets(store: Store) -> bool:
+    """Say whether targets, hunters and kill codes are kept from the umpire."""
+    return store.rules.umpire_plays and not store.winners()
 
 
 class Names:

@@ -8,11 +8,14 @@ from ludometry.assassins.game.engine.quota import Amendment, amendment_after
 from ludometry.assassins.game.rules.times import show_moment
 from ludometry.assassins.game.storage.facts import Kind
 from ludometry.assassins.game.storage.records import Event
-from ludometry.core.data import INLINE, NOT_IN_JSON, in_json
+from ludometry.assassins.game.views.audiences import hides_targets
+from ludometry.core.data import IF_SET, INLINE, NOT_IN_JSON, in_json
 from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import listed
 from ludometry.errors import Code
+
+TELL_THEM = Notice("The players have yet to be told their targets.", "not_told")
 
 
 @dataclass(frozen=True)
@@ -29,13 +32,14 @@ class Outcome(Result):
     """An event, and the live players whose targets it changed, with their new targets.
 
     It has an `amendment` if it changes who should have gone out at the end of an earlier round.
-    Only a `decision` on a claim may lead to no event.
+    Only a `decision` on a claim may lead to no event. `seen` has the targets that were looked at.
     """
 
     event: Event | None
     changed: dict[str, tuple[str, ...]] = field(metadata=NOT_IN_JSON)
     amendment: Amendment | None = None
     decision: Decision | None = None
+    seen: dict[str, tuple[str, ...]] | None = field(default=None, metadata=IF_SET)
 
     @property
     @in_json("changed")
@@ -43,13 +47,19 @@ class Outcome(Result):
         return list(self.changed)
 
     def view(self) -> list[Block]:
-        rows = [(name, ", ".join(targets) or "(none)") for name, targets in self.changed.items()]
-        return [
-            *([str(self.decision)] if self.decision else []),
-            *([f"Event {self.event.number}: {self.event.text}"] if self.event else []),
-            *([Table(("Tell", "New targets"), rows)] if rows else []),
-            *([_told(self.amendment)] if self.amendment else []),
-        ]
+        """The first targets are left out, so that they are not seen by accident."""
+        shown = self.seen or self.changed
+        rows = [(name, ", ".join(targets) or "(none)") for name, targets in shown.items()]
+        said: list[Block] = [str(self.decision)] if self.decision else []
+        if self.event:
+            said.append(f"Event {self.event.number}: {self.event.text}")
+            if self.event.kind is Kind.DRAW:
+                said.append(TELL_THEM)
+            elif rows:
+                said.append(
+                    Table(("Player", "Targets") if self.seen else ("Tell", "New targets"), rows)
+                )
+        return [*said, *([_told(self.amendment)] if self.amendment else [])]
 
 
 def _told(amendment: Amendment) -> Notice:
@@ -110,7 +120,9 @@ def outcome_of(builder: EventBuilder, event: Event) -> Outcome:
     for team in builder.teams_reshaped():
         hunters |= hunts.hunters(team)
     changed = {}
-    for side in [] if store.winners() else sorted(filter(store.has_player, hunters)):
+    for side in (
+        [] if store.winners() or hides_targets(store) else sorted(filter(store.has_player, hunters))
+    ):
         targets = [each for t in sorted(hunts.targets(side)) for each in live_people_of(store, t)]
         for person in live_people_of(store, side):
             changed[person.name] = tuple(target.name for target in targets)

@@ -10,6 +10,7 @@ from ludometry.assassins.game.engine.roster_checks import Doubts, doubts_of
 from ludometry.assassins.game.storage.claims import of_player
 from ludometry.assassins.game.storage.records import Event, Member, Player
 from ludometry.assassins.game.storage.store import Store
+from ludometry.assassins.game.views.audiences import hides_targets
 from ludometry.assassins.game.views.claims import ClaimReview, review_of
 from ludometry.assassins.game.views.status import PlayerStatus, status_of_player
 from ludometry.core.data import INLINE
@@ -41,21 +42,28 @@ class Person:
 
 def person_in_full(store: Store, name: str, now: datetime) -> Person:
     person, running = find_person(store, name), not store.winners()
-    targets = _live_names(store, store.targets_of(person.side))
-    hunters = _live_names(store, store.hunters_of(person.side))
+    is_hidden = hides_targets(store)
+    targets = () if is_hidden else _live_names(store, store.targets_of(person.side))
+    hunters = () if is_hidden else _live_names(store, store.hunters_of(person.side))
+    # An event that only changed someone's targets would show whom they hunted.
+    events = (
+        event
+        for event in store.log.about(person.id, person.side)
+        if not is_hidden or person.id in (*event.subjects, event.actor)
+    )
     team = store.people_of(person.side)
     return Person(
         standing=status_of_player(store, person, targets, now, running=running),
         group=person.group_name or person.group,
         members=person.members,
-        code=person.code,
+        code="" if is_hidden else person.code,
         details=_details_of(person),
         has_photo=store.photos.has(of_player(person.id)),
         is_wanted=person.is_wanted,
         bounty=person.bounty,
         teammates=tuple(each.name for each in team if each.id != person.id),
         hunters=hunters if running and person.alive else (),
-        events=tuple(islice(store.log.about(person.id, person.side), _MOST_EVENTS)),
+        events=tuple(islice(events, _MOST_EVENTS)),
         claims=tuple(review_of(store, claim, now) for claim in store.claims.involving(person.id)),
     )
 

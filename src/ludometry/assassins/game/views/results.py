@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, assert_never
 from ludometry.assassins.game.engine.proof import commitment_of
 from ludometry.assassins.game.rules.times import local, show_moment, show_until
 from ludometry.assassins.game.rules.wording import in_plain_words
-from ludometry.assassins.game.storage.facts import Kind
+from ludometry.assassins.game.storage.facts import Kind, Looked
 from ludometry.assassins.game.storage.records import Event, Player
 from ludometry.assassins.game.storage.store import Store
 from ludometry.assassins.game.views.audiences import (
@@ -273,7 +273,7 @@ def _told(store: Store, event: Event, names: Names) -> str:
     """Word an event for an audience, or give nothing if it is not theirs to know."""
     present = filter(store.has_player, event.subjects)
     people = [each for each in present if store.player(each).merged_into is None]
-    if event.subjects and not people and event.kind is not Kind.ROUND:
+    if event.subjects and not people and event.kind not in (Kind.ROUND, Kind.LOOK):
         return ""
     subjects, were = names.of_all(people), "were" if len(people) > 1 else "was"
     match event.kind:
@@ -302,6 +302,8 @@ def _told(store: Store, event: Event, names: Names) -> str:
             return event.text
         case Kind.BOUNTY | Kind.WANTED | Kind.PARDON:
             return "" if names.are_hidden else event.text  # Open targets go by real names.
+        case Kind.LOOK:
+            return event.facts.about(subjects) if isinstance(event.facts, Looked) else ""
         case Kind.END:
             return "The game ended."
         case (

@@ -12,6 +12,7 @@ from ludometry.assassins.game.events.phases import HIDDEN_DETAILS
 from ludometry.assassins.game.rules.times import local, show_moment
 from ludometry.assassins.game.storage.records import Player
 from ludometry.assassins.game.storage.store import Store
+from ludometry.assassins.game.views.audiences import hides_targets
 from ludometry.core.data import IF_SET, Data
 from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Result, Table
@@ -97,6 +98,7 @@ class Status(Result):
     The game is over once it has `winners`, and `winner` is set if there is just one. They are
     teams where there are teams. `round_ends` and `quota` belong to the present round.
     `hidden_details` are columns that an upgrade has hidden from hunters, until the umpire chooses.
+    If it `hides_targets`, the umpire plays, and every player's are empty.
     """
 
     title: str
@@ -115,6 +117,7 @@ class Status(Result):
     purge: bool = False
     takes_sign_ups: bool = False
     hidden_details: tuple[str, ...] = ()
+    hides_targets: bool = False
 
     def headline(self) -> str:
         if self.winners:
@@ -209,7 +212,7 @@ def status_of(store: Store, now: datetime) -> Status:
     winners = tuple(store.player(side).name for side in store.winners())
     running = not winners
     arcs = store.arcs()
-    targets = _targets_by_side(store, people, arcs)
+    targets = {} if hides_targets(store) else _targets_by_side(store, people, arcs)
     living = [record for record in records if record.alive and record.is_side]
     return Status(
         title=store.settings.title,
@@ -230,6 +233,7 @@ def status_of(store: Store, now: datetime) -> Status:
         paused=running and phase.paused_since is not None,
         purge=running and phase.in_purge,
         takes_sign_ups=phase.takes_sign_ups,
+        hides_targets=hides_targets(store),
         hidden_details=tuple(json.loads((running and store.note(*HIDDEN_DETAILS)) or "[]")),
     )
 

@@ -6,6 +6,7 @@ from typer import Argument, Option, Typer
 
 from ludometry import assassins
 from ludometry.assassins.designs.design import FamilyName
+from ludometry.assassins.game.views.history import TELL_THEM
 from ludometry.cli.assassins.options import GameFile, SignUp
 from ludometry.cli.bundles import bundled
 from ludometry.cli.options import Json
@@ -123,7 +124,8 @@ def new(
         show(game.status(), as_json, grouping=grouping.to_dict(), details=rules["details"])
     else:
         shown = [what_hunters_see(rules["details"])] if rules["details"] else []
-        print_blocks([*game.status().view(), *grouping.view(), *shown])
+        status = game.status()
+        print_blocks([status.headline(), *grouping.view(), *shown, *[TELL_THEM] * status.drawn])
 
 
 def _columns(given: list[str], people: "Roster") -> list[str]:

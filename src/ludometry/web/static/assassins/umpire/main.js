@@ -24,7 +24,7 @@ const VIEWS = {
 };
 
 /** What a template's data-when may name. */
-function conditions({ drawn, commitment, takes_sign_ups, paused, purge, players }) {
+function conditions({ drawn, commitment, takes_sign_ups, paused, purge, players, hides_targets }) {
   return {
     drawn,
     undrawn: !drawn,
@@ -39,6 +39,7 @@ function conditions({ drawn, commitment, takes_sign_ups, paused, purge, players 
     "no-pause": !paused,
     purge,
     "no-purge": !purge,
+    hiding: hides_targets,
     large: players.length > MANY_PLAYERS,
   };
 }

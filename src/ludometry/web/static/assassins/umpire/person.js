@@ -57,6 +57,13 @@ export async function mergeEntries(kept, copies) {
   }
 }
 
+async function look() {
+  const [whom, text] = [name, "You play, so the timeline will tell everyone that you looked."];
+  const asking = { title: `Look at ${whom}'s targets?`, text, yes: "Look" };
+  const outcome = await record({ kind: "look", names: [whom] }, { asking, restsOn: isOver });
+  if (outcome) tell(`${whom} hunts ${named(outcome.seen[whom]) || "nobody"}.`);
+}
+
 function revive() {
   const text = "They come back with targets and hunters, so others' targets may change.";
   const asking = {
@@ -76,6 +83,7 @@ function keys({ standing, is_wanted, bounty }) {
     [isPlaying && takesAttempts, "Accept an attempt", () => record({ kind: "attempt", name })],
     [isPlaying && !is_wanted, "Make wanted", () => act("wanted")],
     [isPlaying && (is_wanted || bounty), "Pardon", () => act("pardon")],
+    [isPlaying && game.state.hides_targets, "Look at their targets", look],
     [standing.alive && !isOver(), "Remove", () => removePerson(name)],
     [!standing.alive, "Revive", revive],
   ];
@@ -110,7 +118,7 @@ function facts({ standing, group, members, code, details, bounty, teammates, hun
         .join(", "),
     ],
     ...Object.entries(details),
-    ["Kill code", el("details", {}, el("summary", {}, "Show"), el("code", {}, code))],
+    ["Kill code", code && el("details", {}, el("summary", {}, "Show"), el("code", {}, code))],
   ];
   return terms(all.filter(([, value]) => value));
 }

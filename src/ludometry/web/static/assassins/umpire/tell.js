@@ -97,7 +97,7 @@ async function sendMail(values, how) {
   const server = { ...values, sender: values.sender || values.user, port: values.port || 587 };
   const mailing = await call("/mail", { server: how === "send" ? server : null });
   outcome.replaceChildren(...report(mailing));
-  letters.replaceChildren(...mailing.messages.map(letter));
+  letters.replaceChildren(...mailing.messages.filter((each) => each.body).map(letter));
   countedAt = null;
   countLetters();
 }
