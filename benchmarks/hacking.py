@@ -102,7 +102,7 @@ def page():
 
 def lanes_tournament():
     for heat in tournament(kind="strings", boards=10_000, budget=3600).heats:
-        found = list(heat.win_chances.values())[:4]
+        found = [each.win_chance for each in heat.strategies.values()][:4]
         agrees = all(
             abs(each.value - value / 100) < each.high - each.low
             for each, value in zip(found, LANE[heat.length], strict=True)

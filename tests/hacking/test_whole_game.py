@@ -110,27 +110,26 @@ def test_the_tournament_reproduces_lanes_random_strings():
     [heat] = tournament(kind="strings", lengths=[5], boards=1500).heats
     for name, figures in published.items():
         for found, value in zip(
-            (heat.mean_guesses[name], heat.win_chances[name]), figures, strict=True
+            (heat.strategies[name].mean_guesses, heat.strategies[name].win_chance),
+            figures,
+            strict=True,
         ):
             assert found.value == pytest.approx(value, abs=found.high - found.low)
-    assert heat.lead.low > 0
+    assert heat.optimal_lead.low > 0
 
 
 @pytest.mark.parametrize("level", ["novice", "advanced", "expert", "master"])
 def test_a_practice_game_follows_its_seed_and_perfect_play_costs_nothing(level):
     game, moves = Practice(level, 3), ["1"]
-    before = game.to_dict()
-    assert before["password"] is None
-    assert all(
-        word["text"] in "".join(row["text"] for row in before["rows"]) for word in before["words"]
-    )
+    assert game.password is None
+    assert all(word.text in "".join(row.text for row in game.rows) for word in game.words)
     game.play("1")
     assert game.log[-1] in ("Dud removed.", "Tries reset.")
     while not game.is_over:
         moves.append(game.advice(with_brackets=False).best)
         game.play(moves[-1])
     assert game.has_won
-    assert all(row["win_chance"] == row["best_win_chance"] for row in game.to_dict()["review"])
+    assert all(row.win_chance == row.best_win_chance for row in game.review)
     assert Practice(level, 3, moves).to_dict() == game.to_dict() != Practice(level, 4).to_dict()
 
 
@@ -150,13 +149,13 @@ def test_a_win_that_many_pairs_make_certain_is_proven_without_the_whole_search()
 
 
 def test_every_practice_board_has_a_pair():
-    assert all(Practice("master", seed).to_dict()["brackets"] for seed in range(60))
+    assert all(Practice("master", seed).brackets for seed in range(60))
 
 
 def test_a_guess_that_cannot_win_shows_no_count_of_guesses():
-    words = [word["text"] for word in Practice("novice", 1).to_dict()["words"]]
+    words = [word.text for word in Practice("novice", 1).words]
     game = Practice("novice", 1, [words[0]] * 4)
-    assert game.review()[-1].rows[-1][:3] == [words[0], "0%", ""]
+    assert game.view()[-1].rows[-1][:3] == [words[0], "0%", ""]
 
 
 def test_thirteen_pairs_make_a_real_board_certain_in_three_attempts(cli):

@@ -1,14 +1,15 @@
 """A simulated figure with its 95% interval."""
 
 import math
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
+
+from ludometry.core.data import Data
 
 Z = 1.959964
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Estimate(Data):
     """`value` from `samples` trials; `low` to `high` is its 95% confidence interval."""
 
     value: float
@@ -20,9 +21,6 @@ class Estimate:
         margin = (self.high - self.low) / 2
         digits = 3 if 0 < margin < 0.005 else 2
         return f"{self.value:.{digits}f} ± {math.ceil(margin * 10**digits) / 10**digits:.{digits}f}"
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 def estimate_mean(total: float, total_of_squares: float, samples: int) -> Estimate:

@@ -40,7 +40,7 @@ def _plot_wins(axes: Axes, heats: list[Heat]) -> None:
     heats = sorted(heats, key=lambda heat: heat.length)
     lengths = [heat.length for heat in heats]
     for name, colour, marker in zip(STRATEGIES, CATEGORIES, "os^Dx", strict=False):
-        chances = [heat.win_chances[name] for heat in heats]
+        chances = [heat.strategies[name].win_chance for heat in heats]
         values = [each.value for each in chances]
         margins = [each.high - each.value for each in chances]
         axes.errorbar(lengths, values, margins, color=colour, marker=marker, ms=4, label=name)

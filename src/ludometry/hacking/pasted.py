@@ -8,10 +8,11 @@ and with stray spaces. The rows are put back in order and joined, since words wr
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple, Self
 
+from ludometry.core.data import NOT_IN_JSON, in_json
 from ludometry.core.notices import Notice
 from ludometry.core.words import counted, listed, quoted, tidy
 from ludometry.hacking.board import Board, Clue, letters
@@ -55,9 +56,10 @@ class Listing:
     duds: tuple[str, ...] = ()
     duds_removed: int = 0
     doubts: tuple[Doubt, ...] = ()
-    strays: tuple[str, ...] = ()
+    strays: tuple[str, ...] = field(default=(), metadata=NOT_IN_JSON)
 
     @property
+    @in_json()
     def doubtful(self) -> bool:
         return bool(self.doubts)
 

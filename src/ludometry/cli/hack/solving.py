@@ -13,6 +13,7 @@ from ludometry.cli.hack import practice, site
 from ludometry.cli.hack.conversation import Session
 from ludometry.cli.options import Budget, Encoding, Json, Sheet
 from ludometry.cli.output import print_blocks, remark, show
+from ludometry.core.data import to_json
 from ludometry.core.notices import Notice, notify
 from ludometry.core.words import counted, quoted
 from ludometry.errors import InputError
@@ -157,7 +158,7 @@ def solve(
         remark(screen.summary())
     listing = _gather(words, file, encoding, sheet, screen).corrected({} if screen else corrections)
     questions = _ask(listing.questions(clues, attempts))
-    places = screen.to_dict()["brackets"] if screen else []
+    places = screen.pair_places if screen else []
     seen = min(screen.pairs_left, _MOST_PAIRS) if screen else 0
     session = Session(
         words=list(listing.words),
@@ -168,7 +169,7 @@ def solve(
         refilled_after=listing.refilled_after if refilled_after is None else refilled_after,
         brackets=seen if brackets is None else brackets,
         refill_chance=refill_chance,
-        pairs=tuple("{text} in column {column}, row {row}".format(**place) for place in places),
+        pairs=tuple(f"{at.text} in column {at.column}, row {at.row}" for at in places),
         is_doubtful=bool(questions),
         are_pairs_checked=brackets is not None,
     )
@@ -183,7 +184,7 @@ def solve(
     if why:
         more_keys["why"] = session.why(why)
     if image:
-        more_keys["click"] = places[0] if session.pair_to_click else None
+        more_keys["click"] = to_json(places[0]) if session.pair_to_click else None
     show(session.advice, as_json, **more_keys)
     if as_json:
         return

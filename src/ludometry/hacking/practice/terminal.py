@@ -1,9 +1,11 @@
 """The mini-game itself. A level, a seed and the moves so far are its whole state."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import InitVar, dataclass, field
+from fractions import Fraction
+from typing import Literal, NamedTuple
 
+from ludometry.core.data import in_json, key
 from ludometry.core.dice import Dice
 from ludometry.core.view import Block, Heading, Result, Table
 from ludometry.core.words import did_you_mean, percent, quoted
@@ -24,37 +26,57 @@ ROWS = 16
 _ATTEMPTS = 4
 
 
-@dataclass(frozen=True)
-class _Guess:
-    word: str
-    advice: Advice
+class Row(NamedTuple):
+    address: str
+    text: str
 
-    def to_dict(self) -> dict[str, Any]:
-        option = next(option for option in self.advice.options if option.word == self.word)
-        return {
-            "guess": self.word,
-            "win_chance": float(option.win_chance),
-            "mean_guesses": float(option.mean_guesses or 0),
-            "best": self.advice.best,
-            "best_win_chance": float(self.advice.win_chance),
-            "best_mean_guesses": float(self.advice.mean_guesses or 0),
-        }
+
+class PlacedWord(NamedTuple):
+    """`start` is its place among all the rows' characters."""
+
+    text: str
+    start: int
+
+
+class NumberedPair(NamedTuple):
+    number: int
+    start: int
+    text: str
+
+
+class ReviewedGuess(NamedTuple):
+    """A guess beside the best one. The mean is 0 for a guess that cannot win."""
+
+    guess: str
+    win_chance: Fraction
+    mean_guesses: Fraction
+    best: str
+    best_win_chance: Fraction
+    best_mean_guesses: Fraction
 
     def cells(self) -> list[str]:
-        figures = self.to_dict()
         return [
-            self.word,
-            percent(figures["win_chance"]),
-            _guesses_of(figures["mean_guesses"]),
-            figures["best"],
-            percent(figures["best_win_chance"]),
-            _guesses_of(figures["best_mean_guesses"]),
+            self.guess,
+            *_figures(self.win_chance, self.mean_guesses),
+            self.best,
+            *_figures(self.best_win_chance, self.best_mean_guesses),
         ]
 
 
-def _guesses_of(mean: float) -> str:
-    """A guess that cannot win has no mean."""
-    return f"{mean:.2f}" if mean else ""
+def _reviewed(guess: str, advice: Advice) -> ReviewedGuess:
+    option = next(option for option in advice.options if option.word == guess)
+    return ReviewedGuess(
+        guess=guess,
+        win_chance=option.win_chance,
+        mean_guesses=option.mean_guesses or Fraction(0),
+        best=advice.best or guess,
+        best_win_chance=advice.win_chance,
+        best_mean_guesses=advice.mean_guesses or Fraction(0),
+    )
+
+
+def _figures(win_chance: Fraction, mean_guesses: Fraction) -> tuple[str, str]:
+    return percent(float(win_chance)), f"{float(mean_guesses):.2f}" if mean_guesses else ""
 
 
 def _lay_out(words: list[str], dice: Dice) -> tuple[str, dict[str, int]]:
@@ -81,13 +103,20 @@ def _with_a_pair(buffer: str) -> str:
     return f"{buffer[:at]}[]{buffer[at + 2 :]}"
 
 
+@dataclass(eq=False)
 class Practice(Result):
     """A move is a word, or the number of a bracket pair. Pairs keep their numbers throughout."""
 
-    def __init__(self, level: Level, seed: int, moves: Iterable[str] = ()) -> None:
-        self.level, self.seed = level, seed
-        self._dice = dice = Dice("practice", level, seed)
-        lengths, count = SIZES[level]
+    level: Level
+    seed: int
+    moves: InitVar[Iterable[str]] = ()
+    log: list[str] = field(init=False, default_factory=list)
+    attempts_left: int = field(init=False, default=_ATTEMPTS)
+    has_won: bool = field(init=False, default=False, metadata=key("won"))
+
+    def __post_init__(self, moves: Iterable[str]) -> None:
+        self._dice = dice = Dice("practice", self.level, self.seed)
+        lengths, count = SIZES[self.level]
         words = random_board("similar", dice.choice(lengths), count, dice)
         self._buffer, self._starts = _lay_out(words, dice)
         self._password = dice.choice(words)
@@ -95,11 +124,8 @@ class Practice(Result):
         self._pairs = dict(enumerate(bracket_pairs(self._buffer), 1))
         self._clues: list[Clue] = []
         self._duds: list[str] = []
-        self._guesses: list[_Guess] = []
+        self._guesses: list[ReviewedGuess] = []
         self._refilled_after: int | None = None
-        self.log: list[str] = []
-        self.attempts_left = _ATTEMPTS
-        self.has_won = False
         for move in moves:
             self.play(move)
 
@@ -122,7 +148,7 @@ class Practice(Result):
         if self.is_over:
             raise ImpossibleError("the game is over.", field="moves")
         move = move.strip().upper()
-        words = [word for word in self._starts if word not in self._duds]
+        words = [word.text for word in self.words]
         number = self._pair_named(move)
         if number is not None:
             self._spend(self._pairs.pop(number), words)
@@ -144,7 +170,7 @@ class Practice(Result):
         return None
 
     def _guess(self, word: str) -> None:
-        self._guesses.append(_Guess(word, self.advice(with_brackets=False)))
+        self._guesses.append(_reviewed(word, self.advice(with_brackets=False)))
         score = likeness(word, self._password)
         self._clues.append((word, score))
         if word == self._password:
@@ -168,30 +194,34 @@ class Practice(Result):
             self._buffer = self._buffer.replace(dud, "." * len(dud))
             self.log += [pair.text, "Dud removed."]
 
-    def _rows(self) -> list[tuple[str, str]]:
+    @property
+    @in_json()
+    def rows(self) -> list[Row]:
         starts = range(0, len(self._buffer), WIDTH)
-        return [(f"0x{self._address + at:04X}", self._buffer[at : at + WIDTH]) for at in starts]
+        return [Row(f"0x{self._address + at:04X}", self._buffer[at : at + WIDTH]) for at in starts]
 
-    def to_dict(self) -> dict[str, Any]:
-        """The password and the review appear once the game is over."""
-        return {
-            "level": self.level,
-            "seed": self.seed,
-            "rows": [{"address": address, "text": text} for address, text in self._rows()],
-            "words": [
-                {"text": word, "start": at}
-                for word, at in self._starts.items()
-                if word not in self._duds
-            ],
-            "brackets": [{"number": number, **vars(pair)} for number, pair in self._pairs.items()],
-            "log": self.log,
-            "attempts_left": self.attempts_left,
-            "won": self.has_won,
-            "password": self._password if self.is_over else None,
-            "review": [guess.to_dict() for guess in self._guesses] if self.is_over else [],
-        }
+    @property
+    @in_json()
+    def words(self) -> list[PlacedWord]:
+        return [PlacedWord(word, at) for word, at in self._starts.items() if word not in self._duds]
 
-    def review(self) -> list[Block]:
+    @property
+    @in_json()
+    def brackets(self) -> list[NumberedPair]:
+        return [NumberedPair(number, pair.start, pair.text) for number, pair in self._pairs.items()]
+
+    @property
+    @in_json()
+    def password(self) -> str | None:
+        """It appears once the game is over, as does the review."""
+        return self._password if self.is_over else None
+
+    @property
+    @in_json()
+    def review(self) -> list[ReviewedGuess]:
+        return self._guesses if self.is_over else []
+
+    def _review_blocks(self) -> list[Block]:
         rows = [guess.cells() for guess in self._guesses]
         columns = ("Your guess", "Win chance", "Guesses", "Best guess", "Win chance", "Guesses")
         verdict = (
@@ -205,7 +235,7 @@ class Practice(Result):
 
     def _screen(self) -> str:
         """Set the two columns side by side, with the end of the log at the bottom right."""
-        rows = [" ".join(row) for row in self._rows()]
+        rows = [" ".join(row) for row in self.rows]
         log = [f">{line}" for line in self.log[-ROWS:]]
         beside = [""] * (ROWS - len(log)) + log
         lines = zip(rows[:ROWS], rows[ROWS:], beside, strict=True)
@@ -215,6 +245,6 @@ class Practice(Result):
         attempts = " ".join("#" * self.attempts_left)
         header = f"Level {self.level}, seed {self.seed}. Attempts left: {attempts}"
         if self.is_over:
-            return [header, self._screen(), *self.review()]
+            return [header, self._screen(), *self._review_blocks()]
         pairs = "   ".join(f"{number}: {pair.text}" for number, pair in self._pairs.items())
         return [header, self._screen(), f"Bracket pairs   {pairs or 'none'}"]

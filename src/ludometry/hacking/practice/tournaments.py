@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ludometry.core.budget import Deadline, check_budget
+from ludometry.core.data import Data
 from ludometry.core.dice import Dice
 from ludometry.core.estimate import Estimate, as_percent, estimate_mean
 from ludometry.core.limits import check_range
@@ -13,21 +14,27 @@ from ludometry.core.notices import notify, progress
 from ludometry.core.view import Block, Heading, Result, Table
 from ludometry.hacking.board import Board, WordSet, check_attempts, members
 from ludometry.hacking.practice.generator import Kind, random_board
-from ludometry.hacking.solver.strategies import STRATEGIES, optimal_rule, play_out, rules_of_thumb
+from ludometry.hacking.solver.strategies import (
+    STRATEGIES,
+    SimulatedPerformance,
+    optimal_rule,
+    play_out,
+    rules_of_thumb,
+)
 
 _FEWEST_BOARDS = 2  # An interval needs so many.
 _KINDS = {"strings": "random strings", "words": "English words", "similar": "similar English words"}
 
 
 @dataclass(frozen=True)
-class Heat:
-    """The boards of one size. `lead` is optimal play's gain in win chance over eliminations."""
+class Heat(Data):
+    """The boards of one size. `optimal_lead` is optimal play's gain in wins over eliminations."""
 
     length: int
     count: int
-    win_chances: dict[str, Estimate]
-    mean_guesses: dict[str, Estimate]
-    lead: Estimate
+    boards: int
+    optimal_lead: Estimate
+    strategies: dict[str, SimulatedPerformance]
 
 
 @dataclass(frozen=True)
@@ -35,34 +42,15 @@ class Tournament(Result):
     kind: Kind
     heats: tuple[Heat, ...]
 
-    def to_dict(self) -> dict[str, Any]:
-        heats = [
-            {
-                "length": heat.length,
-                "count": heat.count,
-                "boards": heat.lead.samples,
-                "optimal_lead": heat.lead.to_dict(),
-                "strategies": {
-                    name: {
-                        "win_chance": heat.win_chances[name].to_dict(),
-                        "mean_guesses": heat.mean_guesses[name].to_dict(),
-                    }
-                    for name in STRATEGIES
-                },
-            }
-            for heat in self.heats
-        ]
-        return {"kind": self.kind, "heats": heats}
-
     def view(self) -> list[Block]:
         blocks: list[Block] = []
         for heat in self.heats:
             rows = [
-                (name, as_percent(heat.win_chances[name], 2), str(heat.mean_guesses[name]))
-                for name in STRATEGIES
+                (name, as_percent(wins, 2), str(guesses))
+                for name, (wins, guesses) in heat.strategies.items()
             ]
             title = (
-                f"{heat.lead.samples:,} boards of {heat.count} {_KINDS[self.kind]} of "
+                f"{heat.boards:,} boards of {heat.count} {_KINDS[self.kind]} of "
                 f"{heat.length} letters"
             )
             blocks += [Heading(title), Table(("Strategy", "Wins", "Mean guesses"), rows)]
@@ -139,9 +127,15 @@ def _heat(length: int, count: int, played: list[dict[str, _Score]]) -> Heat:
     return Heat(
         length=length,
         count=count,
-        win_chances={name: _mean([each[name].wins for each in played]) for name in STRATEGIES},
-        mean_guesses={name: _mean([each[name].guesses for each in played]) for name in STRATEGIES},
-        lead=_mean([each["optimal"].wins - each["eliminations"].wins for each in played]),
+        boards=len(played),
+        strategies={
+            name: SimulatedPerformance(
+                _mean([each[name].wins for each in played]),
+                _mean([each[name].guesses for each in played]),
+            )
+            for name in STRATEGIES
+        },
+        optimal_lead=_mean([each["optimal"].wins - each["eliminations"].wins for each in played]),
     )
 
 

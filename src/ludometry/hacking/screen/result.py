@@ -1,12 +1,21 @@
 """What a picture of a terminal shows."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from ludometry.core.data import NOT_IN_JSON, in_json
 from ludometry.core.view import Block, Result
 from ludometry.core.words import counted
 from ludometry.hacking.buffer import BracketPair
 from ludometry.hacking.pasted import Listing
+
+
+class PairPlace(NamedTuple):
+    """Where a player finds a bracket pair. Columns and rows count from 1."""
+
+    text: str
+    column: int
+    row: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,36 +26,26 @@ class Screen(Listing, Result):
     any more that the duds and the refill show to have been used.
     """
 
-    brackets: tuple[BracketPair, ...]
+    brackets: tuple[BracketPair, ...] = field(metadata=NOT_IN_JSON)
     pairs_left: int
     rows: tuple[str, ...]
-    columns: int = 2
+    columns: int = field(default=2, metadata=NOT_IN_JSON)
 
-    def _places(self) -> list[dict[str, Any]]:
+    @property
+    @in_json("brackets")
+    def pair_places(self) -> list[PairPlace]:
         height = len(self.rows) // self.columns
         return [
-            {"text": pair.text, "column": 1 + row // height, "row": 1 + row % height}
+            PairPlace(pair.text, column=1 + row // height, row=1 + row % height)
             for pair in self.brackets
             for row in [pair.start // len(self.rows[0])]
         ]
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "words": list(self.words),
-            "tried": dict(self.log),
-            "uncertain": list(self.uncertain),
-            "log": [list(clue) for clue in self.log],
-            "password": self.password,
-            "attempts_left": self.attempts_left,
-            "brackets": self._places(),
-            "pairs_left": self.pairs_left,
-            "rows": list(self.rows),
-            "doubtful": self.doubtful,
-            "doubts": list(self.doubts),
-            "refilled_after": self.refilled_after,
-            "duds": list(self.duds),
-            "duds_removed": self.duds_removed,
-        }
+    @property
+    @in_json()
+    def tried(self) -> dict[str, int]:
+        """Each word of the log once, with its likeness."""
+        return dict(self.log)
 
     def summary(self) -> str:
         lines = [f"Read {counted(len(self.words), 'word')}: {' '.join(self.words)}"]
@@ -63,6 +62,6 @@ class Screen(Listing, Result):
         return "\n".join(lines)
 
     def view(self) -> list[Block]:
-        pairs = [f"  column {p['column']}, row {p['row']:>2}: {p['text']}" for p in self._places()]
+        pairs = [f"  column {at.column}, row {at.row:>2}: {at.text}" for at in self.pair_places]
         listing = "\n".join([f"Bracket pairs: {len(pairs)}", *pairs])
         return [self.summary(), *self.questions(), listing]

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any
 
 from ludometry.core.budget import Deadline
+from ludometry.core.data import NOT_IN_JSON, Data, in_json
 from ludometry.core.limits import check_range
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted, percent
-from ludometry.hacking.board import Clue, Clues, Words, members
+from ludometry.hacking.board import Clues, Words, members
 from ludometry.hacking.slips import slips
 from ludometry.hacking.solver.brackets import Chances, chances_with_brackets
 from ludometry.hacking.solver.position import Position, position_of
@@ -22,12 +22,8 @@ REFILL_CHANCE = 0.25
 _ALWAYS_QUICK = 60
 
 
-def _as_float(ratio: Fraction | None) -> float | None:
-    return None if ratio is None else float(ratio)
-
-
 @dataclass(frozen=True)
-class Option:
+class Option(Data):
     """One word as the next guess. `mean_guesses` is over the passwords that are then won."""
 
     word: str
@@ -36,12 +32,6 @@ class Option:
     mean_guesses: Fraction | None
     mean_distance: Fraction
     expected_eliminations: Fraction
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            name: float(value) if isinstance(value, Fraction) else value
-            for name, value in vars(self).items()
-        }
 
 
 @dataclass(frozen=True)
@@ -58,37 +48,24 @@ class Advice(Result):
     mean_guesses: Fraction | None
     proven_optimal: bool
     options: tuple[Option, ...]
-    tried: tuple[Clue, ...]
     attempts_left: int
     solved: bool
     bracket_win_chance: Fraction | None = None
-    counts_on_brackets: bool = False
-    is_doubtful: bool = False  # Whether the words or the clues themselves may be wrong.
+    counts_on_brackets: bool = field(default=False, metadata=NOT_IN_JSON)
+    # Whether the words or the clues themselves may be wrong.
+    is_doubtful: bool = field(default=False, metadata=NOT_IN_JSON)
 
     @property
+    @in_json("certain")
     def is_certain(self) -> bool:
         return self.win_chance == 1 and not self.is_doubtful
 
     @property
+    @in_json()
     def spend_bracket(self) -> bool:
         """Whether spending a bracket pair now beats every guess. On a tie, keep the pair."""
         spending = self.bracket_win_chance
         return spending is not None and all(spending > each.win_chance for each in self.options)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "best": self.best,
-            "candidates": list(self.candidates),
-            "win_chance": float(self.win_chance),
-            "certain": self.is_certain,
-            "mean_guesses": _as_float(self.mean_guesses),
-            "proven_optimal": self.proven_optimal,
-            "attempts_left": self.attempts_left,
-            "solved": self.solved,
-            "spend_bracket": self.spend_bracket,
-            "bracket_win_chance": _as_float(self.bracket_win_chance),
-            "options": [option.to_dict() for option in self.options],
-        }
 
     def verdict(self) -> str:
         if self.solved:
@@ -194,7 +171,6 @@ def solve(
         mean_guesses=best.mean_guesses,
         proven_optimal=proven,
         options=tuple(options.values()),
-        tried=at.clues,
         attempts_left=at.left,
         solved=False,
         bracket_win_chance=spending,
@@ -212,7 +188,6 @@ def _game_over(at: Position) -> Advice:
         mean_guesses=Fraction(0) if at.is_solved else None,
         proven_optimal=True,
         options=(),
-        tried=at.clues,
         attempts_left=at.left,
         solved=at.is_solved,
     )

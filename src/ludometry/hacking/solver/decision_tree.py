@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 from ludometry.core.budget import Deadline
 from ludometry.core.view import Block, Result
@@ -22,10 +21,6 @@ class Plan(Result):
     candidates: tuple[str, ...]
     replies: "dict[int, Plan]"
     proven_optimal: bool
-
-    def to_dict(self) -> dict[str, Any]:
-        replies = {str(score): each.to_dict() for score, each in self.replies.items()}
-        return vars(self) | {"candidates": list(self.candidates), "replies": replies}
 
     def _lines(self, indent: str) -> Iterator[str]:
         for at, (score, then) in enumerate(self.replies.items(), 1):

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 from ludometry.core.budget import DEFAULT_SECONDS, Deadline, check_budget
+from ludometry.core.data import Data
 from ludometry.core.dice import Dice
 from ludometry.core.estimate import Estimate, as_percent, estimate_chance, estimate_mean
 from ludometry.core.view import Block, Result, Table
@@ -40,8 +41,13 @@ def expected_eliminations(board: Board, live: WordSet, guess: int) -> Fraction:
     return Fraction(live.bit_count() ** 2 - _total_left(board, live, guess), live.bit_count())
 
 
+class SimulatedPerformance(NamedTuple):
+    win_chance: Estimate
+    mean_guesses: Estimate
+
+
 @dataclass(frozen=True)
-class Performance:
+class Performance(Data):
     """A strategy's chance to win in time, and its guesses if play goes on past the lock-out.
 
     Both are exact, unless `simulated` holds their estimates.
@@ -49,22 +55,11 @@ class Performance:
 
     win_chance: Fraction
     mean_guesses: Fraction
-    simulated: tuple[Estimate, Estimate] | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        estimates = None
-        if self.simulated:
-            wins, guesses = self.simulated
-            estimates = {"win_chance": wins.to_dict(), "mean_guesses": guesses.to_dict()}
-        return {
-            "win_chance": float(self.win_chance),
-            "mean_guesses": float(self.mean_guesses),
-            "simulated": estimates,
-        }
+    simulated: SimulatedPerformance | None = None
 
     def _cells(self) -> tuple[str, str]:
         if self.simulated:
-            return as_percent(self.simulated[0]), str(self.simulated[1])
+            return as_percent(self.simulated.win_chance), str(self.simulated.mean_guesses)
         return percent(float(self.win_chance), 2), f"{float(self.mean_guesses):.2f}"
 
 
@@ -77,15 +72,6 @@ class Comparison(Result):
     distances: tuple[tuple[int, ...], ...]
     strategies: Mapping[str, Performance]
     proven_optimal: bool
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "words": list(self.words),
-            "attempts": self.attempts,
-            "distances": [list(row) for row in self.distances],
-            "strategies": {name: each.to_dict() for name, each in self.strategies.items()},
-            "proven_optimal": self.proven_optimal,
-        }
 
     def view(self) -> list[Block]:
         rows = [(name, *each._cells()) for name, each in self.strategies.items()]
@@ -179,7 +165,7 @@ def _simulate_random(board: Board, attempts: int, games: int = 4000) -> Performa
     wins = sum(length <= attempts for length in lengths)
     spent = sum(lengths)
     mean = estimate_mean(spent, sum(length**2 for length in lengths), games)
-    estimates = estimate_chance(wins, games), mean
+    estimates = SimulatedPerformance(estimate_chance(wins, games), mean)
     return Performance(Fraction(wins, games), Fraction(spent, games), estimates)
 
 
