@@ -7,8 +7,9 @@ move. Regions are known by name.
 from collections import Counter
 from itertools import count
 
+from ludometry.maps.play.game.batches import STYLES
 from ludometry.maps.play.game.kernel import ATTACK, FORTIFY, OCCUPY, PLACE
-from ludometry.maps.play.game.styles import NAMES, WEIGHTS
+from ludometry.maps.play.game.styles import NAMES
 
 NEUTRAL = None
 
@@ -58,7 +59,7 @@ class PlainGame:
         }
         players = range(len(total_armies))
         chosen = [rules.styles[dice.below(len(rules.styles))] for _ in players]
-        self.styles = [WEIGHTS[NAMES.index(name)] for name in chosen]
+        self.styles = [STYLES[NAMES.index(name)] for name in chosen]
         self.holder = dict.fromkeys(board.names, NEUTRAL)
         if isinstance(homes, int):
             self.order = list(players)

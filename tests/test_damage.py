@@ -201,7 +201,9 @@ def board_picture():
 def use_map(file):
     board = maps.read_map(file)
     maps.check(board)
-    json.dumps(maps.analyze(board, weighted=True).to_dict(), allow_nan=False)
+    json.dumps(
+        maps.analyze(board, movement=maps.Movement(weighted=True)).to_dict(), allow_nan=False
+    )
     assert maps.read_map(source(WRITERS["yaml"](board))).names == board.names
     if board.original:
         grown = maps.edited(board, add_regions=["New"], remove_regions=board.names[1:2])

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import DATA, map_of
 
-from ludometry.maps import Border, Map, Region, analyze, read_map
+from ludometry.maps import Border, Map, Movement, Region, analyze, read_map
 
 EXPECTED = json.loads((DATA / "cthulhu-wars.json").read_text())
 
@@ -80,7 +80,7 @@ def test_figures_agree_with_listing_every_shortest_path(size, seed, directed, le
         lengths[pair] = nx.path_weight(graph, paths[0], "tenths") / 10
         for node in (node for path in paths for node in path[1:-1]):
             through[node] += Fraction(1, 2 * len(paths))
-    found = analyze(map_of(graph), weighted=True)
+    found = analyze(map_of(graph), movement=Movement(weighted=True))
     for node, region in enumerate(found.regions):
         own = [length for pair, length in lengths.items() if pair[0] == node]
         assert region.mean_distance == (pytest.approx(sum(own) / len(own)) if own else None)
@@ -94,7 +94,9 @@ def test_figures_agree_with_listing_every_shortest_path(size, seed, directed, le
 
 def test_the_farthest_pair_runs_the_dearer_way():
     borders = Border("A", "B", 1, one_way=True), Border("B", "A", 3, one_way=True)
-    found = analyze(Map("Hill", (Region("A"), Region("B")), borders), weighted=True)
+    found = analyze(
+        Map("Hill", (Region("A"), Region("B")), borders), movement=Movement(weighted=True)
+    )
     assert "Farthest apart: B to A." in str(found)
 
 
@@ -114,7 +116,9 @@ def test_free_borders_are_borders_in_every_command(cli, write):
 
 def test_a_mean_distance_of_0_is_the_most_central():
     borders = Border("A", "B", 0, one_way=True), Border("B", "A", 2, one_way=True)
-    found = analyze(Map("Slope", (Region("B"), Region("A")), borders), weighted=True)
+    found = analyze(
+        Map("Slope", (Region("B"), Region("A")), borders), movement=Movement(weighted=True)
+    )
     assert "Most central: A, at a mean distance of 0.00" in str(found)
     assert [each.name for each in found.by_closeness()] == ["A", "B"]
 
@@ -130,7 +134,7 @@ def test_costs_with_many_digits_still_give_the_farthest_pair():
     for seed in range(20):
         graph, dice = nx.path_graph(40), random.Random(seed)
         nx.set_edge_attributes(graph, {edge: dice.random() ** 4 for edge in graph.edges}, "weight")
-        found = analyze(map_of(graph), weighted=True)
+        found = analyze(map_of(graph), movement=Movement(weighted=True))
         assert found.farthest_pairs == (("0", "39"),)
         assert found.diameter == pytest.approx(graph.size("weight"), rel=1e-11)
 
@@ -182,4 +186,4 @@ def test_one_way_dead_ends_are_not_central(write):
     assert "Most central: R4," in str(found)
     assert found.by_closeness()[0].name == "R4"
     assert {"Pit", "Cave"} <= set(found.digest.kinds["remote, out of the way"])
-    assert analyze(found.map, two_way=True).dead_ends == ()
+    assert analyze(found.map, movement=Movement(two_way=True)).dead_ends == ()

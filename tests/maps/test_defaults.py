@@ -11,6 +11,7 @@ from ludometry.core.words import listed
 from ludometry.maps import (
     Border,
     Map,
+    Movement,
     Region,
     analyze,
     check,
@@ -47,7 +48,9 @@ def test_a_result_says_whether_costs_count(cli, write, words):
 def test_tickets_are_measured_as_the_rest_of_the_map_is():
     board, deck = read_map(source(TRIANGLE)), [("A", "C", 9)]
     assert analyze(board, tickets=deck).deck.tickets[0].length == 9
-    assert analyze(board, tickets=deck, weighted=False).deck.tickets[0].length == 1
+    assert (
+        analyze(board, tickets=deck, movement=Movement(weighted=False)).deck.tickets[0].length == 1
+    )
 
 
 def test_a_cost_that_no_path_can_use_stops_only_what_counts_costs(cli, write):

@@ -6,7 +6,16 @@ import pytest
 from support import RICH_MAP, source
 
 from ludometry import InputError
-from ludometry.maps import Border, analyze, check, from_networkx, read_map, to_networkx, write_map
+from ludometry.maps import (
+    Border,
+    Movement,
+    analyze,
+    check,
+    from_networkx,
+    read_map,
+    to_networkx,
+    write_map,
+)
 
 CONQUEST = (
     "[Map]\nwrap=yes\n[Continents]\nAll=2\n[Territories]\nA,1,2,All,B\nB,3,4,All,A,C\nC,5,6,all\n"
@@ -49,7 +58,9 @@ def test_real_files_give_their_figures(corpus):
     newer = json.loads((folder / "more.json").read_text())
     for name, older in json.loads((folder / "expected.json").read_text()).items():
         expected = {key: newer.get(name, {}).get(key, value) for key, value in older.items()}
-        found = analyze(read_map(folder / name), two_way=True, weighted=False).to_dict()
+        found = analyze(
+            read_map(folder / name), movement=Movement(two_way=True, weighted=False)
+        ).to_dict()
         assert {key: found[key] for key in expected} | {
             "regions": len(found["regions"])
         } == expected, name

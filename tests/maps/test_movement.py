@@ -154,14 +154,6 @@ def test_shares_by_value_agree_with_brute_force(seed):
         assert (best.spread, best.proven_optimal) == (min(max(s) - min(s) for s in every), True)
 
 
-def test_the_old_arguments_are_short_for_a_movement():
-    board = random_map(3)
-    old = analyze(board, two_way=True, weighted=True)
-    assert old.regions == analyze(board, movement=Movement(two_way=True, weighted=True)).regions
-    assert old.regions != analyze(board).regions
-    assert (old.two_way, old.weighted) == (True, True)
-
-
 def test_an_army_goes_round_what_is_impassable_and_pays_for_hills(isthmus):
     army = Movement(unit="Army")
     assert paths_from(isthmus, "East", movement=army).distances == {
@@ -292,7 +284,7 @@ def test_the_command_takes_a_movement_and_joint_homes(cli, tmp_path):
     assert {each["name"]: each["distance"] for each in paths["regions"]}["Ridge"] == 1.5
     starts = cli.json("map starts --starts West+Neck,East --by value", file)
     assert (starts["starts"], starts["shares"]) == (["West + Neck", "East"], [3, 1])
-    assert "as forest=2" in cli.refusal("map analyze --enter hills", file)
+    assert "as TERRAIN=COST" in cli.refusal("map analyze --enter hills", file)
     assert "--regions" in cli.refusal("map starts risk --players 2 --by value")
 
 

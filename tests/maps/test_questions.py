@@ -149,7 +149,7 @@ def test_a_front_found_in_many_rounds_is_the_same_and_a_hurried_one_holds(seed):
 @given(graphs, st.booleans())
 def test_fronts_are_the_smallest_that_hold(graph, two_way):
     arcs = (graph.to_undirected() if two_way else graph).to_directed()
-    front = narrowest_front(map_of(graph), "0", "1", two_way=two_way)
+    front = narrowest_front(map_of(graph), "0", "1", movement=Movement(two_way=two_way))
     borders = [(int(a), int(b)) for a, b in front.borders]
     assert not nx.has_path(nx.restricted_view(arcs, [], borders), 1, 0)
     assert len(borders) == nx.edge_connectivity(arcs, 1, 0)

@@ -20,7 +20,7 @@ Wanted Paper(size='letter', duplex=False)
 
 import functools
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import is_dataclass
 from datetime import datetime
 from inspect import Parameter
@@ -29,7 +29,10 @@ from typing import Annotated, Any, get_args, get_origin
 
 from typer import Argument, Option
 
+from ludometry.cli.options import whole_numbers
 from ludometry.core.options import Help
+from ludometry.core.words import quoted, tidy
+from ludometry.errors import InputError, error_field
 
 
 class Without:
@@ -50,14 +53,16 @@ def bundled(command: Callable[..., None]) -> Callable[..., None]:
     for parameter in inspect.signature(command, eval_str=True).parameters.values():
         if found := _as_bundle(parameter.annotation):
             bundles[parameter.name] = found
-            shown += found[1]
+            shown += map(for_typer, found[1])
         else:
             shown.append(parameter)
 
     @functools.wraps(command)
     def gathering(**values: Any) -> None:
         gathered = {
-            name: bundle(**{field.name: values.pop(field.name) for field in fields})
+            name: bundle(
+                **{field.name: _from_typer(field, values.pop(field.name)) for field in fields}
+            )
             for name, (bundle, fields) in bundles.items()
         }
         command(**values, **gathered)
@@ -76,31 +81,66 @@ def _as_bundle(annotation: Any) -> tuple[type, list[Parameter]] | None:
         if isinstance(mark, Without):
             for name in mark.fields:
                 del fields[name]
-    return bundle, [for_typer(each.replace(kind=each.KEYWORD_ONLY)) for each in fields.values()]
+    return bundle, [each.replace(kind=each.KEYWORD_ONLY) for each in fields.values()]
 
 
 def for_typer(parameter: Parameter) -> Parameter:
     """Turn a parameter with `Help` into Typer's: an option if it is keyword-only, or an argument.
 
-    A time is typed as text, and `*names` or a mapping as a list of texts.
+    A time is typed as text, and `*names`, a sequence or a mapping as a list of texts.
     """
-    kind, *marks = get_args(parameter.annotation) or [None]
-    told = next((mark for mark in marks if isinstance(mark, Help)), None)
+    kind, told = _declared(parameter)
     if told is None:
         return parameter
     choices = get_args(kind) if isinstance(kind, UnionType) else (kind,)
     if datetime in choices:
         kind = str if parameter.default is parameter.empty else str | None
-    if parameter.kind is parameter.VAR_POSITIONAL or takes_pairs(parameter):
-        kind = list[str] | None
+    default = parameter.default
+    is_list = parameter.kind is parameter.VAR_POSITIONAL or get_origin(kind) is Sequence
+    if is_list or takes_pairs(parameter):
+        kind, default = list[str] | None, None
     if parameter.kind is parameter.KEYWORD_ONLY:
         flags = [f"--{name.replace('_', '-')}" for name in told.names or [parameter.name]]
+        if told.opposite:
+            flags[0] += f"/--{told.opposite.replace('_', '-')}"
         mark = Option(*flags, help=told.text, metavar=told.metavar)
     else:
         mark = Argument(help=told.text, metavar=told.metavar)
-    default = None if parameter.kind is parameter.VAR_POSITIONAL else parameter.default
     annotation: Any = Annotated[kind, mark]
     return parameter.replace(kind=parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+
+
+def _declared(parameter: Parameter) -> tuple[Any, Help | None]:
+    kind, *marks = get_args(parameter.annotation) or [None]
+    return kind, next((mark for mark in marks if isinstance(mark, Help)), None)
+
+
+def _from_typer(parameter: Parameter, value: Any) -> Any:
+    """Turn the texts that were typed for a sequence or a mapping into what its field holds."""
+    kind, told = _declared(parameter)
+    if told is None or get_origin(kind) not in (Sequence, Mapping):
+        return value
+    texts = value or ()
+    if kind == Mapping[str, float]:
+        return dict(name_and_number(text, told.metavar or "A=1", parameter.name) for text in texts)
+    if kind == Sequence[int]:
+        with error_field(parameter.name):
+            return [each for text in texts for each in whole_numbers(text, f"the {parameter.name}")]
+    if told.commas:
+        return [tidy(name) for text in texts for name in text.split(",") if tidy(name)]
+    return texts
+
+
+def name_and_number(text: str, example: str, field: str) -> tuple[str, float]:
+    from ludometry.files.tables import parse_number
+
+    name, _, digits = text.rpartition("=")
+    number = parse_number(digits)
+    if number is None or not tidy(name):
+        raise InputError(
+            f"give a name and a number, as {example}, not {quoted(text)}.", field=field
+        )
+    return tidy(name), number
 
 
 def takes_pairs(parameter: Parameter) -> bool:

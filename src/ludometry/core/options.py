@@ -6,12 +6,21 @@ It is a keyword argument, or a field of a dataclass, that is annotated with its 
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
 class Help:
-    """`names` replace the option's own name in the command. `metavar` stands for the value."""
+    """`names` replace the option's own name in the command, and `opposite` sets a flag to False.
+
+    `metavar` stands for the value. A list is typed by repeating its option, or also with `commas`.
+    """
 
     text: str
     names: tuple[str, ...] = ()
     metavar: str | None = None
+    opposite: str | None = None
+    commas: bool = False
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> Any:
+        return handler(schema) | {"description": self.text}

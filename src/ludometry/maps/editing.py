@@ -1,7 +1,10 @@
 """Changed copies of a map."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ludometry.core.words import fold, listed, quoted, tidy
 from ludometry.errors import InputError, error_field
@@ -16,7 +19,9 @@ from ludometry.maps.model import (
     route_type,
     terrains_of,
 )
-from ludometry.maps.network import NamePair
+
+if TYPE_CHECKING:
+    from ludometry.maps.network import NamePair
 
 
 def restricted(board: Map, *, terrains: Collection[str] = (), routes: Collection[str] = ()) -> Map:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import chain, compress, filterfalse, repeat
 from operator import attrgetter, eq
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from ludometry.core import limits
 from ludometry.core.view import Block, Result
@@ -24,7 +24,9 @@ from ludometry.core.words import (
 from ludometry.errors import InputError
 from ludometry.files.source import Source
 from ludometry.maps.document import as_document
-from ludometry.maps.network import NamePair, Pair
+
+if TYPE_CHECKING:
+    from ludometry.maps.network import NamePair, Pair
 
 Point = tuple[float, float]
 Ring = tuple[Point, ...]
@@ -202,7 +204,7 @@ class FileLines:
     """The lines on which a map's file declares things. A border is keyed by (source, target)."""
 
     regions: Mapping[str, int] = field(default_factory=dict)
-    one_way_borders: Mapping[NamePair, int] = field(default_factory=dict)
+    one_way_borders: "Mapping[NamePair, int]" = field(default_factory=dict)
     canals: Mapping[str, int] = field(default_factory=dict)
 
 
@@ -280,12 +282,12 @@ class Map(Result):
         return adjacent
 
     @cached_property
-    def pairs(self) -> list[Pair]:
+    def pairs(self) -> "list[Pair]":
         """Each pair of neighbours once, by place, the lower first."""
         return [(a, b) for a, near in enumerate(self.adjacent) for b in near if a < b]
 
     @cached_property
-    def walls(self) -> list[Pair]:
+    def walls(self) -> "list[Pair]":
         """Each pair with a wall and no border between them, as in `pairs`."""
         ends = ((at, self.place(name)) for at, it in enumerate(self.regions) for name in it.walls)
         return sorted({(min(a, b), max(a, b)) for a, b in ends if b not in self.adjacent[a]})
@@ -304,6 +306,10 @@ class Map(Result):
         """All who own a region or may start in one."""
         named = (name for region in self.regions for name in (region.start, region.owner))
         return tuple(dict.fromkeys(filter(None, named)))
+
+    @cached_property
+    def has_costs(self) -> bool:
+        return any(border.cost != 1 for border in self.borders)
 
     @property
     def total_value(self) -> float:

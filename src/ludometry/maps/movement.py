@@ -1,11 +1,16 @@
-"""How pieces move: one value, which every question about a map takes."""
+"""How pieces move: one value, which every question about a map takes.
+
+The command reads its options from here, so nothing that this imports may load NumPy.
+"""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 from statistics import fmean
+from typing import Annotated
 
+from ludometry.core.options import Help
 from ludometry.core.words import fold, listed, quoted
 from ludometry.errors import InputError, error_field
 from ludometry.maps.editing import among, keeping, restricted
@@ -19,7 +24,6 @@ from ludometry.maps.model import (
     route_type,
     terrains_of,
 )
-from ludometry.maps.network import has_costs
 
 ALL_CANALS = "all"
 
@@ -41,16 +45,36 @@ class Movement:
     3
     """
 
-    two_way: bool = False
-    weighted: bool | None = None
-    unit: str | None = None
-    terrains: Sequence[str] = ()
-    routes: Sequence[str] = ()
-    entering: Mapping[str, float] = field(default_factory=dict)
-    blocked: Sequence[str] = ()
-    through: bool = False
-    closed: Sequence[str] = ()
-    canal_holders: Sequence[str] = ()
+    unit: Annotated[
+        str | None, Help("Move as this unit, such as army or fleet.", metavar="NAME")
+    ] = None
+    two_way: Annotated[bool, Help("Cross one-way borders both ways.")] = False
+    weighted: Annotated[
+        bool | None,
+        Help(
+            "Add up the borders' costs, as is done if the map has any, or count each as 1.",
+            opposite="count_moves",
+        ),
+    ] = None
+    terrains: Annotated[
+        Sequence[str], Help("Move only on this terrain. May be repeated.", ("terrain",), "NAME")
+    ] = ()
+    routes: Annotated[
+        Sequence[str], Help("Move only by this route type. May be repeated.", ("route",), "TYPE")
+    ] = ()
+    entering: Annotated[
+        Mapping[str, float],
+        Help("What it costs to enter a terrain. May be repeated.", ("enter",), "TERRAIN=COST"),
+    ] = field(default_factory=dict)
+    blocked: Annotated[Sequence[str], Help("Make these regions impassable.")] = ()
+    through: Annotated[bool, Help("Enter impassable regions too.")] = False
+    closed: Annotated[
+        Sequence[str], Help("Close a canal, or all. May be repeated.", ("close_canal",), "NAME")
+    ] = ()
+    canal_holders: Annotated[
+        Sequence[str],
+        Help("Use only canals whose banks these own. May be repeated.", ("canals_of",), "FACTION"),
+    ] = ()
 
     def __post_init__(self) -> None:
         for name in ("terrains", "routes", "blocked", "closed", "canal_holders"):
@@ -76,11 +100,11 @@ class Movement:
 
     def counts_costs(self, board: Map) -> bool:
         """Unless `weighted` says, the borders' costs count if the map has any."""
-        return has_costs(board) if self.weighted is None else self.weighted
+        return board.has_costs if self.weighted is None else self.weighted
 
     def needs_words(self, board: Map) -> bool:
         """Say whether the model was chosen, or settles something that the map leaves open."""
-        return self != Movement() or bool(board.units or board.canals) or has_costs(board)
+        return self != Movement() or bool(board.units or board.canals) or board.has_costs
 
     def entry_costs(self, board: Map) -> list[float] | None:
         """Give what it costs to enter each region, or None if that is always 1."""
@@ -113,7 +137,7 @@ class Movement:
                 if by_border
                 else (", at the cost of entering the terrain")
             )
-        if not (costs_count and (by_border or by_terrain)) and (by_terrain or has_costs(board)):
+        if not (costs_count and (by_border or by_terrain)) and (by_terrain or board.has_costs):
             yield ", whatever it costs"
         if board.units and not self.unit:
             yield f", as if there were no difference between {listed(board.units)}"
@@ -170,13 +194,6 @@ class Movement:
         shut = {frozenset(canal.ends) for canal in board.canals.values()} - passable
         borders = (each for each in board.borders if {each.source, each.target} not in shut)
         return replace(board, borders=tuple(borders))
-
-
-def movement_of(movement: Movement | None, two_way: bool, weighted: bool | None = None) -> Movement:
-    """Join a movement and the two arguments that are short for one."""
-    movement = movement or Movement()
-    weighted = movement.weighted if weighted is None else weighted
-    return replace(movement, two_way=movement.two_way or two_way, weighted=weighted)
 
 
 def units_of(board: Map) -> Mapping[str, Unit]:

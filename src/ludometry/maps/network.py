@@ -172,11 +172,6 @@ def once_per_map(work_out: Callable[[Map], T]) -> Callable[[Map], T]:
     return recall
 
 
-@once_per_map
-def has_costs(board: Map) -> bool:
-    return any(border.cost != 1 for border in board.borders)
-
-
 def network_of(board: Map, movement: Movement | None = None) -> Network:
     """Give the moves on a map that is already a movement's `usable` part.
 

@@ -1,18 +1,23 @@
 """What the map commands share: reading and saving a map, and how pieces move on it."""
 
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from ludometry.cli.bundles import Without
-from ludometry.cli.maps.names import name_and_number
 from ludometry.cli.options import Encoding, writes
 from ludometry.cli.output import remark
+from ludometry.core.words import name_key, quoted, tidy
+from ludometry.errors import InputError
+from ludometry.maps.movement import Movement
 
 if TYPE_CHECKING:
-    from ludometry.maps import Map, Movement
+    from ludometry.maps import Map
 
 MapName = Annotated[str, Argument(metavar="MAP", help="A map file, or a name from `map list`.")]
 ChangedMap = Annotated[
@@ -60,57 +65,7 @@ class Reading:
         )
 
 
-def _repeatable(flag: str, metavar: str, help: str) -> Any:
-    return Option(flag, metavar=metavar, help=f"{help} May be repeated.")
-
-
-@dataclass(frozen=True)
-class Moving:
-    """The options that make a `Movement`."""
-
-    unit: Annotated[
-        str | None,
-        Option(metavar="NAME", help="Move as this unit, such as army or fleet."),
-    ] = None
-    two_way: Annotated[bool, Option("--two-way", help="Cross one-way borders both ways.")] = False
-    weighted: Annotated[
-        bool | None,
-        Option(
-            "--weighted/--count-moves",
-            help="Add up the borders' costs, as is done if the map has any, or count each as 1.",
-        ),
-    ] = None
-    terrains: Annotated[
-        list[str] | None, _repeatable("--terrain", "NAME", "Move only on this terrain.")
-    ] = None
-    routes: Annotated[
-        list[str] | None, _repeatable("--route", "TYPE", "Move only by this route type.")
-    ] = None
-    entering: Annotated[
-        list[str] | None,
-        _repeatable("--enter", "TERRAIN=COST", "What it costs to enter a terrain."),
-    ] = None
-    through: Annotated[bool, Option("--through", help="Enter impassable regions too.")] = False
-    closed: Annotated[
-        list[str] | None, _repeatable("--close-canal", "NAME", "Close a canal, or all.")
-    ] = None
-    canal_holders: Annotated[
-        list[str] | None,
-        _repeatable("--canals-of", "FACTION", "Use only canals whose banks these own."),
-    ] = None
-
-    @property
-    def movement(self) -> "Movement":
-        from ludometry.maps import Movement
-
-        given = {name: value for name, value in vars(self).items() if value}
-        given["entering"] = dict(
-            name_and_number(text, "forest=2", "entering") for text in self.entering or ()
-        )
-        given["weighted"] = self.weighted
-        return Movement(**given)
-
-
+Moving = Annotated[Movement, Without("blocked")]  # `Reading.block` does that, and more.
 WithoutCosts = Annotated[Moving, Without("weighted", "entering")]
 
 
@@ -129,3 +84,62 @@ def save_map(board: "Map", output: Path) -> None:
 
     write_map(board, output)
     remark(f"Wrote {output}.")
+
+
+Starts = Annotated[
+    list[str] | None,
+    Option("--starts", metavar="A,B", help="The starts. A+B is one with two homes."),
+]
+Factions = Annotated[
+    list[str] | None,
+    Option("--factions", metavar="A,B", help="Begin from these factions' homes."),
+]
+
+
+@contextmanager
+def executor_at(scheduler: str | None) -> Iterator[Executor | None]:
+    if scheduler is None:
+        yield None
+        return
+    from ludometry.core.cluster import cluster
+
+    with cluster(scheduler) as (executor, _):
+        yield executor
+
+
+def names_in(board: "Map", texts: Sequence[str] | None) -> list[str]:
+    """Split texts at their commas, except where a comma is part of a name on the map."""
+    named = (*board.names, *board.continents, *board.factions)
+    known = {name_key(name) for name in named if "," in name}
+    names = []
+    for text in texts or ():
+        parts = text.split(",")
+        while parts:
+            count = _parts_in_first_name(parts, known)
+            names.append(tidy(",".join(parts[:count])))
+            parts = parts[count:]
+    return [name for name in names if name]
+
+
+def starts_in(board: "Map", texts: Sequence[str] | None) -> list[list[str]]:
+    """Split texts into starts, and each of those at its plus signs into homes."""
+    return [
+        [name] if name in board else [tidy(home) for home in name.split("+") if tidy(home)]
+        for name in names_in(board, texts)
+    ]
+
+
+def border_in(board: "Map", text: str, field: str) -> tuple[str, str]:
+    ends = names_in(board, [text])
+    if len(ends) != 2:
+        raise InputError(
+            f"a border is two regions with a comma between, not {quoted(text)}.", field=field
+        )
+    return ends[0], ends[1]
+
+
+def _parts_in_first_name(parts: list[str], known: set[str]) -> int:
+    for count in range(len(parts), 1, -1):
+        if name_key(",".join(parts[:count])) in known:
+            return count
+    return 1

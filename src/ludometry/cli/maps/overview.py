@@ -8,8 +8,8 @@ from typer import Argument, Exit, Option
 from ludometry.cli.bundles import Without, bundled
 from ludometry.cli.groups import command_group
 from ludometry.cli.maps import play, questions, starts, trace, whatif
+from ludometry.cli.maps.budgets import analysis_deadline, analyze_all, before_drawing
 from ludometry.cli.maps.options import MapName, Moving, Reading, WithoutCosts, load_map
-from ludometry.cli.maps.timing import analysis_deadline, analyze_all, before_drawing
 from ludometry.cli.options import Budget, Json, PictureFile, writes
 from ludometry.cli.output import (
     print_blocks,
@@ -85,7 +85,7 @@ def analyze(
         ),
     ] = None,
     *,
-    moving: Moving,
+    movement: Moving,
     reading: Reading,
     budget: Budget = None,
     as_json: Json = False,
@@ -119,11 +119,11 @@ def analyze(
         from ludometry.maps.play.panels import SECONDS, play_sections
 
         seconds = min(SECONDS, _SHARE_FOR_PLAY * budget) if budget else SECONDS
-        sections = list(play_sections(board, moving.movement, players, seconds))
+        sections = list(play_sections(board, movement, players, seconds))
         pictures += sum(section.panel is not None for section in sections)
     deadline = before_drawing(deadline, [board], pictures)
     found = maps.analyze(
-        board, movement=moving.movement, tickets=deck, reach=reach, budget=deadline.remaining
+        board, movement=movement, tickets=deck, reach=reach, budget=deadline.remaining
     )
     if report:
         write_out(report, report_page(found, deadline, sections))
@@ -148,7 +148,7 @@ def check(
         list[str] | None, Option(metavar="KIND", help="Leave out this kind. May be repeated.")
     ] = None,
     *,
-    moving: WithoutCosts,
+    movement: WithoutCosts,
     reading: Reading,
     as_json: Json = False,
 ) -> None:
@@ -165,7 +165,7 @@ def check(
     for notice in notices:
         if notice.code != "faulty_map":  # The faults are listed below.
             notify(notice.text, notice.code)
-    found = maps.check(board, movement=moving.movement, ignore=ignore or ())
+    found = maps.check(board, movement=movement, ignore=ignore or ())
     show(replace(found, name=name), as_json)
     if found.errors or (strict and found.findings):
         raise Exit(1)
@@ -219,7 +219,7 @@ def compare(
         Literal["closeness", "betweenness"], Option(help="What the picture shows.")
     ] = "closeness",
     *,
-    moving: Moving,
+    movement: Moving,
     reading: Annotated[Reading, Without("regions")],
     budget: Budget = None,
     as_json: Json = False,
@@ -234,7 +234,7 @@ def compare(
     boards = [load_map(name, reading) for name in names]
     pictures = (_PICTURES_COMPARED if report else 0) + (1 if picture else 0)
     deadline = before_drawing(analysis_deadline(budget), boards, pictures)
-    found = Comparison(analyze_all(boards, moving.movement, deadline))
+    found = Comparison(analyze_all(boards, movement, deadline))
     if report:
         from ludometry.maps.measures.report import comparison_page
 

@@ -5,19 +5,24 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from ludometry.cli.bundles import Without, bundled
-from ludometry.cli.maps.conquest import Factions, Playing, Starts, executor_at
-from ludometry.cli.maps.names import border_in, names_in, starts_in
 from ludometry.cli.maps.options import (
     ChangedMap,
+    Factions,
     MapName,
     Reading,
+    Starts,
     WithoutCosts,
+    border_in,
+    executor_at,
     load_map,
+    names_in,
     save_map,
+    starts_in,
 )
 from ludometry.cli.options import Json, PictureFile, Scheduler, Seed
 from ludometry.cli.output import save_picture, show
 from ludometry.errors import InputError
+from ludometry.maps.play.game.rules import Conquest
 
 if TYPE_CHECKING:
     from ludometry.maps import Map
@@ -49,8 +54,8 @@ def playtest(
     ] = None,
     picture: PictureFile = None,
     *,
-    playing: Playing,
-    moving: WithoutCosts,
+    rules: Conquest,
+    movement: WithoutCosts,
     reading: Reading,
     seed: Seed = 0,
     budget: Work = None,
@@ -73,8 +78,8 @@ def playtest(
             factions=names_in(board, factions),
             players=players,
             games=games,
-            rules=playing.rules,
-            movement=moving.movement,
+            rules=rules,
+            movement=movement,
             seed=seed,
             budget=budget,
             executor=executor,
@@ -108,8 +113,8 @@ def balance(
     output: ChangedMap = None,
     picture: PictureFile = None,
     *,
-    playing: Playing,
-    moving: WithoutCosts,
+    rules: Conquest,
+    movement: WithoutCosts,
     reading: Reading,
     seed: Seed = 0,
     budget: Work = None,
@@ -135,8 +140,8 @@ def balance(
             edits=edits,
             locks=[_lock(board, text) for text in locks or ()],
             handicap=handicap,
-            rules=playing.rules,
-            movement=moving.movement,
+            rules=rules,
+            movement=movement,
             seed=seed,
             budget=budget,
             executor=executor,
@@ -160,8 +165,8 @@ def _lock(board: "Map", text: str) -> "Lock":
 def styles(
     name: Annotated[str, Argument(metavar="[MAP]", help="The map to play on.")] = "risk",
     *,
-    playing: Annotated[Playing, Without("styles")],
-    moving: WithoutCosts,
+    rules: Annotated[Conquest, Without("styles")],
+    movement: WithoutCosts,
     reading: Reading,
     seed: Seed = 0,
     budget: Work = None,
@@ -175,6 +180,6 @@ def styles(
 
     board = load_map(name, reading)
     show(
-        duels(board, rules=playing.rules, movement=moving.movement, seed=seed, budget=budget),
+        duels(board, rules=rules, movement=movement, seed=seed, budget=budget),
         as_json,
     )

@@ -6,9 +6,8 @@ from typing import Annotated, Literal
 from typer import Argument, Option, Typer
 
 from ludometry.cli.bundles import Without, bundled
-from ludometry.cli.maps.names import names_in
-from ludometry.cli.maps.options import MapName, Moving, Reading, WithoutCosts, load_map
-from ludometry.cli.maps.timing import search_time
+from ludometry.cli.maps.budgets import search_time
+from ludometry.cli.maps.options import MapName, Moving, Reading, WithoutCosts, load_map, names_in
 from ludometry.cli.options import Budget, Json, PictureFile
 from ludometry.cli.output import save_picture, show
 
@@ -25,7 +24,7 @@ def paths(
     ] = math.inf,
     picture: PictureFile = None,
     *,
-    moving: Moving,
+    movement: Moving,
     reading: Reading,
     as_json: Json = False,
 ) -> None:
@@ -36,7 +35,7 @@ def paths(
     from ludometry.maps import paths_from
 
     board = load_map(name, reading)
-    found = paths_from(board, origin, moves=moves, movement=moving.movement)
+    found = paths_from(board, origin, moves=moves, movement=movement)
     if picture:
         from ludometry.maps.drawing.overlays import paths_picture
 
@@ -54,7 +53,7 @@ def front(
     attackers: Annotated[str, Argument(help="Those from which the attack comes.")],
     picture: PictureFile = None,
     *,
-    moving: WithoutCosts,
+    movement: WithoutCosts,
     reading: Reading,
     budget: Budget = None,
     as_json: Json = False,
@@ -70,7 +69,7 @@ def front(
         board,
         names_in(board, [home]),
         names_in(board, [attackers]),
-        movement=moving.movement,
+        movement=movement,
         budget=search_time(budget, board, picture),
     )
     if picture:
@@ -91,7 +90,7 @@ def find(
     ] = "subgraph",
     picture: PictureFile = None,
     *,
-    moving: Annotated[Moving, Without("two_way", "weighted", "entering")],
+    movement: Annotated[Moving, Without("two_way", "weighted", "entering")],
     reading: Annotated[Reading, Without("regions")],
     budget: Budget = None,
     as_json: Json = False,
@@ -107,7 +106,7 @@ def find(
         sought,
         board,
         mode=mode,
-        movement=moving.movement,
+        movement=movement,
         budget=search_time(budget, board, picture),
     )
     if picture:

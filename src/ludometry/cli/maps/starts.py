@@ -7,13 +7,22 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Option, Typer
 
 from ludometry.cli.bundles import bundled
-from ludometry.cli.maps.conquest import Factions, Playing, Starts, executor_at
-from ludometry.cli.maps.names import names_in, starts_in
-from ludometry.cli.maps.options import MapName, Moving, Reading, load_map
-from ludometry.cli.maps.timing import search_time
+from ludometry.cli.maps.budgets import search_time
+from ludometry.cli.maps.options import (
+    Factions,
+    MapName,
+    Moving,
+    Reading,
+    Starts,
+    executor_at,
+    load_map,
+    names_in,
+    starts_in,
+)
 from ludometry.cli.options import Budget, Json, PictureFile, Scheduler, Seed
 from ludometry.cli.output import print_blocks, save_picture, show
 from ludometry.errors import InputError
+from ludometry.maps.play.game.rules import Conquest
 
 if TYPE_CHECKING:
     from ludometry.maps import Map, Movement
@@ -56,8 +65,8 @@ def starts(
     ] = "regions",
     picture: PictureFile = None,
     *,
-    playing: Playing,
-    moving: Moving,
+    rules: Conquest,
+    movement: Moving,
     reading: Reading,
     seed: Seed = 0,
     budget: Budget = None,
@@ -70,15 +79,13 @@ def starts(
 
     Example: ludometry map starts risk --players 4 --picture starts.svg
     """
-    if by != "play" and (playing != Playing() or scheduler):
+    if by != "play" and (rules != Conquest() or scheduler):
         raise InputError("the options of the conquest game need --by play.", field="by")
     board = load_map(name, reading)
     named = starts_in(board, given), names_in(board, factions)
-    asked = _Question(
-        board, *named, players, apart, moving.movement, seed, budget, picture, as_json
-    )
+    asked = _Question(board, *named, players, apart, movement, seed, budget, picture, as_json)
     if by == "play":
-        _by_play(asked, playing, scheduler)
+        _by_play(asked, rules, scheduler)
     else:
         _by_shares(asked, by)
 
@@ -121,10 +128,10 @@ def _by_shares(asked: _Question, by: Literal["regions", "value"]) -> None:
             print_blocks(["\nWith another choice of start:", *other.view()[:2]])
 
 
-def _by_play(asked: _Question, playing: Playing, scheduler: str | None) -> None:
+def _by_play(asked: _Question, rules: Conquest, scheduler: str | None) -> None:
     from ludometry.maps import play
 
-    board, rules = asked.board, playing.rules
+    board = asked.board
     found: play.EvenStarts | play.Playtest
     with executor_at(scheduler) as executor:
         shared = {"movement": asked.movement, "seed": asked.seed, "budget": asked.budget}

@@ -4,15 +4,26 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
-from ludometry.cli.bundles import bundled
-from ludometry.cli.maps.conquest import Factions, Playing, Starts
-from ludometry.cli.maps.names import border_in, name_and_number, names_in, starts_in
-from ludometry.cli.maps.options import ChangedMap, MapName, Moving, Reading, load_map, save_map
-from ludometry.cli.maps.timing import analysis_deadline, analyze_all, before_drawing
+from ludometry.cli.bundles import bundled, name_and_number
+from ludometry.cli.maps.budgets import analysis_deadline, analyze_all, before_drawing
+from ludometry.cli.maps.options import (
+    ChangedMap,
+    Factions,
+    MapName,
+    Moving,
+    Reading,
+    Starts,
+    border_in,
+    load_map,
+    names_in,
+    save_map,
+    starts_in,
+)
 from ludometry.cli.options import Budget, Json, PictureFile, Seed
 from ludometry.cli.output import print_blocks, save_picture, show
 from ludometry.core.notices import notify
 from ludometry.errors import InputError, LudometryError
+from ludometry.maps.play.game.rules import Conquest
 
 if TYPE_CHECKING:
     from ludometry.maps import Map
@@ -45,8 +56,8 @@ def whatif(
     output: ChangedMap = None,
     picture: PictureFile = None,
     *,
-    playing: Playing,
-    moving: Moving,
+    rules: Conquest,
+    movement: Moving,
     reading: Reading,
     seed: Seed = 0,
     budget: Budget = None,
@@ -84,11 +95,11 @@ def whatif(
     boards = [board, changed]
     seconds = _SHARE_FOR_PLAY * budget if budget else None
     named = starts_in(board, starts), names_in(board, factions)
-    effect = _effect(board, changed, *named, playing, moving, seed, seconds)
+    effect = _effect(board, changed, *named, rules, movement, seed, seconds)
     for each in boards:
         chokepoints(each)  # These cannot be cut short, so they go first, and are remembered.
     deadline = before_drawing(deadline, boards, pictures=1 if picture else 0)
-    before, after = analyze_all(boards, moving.movement, deadline)
+    before, after = analyze_all(boards, movement, deadline)
     if output:
         save_map(changed, output)
     if picture:
@@ -105,8 +116,8 @@ def _effect(
     after: "Map",
     starts: list[list[str]],
     factions: list[str],
-    playing: Playing,
-    moving: Moving,
+    rules: Conquest,
+    movement: Moving,
     seed: int,
     seconds: float | None,
 ) -> "Effect | None":
@@ -115,7 +126,6 @@ def _effect(
         return None
     from ludometry.maps.play.playtests import effect_of
 
-    rules = playing.rules
     try:
         return effect_of(
             before,
@@ -123,7 +133,7 @@ def _effect(
             starts,
             factions=factions,
             rules=rules,
-            movement=moving.movement,
+            movement=movement,
             seed=seed,
             budget=seconds,
         )

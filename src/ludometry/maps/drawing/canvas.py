@@ -45,7 +45,7 @@ from ludometry.maps.drawing.tracks import (
     write_costs,
 )
 from ludometry.maps.geometry import area_of, rings_of, wall_between
-from ludometry.maps.network import Pair, Places, has_costs
+from ludometry.maps.network import Pair, Places
 
 if TYPE_CHECKING:
     from ludometry.maps.model import Border, Map
@@ -170,7 +170,7 @@ class Canvas(Frame):
         draw_tracks(axes, [(line, pair_pens) for _, line, pair_pens in lines], self.one_point)
         if not self.has_shapes and not self._coarse:
             self.arrows(axes, self.network.one_way_pairs, MUTED)
-        if self.is_detailed and has_costs(self.board):
+        if self.is_detailed and self.board.has_costs:
             costs = [(line, cost_text(self.tracks[pair])) for pair, line, _ in lines]
             shown = costs if len(costs) <= _MOST_COSTS else []
             self._costs = write_costs(axes, shown, self.points, self.radius, self.one_point)

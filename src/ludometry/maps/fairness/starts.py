@@ -26,7 +26,7 @@ from ludometry.maps.fairness.sides import (
     side_at,
 )
 from ludometry.maps.model import Map
-from ludometry.maps.movement import Movement, coasts_of, movement_of
+from ludometry.maps.movement import Movement, coasts_of
 from ludometry.maps.network import Floats, Network, Places, network_of
 
 Measure = Literal["regions", "value"]
@@ -240,14 +240,12 @@ def judge_starts(
     *,
     by: Measure = "regions",
     movement: Movement | None = None,
-    two_way: bool = False,
-    weighted: bool | None = None,
 ) -> Starts:
     """Share the map out among these starts, each a region or several that count together.
 
     Distances run from a start to a region.
     """
-    calculator = ShareCalculator(board, movement_of(movement, two_way, weighted), by)
+    calculator = ShareCalculator(board, movement or Movement(), by)
     return calculator.shared_among(given_sides(board, calculator.board, starts))
 
 
@@ -285,8 +283,6 @@ def fairest_starts(
     apart: float = 2,
     by: Measure = "regions",
     movement: Movement | None = None,
-    two_way: bool = False,
-    weighted: bool | None = None,
     seed: int = 0,
     budget: float | None = None,
 ) -> Starts:
@@ -300,7 +296,7 @@ def fairest_starts(
     check_range(players, 2, MOST_PLAYERS, "the number of players", "players")
     check_range(apart, 0, 1e15, "the distance between starts", "apart")
     deadline = Deadline(budget)
-    calculator = ShareCalculator(board, movement_of(movement, two_way, weighted), by)
+    calculator = ShareCalculator(board, movement or Movement(), by)
     network = calculator.network
     linked = np.flatnonzero(np.diff(network.neighbours.indptr))
     if len(linked) < players:

@@ -26,7 +26,7 @@ from ludometry.maps.measures.tickets import (
 )
 from ludometry.maps.measures.traffic import Remark, Traffic, busiest_borders, traffic_of
 from ludometry.maps.model import Map, Ticket, terrains_of
-from ludometry.maps.movement import Movement, movement_of
+from ludometry.maps.movement import Movement
 from ludometry.maps.network import Floats, NamePair, Network, Pair, network_of
 
 _MOST_ROWS = 60
@@ -89,14 +89,6 @@ class Analysis(Result):
     dead_ends: tuple[str, ...] = ()
     cut_short: tuple[str, ...] = ()
     deck: Deck | None = None
-
-    @property
-    def two_way(self) -> bool:
-        return self.movement.two_way
-
-    @property
-    def weighted(self) -> bool:
-        return self.movement.counts_costs(self.map)
 
     @cached_property
     def impassable(self) -> tuple[str, ...]:
@@ -252,13 +244,11 @@ def analyze(
     board: Map,
     *,
     movement: Movement | None = None,
-    two_way: bool = False,
-    weighted: bool | None = None,
     tickets: Iterable[Ticket] | None = None,
     reach: float | None = None,
     budget: float | None = None,
 ) -> Analysis:
-    """Measure a map. `two_way` and `weighted` are short for those fields of a `movement`.
+    """Measure a map.
 
     `mean_distance` is the mean length of the shortest paths to the other regions. `betweenness`
     is Freeman's: over all pairs of other regions, the share of their shortest paths that pass
@@ -276,7 +266,7 @@ def analyze(
     2
     """
     deadline = Deadline(DEFAULT_SECONDS if budget is None else budget)
-    movement = movement_of(movement, two_way, weighted)
+    movement = movement or Movement()
     whole, board = board, movement.usable(board)
     network = network_of(board, movement)
     reach = 2 * network.usual_move if reach is None else reach

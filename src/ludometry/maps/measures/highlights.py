@@ -136,7 +136,7 @@ def digest_of(analysis: "Analysis", deadline: Deadline | None = None) -> Digest:
     board = analysis.map
     regions, main = analysis.regions, analysis.main_regions
     drawn = network_of(board)
-    network = network_of(board, Movement(two_way=analysis.two_way, weighted=False))
+    network = network_of(board, Movement(two_way=analysis.movement.two_way, weighted=False))
     ways_in = np.diff(network.neighbours.indptr).tolist()
     by_degree = sorted(zip(ways_in, board.names, strict=True), key=lambda each: each[0])
     cut_regions, bridges = structure.chokepoints(board)

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted, listed, name_key, nearest, plain_number, quoted
 from ludometry.errors import InputError, error_field
 from ludometry.maps.model import Map, Spellings
-from ludometry.maps.movement import Movement, movement_of, standing_place, standing_places
+from ludometry.maps.movement import Movement, standing_place, standing_places
 from ludometry.maps.network import NamePair, Network, Places, network_of
 
 
@@ -73,12 +73,10 @@ def paths_from(
     *,
     moves: float = math.inf,
     movement: Movement | None = None,
-    two_way: bool = False,
-    weighted: bool | None = None,
 ) -> Paths:
     """Find a shortest path to each region that lies within `moves`."""
     check_range(moves, 0, math.inf, "the number of moves", "moves")
-    movement = movement_of(movement, two_way, weighted)
+    movement = movement or Movement()
     whole, board = board, movement.usable(board)
     network = network_of(board, movement)
     with error_field("origin"):
@@ -173,7 +171,6 @@ def narrowest_front(
     attackers: str | Iterable[str],
     *,
     movement: Movement | None = None,
-    two_way: bool = False,
     budget: float | None = None,
 ) -> Front:
     """Find minimum cuts between two areas, each made of regions or whole continents.
@@ -183,7 +180,7 @@ def narrowest_front(
     rim of one of the areas.
     """
     deadline = Deadline(budget)
-    movement = movement_of(movement, two_way, weighted=False)
+    movement = replace(movement or Movement(), weighted=False)
     whole, board = board, movement.usable(board)
     with error_field("home"):
         ours = _area(whole, board, home)

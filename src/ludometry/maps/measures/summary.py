@@ -44,7 +44,8 @@ def _shortfalls(analysis: Analysis) -> list[str]:
 
 
 def counts_free_borders(analysis: Analysis) -> bool:
-    return analysis.weighted and any(border.cost == 0 for border in analysis.map.borders)
+    board = analysis.map
+    return analysis.movement.counts_costs(board) and any(each.cost == 0 for each in board.borders)
 
 
 def off_the_main_piece(analysis: Analysis) -> set[str]:

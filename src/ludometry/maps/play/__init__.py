@@ -1,8 +1,8 @@
-"""Fairness by play: simple players at a conquest game, many thousand times over."""
+"""Fairness by play: simple players at a conquest game, many thousand times over.
 
-from ludometry.maps.play.game.rules import Conquest
-from ludometry.maps.play.playtests import Playtest, playtest
-from ludometry.maps.play.search.balancing import Balance, balance
-from ludometry.maps.play.search.even_starts import EvenStarts, even_starts
+Names are loaded when first used, so that only playing waits for Numba.
+"""
 
-__all__ = ["Balance", "Conquest", "EvenStarts", "Playtest", "balance", "even_starts", "playtest"]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

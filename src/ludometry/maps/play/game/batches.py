@@ -19,6 +19,7 @@ from ludometry.maps.play.game.kernel import (
     MapArrays,
     RuleValues,
     Seating,
+    Style,
     Tally,
     new_game,
     play_games,
@@ -30,6 +31,7 @@ WORK_A_SECOND = 750_000_000
 _WORK_IN_A_BATCH = 30_000_000
 _WORK_IN_A_JOB = 500_000_000
 _LATEST_EARLY_ROUND = 60
+STYLES = tuple(Style(*map(float, Style(**weights))) for weights in WEIGHTS)
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,8 @@ class Scenario:
         return Tally(
             wins=zeros(self.lineups, players),
             wins_by_turn=zeros(players),
-            seats_by_style=zeros(len(WEIGHTS)),
-            wins_by_style=zeros(len(WEIGHTS)),
+            seats_by_style=zeros(len(STYLES)),
+            wins_by_style=zeros(len(STYLES)),
             lengths=zeros(self.rule_values.rounds + 2),
             first_holds=zeros(*by_round),
             first_wins=zeros(*by_round),
@@ -70,7 +72,7 @@ class Scenario:
         tally = self.empty_tally(moves)
         room = new_game(len(self.graph.worth), len(self.graph.sizes), tally.wins.shape[1])
         play_games.fast(
-            self.graph, self.rule_values, WEIGHTS, self.seating, room, tally, games, seed
+            self.graph, self.rule_values, STYLES, self.seating, room, tally, games, seed
         )
         return tally
 

@@ -1,10 +1,11 @@
-"""The settings of the conquest game."""
+"""The settings of the conquest game. The command reads its options from here, without Numba."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from ludometry.core.limits import check_range
+from ludometry.core.options import Help
 from ludometry.core.words import counted, did_you_mean, fold, listed, quoted
 from ludometry.errors import InputError
 from ludometry.maps.play.game.styles import MIX, NAMES
@@ -26,14 +27,22 @@ class Conquest:
     `styles`.
     """
 
-    armies: Sequence[int] = ()
-    neutral: int = 2
-    income: Income = "regions"
-    per_army: int = 3
-    least_income: int = 3
-    cards: Cards = "none"
-    rounds: int = 150
-    styles: Sequence[str] = MIX
+    armies: Annotated[
+        Sequence[int],
+        Help(
+            f"Armies on each home, or one number for each start. [default: {HOME_ARMIES}]",
+            metavar="N",
+        ),
+    ] = ()
+    neutral: Annotated[int, Help("Armies on each neutral region.")] = 2
+    income: Annotated[Income, Help("What earns armies.")] = "regions"
+    per_army: Annotated[int, Help("The regions, or the value, that earn one army.")] = 3
+    least_income: Annotated[int, Help("The fewest armies that a turn brings.")] = 3
+    cards: Annotated[Cards, Help("Cards, and what a set is worth.")] = "none"
+    rounds: Annotated[int, Help("After these, the most regions win.")] = 150
+    styles: Annotated[
+        Sequence[str], Help("Seat only these styles of play.", metavar="A,B", commas=True)
+    ] = MIX
 
     def __post_init__(self) -> None:
         armies = (self.armies,) if isinstance(self.armies, int) else tuple(self.armies)

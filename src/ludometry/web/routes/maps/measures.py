@@ -50,7 +50,7 @@ def _analyze(asked: Question) -> replies.Analysis:
     return replies.Analysis(
         **found.to_dict(),
         sentences=[*tickets, ("Size", size), *sentences(found)],
-        findings=findings_of(maps.check(board, movement=asked.moves()).findings),
+        findings=findings_of(maps.check(board, movement=asked.movement).findings),
         positions=positions(found.map).tolist(),
         set_aside=list(set_aside(found)),
         is_laid_out=not has_places(found.map),
@@ -62,10 +62,10 @@ def starts(asked: StartsQuestion) -> replies.Starts:
     """Share a map out among the given starts, or find those whose shares are the most equal."""
     board = asked.board()
     if asked.starts:
-        found = maps.judge_starts(board, asked.starts, by=asked.by, movement=asked.moves())
+        found = maps.judge_starts(board, asked.starts, by=asked.by, movement=asked.movement)
     elif asked.factions is not None:
         found, *_ = faction_starts(
-            board, asked.factions, by=asked.by, movement=asked.moves(), budget=SECONDS
+            board, asked.factions, by=asked.by, movement=asked.movement, budget=SECONDS
         )
     else:
         found = maps.fairest_starts(
@@ -74,7 +74,7 @@ def starts(asked: StartsQuestion) -> replies.Starts:
             apart=asked.apart,
             by=asked.by,
             budget=SECONDS,
-            movement=asked.moves(),
+            movement=asked.movement,
         )
     blocks = found.view()
     return replies.Starts(**found.to_dict(), summary=str(blocks[0]), html=as_html(blocks))
@@ -84,7 +84,7 @@ def starts(asked: StartsQuestion) -> replies.Starts:
 def compare(asked: ComparisonQuestion) -> replies.Comparison:
     """Measure two maps alike, and set their figures side by side."""
     one, other = (
-        maps.analyze(board, movement=asked.moves(), budget=SECONDS / 2)
+        maps.analyze(board, movement=asked.movement, budget=SECONDS / 2)
         for board in (asked.board(), board_of(asked.other))
     )
     both = Comparison((one, other))

@@ -1,12 +1,13 @@
 """Fairness by play. The library is loaded on first use, since it brings Numba with it."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from ludometry import maps
 from ludometry.core.view import as_html
+from ludometry.maps.play.game.rules import Conquest
 from ludometry.web.replies import play as replies
 from ludometry.web.routes.maps.requests import AboutAMap
 from ludometry.web.server.context import with_notices
@@ -20,29 +21,13 @@ Few = Field(max_length=50)
 Seconds = Annotated[float, Field(gt=0, le=_MOST_SECONDS, description="Counted in work.")]
 
 
-class ConquestRules(BaseModel):
-    """docs/playtest.md describes each field."""
-
-    armies: Annotated[list[int], Few] = []
-    neutral: int = 2
-    income: Literal["regions", "value"] = "regions"
-    per_army: int = 3
-    least_income: int = 3
-    cards: Literal["none", "fixed", "rising"] = "none"
-    rounds: int = 150
-    styles: Annotated[list[str], Few] = []
-
-
 class PlaySettings(BaseModel):
-    rules: ConquestRules = ConquestRules()
+    rules: Conquest = Conquest()
     seed: int = 0
     budget: Seconds = 10
 
     def options(self, movement: maps.Movement) -> dict[str, Any]:
-        from ludometry.maps.play import Conquest
-
-        rules = Conquest(**self.rules.model_dump())
-        return {"rules": rules, "movement": movement, "seed": self.seed, "budget": self.budget}
+        return {"rules": self.rules, "movement": movement, "seed": self.seed, "budget": self.budget}
 
 
 class FromStarts(PlaySettings):
@@ -98,14 +83,14 @@ def _told(asked: PlayQuestion, found: "Playtest | EvenStarts | Balance") -> dict
 
 
 def _playtest(asked: PlaytestQuestion) -> replies.Playtest:
-    return replies.Playtest(**_told(asked, asked.played(asked.board(), asked.moves())))
+    return replies.Playtest(**_told(asked, asked.played(asked.board(), asked.movement)))
 
 
 def _even_starts(asked: EvenStartsQuestion) -> replies.EvenStarts:
     from ludometry.maps import play
 
     found = play.even_starts(
-        asked.board(), asked.players, apart=asked.apart, **asked.options(asked.moves())
+        asked.board(), asked.players, apart=asked.apart, **asked.options(asked.movement)
     )
     return replies.EvenStarts(**_told(asked, found))
 
@@ -120,7 +105,7 @@ def _balance(asked: BalanceQuestion) -> replies.Balance:
         edits=asked.edits,
         locks=asked.locks,
         handicap=asked.handicap,
-        **asked.options(asked.moves()),
+        **asked.options(asked.movement),
     )
     return replies.Balance(**_told(asked, found))
 

@@ -12,28 +12,12 @@ from ludometry.errors import InputError
 from ludometry.files.source import Source
 from ludometry.maps.formats import native
 from ludometry.maps.model import Finding, Ticket
-from ludometry.maps.movement import movement_of
 from ludometry.web.replies import maps as replies
 
 _MOST_REGIONS = 3000
 _MOST_FINDINGS = 200
 SECONDS = 4
 Names = Annotated[list[str], Field(max_length=_MOST_REGIONS)]
-
-
-class MapMovement(BaseModel):
-    """How pieces move. docs/maps.md describes each field."""
-
-    two_way: bool = False
-    weighted: bool | None = None
-    unit: str | None = None
-    terrains: Names = []
-    routes: Names = []
-    entering: Annotated[dict[str, float], Field(max_length=_MOST_REGIONS)] = {}
-    blocked: Names = []
-    through: bool = False
-    closed: Names = []
-    canal_holders: Names = []
 
 
 class JustAMap(BaseModel):
@@ -44,14 +28,7 @@ class JustAMap(BaseModel):
 
 
 class AboutAMap(JustAMap):
-    movement: MapMovement = MapMovement()
-    two_way: Annotated[bool, Field(description="Short for this field of `movement`.")] = False
-    weighted: Annotated[bool | None, Field(description="Short for this field of `movement`.")] = (
-        None
-    )
-
-    def moves(self) -> maps.Movement:
-        return movement_of(maps.Movement(**self.movement.model_dump()), self.two_way, self.weighted)
+    movement: maps.Movement = maps.Movement()
 
 
 class Question(AboutAMap):
@@ -61,7 +38,9 @@ class Question(AboutAMap):
     ] = []
 
     def analysis(self, board: maps.Map) -> maps.Analysis:
-        return maps.analyze(board, movement=self.moves(), tickets=self._deck(board), budget=SECONDS)
+        return maps.analyze(
+            board, movement=self.movement, tickets=self._deck(board), budget=SECONDS
+        )
 
     def _deck(self, board: maps.Map) -> Sequence[Ticket] | None:
         if not isinstance(self.tickets, str):

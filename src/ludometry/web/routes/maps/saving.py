@@ -104,7 +104,7 @@ def _report(asked: Export) -> str:
         for each in asked.findings
     )
     board = replace(board, file_findings=(*of_the_file, *board.file_findings))
-    faults = maps.check(board, movement=asked.moves())
+    faults = maps.check(board, movement=asked.movement)
     return report_page(asked.analysis(board), sections=list(_sections(asked, board)), faults=faults)
 
 
@@ -114,13 +114,13 @@ def _sections(asked: Export, board: maps.Map) -> Iterator[Section]:
     if asked.playtest:
         from ludometry.maps.play.panels import section_of
 
-        yield section_of("Playtest", asked.playtest.played(board, asked.moves()))
+        yield section_of("Playtest", asked.playtest.played(board, asked.movement))
 
 
 def _shares(asked: Export, board: maps.Map) -> Section:
     try:
         shares, *_ = faction_starts(
-            board, asked.factions, by=asked.by, movement=asked.moves(), budget=SECONDS
+            board, asked.factions, by=asked.by, movement=asked.movement, budget=SECONDS
         )
     except LudometryError as error:
         return Section("Starts", f"Not shared out: {error}")
