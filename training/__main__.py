@@ -13,7 +13,7 @@ from torch import nn
 from torch.nn import functional
 
 from ludometry.hacking.dictionary import frequencies
-from ludometry.hacking.screen.lexicon import COMMON, bits_of
+from ludometry.hacking.screen.words import COMMON, bits_of
 from training.fonts import GLYPHS, Face, faces
 from training.pages import IGNORED, ROWS, examples
 

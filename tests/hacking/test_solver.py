@@ -11,8 +11,7 @@ from ludometry.core import limits
 from ludometry.core.budget import Deadline
 from ludometry.hacking import compare, likeness, plan, solve
 from ludometry.hacking.board import Board
-from ludometry.hacking.solver.promises import MOST_REPLIES, Promises
-from ludometry.hacking.solver.search import Search
+from ludometry.hacking.solver.search import MOST_REPLIES, Promises, Search
 from ludometry.hacking.solver.strategies import optimal_rule, play_out
 from ludometry.hacking.solver.values import MOST_WORDS, WIN, pack, unpack
 

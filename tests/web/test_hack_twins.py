@@ -10,12 +10,12 @@ from screen_texts import FORMS, as_text, side_by_side, terminal
 from ludometry.core.dice import Dice
 from ludometry.hacking import explain, likeness, plan, solve
 from ludometry.hacking.board import split_words
+from ludometry.hacking.confusables import slips
 from ludometry.hacking.pasted import read_pasted
 from ludometry.hacking.practice.generator import random_board
 from ludometry.hacking.practice.terminal import SIZES, Practice
-from ludometry.hacking.slips import slips
 
-MODULES = ["solver/advice", "terminal/game", "terminal/trouble", "practice/terminal"]
+MODULES = ["solver/advice", "terminal/game", "terminal/conflicts", "practice/terminal"]
 MODULES += ["board/pasted", "board/words"]
 
 

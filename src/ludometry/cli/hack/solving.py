@@ -19,8 +19,8 @@ from ludometry.core.words import counted, quoted
 from ludometry.errors import InputError
 from ludometry.files.source import Source, open_source
 from ludometry.hacking.board import parse_clue
+from ludometry.hacking.confusables import slips
 from ludometry.hacking.pasted import Listing
-from ludometry.hacking.slips import slips
 from ludometry.hacking.solver.advice import REFILL_CHANCE
 from ludometry.hacking.wordlist import read_listing
 

@@ -14,7 +14,7 @@ from ludometry.hacking.buffer import WIDTH
 from ludometry.hacking.screen.lettering import Lettering, Line
 from ludometry.hacking.screen.network import PITCH, STEP, chance_of, chances_of
 from ludometry.hacking.screen.pixels import Floats, longest_run, peaks
-from ludometry.hacking.screen.sheet import Text
+from ludometry.hacking.screen.surface import Text
 
 _FEWEST_ROWS, _FEWEST_COLUMNS = 5, 6
 _MOVES = np.array(list(itertools.product(range(-5, 6), repeat=3))) / PITCH

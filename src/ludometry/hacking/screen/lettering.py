@@ -7,7 +7,7 @@ import numpy as np
 from ludometry.hacking.screen import network
 from ludometry.hacking.screen.network import CAPITAL, HEIGHT, PITCH, STEP, Answers
 from ludometry.hacking.screen.pixels import Floats, hann, peaks, sampled, smoothed
-from ludometry.hacking.screen.sheet import FINE, Sheet, Text
+from ludometry.hacking.screen.surface import FINE, Sheet, Text
 
 _SLANTS = np.arange(-20, 21) / 48  # Whole samples in two rows.
 _PITCHES = 0.2 * 1.02 ** np.arange(105)

@@ -11,7 +11,7 @@ from ludometry.hacking.screen.grid import Grid
 from ludometry.hacking.screen.lettering import Lettering, Line
 from ludometry.hacking.screen.network import chance_of, model
 from ludometry.hacking.screen.pixels import Floats, peaks, sampled, smoothed
-from ludometry.hacking.screen.sheet import FINE
+from ludometry.hacking.screen.surface import FINE
 
 _LOG_REACH, _LOG_WIDTH = 36, 24  # In characters: how far to look for the log, and its width.
 _PER_CHARACTER = 6  # Samples.

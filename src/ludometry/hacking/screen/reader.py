@@ -22,7 +22,7 @@ from ludometry.hacking.screen.network import model
 from ludometry.hacking.screen.pixels import Floats, pyramid
 from ludometry.hacking.screen.result import Screen
 from ludometry.hacking.screen.seeds import Seed, find_seeds
-from ludometry.hacking.screen.sheet import Text, find_text
+from ludometry.hacking.screen.surface import Text, find_text
 from ludometry.hacking.screen.words import (
     Spelling,
     alphabet_of,

@@ -2,15 +2,16 @@
 
 import string
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from ludometry.hacking.screen.lexicon import is_common, is_english
 from ludometry.hacking.screen.network import chance_of, model
 from ludometry.hacking.screen.pixels import Floats
 
+_PROBES = 12
+COMMON = "+"  # A common word is in the filter a second time, with this after it.
 _LENGTHS = range(4, 16)
 _WORD_COST, _TOUCHING_COST, _ENGLISH_BONUS = 2.0, 3.0, 0.7  # The bonus is for each letter.
 _RARE_ODDS, _COMMON_ODDS = 40, 400  # How much likelier than any other an English spelling is.
@@ -169,3 +170,22 @@ def _likeliest_spelling(chances: Floats, alphabet: Alphabet) -> Spelling:
     weights = [chance * _odds(text) for chance, text in spellings]
     chance, text = spellings[int(np.argmax(weights))]
     return Spelling(text, is_english(text) and chance > 0.1 and max(weights) > 0.9 * sum(weights))
+
+
+def bits_of(word: str, size: int) -> Iterator[int]:
+    """Give the bits that stand for a word in a filter of so many, from two FNV-1a hashes."""
+    first, second = 0x811C9DC5, 0x9747B28C
+    for letter in word:
+        first = (first ^ ord(letter)) * 0x01000193 & 0xFFFFFFFF
+        second = (second ^ ord(letter)) * 0x5BD1E995 & 0xFFFFFFFF
+    return ((first + probe * second) % size for probe in range(_PROBES))
+
+
+def is_english(word: str) -> bool:
+    """Look a spelling up in a Bloom filter that is small enough to send to a phone."""
+    bits = model().word_filter
+    return all(bits[at >> 3] >> (at & 7) & 1 for at in bits_of(word, 8 * len(bits)))
+
+
+def is_common(word: str) -> bool:
+    return is_english(word + COMMON)

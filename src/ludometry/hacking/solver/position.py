@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ludometry.core.limits import check_range
 from ludometry.errors import ImpossibleError, InputError, error_field
 from ludometry.hacking.board import Board, Clue, Clues, Words, WordSet, check_attempts
-from ludometry.hacking.slips import warn_of_slips
+from ludometry.hacking.confusables import warn_of_slips
 
 
 @dataclass(frozen=True)

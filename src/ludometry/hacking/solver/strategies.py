@@ -14,7 +14,7 @@ from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted, percent
 from ludometry.errors import error_field
 from ludometry.hacking.board import Board, Words, WordSet, check_attempts, members
-from ludometry.hacking.slips import warn_of_slips
+from ludometry.hacking.confusables import warn_of_slips
 from ludometry.hacking.solver.search import OutOfTime, Search
 
 STRATEGIES = ("random", "closest", "farthest", "eliminations", "optimal")

@@ -160,7 +160,7 @@ async def source_of(upload: UploadFile) -> Source:
 
 
 def _small_jpeg(source: Source) -> bytes:
-    from ludometry.files.photos import small_jpeg
+    from ludometry.files.images import small_jpeg
 
     return small_jpeg(source)
 

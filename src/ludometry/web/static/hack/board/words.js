@@ -1,5 +1,5 @@
 // Words as people type them, and their likeness. The page keeps every word in capitals.
-import { counted, listed, mistake, quoted } from "./english.js";
+import { counted, listed, mistake, quoted } from "./wording.js";
 
 export const WIDTH = 12;
 const MOST_WORDS = 500;

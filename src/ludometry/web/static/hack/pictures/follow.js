@@ -1,5 +1,5 @@
 // Following a camera or a shared window. A reading counts once a recent frame agrees with it.
-import { newCanvas, pixelsOf, read, release, snapshot } from "./look.js";
+import { newCanvas, pixelsOf, read, release, snapshot } from "./snapshots.js";
 
 const PAUSE_MILLISECONDS = 250;
 const RECENT_FRAMES = 3;

@@ -5,7 +5,7 @@ import { isSameTerminal } from "../terminal/edits.js";
 import { cluesOf, withReading } from "../terminal/readings.js";
 import { current, holdPicture, lastTerminal } from "../terminal/store.js";
 import { Follower, SOURCES } from "./follow.js";
-import { asJpeg, read, release, snapshotOfFile } from "./look.js";
+import { asJpeg, read, release, snapshotOfFile } from "./snapshots.js";
 
 const chooser = $("[name=image]");
 const near = $("#sources");

@@ -1,5 +1,5 @@
 // The mini-game, as in hacking/practice/. A level, a seed and the moves so far are its whole state.
-import { bracketPairs } from "../board/pairs.js";
+import { bracketPairs } from "../board/brackets.js";
 import { likeness, WIDTH } from "../board/words.js";
 import { attemptsLeft, BLANK, isRefill, isWon, withMove, wordsOnScreen } from "../terminal/game.js";
 import { Dice } from "./dice.js";

@@ -24,7 +24,7 @@ import {
   sum,
   times,
 } from "./pixels.js";
-import { lightOf } from "./sheet.js";
+import { lightOf } from "./surface.js";
 
 const FEWEST_ROWS = 5;
 const FEWEST_COLUMNS = 6;

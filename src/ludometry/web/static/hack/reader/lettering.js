@@ -20,7 +20,7 @@ import {
   sum,
   times,
 } from "./pixels.js";
-import { FINE, lightOf } from "./sheet.js";
+import { FINE, lightOf } from "./surface.js";
 
 const SLANTS = range(-20, 21).map((step) => step / 48); // Whole samples in two rows.
 const PITCHES = times(105, (step) => 0.2 * 1.02 ** step);

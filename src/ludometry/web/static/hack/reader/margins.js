@@ -23,7 +23,7 @@ import {
   times,
   transposed,
 } from "./pixels.js";
-import { FINE, isOutside, lightOf } from "./sheet.js";
+import { FINE, isOutside, lightOf } from "./surface.js";
 
 const LOG_REACH = 36; // In characters: how far to look for the log.
 const LOG_WIDTH = 24;

@@ -9,7 +9,7 @@ import { loadModel } from "./network.js";
 import { bestOf, picture, pyramid } from "./pixels.js";
 import { screenOf } from "./screen.js";
 import { findSeeds } from "./seeds.js";
-import { findText, holds } from "./sheet.js";
+import { findText, holds } from "./surface.js";
 
 const ALWAYS_TRIED = 4;
 const MOST_TRIED = 7;

@@ -1,6 +1,6 @@
 // From a grid to all that the screen shows, and whether to doubt it.
 
-import { bracketPairs } from "../board/pairs.js";
+import { bracketPairs } from "../board/brackets.js";
 import { lacksALog, USUAL_ATTEMPTS } from "../board/pasted.js";
 import { distinct, likeness, WIDTH } from "../board/words.js";
 import { readAcross } from "./grid.js";
@@ -8,7 +8,7 @@ import { countGuessed, matchGuesses, readLog, refillOf } from "./log.js";
 import { above, below, beside, countAttempts, entries, isLikeARow, onTheLeft } from "./margins.js";
 import { chanceOf, model, PUNCTUATION } from "./network.js";
 import { argmax, bestOf, dot, mean, most, normalised, range, sum, times } from "./pixels.js";
-import { isOutside, pointOf } from "./sheet.js";
+import { isOutside, pointOf } from "./surface.js";
 import { alphabetOf, findSpans, letterness, spell } from "./words.js";
 
 const FEWEST_WORDS = 3;

@@ -1,10 +1,10 @@
 // The words in a grid of chances. All have one length and one alphabet.
 // A span is the list of a word's cells.
 
-import { isCommon, isEnglish } from "./lexicon.js";
 import { chanceOf, DIGITS, model, SMALL_LETTERS } from "./network.js";
 import { argmax, bestOf, clip, most, normalised, range, sum, times } from "./pixels.js";
 
+const PROBES = 12;
 const LENGTHS = range(4, 16);
 const WORD_COST = 2;
 const TOUCHING_COST = 3;
@@ -163,3 +163,22 @@ function likeliestSpelling(cells, alphabet) {
   const { chance, text } = spellings[argmax(weights)];
   return { text, isSure: isEnglish(text) && chance > 0.1 && most(weights) > 0.9 * sum(weights) };
 }
+
+/** Look a spelling up in a Bloom filter that is small enough to send to a phone. */
+function isEnglish(word) {
+  let first = 0x811c9dc5;
+  let second = 0x9747b28c;
+  for (const letter of word) {
+    first = Math.imul(first ^ letter.codePointAt(0), 0x01000193) >>> 0;
+    second = Math.imul(second ^ letter.codePointAt(0), 0x5bd1e995) >>> 0;
+  }
+  const bits = model.wordFilter;
+  for (let probe = 0; probe < PROBES; probe++) {
+    const at = (first + probe * second) % (8 * bits.length);
+    if (!((bits[at >> 3] >> (at & 7)) & 1)) return false;
+  }
+  return true;
+}
+
+/** A common word is in the filter a second time, with a plus after it. */
+const isCommon = (word) => isEnglish(`${word}+`);

@@ -7,6 +7,7 @@
 //   {name: "dud"}              which word it removed
 import { $, el } from "../../shared/dom.js";
 import { lengthOf, likeness } from "../board/words.js";
+import { whyRuledOut } from "../terminal/conflicts.js";
 import {
   attemptsLeft,
   isOver,
@@ -17,7 +18,6 @@ import {
   withMoveChanged,
   wordsOnScreen,
 } from "../terminal/game.js";
-import { whyRuledOut } from "../terminal/trouble.js";
 import { group, key, keys, redraw } from "./parts.js";
 import { verdictOf } from "./verdict.js";
 

@@ -1,7 +1,7 @@
 // Words that may be misread, each beside its crop from the picture.
 import { onSubmit } from "../../shared/action.js";
 import { $, el } from "../../shared/dom.js";
-import { listed, quoted } from "../board/english.js";
+import { listed, quoted } from "../board/wording.js";
 import { checkWords, inCapitals } from "../board/words.js";
 import { withChecked, withRespelling, withWordConfirmed } from "../terminal/edits.js";
 import { doubtfulWords, isDoubtful } from "../terminal/game.js";

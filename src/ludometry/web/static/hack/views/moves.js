@@ -1,6 +1,6 @@
 // Every move, each of which can be changed or removed.
 import { $, el, setOptions } from "../../shared/dom.js";
-import { counted } from "../board/english.js";
+import { counted } from "../board/wording.js";
 import { distinct, lengthOf } from "../board/words.js";
 import { usesAttempt, withMoveChanged, withoutMove, withRefillAfter } from "../terminal/game.js";
 import { current } from "../terminal/store.js";

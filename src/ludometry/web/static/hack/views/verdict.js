@@ -1,6 +1,6 @@
 // The advice in words. A board that may be misread is never called certain.
 import { percent } from "../../shared/dom.js";
-import { counted, listed } from "../board/english.js";
+import { counted, listed } from "../board/wording.js";
 import {
   attemptsLeft,
   doubtfulWords,

@@ -1,5 +1,5 @@
 // Why a game cannot be advised on, with the edits that would mend it; and why a word is out.
-import { counted, listed } from "../board/english.js";
+import { counted, listed } from "../board/wording.js";
 import { distinct, lengthOf, likeness, sharedPlaces } from "../board/words.js";
 import {
   attemptsLeft,
