@@ -26,7 +26,7 @@ def spent(monkeypatch):
 
         return spend
 
-    for home in ("ludometry.assassins", "ludometry.assassins.designs.designer"):
+    for home in ("ludometry.assassins", "ludometry.assassins.designs.search"):
         monkeypatch.setattr(f"{home}.best_design", spending(best_design), raising=False)
     monkeypatch.setattr(starting_design, "opening_design", spending(starting_design.opening_design))
     monkeypatch.setattr(simulation, "simulate", spending(simulation.simulate))

@@ -11,9 +11,9 @@ import pytest
 from benchmarks.plain import after_kill
 from ludometry.assassins import advise, best_design, circulant, new_game, simulate
 from ludometry.assassins.designs.clean_kills_kernel import clean_kills
-from ludometry.assassins.designs.designer import search_by_play
 from ludometry.assassins.designs.finite_groups import cayley_targets, metacyclic, non_abelian_groups
 from ludometry.assassins.designs.regular_designs import random_rings
+from ludometry.assassins.designs.search import search_by_play
 from ludometry.assassins.designs.ties import tied_games
 from ludometry.assassins.play.game_kernel import play
 

@@ -8,7 +8,7 @@ from support import ROOT, source
 
 from ludometry import InputError
 from ludometry.assassins import Game, circulant, verify_draw
-from ludometry.assassins.draw.parting import format_1
+from ludometry.assassins.draw.exclusions import format_1
 from ludometry.assassins.draw.seating import draw_seats
 from ludometry.assassins.game.engine.proof import make_proof
 from ludometry.core.dice import Dice

@@ -11,7 +11,7 @@ from support import source
 from umpiring import hunts
 
 from ludometry.assassins import circulant, new_game, read_roster
-from ludometry.assassins.draw.redrawing.fresh import freshen
+from ludometry.assassins.draw.redrawing import avoid_repeats
 from ludometry.assassins.draw.seating import draw_seats
 from ludometry.core.dice import Dice
 
@@ -224,7 +224,7 @@ def test_a_reshuffle_leaves_nobody_their_target_and_three_reverse_their_ring(par
 def fresh_arcs(size, offsets, groups, pairs, used, seed):
     design, dice = circulant(size, offsets).targets, Dice(seed)
     drawn = draw_seats(design, [""] * size, groups, pairs, dice, insist=False)
-    table = freshen(drawn.targets, groups, pairs, used, dice)
+    table = avoid_repeats(drawn.targets, groups, pairs, used, dice)
     return {(hunter, target) for hunter, row in enumerate(table) for target in row}
 
 

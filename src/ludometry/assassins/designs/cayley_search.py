@@ -80,16 +80,16 @@ def best_in(
     selection: Selection, groups: Sequence[Group], work: float, known: Sequence[Generators] = ()
 ) -> Candidate | None:
     """Search groups of one order. `known` are generators to try in the first."""
-    breeder = _Breeder(selection, groups)
-    given = breeder.try_known(known)
-    ranked = breeder.breed(given, _FOR_BREEDING * work)
+    search = _GeneticSearch(selection, groups)
+    given = search.try_known(known)
+    ranked = search.breed(given, _FOR_BREEDING * work)
     if not ranked:
         return None
     winner = selection.final(ranked, _FOR_FINAL * work)
     return selection.final([winner, *given[-1:]], _FOR_CHALLENGE * work)
 
 
-class _Breeder:
+class _GeneticSearch:
     """Makes candidates, none twice. A recipe is a group's place in the list, and generators."""
 
     def __init__(self, selection: Selection, groups: Sequence[Group]) -> None:

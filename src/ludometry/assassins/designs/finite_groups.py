@@ -79,7 +79,7 @@ class Extension:
 
 
 @dataclass(frozen=True, eq=False)
-class Tabled:
+class TableGroup:
     """The direct product of a group, given by its table, with a cyclic group."""
 
     name: str
@@ -217,7 +217,7 @@ def _matrix_groups(order: int) -> Iterator[Group]:
             if order % size == 0:
                 cycle = order // size
                 name = f"{kind}(2,{prime})" + (f" x Z{cycle}" if cycle > 1 else "")
-                yield Tabled(name, _matrix_table(kind, prime), cycle)
+                yield TableGroup(name, _matrix_table(kind, prime), cycle)
 
 
 def _matrix_table(kind: str, prime: int) -> Ints:

@@ -15,7 +15,7 @@ def opening_design(
 ) -> Design:
     """Rematch soon reshapes any design, so it gets a short search, and one without triangles."""
     from ludometry.assassins.designs.circulant_search import best_circulant
-    from ludometry.assassins.designs.designer import search_by_play
+    from ludometry.assassins.designs.search import search_by_play
 
     if family != "circulant":
         effort = 1.5 if rule == "rematch" else DEFAULT_SECONDS

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ludometry.assassins.designs.design import Design, FamilyName, check_size
-from ludometry.assassins.designs.designer import best_design
+from ludometry.assassins.designs.search import best_design
 from ludometry.assassins.designs.stages import SharedBudget
 from ludometry.assassins.draw.roster import Roster
 from ludometry.assassins.draw.seating import Draw, check_groups, check_pairs, draw_seats_by

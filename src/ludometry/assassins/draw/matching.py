@@ -2,25 +2,25 @@
 
 In order of importance: everyone gets their number of targets and hunters; those to be kept apart
 are; few players see a change; there are no mutual pairs; there are no triangles. With one
-target each, `untangling` then puts mutual pairs before changes.
+target each, `mutual_pairs` then puts mutual pairs before changes.
 
-The first two are a flow problem. The last step below searches the whole game for a chain, so it
+The first two are a flow problem. The last step below searches the whole game for a path, so it
 succeeds whenever any arrangement could. The steps before it look at a few players, and with groups
 alone they settle all but the smallest games.
 
     hunter    One who wants one more target.
     spare     A target who wants one more hunter.
     outsider  Any live player who might give up a target to help.
-    chain     Arcs to add, in which each hunter takes the place of the next: see `chains`.
+    path      Arcs to add, in which each hunter takes the place of the next: see `augmenting_paths`.
     strict    Those to be kept apart may not be matched.
-    blemish   How bad a new arc is: see `Hunts.blemish`.
+    penalty   How bad a new arc is: see `Hunts.penalty`.
 """
 
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from ludometry.assassins.draw.chains import follow_chain, shortest_chain
-from ludometry.assassins.draw.target_graph import BLEMISH_IF_APART, Arc, Hunts
+from ludometry.assassins.draw.augmenting_paths import follow_path, shortest_path
+from ludometry.assassins.draw.target_graph import PENALTY_IF_APART, Arc, Hunts
 from ludometry.core.dice import Dice
 
 _UNMATCHED = 10**9
@@ -35,8 +35,8 @@ class _Swap(NamedTuple):
     """`served` is how many hunters this outsider could help, if asked again."""
 
     served: int
-    blemish: int
-    chain: list[Arc]
+    penalty: int
+    path: list[Arc]
 
 
 class Matching:
@@ -85,13 +85,13 @@ class Matching:
     def _only_group(self) -> str:
         """Name the group, if there is one, that holds all the hunters and all the spares.
 
-        Any chain must then take a target outside the group from a holder outside it.
+        Any path must then take a target outside the group from a holder outside it.
         """
-        groups = set(map(self.hunts.ground.group_of, [*self.hunters, *self.targets]))
+        groups = set(map(self.hunts.graph.group_of, [*self.hunters, *self.targets]))
         return groups.pop() if len(groups) == 1 else ""
 
     def _is_listed(self, group: str) -> bool:
-        return bool(group) and self.hunts.ground.has_list_outside(group)
+        return bool(group) and self.hunts.graph.has_list_outside(group)
 
     def _holders_outside(self, group: str) -> list[int]:
         """Find some who hold an arc outside the group. Once those are scarce, a sample misses."""
@@ -99,7 +99,7 @@ class Matching:
         return self.dice.shuffled(dict.fromkeys(holder for holder, _ in arcs))
 
     def _some_outsiders(self) -> list[int]:
-        return self.hunts.ground.living(_OUTSIDERS_TRIED, self.dice.below(2**31))
+        return self.hunts.graph.living(_OUTSIDERS_TRIED, self.dice.below(2**31))
 
     def _link(self, hunter: int, target: int) -> None:
         self.hunters.remove(hunter)
@@ -107,7 +107,7 @@ class Matching:
         self.hunts.add(hunter, target)
 
     def match_directly(self, *, strict: bool) -> bool:
-        """Pair off the first few hunters and spares in the least blemished way that is found."""
+        """Pair off the first few hunters and spares in the least penalised way that is found."""
         hunts = self.hunts
         hunters = self.hunters[:_MOST_AT_ONCE]
         best: list[Arc] = []
@@ -124,8 +124,8 @@ class Matching:
                 return
             hunter = hunters[at]
             allowed = [t for t in dict.fromkeys(free) if hunts.may_add(hunter, t, strict=strict)]
-            for target in sorted(allowed, key=lambda target: hunts.blemish(hunter, target)):
-                new_cost = cost + hunts.blemish(hunter, target)
+            for target in sorted(allowed, key=lambda target: hunts.penalty(hunter, target)):
+                new_cost = cost + hunts.penalty(hunter, target)
                 if new_cost < least:
                     rest = free.copy()
                     rest.remove(target)
@@ -144,7 +144,7 @@ class Matching:
         group = self._only_group() if strict else ""
         is_listed = self._is_listed(group)
         outsiders = self._holders_outside(group) if is_listed else self._some_outsiders()
-        unavoidable = 0 if strict else BLEMISH_IF_APART
+        unavoidable = 0 if strict else PENALTY_IF_APART
         hunters = list(dict.fromkeys(self.hunters[:_MOST_AT_ONCE]))
         spares = list(dict.fromkeys(self.targets[:_MOST_AT_ONCE]))
         most_served = min(len(hunters), len(spares))
@@ -152,11 +152,11 @@ class Matching:
         for outsider in outsiders:
             offered = list(self._swaps_with(outsider, hunters, spares, strict))
             swaps += offered
-            if any(swap.served == most_served and swap.blemish <= unavoidable for swap in offered):
+            if any(swap.served == most_served and swap.penalty <= unavoidable for swap in offered):
                 break
         if not swaps:
             return False
-        self._reroute(min(swaps, key=lambda swap: (-swap.served, swap.blemish)).chain)
+        self._reroute(min(swaps, key=lambda swap: (-swap.served, swap.penalty)).path)
         return True
 
     def _swaps_with(
@@ -176,30 +176,30 @@ class Matching:
         given = {target for _, target in gives}
         served = min(len(takes), len(helped), len(given))
         for hunter, target in gives:
-            # Make the gift on trial, since it bears on the blemish of what the outsider takes.
+            # Make the gift on trial, since it bears on the penalty of what the outsider takes.
             hunts.drop(outsider, target)
-            of_gift = hunts.blemish(hunter, target)
+            of_gift = hunts.penalty(hunter, target)
             hunts.add(hunter, target)
-            of_spare, spare = min((hunts.blemish(outsider, spare), spare) for spare in takes)
+            of_spare, spare = min((hunts.penalty(outsider, spare), spare) for spare in takes)
             hunts.drop(hunter, target)
             hunts.add(outsider, target)
-            yield _Swap(served, of_gift + of_spare, chain=[(hunter, target), (outsider, spare)])
+            yield _Swap(served, of_gift + of_spare, path=[(hunter, target), (outsider, spare)])
 
-    def _reroute(self, chain: list[Arc]) -> None:
-        (first_hunter, _), (_, spare) = chain[0], chain[-1]
+    def _reroute(self, path: list[Arc]) -> None:
+        (first_hunter, _), (_, spare) = path[0], path[-1]
         self.hunters.remove(first_hunter)
         self.targets.remove(spare)
-        follow_chain(self.hunts, chain)
-        self._changed.update(hunter for hunter, _ in chain)
+        follow_path(self.hunts, path)
+        self._changed.update(hunter for hunter, _ in path)
 
     def _augment(self, strict: bool, among: Collection[int] | None) -> bool:
-        chain = shortest_chain(self.hunts, self.hunters, self.targets, strict=strict, among=among)
-        if chain:
-            self._reroute(chain)
-        return bool(chain)
+        path = shortest_path(self.hunts, self.hunters, self.targets, strict=strict, among=among)
+        if path:
+            self._reroute(path)
+        return bool(path)
 
 
-def part_again(hunts: Hunts, dice: Dice) -> bool:
+def end_clashes(hunts: Hunts, dice: Dice) -> bool:
     """End the clashes that were once unavoidable, and say whether all have ended.
 
     If some arrangement has no clash, each can be ended in turn. So the first that stays is the last

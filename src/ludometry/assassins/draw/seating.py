@@ -1,18 +1,18 @@
 """The draw: people into seats at random, with groups and listed pairs kept apart.
 
 Published proofs are checked by running this again, so its results for a given seed must never
-change: see `parting`. Every step after the shuffle knows players by their seats alone, so a place
-on the sign-up sheet gives no advantage.
+change: see `exclusions`. Every step after the shuffle knows players by their seats alone, so a
+place on the sign-up sheet gives no advantage.
 """
 
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from ludometry.assassins.draw.parting.joining import join_pieces, search_for_ring
-from ludometry.assassins.draw.parting.rewiring import Rewiring
-from ludometry.assassins.draw.parting.swapping import Seating, inverse
-from ludometry.assassins.draw.target_graph import Arc, Hunts, Table, Tabletop, ring_of
+from ludometry.assassins.draw.exclusions.joining import join_pieces, search_for_ring
+from ludometry.assassins.draw.exclusions.rewiring import Rewiring
+from ludometry.assassins.draw.exclusions.swapping import Seating, inverse
+from ludometry.assassins.draw.target_graph import Arc, GraphInMemory, Hunts, Table, ring_of
 from ludometry.core.budget import Deadline
 from ludometry.core.dice import Dice
 from ludometry.core.words import counted, quoted
@@ -83,7 +83,7 @@ def draw_seats(
     *,
     insist: bool = True,
 ) -> Draw:
-    """Shuffle, then swap seats to part those who clash, then as a last resort rewire targets.
+    """Shuffle, then swap seats to separate those who clash, then as a last resort rewire targets.
 
     Unless `insist`, exclusions that cannot all hold are met as far as they can be. The time is
     linear in the players and the pairs.
@@ -107,20 +107,20 @@ def draw_seats_by(
     if not (any(groups) or pairs):
         return _by_player(design, inverse(dice.shuffled(range(len(design)))))
     seating = Seating(design, groups, pairs, dice)
-    seating.part_by_swapping(deadline)
-    if seating.has_clash() and seating.part_by_sides():
-        seating.part_by_swapping(deadline)
+    seating.separate_by_swapping(deadline)
+    if seating.has_clash() and seating.separate_by_sides():
+        seating.separate_by_swapping(deadline)
     seated = seating.seated
     if not seating.has_clash():
         return _by_player(design, seated)
     seats = inverse(seated)
-    by_seat = Tabletop(
+    by_seat = GraphInMemory(
         design,
         [groups[player] for player in seated],
         [(seats[one], seats[other]) for one, other in pairs],
     )
     hunts = Hunts(by_seat)
-    stuck = Rewiring(hunts, len(design), dice).part()
+    stuck = Rewiring(hunts, len(design), dice).separate()
     if stuck and insist:
         raise _cannot_hold(names[seated[stuck[0]]], "pairs" if pairs else "apart")
     return _as_one_game(design, hunts, seated, dice, has_clash=bool(stuck))

@@ -18,14 +18,14 @@ class _Place(NamedTuple):
 
     new_clashes: int
     ends_no_clash: bool
-    blemish: int
+    penalty: int
     arc: Arc
 
 
 def splice(hunts: Hunts, newcomer: int, dice: Dice) -> None:
     """Take the best hunt, if any will do. Look further only if a sample has no room."""
     start = dice.below(2**31)
-    sample = _arcs_of(hunts, hunts.ground.living(_SAMPLED, start))
+    sample = _arcs_of(hunts, hunts.graph.living(_SAMPLED, start))
     places = _until_no_clash(_places(hunts, newcomer, hunts.clashes()))
     places += _places(hunts, newcomer, sample)
     if all(place.new_clashes for place in places):
@@ -39,15 +39,15 @@ def splice(hunts: Hunts, newcomer: int, dice: Dice) -> None:
 
 def _further(hunts: Hunts, newcomer: int, start: int) -> Iterable[Arc]:
     """One who is kept from a group alone needs a hunt outside it, and those may be on a list."""
-    group = hunts.ground.group_of(newcomer)
-    if group and not hunts.ground.avoided_by(newcomer):
+    group = hunts.graph.group_of(newcomer)
+    if group and not hunts.graph.avoided_by(newcomer):
         return hunts.some_arcs_outside(group, _SAMPLED)
-    return _arcs_of(hunts, hunts.ground.living(None, start))
+    return _arcs_of(hunts, hunts.graph.living(None, start))
 
 
 def _merit(place: _Place) -> tuple[int, bool, int]:
     """Leave the arc out, so that a tie goes by the dice and not by the sign-up sheet."""
-    return place.new_clashes, place.ends_no_clash, place.blemish
+    return place.new_clashes, place.ends_no_clash, place.penalty
 
 
 def _arcs_of(hunts: Hunts, hunters: Iterable[int]) -> Iterator[Arc]:
@@ -61,7 +61,7 @@ def _places(hunts: Hunts, newcomer: int, arcs: Iterable[Arc]) -> Iterator[_Place
             yield _Place(
                 new_clashes=sum(hunts.are_apart(*arc) for arc in new),
                 ends_no_clash=not hunts.are_apart(hunter, target),
-                blemish=sum(hunts.blemish(*arc) for arc in new),
+                penalty=sum(hunts.penalty(*arc) for arc in new),
                 arc=(hunter, target),
             )
 

@@ -7,11 +7,11 @@ from typing import Protocol
 
 Arc = tuple[int, int]
 Table = Sequence[Sequence[int]]
-BLEMISH_IF_APART = 1_000_000
-_BLEMISH_IF_MUTUAL = 1000
+PENALTY_IF_APART = 1_000_000
+_PENALTY_IF_MUTUAL = 1000
 
 
-class Ground(Protocol):
+class TargetGraph(Protocol):
     """Where the hunts are kept. Players are numbers."""
 
     def targets_of(self, player: int) -> Collection[int]: ...
@@ -35,15 +35,15 @@ class Ground(Protocol):
         """Give the arcs between those who are to be kept apart, in a fixed order."""
 
 
-def is_outside(ground: Ground, arc: Arc, group: str) -> bool:
-    return ground.group_of(arc[0]) != group != ground.group_of(arc[1])
+def is_outside(graph: TargetGraph, arc: Arc, group: str) -> bool:
+    return graph.group_of(arc[0]) != group != graph.group_of(arc[1])
 
 
-def are_apart(ground: Ground, one: int, other: int) -> bool:
-    group = ground.group_of(one)
-    if group and group == ground.group_of(other):
+def are_apart(graph: TargetGraph, one: int, other: int) -> bool:
+    group = graph.group_of(one)
+    if group and group == graph.group_of(other):
         return True
-    return other in ground.avoided_by(one)
+    return other in graph.avoided_by(one)
 
 
 def ring_of(table: Table) -> list[int] | None:
@@ -60,8 +60,8 @@ def ring_of(table: Table) -> list[int] | None:
     return ring if len(ring) == len(table) else None
 
 
-class Tabletop:
-    """A ground in memory, for a draw."""
+class GraphInMemory:
+    """A graph in memory, for a draw."""
 
     def __init__(self, targets: Table, groups: Sequence[str], pairs: Collection[Arc]) -> None:
         self._targets, self._groups = targets, groups
@@ -104,10 +104,10 @@ class Tabletop:
 
 
 class Hunts:
-    """A ground with changes laid over it. `added` and `dropped` are the net changes."""
+    """A graph with changes laid over it. `added` and `dropped` are the net changes."""
 
-    def __init__(self, ground: Ground) -> None:
-        self.ground = ground
+    def __init__(self, graph: TargetGraph) -> None:
+        self.graph = graph
         self.added: set[Arc] = set()
         self.dropped: set[Arc] = set()
         self._targets: dict[int, set[int]] = {}
@@ -117,12 +117,12 @@ class Hunts:
 
     def targets(self, player: int) -> set[int]:
         if player not in self._targets:
-            self._targets[player] = set(self.ground.targets_of(player))
+            self._targets[player] = set(self.graph.targets_of(player))
         return self._targets[player]
 
     def hunters(self, player: int) -> set[int]:
         if player not in self._hunters:
-            self._hunters[player] = set(self.ground.hunters_of(player))
+            self._hunters[player] = set(self.graph.hunters_of(player))
         return self._hunters[player]
 
     def has(self, hunter: int, target: int) -> bool:
@@ -168,16 +168,16 @@ class Hunts:
         return hunters, targets
 
     def are_apart(self, one: int, other: int) -> bool:
-        return are_apart(self.ground, one, other)
+        return are_apart(self.graph, one, other)
 
     def is_outside(self, arc: Arc, group: str) -> bool:
-        return is_outside(self.ground, arc, group)
+        return is_outside(self.graph, arc, group)
 
     def some_arcs_outside(self, group: str, most: int) -> list[Arc]:
         """List so many arcs with neither end in a group, or all if there are fewer."""
         if group not in self._outside:
             self._outside[group] = {arc for arc in self.added if self.is_outside(arc, group)}
-            self._unread_outside[group] = iter(self.ground.arcs_outside(group))
+            self._unread_outside[group] = iter(self.graph.arcs_outside(group))
         known = self._outside[group]
         while len(known) < most and (arc := next(self._unread_outside[group], None)):
             if arc not in self.dropped:
@@ -187,7 +187,7 @@ class Hunts:
     def clashes(self) -> Iterator[Arc]:
         """Yield the newest first, and none that has been dropped by the time its turn comes."""
         new = sorted(arc for arc in self.added if self.are_apart(*arc))
-        return (arc for arc in chain(new, self.ground.clashes()) if self.has(*arc))
+        return (arc for arc in chain(new, self.graph.clashes()) if self.has(*arc))
 
     def may_add(self, hunter: int, target: int, *, strict: bool) -> bool:
         """Never oneself or a duplicate; if `strict`, nobody who is to be kept apart."""
@@ -195,12 +195,12 @@ class Hunts:
             return False
         return not (strict and self.are_apart(hunter, target))
 
-    def blemish(self, hunter: int, target: int) -> int:
+    def penalty(self, hunter: int, target: int) -> int:
         """Rate a new arc: one kept apart is worse than a mutual pair, and that than triangles."""
         onward = self.targets(target)
-        blemish = len(onward & self.hunters(hunter))  # One for each triangle that it closes.
+        penalty = len(onward & self.hunters(hunter))  # One for each triangle that it closes.
         if hunter in onward:
-            blemish += _BLEMISH_IF_MUTUAL
+            penalty += _PENALTY_IF_MUTUAL
         if self.are_apart(hunter, target):
-            blemish += BLEMISH_IF_APART
-        return blemish
+            penalty += PENALTY_IF_APART
+        return penalty

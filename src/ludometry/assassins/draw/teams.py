@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import combinations
+from typing import Any
 
-from ludometry.assassins.draw.grouping import Grouping, tally
 from ludometry.assassins.draw.roster import Entrant, Roster, directory_of, heading_of
 from ludometry.assassins.draw.rosters.headings import CAPTAIN, NAMING, PARTNER, read_heading
 from ludometry.assassins.draw.rosters.partners import Directory, Partners, find_partners
@@ -14,10 +14,61 @@ from ludometry.assassins.draw.rosters.team_rows import team_name
 from ludometry.assassins.draw.target_graph import Arc
 from ludometry.core.limits import check_limit
 from ludometry.core.notices import notify
+from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted, did_you_mean, fold, keyword, listed, name_key, quoted
 from ludometry.errors import InputError, error_field
 from ludometry.files.source import PathLike, Source, open_source
 from ludometry.files.tables import read_table
+
+
+@dataclass(frozen=True)
+class Group:
+    """A group or a team of `size` people, with each way in which they typed its name."""
+
+    name: str
+    size: int
+    spellings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Grouping(Result):
+    """`exclusions` are the headings of the columns that gave some of the pairs `kept_apart`."""
+
+    groups: tuple[Group, ...]
+    teams: tuple[Group, ...]
+    kept_apart: tuple[tuple[str, str], ...]
+    exclusions: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def view(self) -> list[Block]:
+        kinds = (("Group kept apart", self.groups), ("Team", self.teams))
+        blocks: list[Block] = [_table(title, groups) for title, groups in kinds if groups]
+        if self.kept_apart:
+            pairs = listed((" / ".join(pair) for pair in self.kept_apart), most=20)
+            blocks.append(f"{counted(len(self.kept_apart), 'pair')} kept apart: {pairs}.")
+        return blocks
+
+
+def tally(names: Iterable[str], answers: Iterable[str]) -> tuple[Group, ...]:
+    """Count people by the name of their group. In the order of names, a slip is easy to see."""
+    typed: dict[str, list[str]] = {}
+    for name, answer in zip(names, answers, strict=True):
+        if name:
+            typed.setdefault(name, []).append(answer)
+    return tuple(
+        Group(name, len(own), tuple(text for text, _ in Counter(own).most_common() if text))
+        for name, own in sorted(typed.items(), key=lambda item: name_key(item[0]))
+    )
+
+
+def _table(title: str, groups: Sequence[Group]) -> Table:
+    others = [", ".join(quoted(text) for text in each.spellings[1:]) for each in groups]
+    width = 3 if any(others) else 2
+    rows = [(each.name, f"{each.size:,}", also) for each, also in zip(groups, others, strict=True)]
+    return Table((title, "People", "Also typed as")[:width], [row[:width] for row in rows])
+
 
 _NO_GROUP = {"", "-", "none", "n/a", "na", "no team"}
 _MOST_ACROSS = 1_000_000
@@ -132,15 +183,15 @@ def _read_column(
     return typed, find_partners(directory, answers, as_teams=as_teams) if any(answers) else nobody
 
 
-def _crews(roster: Roster, typed: Sequence[str], partners: Partners) -> list[str]:
+def _team_names(roster: Roster, typed: Sequence[str], partners: Partners) -> list[str]:
     """Give the name of everyone's team, which is empty for those who play alone."""
-    names, crews = roster.names, _as_groups(typed)
+    names, team_names = roster.names, _as_groups(typed)
     for team in partners.teams:
-        title = next((crews[at] for at in team if crews[at]), "")
+        title = next((team_names[at] for at in team if team_names[at]), "")
         title = title or team_name([names[at] for at in team])
         for at in team:
-            crews[at] = crews[at] or title
-    return crews
+            team_names[at] = team_names[at] or title
+    return team_names
 
 
 def _excluded(roster: Roster, headings: Sequence[str]) -> tuple[list[list[str]], list[str]]:
@@ -224,11 +275,11 @@ def _settle_teams(
     with error_field("apart"):
         if apart and means_own(apart):
             return own, None
-    crews = roster.answers(own)
-    alone = f", and {crews.count(''):,} alone" if "" in crews else ""
+    team_names = roster.answers(own)
+    alone = f", and {team_names.count(''):,} alone" if "" in team_names else ""
     notify(
-        f"The sheet has a row for each team, so its {len(crews):,} people play as "
-        f"{counted(len(set(crews) - {''}), 'team')}{alone}.",
+        f"The sheet has a row for each team, so its {len(team_names):,} people play as "
+        f"{counted(len(set(team_names) - {''}), 'team')}{alone}.",
         "plays_as_teams",
     )
     return apart, own
@@ -254,8 +305,8 @@ def line_up(
         typed_groups, avoiders = _read_column(roster, apart, as_teams=False)
     with error_field("teams"):
         typed_teams, partners = _read_column(roster, teams, as_teams=True)
-    groups, crews = _as_groups(typed_groups), _crews(roster, typed_teams, partners)
-    (sides, across), names = _sides(roster, crews, groups), roster.names
+    groups, team_names = _as_groups(typed_groups), _team_names(roster, typed_teams, partners)
+    (sides, across), names = _sides(roster, team_names, groups), roster.names
     if teams and len(sides) == len(names):
         notify(f"No two people have the same answer under {quoted(teams)}, so all play alone.")
     avoided = ([names[at] for at in each] for each in (*avoiders.named, *avoiders.teams))
@@ -263,18 +314,18 @@ def line_up(
     headings, excluded = _exclusions(roster, sides, teams, apart)
     kept_apart = tuple((sides[a].name, sides[b].name) for a, b in sorted(arcs | excluded))
     grouping = Grouping(
-        tally(groups, typed_groups), tally(crews, typed_teams), kept_apart, headings
+        tally(groups, typed_groups), tally(team_names, typed_teams), kept_apart, headings
     )
     return Lineup(tuple(sides), tuple(sorted(arcs | excluded | across)), grouping)
 
 
 def _sides(
-    roster: Roster, crews: Sequence[str], groups: Sequence[str]
+    roster: Roster, team_names: Sequence[str], groups: Sequence[str]
 ) -> tuple[list[Side], set[Arc]]:
     """Give the sides, and the pairs of them that share a group which is not the first of both."""
     gathered: dict[tuple[bool, str], list[int]] = {}
-    for at, (entrant, crew) in enumerate(zip(roster.entrants, crews, strict=True)):
-        gathered.setdefault((bool(crew), crew or entrant.name), []).append(at)
+    for at, (entrant, team) in enumerate(zip(roster.entrants, team_names, strict=True)):
+        gathered.setdefault((bool(team), team or entrant.name), []).append(at)
     people, sides, spans = set(map(name_key, roster.names)), [], []
     for (is_team, name), places in gathered.items():
         members = tuple(roster.entrants[at] for at in places)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ludometry.assassins.designs.circulant_search import best_circulant
 from ludometry.assassins.designs.design import check_size
-from ludometry.assassins.designs.designer import search_by_play
+from ludometry.assassins.designs.search import search_by_play
 from ludometry.assassins.play.simulation import simulate
 from ludometry.core.budget import check_budget
 from ludometry.core.cluster import cluster

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ludometry.assassins.designs.design import USUAL_RULE, Rule, check_rule, check_size
-from ludometry.assassins.designs.designer import search_by_play
+from ludometry.assassins.designs.search import search_by_play
 from ludometry.assassins.designs.stages import stage
 from ludometry.assassins.designs.starting_design import opening_design
 from ludometry.assassins.play.simulation import EXPOSURE, Simulation, simulate

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import Field
 
-from ludometry.assassins.draw.grouping import Grouping
+from ludometry.assassins.draw.teams import Grouping
 from ludometry.web.replies.assassins import RosterPreview
 from ludometry.web.replies.common import Noticed
 

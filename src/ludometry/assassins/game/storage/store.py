@@ -57,7 +57,7 @@ def _scrambled(number: int) -> int:
 
 def _names_of(player: Player | None) -> list[tuple[str, int, int]]:
     """Give the rows by which a record is found. The lowest rank wins a name."""
-    if player is None or player.merged_into is not None:
+    if player is None or player.is_gone:
         return []
     names = [(player.name, 0 if player.is_person else 1)]
     names += [(member.name, 1) for member in player.members]
@@ -167,6 +167,13 @@ class Store:
         rows = self._run("SELECT id, json FROM players ORDER BY id")
         self._players = {number: self._decoded_player(number, text) for number, text in rows}
         return [each for each in self._players.values() if each.merged_into is None]
+
+    def all_records(self) -> list[Player]:
+        return self._players_where("1")
+
+    def drop_sealed(self) -> None:
+        self._run("DELETE FROM sealed")
+        self.sealed = None
 
     def merged(self, number: int) -> Player:
         """Give the record that stands for this one: itself, unless it has been merged."""
@@ -352,6 +359,12 @@ class Store:
             "SELECT key FROM notes WHERE topic = ? AND value = ?", (topic, value)
         ).fetchone()
         return str(row[0]) if row else None
+
+    def drop_notes(self, is_dropped: Callable[[str, str], bool]) -> None:
+        """Drop the notes that are picked by their topic and key."""
+        rows = self._run("SELECT topic, key FROM notes").fetchall()
+        picked = [row for row in rows if is_dropped(*row)]
+        self._run_many("DELETE FROM notes WHERE topic = ? AND key = ?", picked)
 
     def set_note(self, topic: str, key: str, value: str) -> None:
         self._run("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", (topic, key, value))

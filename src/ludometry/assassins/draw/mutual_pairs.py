@@ -22,9 +22,9 @@ _COST_OF_CLASH = 10_000
 _IMPOSSIBLE = 10**9
 
 
-def untangle(hunts: Hunts, dice: Dice, is_known: Callable[[Arc], bool]) -> None:
+def undo_mutual_pairs(hunts: Hunts, dice: Dice, is_known: Callable[[Arc], bool]) -> None:
     """`is_known` says whether a hunt would be no change for its hunter."""
-    living = hunts.ground.living(_MOST_IN_POOL + 1)
+    living = hunts.graph.living(_MOST_IN_POOL + 1)
     if len(living) <= _MOST_IN_POOL:
         _share_out(hunts, dice.shuffled(living), is_known)
         return
@@ -47,7 +47,7 @@ def _helpers(hunts: Hunts, arc: Arc, dice: Dice) -> list[int]:
         made = hunts.are_apart(hunter, offered) + hunts.are_apart(helper, target)
         return made - hunts.are_apart(helper, offered)
 
-    sample = hunts.ground.living(_HELPERS_SAMPLED, dice.below(2**31))
+    sample = hunts.graph.living(_HELPERS_SAMPLED, dice.below(2**31))
     return sorted((each for each in sample if each not in arc), key=clashes_of_trade)[:_HELPERS]
 
 

@@ -13,13 +13,13 @@ from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from ludometry.assassins.draw.parting.swapping import Seating, inverse
+from ludometry.assassins.draw.exclusions.swapping import Seating, inverse
 from ludometry.assassins.draw.target_graph import Arc, Table
 from ludometry.core.dice import Dice
 from ludometry.core.notices import progress
 from ludometry.errors import ImpossibleError
 
-_BLEMISH_IF_MUTUAL = 1000
+_PENALTY_IF_MUTUAL = 1000
 _UNMATCHED = 10**9
 _MOST_STEPS = 3000
 _MOST_AT_ONCE = 10
@@ -31,9 +31,9 @@ _OUTSIDERS_TRIED = 40
 def draw_targets(
     design: Table, groups: Sequence[str], pairs: Collection[Arc], dice: Dice
 ) -> tuple[tuple[int, ...], ...]:
-    """Shuffle, swap seats to part those who clash, and match anew those who still do."""
+    """Shuffle, swap seats to separate those who clash, and match anew those who still do."""
     seating = Seating(design, groups, pairs, dice)
-    seating.part_by_swapping()
+    seating.separate_by_swapping()
     table = [tuple(seating.seated[t] for t in design[seat]) for seat in inverse(seating.seated)]
     graph = _Graph(table, groups, pairs)
     clashes = [(h, t) for h, row in enumerate(table) for t in row if graph.are_apart(h, t)]
@@ -70,16 +70,16 @@ class _Graph:
         is_new = hunter != target and target not in self.targets[hunter]
         return is_new and not self.are_apart(hunter, target)
 
-    def blemish(self, hunter: int, target: int) -> int:
+    def penalty(self, hunter: int, target: int) -> int:
         triangles = len(self.targets[target] & self.hunters[hunter])
-        return triangles + (_BLEMISH_IF_MUTUAL if hunter in self.targets[target] else 0)
+        return triangles + (_PENALTY_IF_MUTUAL if hunter in self.targets[target] else 0)
 
 
 class _Swap(NamedTuple):
     """`served` is how many hunters this outsider could help, if asked again."""
 
     served: int
-    blemish: int
+    penalty: int
     path: list[Arc]
 
 
@@ -112,7 +112,7 @@ class _Matching:
         self.graph.add(hunter, target)
 
     def _match_directly(self) -> bool:
-        """Pair off the first few hunters and spares in the least blemished way that is found."""
+        """Pair off the first few hunters and spares in the least penalised way that is found."""
         graph = self.graph
         hunters = self.hunters[:_MOST_AT_ONCE]
         best: list[Arc] = []
@@ -129,8 +129,8 @@ class _Matching:
                 return
             hunter = hunters[at]
             allowed = [t for t in dict.fromkeys(free) if graph.may_add(hunter, t)]
-            for target in sorted(allowed, key=lambda target: graph.blemish(hunter, target)):
-                new_cost = cost + graph.blemish(hunter, target)
+            for target in sorted(allowed, key=lambda target: graph.penalty(hunter, target)):
+                new_cost = cost + graph.penalty(hunter, target)
                 if new_cost < least:
                     rest = free.copy()
                     rest.remove(target)
@@ -153,11 +153,11 @@ class _Matching:
         for outsider in self._outsiders():
             offered = list(self._swaps_with(outsider, hunters, spares))
             swaps += offered
-            if any(swap.served == most_served and swap.blemish == 0 for swap in offered):
+            if any(swap.served == most_served and swap.penalty == 0 for swap in offered):
                 break
         if not swaps:
             return False
-        self._reroute(min(swaps, key=lambda swap: (-swap.served, swap.blemish)).path)
+        self._reroute(min(swaps, key=lambda swap: (-swap.served, swap.penalty)).path)
         return True
 
     def _outsiders(self) -> list[int]:
@@ -179,11 +179,11 @@ class _Matching:
         given = {target for _, target in gives}
         served = min(len(takes), len(helped), len(given))
         for hunter, target in gives:
-            # Make the gift on trial, since it bears on the blemish of what the outsider takes.
+            # Make the gift on trial, since it bears on the penalty of what the outsider takes.
             graph.drop(outsider, target)
-            of_gift = graph.blemish(hunter, target)
+            of_gift = graph.penalty(hunter, target)
             graph.add(hunter, target)
-            of_spare, spare = min((graph.blemish(outsider, spare), spare) for spare in takes)
+            of_spare, spare = min((graph.penalty(outsider, spare), spare) for spare in takes)
             graph.drop(hunter, target)
             graph.add(outsider, target)
             yield _Swap(served, of_gift + of_spare, path=[(hunter, target), (outsider, spare)])

@@ -13,7 +13,7 @@ from umpiring import first_pair, hunts
 
 from ludometry import ImpossibleError
 from ludometry.assassins import circulant
-from ludometry.assassins.draw.parting.swapping import Seating
+from ludometry.assassins.draw.exclusions.swapping import Seating
 from ludometry.assassins.draw.seating import draw_seats, draw_seats_by
 from ludometry.assassins.draw.target_graph import Hunts
 from ludometry.assassins.game.storage.file import transaction
@@ -34,7 +34,7 @@ SHAPES = {
 @pytest.fixture
 def no_swaps(monkeypatch):
     """Leave all the work to rewiring, as a budget that runs out does."""
-    monkeypatch.setattr(Seating, "part_by_swapping", lambda *_: None)
+    monkeypatch.setattr(Seating, "separate_by_swapping", lambda *_: None)
 
 
 def draw(groups, offsets, pairs=(), seed=0, **options):
@@ -183,7 +183,7 @@ def test_events_among_two_halves_read_few_players_and_leave_the_fewest_clashes(
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_people_are_parted_again_as_soon_as_any_arrangement_could(start, seed):
+def test_people_are_separated_again_as_soon_as_any_arrangement_could(start, seed):
     game, dice = start(12, 3, apart="House", targets=2, seed=seed), random.Random(seed)
     game.remove(*(f"P{at}" for at in (1, 2, 4, 5, 7)))
     assert clashes(game, 3)

@@ -1,10 +1,10 @@
-"""Parting people by their seats alone, which leaves the design as it is."""
+"""Separating people by their seats alone, which leaves the design as it is."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
 from operator import itemgetter
 
-from ludometry.assassins.draw.target_graph import Arc, Table, Tabletop
+from ludometry.assassins.draw.target_graph import Arc, GraphInMemory, Table
 from ludometry.core.budget import Deadline
 from ludometry.core.dice import Dice
 from ludometry.core.notices import notify, progress
@@ -20,38 +20,38 @@ class Seating:
         self, design: Table, groups: Sequence[str], pairs: Collection[Arc], dice: Dice
     ) -> None:
         self._dice, self._groups = dice, groups
-        ground = Tabletop(design, groups, pairs)
+        graph = GraphInMemory(design, groups, pairs)
         everyone = range(len(design))
-        self._near = [[*design[seat], *ground.hunters_of(seat)] for seat in everyone]
+        self._near = [[*design[seat], *graph.hunters_of(seat)] for seat in everyone]
         self._around = [itemgetter(*near) for near in self._near]
-        # A badge is a group's number. Those in no group each have a badge of their own.
+        # Those in no group each have a number of their own.
         numbers: dict[str | int, int] = {}
-        self._badges = [numbers.setdefault(groups[each] or each, each) for each in everyone]
+        self._group_numbers = [numbers.setdefault(groups[each] or each, each) for each in everyone]
         self._avoided = [
-            {other for other in ground.avoided_by(player) if self._badges[other] != badge}
-            for player, badge in enumerate(self._badges)
+            {other for other in graph.avoided_by(player) if self._group_numbers[other] != own}
+            for player, own in enumerate(self._group_numbers)
         ]
         self._seat_all(inverse(dice.shuffled(everyone)))
 
     def _seat_all(self, seated: list[int]) -> None:
         self.seated = seated
-        self._badge_at = [self._badges[player] for player in seated]
+        self._group_at = [self._group_numbers[player] for player in seated]
 
     def _clashes(self, seat: int) -> int:
         around = self._around[seat]
-        count: int = around(self._badge_at).count(self._badge_at[seat])
+        count: int = around(self._group_at).count(self._group_at[seat])
         if avoided := self._avoided[self.seated[seat]]:
             count += sum(other in avoided for other in around(self.seated))
         return count
 
     def _swap(self, one: int, other: int) -> None:
-        for row in (self.seated, self._badge_at):
+        for row in (self.seated, self._group_at):
             row[one], row[other] = row[other], row[one]
 
     def has_clash(self) -> bool:
         return any(map(self._clashes, range(len(self.seated))))
 
-    def part_by_swapping(self, deadline: Deadline | None = None) -> None:
+    def separate_by_swapping(self, deadline: Deadline | None = None) -> None:
         """Swap a clashing player with a random other whenever that makes things no worse.
 
         Now and then one more clash is allowed, as a way out of dead ends.
@@ -93,7 +93,7 @@ class Seating:
             suspects.pop()
         return None
 
-    def part_by_sides(self) -> bool:
+    def separate_by_sides(self) -> bool:
         """Give a group of exactly half one side of a bipartite design. Say if there are both."""
         sizes = Counter(group for group in self._groups if group)
         halves = [group for group, size in sizes.items() if 2 * size == len(self.seated)]
