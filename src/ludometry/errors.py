@@ -93,7 +93,7 @@ Code = Literal[
     "roster_in_doubt",
     "large_team",
     "not_told",
-    "umpire_plays",
+    "needs_yes",
     "nothing_to_edit",
     "proof_has_names",
     "names_hidden",

@@ -69,6 +69,7 @@ _REMEDIES: dict[Code, str] = {
     "roster_in_doubt": "Use `game merge` or `game edit --team`, or give --force if all is right.",
     "nothing_to_edit": "Say what to change, with --name, --email, --team or another option.",
     "not_told": "`game cards` and `game mail` tell them. `game status` shows you all targets.",
+    "needs_yes": "Give --yes to go on.",
     "large_team": "If that is meant, `game rules --set team-size=N` changes the size.",
     "proof_has_names": "Give --real-names to write it all the same.",
     "names_hidden": "--real-names shows them.",

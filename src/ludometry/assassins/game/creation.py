@@ -16,7 +16,14 @@ from ludometry.assassins.draw.roster import Entrant, Roster
 from ludometry.assassins.draw.teams import Lineup, Side, line_up
 from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.events import draws
-from ludometry.assassins.game.events.people import LONGEST_DETAIL, Details, Entry, enrol, signed
+from ludometry.assassins.game.events.people import (
+    HAD_SIGN_UP,
+    LONGEST_DETAIL,
+    Details,
+    Entry,
+    enrol,
+    signed,
+)
 from ludometry.assassins.game.events.phases import check_not_past
 from ludometry.assassins.game.game import Game
 from ludometry.assassins.game.rules.files import Written, check_sense, read_rules
@@ -95,6 +102,8 @@ def new_game(
     )
     with creating(path, settings, Phase(rules, takes_sign_ups=sign_up)) as store:
         _enrol_all(EventBuilder(store, clock()), lineup)
+        if sign_up:
+            store.set_note(*HAD_SIGN_UP, "yes")
         if commit is not None:
             draws.seal(store, commit)
         elif not sign_up:

@@ -13,6 +13,7 @@ from ludometry.assassins.game.engine.players import contestants, find_living, fi
 from ludometry.assassins.game.events import (
     calendar,
     draws,
+    erasing,
     kills,
     merging,
     people,
@@ -36,8 +37,9 @@ from ludometry.assassins.game.notify.mail import Mailing, MailServer, send_mail
 from ludometry.assassins.game.player_api import PlayerApi
 from ludometry.assassins.game.rules.files import Written, check_sense, keys_in, read_rules
 from ludometry.assassins.game.session import Session, utc_now
+from ludometry.assassins.game.storage.copies import delete_with_copies, make_copy
 from ludometry.assassins.game.storage.facts import Sight
-from ludometry.assassins.game.storage.file import copy_game, snapshot, transaction
+from ludometry.assassins.game.storage.file import snapshot, transaction
 from ludometry.assassins.game.storage.records import Event, Player
 from ludometry.assassins.game.views.agenda import Agenda, agenda_of
 from ludometry.assassins.game.views.audiences import (
@@ -54,6 +56,7 @@ from ludometry.assassins.game.views.results import Results, RulesInWords, result
 from ludometry.assassins.game.views.status import Status, status_of
 from ludometry.core.notices import notify
 from ludometry.core.options import Help
+from ludometry.core.words import quoted
 from ludometry.errors import ImpossibleError, InputError
 from ludometry.files.source import PathLike
 
@@ -70,6 +73,7 @@ Details = Annotated[
 ]
 AsAKill = Annotated[bool, Help("Count it as a kill, whatever the rules say.")]
 AsItStands = Annotated[bool, Help("Go on, despite likely double entries and requests to join.")]
+Yes = Annotated[bool, Help("Do it, though it cannot be undone.")]
 ClaimNumber = Annotated[int, Help("The claim's number.")]
 Ruling = Annotated[str, Help("Your reason, which both players can read.", metavar="TEXT")]
 StateSeen = Annotated[str, Help("Do nothing unless the claim is still open, disputed or so on.")]
@@ -81,6 +85,12 @@ def _find_people(builder: EventBuilder, names: Iterable[str]) -> list[Player]:
     if not people:
         raise InputError("name at least one player.", field="names")
     return sorted(people, key=lambda person: person.id)
+
+
+def _require(yes: bool, what: str) -> None:
+    if not yes:
+        message = f"this would erase {what} for good, from the game and from its backups."
+        raise InputError(message, code="needs_yes", field="yes")
 
 
 class Game:
@@ -245,7 +255,7 @@ class Game:
 
     def backup(self, file: PathLike) -> None:
         """Copy the game to a new file. This is safe while it is being played."""
-        copy_game(self.path, Path(file))
+        make_copy(self.path, Path(file))
         self._own_up("file")
 
     def link(self, name: str, *, replace: bool = False) -> str:
@@ -261,6 +271,12 @@ class Game:
         with transaction(self.path, writing=True) as store:
             page = links.public_page(store)
             return f"{page}/umpire#secret={links.umpires_key(store, replace=replace)}"
+
+    def delete(self, *, yes: bool = False) -> list[Path]:
+        """Delete the game and the copies of it that we made. Give the files that went."""
+        with transaction(self.path) as store:
+            _require(yes, f"all of {quoted(store.settings.title)}")
+        return delete_with_copies(self.path)
 
     def tick(self) -> tuple[Outcome, ...]:
         """Do all that has fallen due, each thing once, however long ago that was."""
@@ -432,6 +448,30 @@ class Game:
     def revive(self, *names: People) -> Outcome:
         """Bring players back. Their killers keep the credit."""
         return self._act(lambda it: player_status.record_revival(it, _find_people(it, names)))
+
+    @action("forget", "Players", '"John Watson"', is_slow=True)
+    def forget(self, name: Name, *, yes: Yes = False) -> Outcome:
+        """Erase a person from the game and its backups.
+
+        The game goes on, and its history calls them a former player. Nothing before this can be
+        undone afterwards.
+        """
+        with transaction(self.path) as store:
+            traces = erasing.traces_of(store, name)
+        _require(yes, f"all that is known of {quoted(name)}")
+        forget = partial(erasing.record_forgetting, traces=traces)
+        with self.session.erasing(forget):
+            return self._act(forget)
+
+    @action("erase", "The whole game", is_slow=True)
+    def erase_contacts(self, *, yes: Yes = False) -> Outcome:
+        """Erase everyone's contact details and photos, after the end."""
+        with transaction(self.path) as store:
+            if not store.winners():
+                raise ImpossibleError("the game is not over, and still needs them.")
+        _require(yes, "everyone's contact details and photos")
+        with self.session.erasing(erasing.record_erasure):
+            return self._act(erasing.record_erasure)
 
     @action("deadline", "Players", '"2027-03-14 23:30" "Irene Adler"')
     def set_deadline(

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.events import claims
+from ludometry.assassins.game.events.erasing import ASKING
 from ludometry.assassins.game.notify.briefings import Briefing, briefing_of
 from ludometry.assassins.game.notify.links import owner_of_key
 from ludometry.assassins.game.session import Session
@@ -77,6 +78,15 @@ class PlayerApi:
         """Dispute the recorded kill that took the holder out."""
         with self._builder() as (builder, person):
             return claims.contest(builder, person, text)
+
+    def ask_to_be_forgotten(self, *, asks: bool = True) -> None:
+        """The umpire does it, since it may take a player out of the game."""
+        with transaction(self.session.path, writing=True) as store:
+            own = ASKING, str(self._person(store).id)
+            if asks:
+                store.set_note(*own, "yes")
+            else:
+                store.drop_notes(lambda *note: note == own)
 
     def photo_of_claim(self, number: int, photo: int = 1) -> bytes | None:
         """Only the two whom a claim is about may see its photo, and the victim not always."""

@@ -1,15 +1,18 @@
 """A session is the way into a game's file that the umpire, the players and the clock all use."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.events import calendar, draws
-from ludometry.assassins.game.storage.file import transaction
+from ludometry.assassins.game.storage.copies import erase_from_copies
+from ludometry.assassins.game.storage.file import compact, transaction
+from ludometry.assassins.game.storage.records import Event
 from ludometry.assassins.game.views.history import Outcome, outcome_of
+from ludometry.core.notices import gathering_notices
 from ludometry.errors import ImpossibleError
 
 
@@ -27,18 +30,27 @@ class Session:
 
     def catch_up(self) -> list[Outcome]:
         """Do whatever has fallen due, each thing as an event of its own."""
-        with transaction(self.path) as store:  # Mostly nothing has, and then no writer waits.
-            if calendar.next_due(store, self.clock()) is None:
-                return []
         outcomes: list[Outcome] = []
         while True:
-            with transaction(self.path, writing=True) as store:
+            with transaction(self.path) as store:  # Mostly nothing has, and then no writer waits.
                 task = calendar.next_due(store, self.clock())
-                if task is None:
-                    return outcomes
-                builder, event = calendar.perform(store, task)
-                if event:
-                    outcomes.append(outcome_of(builder, event))
+            if task is None:
+                return outcomes
+            with (
+                self.erasing(task.act) if task.action == "erase" else nullcontext(),
+                transaction(self.path, writing=True) as store,
+            ):
+                if task := calendar.next_due(store, self.clock()):  # Unless another has done it.
+                    builder, event = calendar.perform(store, task)
+                    outcomes += [outcome_of(builder, event)] if event else []
+
+    @contextmanager
+    def erasing(self, erase: Callable[[EventBuilder], Event | None]) -> Iterator[None]:
+        """Surround an event that erases. The copies come first, so that a retry finds them."""
+        with gathering_notices():  # The game itself will say it all.
+            erase_from_copies(self.path, lambda store: erase(EventBuilder(store, self.clock())))
+        yield
+        compact(self.path)
 
     @contextmanager
     def new_event(self, *, catching_up: bool = True) -> Iterator[EventBuilder]:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from ludometry.assassins.game.engine.codes import fresh_code
 from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.engine.players import live_people_of
-from ludometry.assassins.game.storage.records import Player
+from ludometry.assassins.game.storage.records import Event, Player
+from ludometry.assassins.game.storage.store import Store
 from ludometry.errors import ImpossibleError
 
 
@@ -83,3 +84,21 @@ def name_the_winners(builder: EventBuilder) -> None:
         builder.update_phase(winners=builder.rules.leaders(scores))
     elif builder.phase.ending == "split":
         builder.update_phase(winners=tuple(sorted(builder.store.living())))
+
+
+def ending_event(store: Store) -> Event | None:
+    """Find the event that settled who won. A last survivor's win has no event of its own."""
+    if not store.winners():
+        return None
+    for event in store.log.backwards():
+        changes = store.log.changes(event.number)
+        if store.phase.ending:
+            if changes.phase and changes.phase[0].winners != changes.phase[1].winners:
+                return event
+        elif any(_is_live_side(old) != _is_live_side(new) for old, new in changes.players):
+            return event
+    return None
+
+
+def _is_live_side(player: Player | None) -> bool:
+    return player is not None and player.is_side and player.alive

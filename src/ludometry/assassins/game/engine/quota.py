@@ -90,7 +90,12 @@ def _sides_at(store: Store, end: Event) -> list[Player]:
 
 
 def _people(store: Store, sides: set[int], *, out: int | None) -> list[Player]:
-    return [each for side in sorted(sides) for each in store.people_of(side) if each.out == out]
+    return [
+        each
+        for side in sorted(sides)
+        for each in store.people_of(side)
+        if each.out == out and not each.is_gone
+    ]
 
 
 def _worded(

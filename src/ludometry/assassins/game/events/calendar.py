@@ -19,18 +19,20 @@ from ludometry.assassins.game.engine.interruptions import (
     excuse_for_round,
     has_waiting_claim,
 )
-from ludometry.assassins.game.engine.lives import leaves_anyone
+from ludometry.assassins.game.engine.lives import ending_event, leaves_anyone
 from ludometry.assassins.game.engine.players import overdue
-from ludometry.assassins.game.events import claims, draws, phases, player_status
+from ludometry.assassins.game.events import claims, draws, erasing, phases, player_status
+from ludometry.assassins.game.events.people import HAD_SIGN_UP
 from ludometry.assassins.game.rules.rules import Appointment
 from ludometry.assassins.game.rules.times import parse_moment
 from ludometry.assassins.game.rules.wording import describe
+from ludometry.assassins.game.storage.facts import Kind
 from ludometry.assassins.game.storage.records import Event, Player
 from ludometry.assassins.game.storage.store import Store
 
 _DONE = "duties done"
 _UNDONE = "It was taken back, so it waits for the umpire."
-Action = Literal["round", "end_purge", "resume", "end", ""]
+Action = Literal["round", "end_purge", "resume", "end", "erase", ""]
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Task:
 def tasks(store: Store, now: datetime) -> list[Task]:
     """List what is still to be done, the earliest first. Deadlines appear once they have passed."""
     if store.winners():
-        return []
+        return list(_of_erasing(store))
     ends = [
         replace(task, held=_UNDONE) if store.note(_DONE, task.key) else task
         for task in _of_the_phase(store, now)
@@ -81,6 +83,18 @@ def move_round_end(builder: EventBuilder, ends: datetime) -> Event:
         if task.action == "round" and task.held:
             builder.store.set_note(_DONE, task.key, "yes")
     return phases.record_round_end(builder, ends)
+
+
+def erasing_days(store: Store) -> int | None:
+    """Only a game that has had a sign-up is erased, since its page promised that."""
+    return store.rules.erase_days if store.note(*HAD_SIGN_UP) else None
+
+
+def _of_erasing(store: Store) -> Iterator[Task]:
+    days = erasing_days(store)
+    if days and not next(store.log.of_kind(Kind.ERASE), None) and (end := ending_event(store)):
+        at, text = end.time.timestamp() + days * 86400, "Contact details and photos are erased."
+        yield Task(at, "erase", text, erasing.record_erasure, action="erase")
 
 
 def _of_the_phase(store: Store, now: datetime) -> Iterator[Task]:

@@ -24,6 +24,7 @@ from ludometry.core.words import did_you_mean, fold, listed, name_key, quoted, t
 from ludometry.errors import ImpossibleError, InputError
 
 LONGEST_DETAIL = 1000
+HAD_SIGN_UP = "sign-up", "opened"
 Details = tuple[tuple[str, str], ...]
 
 
@@ -277,4 +278,5 @@ def record_sign_ups(builder: EventBuilder, *, are_open: bool) -> Event:
     if builder.phase.takes_sign_ups == are_open:
         raise ImpossibleError(f"the sign-up is {'open' if are_open else 'closed'} already.")
     builder.update_phase(takes_sign_ups=are_open)
+    builder.store.set_note(*HAD_SIGN_UP, "yes")
     return builder.record(facts.SignUpsSet(are_open))

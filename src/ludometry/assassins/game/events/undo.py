@@ -93,7 +93,7 @@ def stun_without(store: Store, person: Player, annulled: int) -> int | None:
 
 
 ANNULLABLE = (Kind.KILL, Kind.STUN, Kind.ATTEMPT, Kind.REMOVE, Kind.JOIN, Kind.REVIVE)
-_FINAL = (Kind.NEW, Kind.COMMIT, Kind.DRAW)
+_FINAL = (Kind.NEW, Kind.COMMIT, Kind.DRAW, Kind.FORGET, Kind.ERASE)
 _TAKING_OUT = (Kind.KILL, Kind.REMOVE, Kind.ROUND)
 
 
@@ -212,7 +212,7 @@ def _cause_of_death(builder: EventBuilder, person: Player, annulled: int) -> int
 
 def _settle_lives(builder: EventBuilder, event: Event, changes: Changes) -> None:
     subjects = map(builder.store.player, event.subjects)
-    people = [person for person in subjects if person.merged_into is None]
+    people = [person for person in subjects if not person.is_gone]
     causes = {person.id: _cause_of_death(builder, person, event.number) for person in people}
     going = [person for person in people if person.alive and causes[person.id]]
     if going and not leaves_anyone(builder, going):

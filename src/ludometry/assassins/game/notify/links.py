@@ -126,7 +126,7 @@ def owner_of_key(store: Store, key: str) -> Player | None:
 
 def present(store: Store, number: str | None) -> Player | None:
     found = store.player(int(number)) if number and store.has_player(int(number)) else None
-    return found if found and found.merged_into is None else None
+    return found if found and not found.is_gone else None
 
 
 def umpires_key(store: Store, *, replace: bool = False) -> str:

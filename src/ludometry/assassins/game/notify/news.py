@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import groupby, islice, takewhile
 
+from ludometry.assassins.game.engine.lives import ending_event
 from ludometry.assassins.game.rules.times import local, show_moment
 from ludometry.assassins.game.storage import facts
 from ludometry.assassins.game.storage.facts import Kind
@@ -88,24 +89,6 @@ def _downfall(store: Store, person: Player, event: Event) -> str:
     return "The umpire took you out of the game."
 
 
-def _ending_event(store: Store) -> Event | None:
-    """Find the event that settled who won. A last survivor's win has no event of its own."""
-    if not store.winners():
-        return None
-    for event in store.log.backwards():
-        changes = store.log.changes(event.number)
-        if store.phase.ending:
-            if changes.phase and changes.phase[0].winners != changes.phase[1].winners:
-                return event
-        elif any(_is_live_side(old) != _is_live_side(new) for old, new in changes.players):
-            return event
-    return None
-
-
-def _is_live_side(player: Player | None) -> bool:
-    return player is not None and player.is_side and player.alive
-
-
 class _Teller:
     """Walks back through one person's events, keeping track of whom they hunted at the time."""
 
@@ -115,7 +98,7 @@ class _Teller:
         self.targets = set(store.targets_of(person.side))
 
     def news(self, after: int) -> Iterator[News]:
-        ending = _ending_event(self.store)
+        ending = ending_event(self.store)
         for event in takewhile(lambda each: each.number > after, self._events(ending)):
             sentences = self._tell(event)
             if event == ending:
@@ -225,7 +208,7 @@ class _Teller:
             other = self.store.player(number)
             if number in self.mates and (fate := _MATES_FATES.get(event.kind)):
                 sentences.append(f"Your teammate {other.name} {fate}.")
-            elif self._hunts(other, event) and event.kind in (Kind.KILL, Kind.REMOVE):
+            elif self._hunts(other, event) and event.kind in (Kind.KILL, Kind.REMOVE, Kind.FORGET):
                 sentences.append(f"Your target {other.name} is out.")
         return " ".join(sentences)
 

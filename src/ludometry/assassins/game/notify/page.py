@@ -5,6 +5,8 @@ from datetime import datetime
 from typing import Any, Literal
 
 from ludometry.assassins.game.engine.players import exposure_of, is_overdue, is_stunned
+from ludometry.assassins.game.events.calendar import erasing_days
+from ludometry.assassins.game.events.erasing import ASKING
 from ludometry.assassins.game.notify.briefings import Briefing, briefing_of
 from ludometry.assassins.game.notify.news import News, ending_for, fate_of, news_for
 from ludometry.assassins.game.notify.sign_up import invitation_from
@@ -102,6 +104,8 @@ class PlayerPage:
     rules_in_words: tuple[tuple[str, str], ...] = field(metadata=key("rules"))
     announcement: Dated | None
     invitation: str
+    asks_to_be_forgotten: bool
+    erase_days: int | None
     proof: dict[str, Any] | None
     now: datetime
 
@@ -134,6 +138,8 @@ def page_for(store: Store, person: Player, now: datetime) -> PlayerPage:
         rules_in_words=rules_in_words(store).words,
         announcement=next(announcements_of(store), None),
         invitation=invitation_from(store, person),
+        asks_to_be_forgotten=bool(store.note(ASKING, str(person.id))),
+        erase_days=erasing_days(store),
         proof=proof_for(store, Audience.PLAYERS, person) if stage == "over" else None,
         now=now.astimezone(store.zone),
     )

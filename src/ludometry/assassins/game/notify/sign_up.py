@@ -18,6 +18,7 @@ from ludometry.assassins.draw.teams import group_key
 from ludometry.assassins.game.engine.codes import numbered, unused_pseudonym
 from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.engine.roster_checks import size_of, team_size
+from ludometry.assassins.game.events.calendar import erasing_days
 from ludometry.assassins.game.events.people import Entry, add_person, find_team
 from ludometry.assassins.game.notify.links import owner_of_key, present
 from ludometry.assassins.game.rules.wording import in_plain_words
@@ -53,6 +54,7 @@ class Questions:
     groups: list[str]
     details: tuple[str, ...]
     names_winner: bool
+    erase_days: int | None
 
 
 def ask_also(store: Store, *, team: bool, groups: Iterable[str]) -> None:
@@ -86,6 +88,7 @@ def questions_of(store: Store) -> Questions:
         groups=_groups(store),
         details=store.rules.details,
         names_winner=store.rules.name_winner,
+        erase_days=erasing_days(store),
     )
 
 

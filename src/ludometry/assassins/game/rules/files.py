@@ -126,6 +126,7 @@ _RULES: dict[str, _Reader] = {
     "ends": _moment("23:59"),
     "mail": _yes_or_no,
     "remind_hours": _whole(0, 1000),
+    "erase_days": _whole(1, 3650, or_none=True),
     "calendar": _calendar,
 }
 

@@ -115,6 +115,7 @@ class Rules(Data):
     ends: str = ""
     mail: bool = True
     remind_hours: int = 24
+    erase_days: int | None = 30
     calendar: tuple[Appointment, ...] = ()
 
     @classmethod

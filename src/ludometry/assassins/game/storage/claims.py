@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Callable
 from pathlib import Path
 
 from ludometry.assassins.game.storage.damage import decoding
@@ -25,6 +26,11 @@ class Claims:
 
     def all(self) -> list[Claim]:
         return self._select("1")
+
+    def rewrite(self, change: Callable[[Claim], Claim]) -> None:
+        """Change every claim, even those of someone whose joining was undone."""
+        for (text,) in self._database.execute("SELECT json FROM claims").fetchall():
+            self.put(change(Claim.from_dict(json.loads(text))))
 
     def undecided(self) -> list[Claim]:
         return self._select("undecided = 1")
@@ -82,6 +88,9 @@ class Photos:
 
     def drop(self, owner: str) -> None:
         self._database.execute("DELETE FROM photos WHERE owner = ?", (owner,))
+
+    def drop_all(self) -> None:
+        self._database.execute("DELETE FROM photos")
 
     def drop_all_of(self, player: int) -> None:
         """Drop a person's photo, and those of the claims by them or on them."""

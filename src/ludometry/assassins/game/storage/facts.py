@@ -48,6 +48,8 @@ class Kind(StrEnum):
     RULES = "rules"
     END = "end"
     LOOK = "look"
+    FORGET = "forget"
+    ERASE = "erase"
     UNDO = "undo"
     ANNUL = "annul"
 
@@ -445,6 +447,22 @@ class Looked(Facts):
 
 
 # The log itself.
+
+
+@dataclass(frozen=True)
+class Forgot(Facts):
+    kind = Kind.FORGET
+
+    def words(self, zone: tzinfo) -> str:
+        return "A player was forgotten."
+
+
+@dataclass(frozen=True)
+class ContactsErased(Facts):
+    kind = Kind.ERASE
+
+    def words(self, zone: tzinfo) -> str:
+        return "Everyone's contact details and photos were erased."
 
 
 @dataclass(frozen=True)

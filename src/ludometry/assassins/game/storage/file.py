@@ -22,12 +22,15 @@ _MOST_PHOTOS_COPIED = 10_000_000  # Bytes.
 
 
 @contextmanager
-def transaction(path: Path, *, writing: bool = False) -> Iterator[Store]:
-    """Open a game. Writers take turns, and either all of a transaction is kept or none of it."""
+def transaction(path: Path, *, writing: bool = False, keeping_old: bool = True) -> Iterator[Store]:
+    """Open a game. Writers take turns, and either all of a transaction is kept or none of it.
+
+    An older format is upgraded, and unless it is itself a copy, a copy of it is kept.
+    """
     with _connected(path) as database, ExitStack() as stack:
         if _version(database, path) != schema.VERSION:
             if writing or _is_writable(path):
-                _upgrade_file(database, path)
+                _upgrade_file(database, path, keeping_old)
             else:  # An old game that may not be changed is upgraded in memory, each time.
                 database = stack.enter_context(closing(_copy_in_memory(database)))
                 _migrate(database, path)
@@ -141,16 +144,18 @@ def _migrate(database: sqlite3.Connection, path: Path) -> None:
     database.execute(f"PRAGMA user_version = {schema.VERSION}")
 
 
-def _upgrade_file(database: sqlite3.Connection, path: Path) -> None:
+def _upgrade_file(database: sqlite3.Connection, path: Path, keeping_old: bool) -> None:
     """Keep a copy, then take all steps as one transaction, so that a failure changes nothing."""
     _make_durable(database)
     database.execute("BEGIN IMMEDIATE")
     found = _version(database, path)  # Another process may have got here first.
     if steps_between(found, schema.VERSION, schema.MIGRATIONS, str(path)):
         kept = _free_name(path.with_name(f"{path.name}.format-{found}"))
-        copy_game(path, kept)
+        if keeping_old:
+            copy_game(path, kept)
         _migrate(database, path)
-        notify(f"{path} was upgraded to format {schema.VERSION}. {kept} is the game as it was.")
+        if keeping_old:
+            notify(f"{path} was upgraded to format {schema.VERSION}. {kept} is the game as it was.")
     database.execute("COMMIT")
 
 
@@ -160,6 +165,12 @@ def _free_name(wanted: Path) -> Path:
         number += 1
         path = wanted.with_name(f"{wanted.name}-{number}")
     return path
+
+
+def compact(path: Path) -> None:
+    """Write a game afresh, so that nothing which was deleted lingers in its free pages."""
+    with _connected(path) as database:
+        database.execute("VACUUM")
 
 
 def copy_game(path: Path, copy: Path) -> None:

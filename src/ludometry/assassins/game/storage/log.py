@@ -2,12 +2,12 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime, tzinfo
 from pathlib import Path
 
 from ludometry.assassins.game.storage.damage import decoding
-from ludometry.assassins.game.storage.facts import Kind
+from ludometry.assassins.game.storage.facts import Facts, Kind
 from ludometry.assassins.game.storage.records import Changes, Event, Phase
 from ludometry.errors import InputError
 
@@ -45,6 +45,18 @@ class Log:
         concerned = changes.concerned | named | ({_PHASE} if changes.phase else set())
         rows = [(player, event.number) for player in concerned]
         self._database.executemany("INSERT INTO concerns VALUES (?, ?)", rows)
+
+    def rewrite(self, change: Callable[[Event, Changes], tuple[Facts, Changes]]) -> None:
+        """Erasing is the one thing that may alter the past."""
+        run = self._database.execute
+        [(trigger,)] = run("SELECT sql FROM sqlite_master WHERE name = 'no_update'")
+        run("DROP TRIGGER no_update")
+        for event in self.all():
+            facts, changes = change(event, self.changes(event.number))
+            row = json.dumps(facts.to_dict()), changes.to_json(), event.number
+            run("UPDATE events SET facts = ?, changes = ? WHERE number = ?", row)
+        run(trigger)
+        self._decoded.clear()
 
     def next_number(self) -> int:
         [(last,)] = self._database.execute("SELECT coalesce(max(number), 0) FROM events")

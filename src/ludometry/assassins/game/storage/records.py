@@ -88,7 +88,8 @@ class Player:
     this one. `out` is the event that took them out. `bonus` is the points won from bounties.
 
     A sign-up whose name was taken gets a number, and keeps the name as `given_name`. One that names
-    another's team `asks_for` it. A second entry of one person is `merged_into` the first.
+    another's team `asks_for` it. A second entry of one person is `merged_into` the first. Of one
+    who `is_forgotten`, only what they did in the game is left.
     """
 
     id: int
@@ -115,6 +116,7 @@ class Player:
     given_name: str = ""
     asks_for: str = ""
     merged_into: int | None = None
+    is_forgotten: bool = False
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> Self:
@@ -124,6 +126,11 @@ class Player:
             "avoids": tuple(values["avoids"]),
         }
         return cls(**(values | tuples))
+
+    @property
+    def is_gone(self) -> bool:
+        """Say whether nobody stands behind this record, so that it can never play again."""
+        return self.is_forgotten or self.merged_into is not None
 
     @property
     def is_person(self) -> bool:

@@ -99,7 +99,7 @@ _NEVER_GUESSED = re.compile(r"\b(e ?mail|umpires?|private|medical|emergency|pare
 def _to_format_3(database: sqlite3.Connection) -> None:
     """Names are compared by `name_key`, evidence is a list, and guessed details are hidden.
 
-    Events hold facts in place of a sentence, and every game has a preset.
+    Events hold facts in place of a sentence, and every game has a preset. None is erased unasked.
     """
     for (text,) in database.execute("SELECT json FROM phase").fetchall():
         if hidden := _guessed_details(json.loads(text)["rules"]):
@@ -138,8 +138,8 @@ def _guessed_details(rules: Record) -> list[str]:
 def _phase_in_format_3(phase: Record) -> Record:
     rules, hidden = phase["rules"], _guessed_details(phase["rules"])
     shown = [heading for heading in rules.get("details", ()) if heading not in hidden]
-    preset = rules.get("preset") or "paranoia"
-    return phase | {"rules": {"mail": False} | rules | {"details": shown, "preset": preset}}
+    set_now = {"details": shown, "preset": rules.get("preset") or "paranoia", "erase_days": None}
+    return phase | {"rules": {"mail": False} | rules | set_now}
 
 
 def _player_in_format_3(player: Record) -> Record:

@@ -9,6 +9,7 @@ from datetime import datetime
 from ludometry.assassins.game.engine.interruptions import excuse_for_deadline
 from ludometry.assassins.game.engine.players import overdue
 from ludometry.assassins.game.events.calendar import Action, tasks
+from ludometry.assassins.game.events.erasing import ASKING
 from ludometry.assassins.game.events.undo import can_be_undone
 from ludometry.assassins.game.rules.times import local, show_moment
 from ludometry.assassins.game.storage.records import Event
@@ -49,6 +50,7 @@ class Agenda(Result):
     waiting: int
     overdue: tuple[str, ...]
     excuses: dict[str, str]
+    asking_to_be_forgotten: tuple[str, ...]
     next: tuple[Plan, ...]
     to_undo: Event | None
     pause_ends: datetime | None
@@ -66,6 +68,7 @@ def agenda_of(store: Store, now: datetime) -> Agenda:
     waiting = sorted(store.claims.undecided(), key=lambda claim: claim.happened)
     late, last = overdue(store, now), store.log.last_not_undone()
     at_stake = late if store.rules.overdue != "listed" else []
+    asking = [store.player(int(key)) for key in store.notes(ASKING) if store.has_player(int(key))]
     plans = tuple(
         Plan(
             at=datetime.fromtimestamp(task.at, store.zone),
@@ -85,6 +88,7 @@ def agenda_of(store: Store, now: datetime) -> Agenda:
         waiting=len(waiting),
         overdue=tuple(person.name for person in late),
         excuses={each.name: why for each in at_stake if (why := excuse_for_deadline(store, each))},
+        asking_to_be_forgotten=tuple(each.name for each in asking if not each.is_gone),
         next=plans,
         to_undo=last if can_be_undone(last) else None,
         pause_ends=local(store.phase.pause_ends, store.zone),

@@ -219,4 +219,4 @@ def proof_for(
         own = [at for at, place in enumerate(places) if store.merged(place.side).id == person.side]
         rows = first_targets(sealed, public)
         opened = [places[each] for at in own for each in (at, *rows[at])]
-    return make_proof(sealed, public, opened)
+    return make_proof(sealed, public, (place for place in opened if place.name))

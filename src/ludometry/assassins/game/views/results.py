@@ -283,7 +283,9 @@ def _told(store: Store, event: Event, names: Names) -> str:
             return f"{subjects} {were} killed."
         case Kind.STUN:  # Only a target can stun, so to name both would give a hunt away.
             return f"{subjects} {were} stunned."
-        case Kind.REMOVE:
+        case Kind.FORGET if not people:
+            return ""
+        case Kind.REMOVE | Kind.FORGET:
             return f"{subjects} left the game."
         case Kind.JOIN:
             return f"{subjects} joined."
@@ -313,6 +315,7 @@ def _told(store: Store, event: Event, names: Names) -> str:
             | Kind.WITHDRAW
             | Kind.EDIT
             | Kind.MERGE
+            | Kind.ERASE
             | Kind.ATTEMPT
             | Kind.REPAIR
             | Kind.DEADLINE
@@ -328,7 +331,7 @@ def _told(store: Store, event: Event, names: Names) -> str:
 def _tree(events: list[Event], current: dict[int, Life]) -> tuple[Life, ...]:
     roots = {id(life): life for life in current.values()}
     ended: set[int] = set()
-    kinds = (Kind.KILL, Kind.REMOVE, Kind.ROUND, Kind.JOIN, Kind.REVIVE)
+    kinds = (Kind.KILL, Kind.REMOVE, Kind.FORGET, Kind.ROUND, Kind.JOIN, Kind.REVIVE)
     steps = [event for event in events if event.subjects and event.kind in kinds]
     for step, event in enumerate(steps, 1):
         for subject in filter(current.__contains__, event.subjects):

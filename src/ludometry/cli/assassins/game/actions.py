@@ -17,7 +17,7 @@ from ludometry.errors import InputError
 app = Typer()
 
 # The library names no flags, so its examples have only arguments.
-_OPTIONS_IN_EXAMPLES = {"edit": "--email watson@example.org"}
+_OPTIONS_IN_EXAMPLES = {"edit": "--email watson@example.org", "forget": "--yes", "erase": "--yes"}
 
 
 def _add_command(action: Action) -> None:

@@ -14,7 +14,7 @@ from ludometry.cli.options import Json
 from ludometry.cli.output import note_saved, print_blocks, print_json, remark, report_written, show
 from ludometry.core.data import to_json
 from ludometry.core.view import Block
-from ludometry.core.words import counted
+from ludometry.core.words import counted, listed
 
 app = Typer()
 
@@ -115,3 +115,21 @@ def backup(
     path = output or dated
     assassins.Game(file).backup(path)
     report_written(path, as_json)
+
+
+@app.command(rich_help_panel="Looking and taking back")
+def delete(
+    file: GameFile,
+    yes: Annotated[bool, Option("--yes", help="Do it, though it cannot be undone.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Delete a game, with the backups that were made of it.
+
+    Example: ludometry assassins game delete spring.game --yes
+    """
+    deleted = [str(path) for path in assassins.Game(file).delete(yes=yes)]
+    return (
+        print_json({"deleted": deleted})
+        if as_json
+        else print_blocks([f"Deleted {listed(deleted)}."])
+    )

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ludometry.assassins.game.game import Game
+from ludometry.assassins.game.rules.times import show_moment
 from ludometry.assassins.game.views.agenda import Agenda
 from ludometry.assassins.game.views.history import Outcome
 from ludometry.cli.output import note_saved, print_blocks, print_json, remark
@@ -49,6 +50,11 @@ def reminders(game: Game) -> list[str]:
         said.append(f"Left to you, since {why}: the deadline of {names}.")
     if due := _due(agenda):
         said.append(due)
+    for plan in (each for each in agenda.next if each.action == "erase" and not each.due):
+        when = show_moment(plan.at)
+        said.append(f"{when}: {plan.text} `game rules --set erase-days=none` keeps them.")
+    if agenda.asking_to_be_forgotten:
+        said.append(f"`game forget` is asked for by {listed(agenda.asking_to_be_forgotten)}.")
     if agenda.waiting:
         said.append(f"`game claims` has {counted(agenda.waiting, 'claim')} to decide.")
     return said

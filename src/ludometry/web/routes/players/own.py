@@ -16,7 +16,7 @@ from ludometry.assassins.game.storage.file import transaction
 from ludometry.assassins.game.views.audiences import Own
 from ludometry.web.routes.pages import page
 from ludometry.web.routes.players.telling import api_of, discreetly
-from ludometry.web.server.context import TheSite
+from ludometry.web.server.context import Change, TheSite
 from ludometry.web.server.downloads import GIVING_A_PHOTO, as_photo
 from ludometry.web.server.problems import Refusal
 from ludometry.web.server.replies import Route
@@ -83,3 +83,15 @@ def claim(game: str, key: str, claimed: Claim, site: TheSite) -> Receipt:
         message = "that is not the code of anyone whom you may hit. Check it, or ask the umpire."
         raise Refusal(message, code="wrong_code", field="code")
     return receipt
+
+
+class Wish(Change):
+    asks: bool
+
+
+@router.post("/api/games/{game}/players/{key}/forget-me")
+def ask_to_be_forgotten(game: str, key: str, wish: Wish, site: TheSite) -> PlayerPage:
+    """Ask the umpire to erase all that is known of oneself, or take that back."""
+    with discreetly():
+        site.game(game).as_player(key).ask_to_be_forgotten(asks=wish.asks)
+    return _page_of(site.game(game), key)

@@ -139,3 +139,18 @@ def backup(game: TheGame) -> Response:
     with tempfile.TemporaryDirectory() as folder:
         game.backup(copy := Path(folder, name))
         return download(copy.read_bytes(), name)
+
+
+class Deletion(Change):
+    yes: bool = False
+
+
+@dataclass(frozen=True)
+class Deleted:
+    files: int
+
+
+@router.post("/delete")
+def delete(game: TheGame, asked: Deletion) -> Deleted:
+    """Delete the game, and the backups that were made of it."""
+    return Deleted(len(game.delete(yes=asked.yes)))

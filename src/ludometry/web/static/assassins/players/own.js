@@ -52,6 +52,11 @@ async function contest({ text }) {
   return ANSWERED.dispute;
 }
 
+async function forget(_, asks) {
+  await api(`${own}/forget-me`, { asks: Boolean(asks) });
+  return asks ? "The umpire has been asked." : "You have taken that back.";
+}
+
 /** `send` gives what to tell the player, or nothing if they thought better of it. */
 function handle(form, send) {
   onSubmit(form, async (values, action) => {
@@ -71,10 +76,10 @@ function handle(form, send) {
 }
 
 function afterRenewal() {
-  const senders = { report: reportCode, claim, contest };
+  const senders = { report: reportCode, claim, contest, forget };
   for (const form of document.forms) {
     if (form.id === "check") onSubmit(form, checkDraw);
-    else handle(form, senders[form.id] ?? answer);
+    else handle(form, senders[form.dataset.sender ?? form.id] ?? answer);
   }
   if (stage !== $("#top").dataset.stage) {
     stage = $("#top").dataset.stage;

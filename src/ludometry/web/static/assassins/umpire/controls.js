@@ -1,6 +1,6 @@
 // What the umpire does to the whole game, its rules included.
 import { onClick, onSubmit } from "../../shared/action.js";
-import { $, save, terms } from "../../shared/dom.js";
+import { $, el, save, terms } from "../../shared/dom.js";
 import { readRules, showRules } from "../rules-form.js";
 import { followLink } from "../secret.js";
 import { counted, named } from "../words.js";
@@ -104,6 +104,19 @@ onSubmit($("#files"), async (_, which) => {
     const asking = { title: "Save a proof with real names?", text: error.message, yes: "Save it" };
     if (await ask(asking)) save(await call(`${path}?real_names=true`), name);
   }
+});
+
+onSubmit($("#erasing"), async (_, what) => {
+  if (what === "contacts") {
+    const text = "Addresses, phone numbers, details and photos go for good. Names and kills stay.";
+    const asking = { title: "Erase contact details and photos?", text, yes: "Erase" };
+    return record({ kind: "erase", yes: true }, { asking });
+  }
+  const text = "The game, its pages and its backups go for good. Every link stops working.";
+  if (!(await ask({ title: `Delete ${game.state.title}?`, text, yes: "Delete the game" }))) return;
+  await call("/delete", { yes: true });
+  game.state = null; // Or the page would go on asking for it.
+  $("#private").replaceWith(el("p", { role: "status" }, "The game has been deleted."));
 });
 
 const rulesForm = $("#change-rules");

@@ -12,6 +12,8 @@ const ROSTER_EVENTS = [
   "edit",
   "merge",
   "withdraw",
+  "forget",
+  "erase",
   "undo",
   "draw",
   "rules",

@@ -57,6 +57,20 @@ export async function mergeEntries(kept, copies) {
   }
 }
 
+export async function forget(who) {
+  const text = [
+    "Their name, contact details and photos leave the game and its backups for good.",
+    game.players.get(who)?.alive && !isOver() && "They also leave the game.",
+    "Neither this nor anything before it can be undone.",
+  ];
+  const asking = { title: `Forget ${who}?`, text, yes: "Forget them" };
+  const outcome = await record(
+    { kind: "forget", name: who, yes: true },
+    { asking, restsOn: isOver },
+  );
+  if (outcome && location.hash.startsWith("#player=")) location.replace("#players");
+}
+
 async function look() {
   const [whom, text] = [name, "You play, so the timeline will tell everyone that you looked."];
   const asking = { title: `Look at ${whom}'s targets?`, text, yes: "Look" };
@@ -86,6 +100,7 @@ function keys({ standing, is_wanted, bounty }) {
     [isPlaying && game.state.hides_targets, "Look at their targets", look],
     [standing.alive && !isOver(), "Remove", () => removePerson(name)],
     [!standing.alive, "Revive", revive],
+    [true, "Forget them", () => forget(editor.elements.member.value)],
   ];
   return all
     .filter(([applies]) => applies)
@@ -194,7 +209,7 @@ function showDetails(latest) {
 const load = question({ ask: () => call(about("/person")), show: showDetails });
 
 /** Nothing of the last player may stay on show, least of all their link. */
-function forgetPerson() {
+function clearPerson() {
   person = null;
   for (const part of ["#person", "#no-person", "#portrait"]) $(part).hidden = true;
   $("#link").replaceChildren();
@@ -203,12 +218,12 @@ function forgetPerson() {
 }
 
 export async function showPerson(asked) {
-  if (asked !== name) forgetPerson();
+  if (asked !== name) clearPerson();
   name = asked ?? "";
   try {
     await load();
   } catch (error) {
-    if (error.code === "unknown_name") forgetPerson();
+    if (error.code === "unknown_name") clearPerson();
     Object.assign($("#no-person"), { hidden: false, textContent: error.message });
   }
 }

@@ -9,6 +9,7 @@ import { call, game, isOver, record, refresh, undecided } from "./game.js";
 import { showKillForm } from "./kill.js";
 import { showOpening } from "./opening.js";
 import { action, linksTo, moment, redraw, timed } from "./parts.js";
+import { forget } from "./person.js";
 
 const MOST_LINKED = 20;
 const LATEST = 4;
@@ -20,6 +21,7 @@ const OVERDUE_MEANS = {
 };
 const card = $("#decisions");
 
+const erasures = () => game.agenda.next.filter((plan) => plan.action === "erase");
 const duePlans = () => game.agenda.next.filter((plan) => plan.due);
 
 const BY_HAND = {
@@ -39,6 +41,8 @@ export function decisionsWaiting() {
     state.problems,
     agenda.overdue,
     duePlans(),
+    erasures(),
+    agenda.asking_to_be_forgotten,
     state.hidden_details,
     newAddress(state),
   ];
@@ -83,6 +87,17 @@ function delay({ at, text, held, action: kind }) {
   return held ? alert(words, action(...BY_HAND[kind], card)) : alert(words);
 }
 
+function wish(name) {
+  const button = action("Forget them", () => forget(name), card);
+  return alert([...linksTo([name]), " asks to be forgotten."], button);
+}
+
+function erasure({ at }) {
+  const keep = () => record({ kind: "rules", rules: { erase_days: null } });
+  const words = `Contact details and photos will be erased on ${moment(at)}, as the sign-up page said.`;
+  return alert(words, action("Keep them", keep, card));
+}
+
 function hiddenDetails(hidden) {
   const { details } = game.rules.settings;
   const choose = (chosen) => () => record({ kind: "rules", rules: { details: chosen } });
@@ -106,12 +121,25 @@ function otherAddress(address) {
 function showAlerts() {
   const [{ problems, hidden_details }, { overdue, excuses }] = [game.state, game.agenda];
   const [due, address] = [duePlans(), newAddress(game.state)];
-  const facts = [problems, hidden_details, overdue, excuses, due, address, undecided(), game.rules];
+  const facts = [
+    problems,
+    hidden_details,
+    overdue,
+    excuses,
+    due,
+    address,
+    undecided(),
+    game.rules,
+    game.agenda.asking_to_be_forgotten,
+    erasures(),
+  ];
   redraw($("#alerts"), facts, () => [
     ...(address ? [otherAddress(address)] : []),
     ...(hidden_details.length ? [hiddenDetails(hidden_details)] : []),
     ...(problems.length ? [stall(problems)] : []),
     ...(overdue.length ? [lateness(overdue)] : []),
+    ...game.agenda.asking_to_be_forgotten.map(wish),
+    ...erasures().map(erasure),
     ...due.map(delay),
   ]);
   $("#round-end").hidden = !due.some((plan) => plan.held && plan.action === "round");
