@@ -6,6 +6,7 @@ import pytest
 from hearing import heard
 from PIL import ExifTags, Image
 from support import DATA, source
+from umpiring import refused
 
 from ludometry import InputError
 from ludometry.core.dice import Dice
@@ -99,7 +100,7 @@ def test_a_stray_far_cell_is_refused_before_it_fills_the_memory():
     book, out = openpyxl.Workbook(), io.BytesIO()
     book.active["A1"] = book.active["XFD1048576"] = "x"
     book.save(out)
-    with pytest.raises(InputError, match="stray cells"):
+    with refused("past_limit"):
         read_table(source(out.getvalue()))
 
 
@@ -107,7 +108,7 @@ def test_a_workbook_is_measured_unpacked():
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", bytes(100_000_001))
-    with pytest.raises(InputError, match="once unpacked"):
+    with refused("past_limit"):
         read_table(source(out.getvalue()))
 
 
@@ -148,7 +149,7 @@ def test_a_phones_picture_is_read_upright(make):
     assert is_picture(data)
     assert pixels.shape == (64, 32, 3)
     assert (pixels[0, 0].argmax(), pixels[-1, 0].argmax()) == (0, 2)
-    with pytest.raises(InputError, match="picture"):
+    with refused("bad_file"):
         read_image(source(data[:-30]), longest=100)
 
 

@@ -1,1 +1,1 @@
-"""Training the network that reads terminals. docs/screens.md says how to run it."""
+"""Training the network that reads terminals. See docs/hacking/picture-reader.md."""

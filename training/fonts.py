@@ -93,7 +93,9 @@ def faces(folder: Path) -> list[tuple[Face, float]]:
 
     def needed(files: list[Path], name: str) -> list[Path]:
         if not files:
-            raise SystemExit(f"The font {name} is not below {folder}. See docs/screens.md.")
+            raise SystemExit(
+                f"The font {name} is not below {folder}. See docs/hacking/picture-reader.md."
+            )
         return files
 
     found = [(Face(needed(named(name), name)), share) for name, share in DEBIAN.items()]

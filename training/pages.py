@@ -105,15 +105,15 @@ def _restyled(face: Face, width: int, height: int, dice: np.random.Generator) ->
     x = across + random(0.8) + random(0.06) * (across - wide / 2)
     x = x + random(0.6) * np.sin(2 * np.pi * (across - wide / 2) / fonts.ADVANCE)
     y = np.clip(y, 0, tall - 1) + tall * np.arange(count)[:, None]
-    sheet, thicker = tiles.reshape(-1, wide), dice.random()
+    atlas, thicker = tiles.reshape(-1, wide), dice.random()
     if thicker < 0.3:
-        sheet = cv2.dilate(sheet, np.ones([(1, 3), (3, 3), (3, 1)][dice.integers(3)], np.uint8))
+        atlas = cv2.dilate(atlas, np.ones([(1, 3), (3, 3), (3, 1)][dice.integers(3)], np.uint8))
     elif thicker < 0.45:
-        thinner = cv2.erode(sheet, np.ones([(1, 3), (3, 3), (3, 1)][dice.integers(3)], np.uint8))
-        sheet = cv2.addWeighted(sheet, 0.35, thinner, 0.65, 0)
+        thinner = cv2.erode(atlas, np.ones([(1, 3), (3, 3), (3, 1)][dice.integers(3)], np.uint8))
+        atlas = cv2.addWeighted(atlas, 0.35, thinner, 0.65, 0)
     places = np.broadcast_arrays(x[:, None, :], y[:, :, None])
     places = [each.reshape(-1, width).astype("f") for each in places]
-    return cv2.remap(sheet, *places, cv2.INTER_LINEAR).reshape(count, height, width)
+    return cv2.remap(atlas, *places, cv2.INTER_LINEAR).reshape(count, height, width)
 
 
 def _page(face: Face, dice: np.random.Generator) -> Page:

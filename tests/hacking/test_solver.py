@@ -11,7 +11,7 @@ from ludometry.core import limits
 from ludometry.core.budget import Deadline
 from ludometry.hacking import compare, likeness, plan, solve
 from ludometry.hacking.board import Board
-from ludometry.hacking.solver.search import MOST_REPLIES, Promises, Search
+from ludometry.hacking.solver.search import MOST_REPLIES, Ratings, Search
 from ludometry.hacking.solver.strategies import optimal_rule, play_out
 from ludometry.hacking.solver.values import MOST_WORDS, WIN, pack, unpack
 
@@ -152,7 +152,7 @@ def test_the_search_is_exact_up_to_the_most_replies(monkeypatch, replies):
     monkeypatch.setattr(limits, "LETTERS", replies)
     board = Board(staircase(replies))
     parts = [len(board.partition(board.everything, guess)) for guess in range(replies + 1)]
-    assert list(Promises(board).by_guess(board.everything)) == [2 * each + 3 for each in parts]
+    assert list(Ratings(board).by_guess(board.everything)) == [2 * each + 3 for each in parts]
     value = Search(board, Deadline()).value(board.everything, 4)
     assert unpack(value) == (1 + replies, 1 + 2 * replies)
 

@@ -43,7 +43,7 @@ def within_reach(controls):
     return controls.count()
 
 
-def test_hacking_by_keyboard_with_a_slip_an_undo_and_a_reload(page):
+def test_hacking_by_keyboard_with_a_typo_an_undo_and_a_reload(page):
     solve(page, f"{FIVE}S")
     expect(page.locator("label:has([name=words]) + .problem")).to_contain_text("'JUMPS' has 5")
     expect(page.locator("[name=words]")).to_have_value(f"{FIVE}S")

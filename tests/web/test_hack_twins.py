@@ -10,7 +10,7 @@ from screen_texts import FORMS, as_text, side_by_side, terminal
 from ludometry.core.dice import Dice
 from ludometry.hacking import explain, likeness, plan, solve
 from ludometry.hacking.board import split_words
-from ludometry.hacking.confusables import slips
+from ludometry.hacking.confusables import confusables
 from ludometry.hacking.pasted import read_pasted
 from ludometry.hacking.practice.generator import random_board
 from ludometry.hacking.practice.terminal import SIZES, Practice
@@ -191,4 +191,6 @@ def test_typed_lists(in_browser):
     ]
     found = in_browser("(text) => m.splitWords(text)", texts)
     assert found == list(map(split_words, texts))
-    assert in_browser("(words) => [...m.slips(words).values()]", found) == list(map(slips, found))
+    assert in_browser("(words) => [...m.confusables(words).values()]", found) == list(
+        map(confusables, found)
+    )

@@ -8,7 +8,7 @@ from ludometry.core.words import counted, listed, quoted
 from ludometry.errors import InputError
 from ludometry.files.archives import ZIP_START, Archive
 from ludometry.files.source import Source, place_of_sheet
-from ludometry.files.workbooks.grid import Allowance, Grid, Tab, fill_merged
+from ludometry.files.workbooks.grid import Grid, SizeLimit, Tab, fill_merged
 
 Sheet = list[tuple[int, list[str]]]
 """Rows of cells, each with its number in the workbook."""
@@ -25,16 +25,16 @@ def read_sheet(source: Source, has_header: Callable[[Sheet], bool]) -> Sheet:
     The active sheet comes first, but one with a header goes before one without. A merged cell
     fills its range. Hidden rows are left out and hidden columns are read, and both are announced.
     """
-    allowance = Allowance(source)
+    limit = SizeLimit(source)
     with _refusing_damage(source):
-        tabs = _tabs(source, allowance)
+        tabs = _tabs(source, limit)
         if source.sheet:
             wanted = [tabs[place_of_sheet(source, [tab.name for tab in tabs])]]
         else:
             wanted = sorted((t for t in tabs if t.is_visible), key=lambda tab: not tab.is_active)
         grids = {tab: grid for tab in wanted if (grid := tab.read()).rows}
     for grid in grids.values():
-        fill_merged(grid, allowance)
+        fill_merged(grid, limit)
     if not grids:
         return []
     chosen = next(iter(grids))
@@ -59,7 +59,7 @@ def sheet_names(source: Source) -> list[str]:
                 if len(files) != 1:
                     return files
                 source = Source(source.name, archive.read(files[0]))
-        tabs = _tabs(source, Allowance(source)) if is_spreadsheet(source.data) else []
+        tabs = _tabs(source, SizeLimit(source)) if is_spreadsheet(source.data) else []
     return [tab.name for tab in tabs]
 
 
@@ -76,17 +76,17 @@ def _refusing_damage(source: Source) -> Iterator[None]:
         ) from error
 
 
-def _tabs(source: Source, allowance: Allowance) -> list[Tab]:
+def _tabs(source: Source, limit: SizeLimit) -> list[Tab]:
     if source.data.startswith(_OLD_EXCEL):
         from ludometry.files.workbooks import xls
 
-        return xls.read_tabs(source.data, allowance)
+        return xls.read_tabs(source.data, limit)
     from ludometry.files.workbooks import ods, xlsx
 
     archive = Archive(source.name, source.data)
     archive.check_size()
     read_tabs = ods.read_tabs if archive.has("content.xml") else xlsx.read_tabs
-    return read_tabs(archive, allowance)
+    return read_tabs(archive, limit)
 
 
 def _shown(grid: Grid) -> Sheet:

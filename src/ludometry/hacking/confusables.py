@@ -10,15 +10,15 @@ from ludometry.core.words import quoted
 _ALPHABETS = ("Latin", "Cyrillic", "Greek")
 
 
-def warn_of_slips(words: Sequence[str]) -> None:
-    for slip in slips(words):
-        notify(f"{slip} Check it against the screen.")
+def warn_of_confusables(words: Sequence[str]) -> None:
+    for warning in confusables(words):
+        notify(f"{warning} Check it against the screen.")
 
 
-def slips(words: Sequence[str]) -> list[str]:
+def confusables(words: Sequence[str]) -> list[str]:
     """Name the words with a character of another kind than most in the list.
 
-    >>> slips(["TOMAT0ES", "POTATOES"])
+    >>> confusables(["TOMAT0ES", "POTATOES"])
     ["'TOMAT0ES' has the digit 0 among Latin letters."]
     """
     if (text := "".join(words)).isascii() and text.isalpha():

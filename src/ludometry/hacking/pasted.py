@@ -38,7 +38,7 @@ _SHORTEST_WORD = 4
 
 
 @dataclass(frozen=True, kw_only=True)
-class Listing:
+class Reading:
     """A terminal's words, with whatever else its text or its picture tells.
 
     `log` has the wrong guesses in order, and `password` the word that it shows as accepted.
@@ -135,7 +135,7 @@ class _Row(NamedTuple):
     text: str
 
 
-def read_pasted(text: str) -> Listing | None:
+def read_pasted(text: str) -> Reading | None:
     """Read the text of a whole screen. Give None for other text, such as a list of words."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     rows, others, is_whole = _rows_by_address(lines)
@@ -243,7 +243,7 @@ def _is_letter(character: str) -> bool:
     return character.isupper() or character.isdecimal()
 
 
-def _read_log(lines: list[str], length: int) -> Listing:
+def _read_log(lines: list[str], length: int) -> Reading:
     """A guess is a word after the prompt. Its likeness is the first number that follows."""
     log: list[Clue] = []
     guess = password = refilled_after = None
@@ -270,7 +270,7 @@ def _read_log(lines: list[str], length: int) -> Listing:
     shown = found and (found[1] or found[2]).replace(" ", "")
     left = min(int(shown) if shown.isdecimal() else len(shown), MOST_ATTEMPTS) if shown else None
     is_clear &= not ((guess and is_answered) or lacks_a_log(len(log), left))
-    return Listing(
+    return Reading(
         words=(),
         log=tuple(log),
         password=password,

@@ -9,7 +9,7 @@ from ludometry.files.source import PathLike, Source, open_source
 from ludometry.files.spreadsheets import is_spreadsheet
 from ludometry.files.tables import read_table
 from ludometry.hacking.board import split_words
-from ludometry.hacking.pasted import Listing, read_pasted
+from ludometry.hacking.pasted import Reading, read_pasted
 
 _REMARK = re.compile(r"\s*(#(?!\d{1,3}\W+\w+\s*$)|sep=)")  # But "#1 HARD" is a numbered word.
 _HEADINGS = {
@@ -38,13 +38,13 @@ def read_words(
     A heading with the length and the case of the words below it could be one of them, so it
     stays, with a warning. The text may also be that of a whole screen, junk and all.
     """
-    listing = read_listing(open_source(file, encoding=encoding, sheet=sheet))
-    for question in listing.questions():
+    reading = read_terminal(open_source(file, encoding=encoding, sheet=sheet))
+    for question in reading.questions():
         notify(question.text)
-    return list(listing.words)
+    return list(reading.words)
 
 
-def read_listing(source: Source) -> Listing:
+def read_terminal(source: Source) -> Reading:
     """Read the words, and from the text of a whole screen its log too."""
     if is_spreadsheet(source.data):
         lines = [" ".join(row.cells) for row in read_table(source)]
@@ -57,7 +57,7 @@ def read_listing(source: Source) -> Listing:
         return screen
     else:
         lines = source.text.split("\n")
-    return Listing(words=tuple(_listed_words(source, lines)))
+    return Reading(words=tuple(_listed_words(source, lines)))
 
 
 def _listed_words(source: Source, lines: list[str]) -> list[str]:

@@ -31,7 +31,7 @@ _GLOW, _DARK = "#5df29a", "#06120b"
 
 
 @dataclass(frozen=True)
-class Home:
+class Location:
     """Where the site lives: how its files' addresses start, its pages, and its worker's reach."""
 
     root: str
@@ -40,12 +40,12 @@ class Home:
     scope: str
 
 
-ANYWHERE = Home(root="", solver="index.html", practice="practice.html", scope="./")
-IN_APP = Home(root="/hack/", solver="/hack", practice="/hack/practice", scope="/hack")
+ANYWHERE = Location(root="", solver="index.html", practice="practice.html", scope="./")
+IN_APP = Location(root="/hack/", solver="/hack", practice="/hack/practice", scope="/hack")
 
 
 @cache
-def files_of(home: Home) -> dict[str, Callable[[], bytes]]:
+def files_of(location: Location) -> dict[str, Callable[[], bytes]]:
     """Give each file's name, and a function that gives its content."""
     copied = {file for pattern in _COPIED for file in _STATIC.glob(pattern)} - {_SERVICE_WORKER}
     files: dict[str, Callable[[], bytes]] = {
@@ -53,12 +53,12 @@ def files_of(home: Home) -> dict[str, Callable[[], bytes]]:
         **{f"icon-{size}.png": partial(_icon, size) for size in _ICON_SIZES},
         "static/hack/glyphs.bin": _WEIGHTS.read_bytes,
         "static/hack/practice/material.js": _practice_material,
-        "manifest.webmanifest": partial(_manifest, home),
-        "practice.html": partial(_page, "practice", home),
-        "index.html": partial(_page, "index", home),
+        "manifest.webmanifest": partial(_manifest, location),
+        "practice.html": partial(_page, "practice", location),
+        "index.html": partial(_page, "index", location),
     }
     # It comes last, so that a visitor during an update is not told of files that are yet to come.
-    files["offline.js"] = partial(_service_worker, home)
+    files["offline.js"] = partial(_service_worker, location)
     return files
 
 
@@ -78,20 +78,20 @@ def write_site(folder: Path) -> int:
     return size
 
 
-def _page(name: str, home: Home) -> bytes:
+def _page(name: str, location: Location) -> bytes:
     return render_page(
         f"web/templates/hack/{name}.html",
-        site=home,
-        root=home.root,
-        front_page="/" if home is IN_APP else home.solver,
-        is_in_app=home is IN_APP,
+        site=location,
+        root=location.root,
+        front_page="/" if location is IN_APP else location.solver,
+        is_in_app=location is IN_APP,
         has_tools=True,
         levels=list(SIZES),
     ).encode()
 
 
-def _service_worker(home: Home) -> bytes:
-    files = {name: make for name, make in files_of(home).items() if name != "offline.js"}
+def _service_worker(location: Location) -> bytes:
+    files = {name: make for name, make in files_of(location).items() if name != "offline.js"}
     digest = hashlib.sha256()
     for name in sorted(files):
         digest.update(name.encode() + files[name]())
@@ -99,7 +99,7 @@ def _service_worker(home: Home) -> bytes:
     return _SERVICE_WORKER.read_bytes().replace(b'{ version: "", files: [] }', site.encode())
 
 
-def _manifest(home: Home) -> bytes:
+def _manifest(location: Location) -> bytes:
     icons = [
         {"src": f"icon-{size}.png", "sizes": f"{size}x{size}", "type": "image/png", "purpose": use}
         for size in _ICON_SIZES
@@ -108,8 +108,8 @@ def _manifest(home: Home) -> bytes:
     manifest = {
         "name": "Hack a terminal · ludometry",
         "short_name": "Hack",
-        "start_url": home.solver,
-        "scope": home.scope,
+        "start_url": location.solver,
+        "scope": location.scope,
         "display": "standalone",
         "theme_color": "#1d2433",
         "background_color": _DARK,

@@ -19,10 +19,10 @@ from ludometry.core.words import counted, quoted
 from ludometry.errors import InputError
 from ludometry.files.source import Source, open_source
 from ludometry.hacking.board import parse_clue
-from ludometry.hacking.confusables import slips
-from ludometry.hacking.pasted import Listing
+from ludometry.hacking.confusables import confusables
+from ludometry.hacking.pasted import Reading
 from ludometry.hacking.solver.advice import REFILL_CHANCE
-from ludometry.hacking.wordlist import read_listing
+from ludometry.hacking.wordlist import read_terminal
 
 app = command_group()
 app.add_typer(practice.app)
@@ -61,13 +61,13 @@ def _gather(
     file: str | None,
     encoding: str | None,
     sheet: str | None,
-    screen: Listing | None = None,
-) -> Listing:
+    screen: Reading | None = None,
+) -> Reading:
     """Join the words of a picture, the arguments and a file, or else read standard input."""
     words = list(words or [])
     read = [screen] if screen else []
     if words and "\n" in words[0].strip():
-        read.append(read_listing(Source("the text", words.pop(0).encode(errors="replace"))))
+        read.append(read_terminal(Source("the text", words.pop(0).encode(errors="replace"))))
     if len(words) == 1 and not file and _names_a_file(words[0]):
         file = words.pop()
     if not (words or file or read):
@@ -75,10 +75,10 @@ def _gather(
             words = [input("Type the words on the screen, on one line: ")]
         else:
             file = "-"
-    read.append(Listing(words=tuple(words)))
+    read.append(Reading(words=tuple(words)))
     if file:
-        read.append(read_listing(open_source(file, encoding=encoding, sheet=sheet)))
-    told = next((each for each in read if each != Listing(words=each.words)), read[0])
+        read.append(read_terminal(open_source(file, encoding=encoding, sheet=sheet)))
+    told = next((each for each in read if each != Reading(words=each.words)), read[0])
     return replace(told, words=tuple(word for each in read for word in each.words))
 
 
@@ -156,17 +156,17 @@ def solve(
     screen = hacking.read_screen(image).corrected(corrections) if image else None
     if screen:
         remark(screen.summary())
-    listing = _gather(words, file, encoding, sheet, screen).corrected({} if screen else corrections)
-    questions = _ask(listing.questions(clues, attempts))
+    reading = _gather(words, file, encoding, sheet, screen).corrected({} if screen else corrections)
+    questions = _ask(reading.questions(clues, attempts))
     places = screen.pair_places if screen else []
     seen = min(screen.pairs_left, _MOST_PAIRS) if screen else 0
     session = Session(
-        words=list(listing.words),
-        tried=listing.clues(clues),
-        attempts=listing.allowance if attempts is None else attempts,
+        words=list(reading.words),
+        tried=reading.clues(clues),
+        attempts=reading.allowance if attempts is None else attempts,
         budget=budget,
-        duds=(*listing.duds, *(duds or ())),
-        refilled_after=listing.refilled_after if refilled_after is None else refilled_after,
+        duds=(*reading.duds, *(duds or ())),
+        refilled_after=reading.refilled_after if refilled_after is None else refilled_after,
         brackets=seen if brackets is None else brackets,
         refill_chance=refill_chance,
         pairs=tuple(f"{at.text} in column {at.column}, row {at.row}" for at in places),
@@ -177,9 +177,9 @@ def solve(
         count = counted(seen, "unused bracket pair")
         questions += _ask([Notice(f"Does the screen have {count}? Say how many with --brackets.")])
     more_keys: dict[str, object] = {
-        "uncertain": listing.uncertain,
-        "doubtful": listing.doubtful,
-        "questions": questions + slips(session.words),
+        "uncertain": reading.uncertain,
+        "doubtful": reading.doubtful,
+        "questions": questions + confusables(session.words),
     }
     if why:
         more_keys["why"] = session.why(why)
@@ -215,15 +215,15 @@ def plan(
 
     Example: ludometry hack plan HARD HERD HERO ZERO JUMP
     """
-    listing = _gather(words, file, encoding, sheet)
+    reading = _gather(words, file, encoding, sheet)
     clues = [parse_clue(clue) for clue in tried or ()]
-    questions = _ask(listing.questions(clues, attempts))
+    questions = _ask(reading.questions(clues, attempts))
     found = hacking.plan(
-        listing.words,
-        tried=listing.clues(clues),
-        attempts=listing.allowance if attempts is None else attempts,
-        duds=(*listing.duds, *(duds or ())),
-        refilled_after=listing.refilled_after if refilled_after is None else refilled_after,
+        reading.words,
+        tried=reading.clues(clues),
+        attempts=reading.allowance if attempts is None else attempts,
+        duds=(*reading.duds, *(duds or ())),
+        refilled_after=reading.refilled_after if refilled_after is None else refilled_after,
         budget=budget,
     )
     show(found, as_json, questions=questions)
@@ -244,9 +244,9 @@ def compare(
 
     Example: ludometry hack compare HARD HERD HERO ZERO JUMP --distances
     """
-    listing = _gather(words, file, encoding, sheet)
-    _ask(listing.questions())
-    found = hacking.compare(listing.words, attempts=attempts, budget=budget)
+    reading = _gather(words, file, encoding, sheet)
+    _ask(reading.questions())
+    found = hacking.compare(reading.words, attempts=attempts, budget=budget)
     if distances and not as_json:
         print_blocks([found.distance_table(), *found.view()])
     else:

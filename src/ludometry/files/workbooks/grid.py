@@ -50,7 +50,7 @@ class Tab:
     read: Callable[[], Grid]
 
 
-class Allowance:
+class SizeLimit:
     """Counts what a workbook unfolds to, since a few bytes can stand for a billion cells."""
 
     def __init__(self, source: Source) -> None:
@@ -90,7 +90,7 @@ def as_text(cell: object) -> str:
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
 
 
-def fill_merged(grid: Grid, allowance: Allowance) -> None:
+def fill_merged(grid: Grid, limit: SizeLimit) -> None:
     """Give each cell of a merged range its text, as far as the table reaches.
 
     A range that is alone on its rows is a title, which would pass for a header if it were spread.
@@ -103,12 +103,12 @@ def fill_merged(grid: Grid, allowance: Allowance) -> None:
             continue
         right = min(span.right, width)
         area = (span.bottom - span.top) * (right - span.left)
-        allowance.take(cells=len(first), copies=area, characters=area * len(text))
+        limit.take(cells=len(first), copies=area, characters=area * len(text))
         rows = [grid.rows[row] for row in range(span.top, span.bottom) if row in grid.rows]
         if len(rows) == 1 and _is_alone(first):
             continue
         for cells in rows:
-            allowance.take(cells=max(0, right - len(cells)))
+            limit.take(cells=max(0, right - len(cells)))
             cells.extend([""] * (right - len(cells)))
             cells[span.left : right] = [text] * (right - span.left)
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ludometry.files.archives import Archive
-from ludometry.files.workbooks.grid import Allowance, Grid, Span, Tab, as_text
+from ludometry.files.workbooks.grid import Grid, SizeLimit, Span, Tab, as_text
 from ludometry.files.workbooks.parts import Attributes, local, scan
 
 _WIDEST = 16_384  # No program writes more columns.
@@ -11,8 +11,8 @@ _CELLS = ("table-cell", "covered-table-cell")
 _NOT_CONTENT = ("annotation", "frame", "custom-shape", "shapes", "dde-links", "tracked-changes")
 
 
-def read_tabs(archive: Archive, allowance: Allowance) -> list[Tab]:
-    content = _Content(allowance)
+def read_tabs(archive: Archive, limit: SizeLimit) -> list[Tab]:
+    content = _Content(limit)
     scan(archive.read("content.xml"), content.start, content.end, content.text)
     active = _active_name(archive)
     return [replace(tab, is_active=tab.name == active) for tab in content.tabs]
@@ -56,8 +56,8 @@ def _value(cell: Attributes) -> str | None:
 class _Content:
     """A pass over all the sheets. Empty rows and cells are only counted, however often repeated."""
 
-    def __init__(self, allowance: Allowance) -> None:
-        self.allowance = allowance
+    def __init__(self, limit: SizeLimit) -> None:
+        self.limit = limit
         self.tabs: list[Tab] = []
         self.style = ""
         self.hidden_styles: set[str] = set()
@@ -81,7 +81,7 @@ class _Content:
         elif tag in ("p", "h"):
             self.paragraphs_open += 1
         elif tag in ("s", "tab", "line-break"):  # Cells are tidied, so one space stands for any.
-            self.allowance.take(characters=_count(attributes, "c"))
+            self.limit.take(characters=_count(attributes, "c"))
             self.pieces.append(" ")
         elif tag == "table-row":
             self.row_attributes, self.cells, self.column = attributes, [], 0
@@ -126,8 +126,8 @@ class _Content:
         repeats = _count(attributes, "number-columns-repeated")
         if text := _value(attributes) or "".join(self.pieces).strip():
             gap = self.column - len(self.cells)
-            self.allowance.take(cells=gap + repeats, characters=repeats * len(text))
-            self.allowance.take(copies=max(0, self.column + repeats - _WIDEST))
+            self.limit.take(cells=gap + repeats, characters=repeats * len(text))
+            self.limit.take(copies=max(0, self.column + repeats - _WIDEST))
             self.cells += [""] * gap + [text] * repeats
             height = _count(attributes, "number-rows-spanned")
             width = _count(attributes, "number-columns-spanned")
@@ -140,7 +140,7 @@ class _Content:
         repeats = _count(attributes, "number-rows-repeated")
         if self.cells:
             characters = (repeats - 1) * sum(map(len, self.cells))
-            self.allowance.take(copies=(repeats - 1) * len(self.cells), characters=characters)
+            self.limit.take(copies=(repeats - 1) * len(self.cells), characters=characters)
             for row in range(self.row, self.row + repeats):
                 self.grid.put(row, self.cells.copy())
                 if _is_hidden(attributes):

@@ -6,10 +6,10 @@ from functools import partial
 
 import xlrd
 
-from ludometry.files.workbooks.grid import Allowance, Grid, Span, Tab, as_text
+from ludometry.files.workbooks.grid import Grid, SizeLimit, Span, Tab, as_text
 
 
-def read_tabs(data: bytes, allowance: Allowance) -> list[Tab]:
+def read_tabs(data: bytes, limit: SizeLimit) -> list[Tab]:
     book = xlrd.open_workbook(
         file_contents=data,
         logfile=io.StringIO(),
@@ -20,13 +20,13 @@ def read_tabs(data: bytes, allowance: Allowance) -> list[Tab]:
     tabs = []
     for at in range(book.nsheets):  # Only a sheet itself says whether it is active.
         sheet = book.sheet_by_index(at)
-        allowance.take(cells=sum(map(sheet.row_len, range(sheet.nrows))) + sheet.nrows)
-        read = partial(_grid, sheet, book.datemode, allowance)
+        limit.take(cells=sum(map(sheet.row_len, range(sheet.nrows))) + sheet.nrows)
+        read = partial(_grid, sheet, book.datemode, limit)
         tabs.append(Tab(sheet.name, not sheet.visibility, bool(sheet.sheet_visible), read))
     return tabs
 
 
-def _grid(sheet: xlrd.sheet.Sheet, date_mode: int, allowance: Allowance) -> Grid:
+def _grid(sheet: xlrd.sheet.Sheet, date_mode: int, limit: SizeLimit) -> Grid:
     grid = Grid(
         merged=[Span(top, left, bottom, right) for top, bottom, left, right in sheet.merged_cells],
         hidden_rows={row for row, shown in sheet.rowinfo_map.items() if shown.hidden},
@@ -37,7 +37,7 @@ def _grid(sheet: xlrd.sheet.Sheet, date_mode: int, allowance: Allowance) -> Grid
     for row in range(sheet.nrows):
         typed = zip(sheet.row_types(row), sheet.row_values(row), strict=True)
         cells = [_text(kind, value, date_mode) for kind, value in typed]
-        allowance.take(characters=sum(map(len, cells)))
+        limit.take(characters=sum(map(len, cells)))
         grid.put(row, cells)
     return grid
 

@@ -8,14 +8,14 @@ from functools import lru_cache, partial
 from python_calamine import CalamineWorkbook
 
 from ludometry.files.archives import Archive
-from ludometry.files.workbooks.grid import Allowance, Grid, Span, Tab, as_text
+from ludometry.files.workbooks.grid import Grid, SizeLimit, Span, Tab, as_text
 from ludometry.files.workbooks.parts import Attributes, elements, local, scan
 
 _TRUE = ("1", "true")
 _REFERENCE = re.compile(r"\$?([A-Za-z]{1,7})\$?(\d{1,10})")
 
 
-def read_tabs(archive: Archive, allowance: Allowance) -> list[Tab]:
+def read_tabs(archive: Archive, limit: SizeLimit) -> list[Tab]:
     workbook = archive.read("xl/workbook.xml")
     links = elements(archive.read("xl/_rels/workbook.xml.rels"), "Relationship")
     parts = {link["Id"]: posixpath.join("/xl", link["Target"]).lstrip("/") for link in links}
@@ -27,8 +27,8 @@ def read_tabs(archive: Archive, allowance: Allowance) -> list[Tab]:
     def read(name: str, part: str) -> Grid:
         survey = _Survey(lengths)
         scan(archive.read(part), survey.start, text=survey.text)
-        allowance.take_area(survey.height, survey.width)
-        allowance.take(characters=survey.characters)
+        limit.take_area(survey.height, survey.width)
+        limit.take(characters=survey.characters)
         if survey.height:
             values = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
             for row, cells in enumerate(values):

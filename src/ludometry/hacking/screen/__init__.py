@@ -1,9 +1,9 @@
 """Reading a terminal from a screenshot or a photo.
 
-We find a spot with even lines of text (`seeds`), follow those lines across the glass (`sheet`), and
-measure their characters (`lettering`). A small `network` reads each line, and the characters that
-stand in columns of junk make the `grid`. The one word length picks out the `words`. Round
-the grid (`margins`) are the `log` and the attempts.
+We find a spot with even lines of text (`seeds`), follow those lines across the glass (`surface`),
+and measure their characters (`lettering`). A small `network` reads each line, and the characters
+that stand in columns of junk make the `grid`. The one word length picks out the `words`. Round the
+grid (`margins`) are the `log` and the attempts.
 
 The page's reader, in web/static/hack/reader, has the same modules and the same steps.
 """

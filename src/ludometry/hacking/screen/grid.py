@@ -1,4 +1,4 @@
-"""The grid of junk and words: which of a sheet's characters stand in columns, and hold junk.
+"""The grid of junk and words: which of a surface's characters stand in columns, and hold junk.
 
 Nothing is assumed about the addresses, the gaps, or the number of rows and columns.
 """
@@ -232,7 +232,7 @@ def _read_again(
     corners = [
         (a * lettering.pitch, d * lettering.capital) for a in (-0.4, 0.4) for d in (-0.5, 0.5)
     ]
-    light = [lettering.sheet.light(along + a, np.array(numbers)[:, None] + d) for a, d in corners]
+    light = [lettering.surface.light(along + a, np.array(numbers)[:, None] + d) for a, d in corners]
     return Grid(
         numbers,
         along,

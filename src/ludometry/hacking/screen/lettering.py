@@ -1,4 +1,4 @@
-"""The size and slant of a sheet's characters, and lines of them as the network reads them."""
+"""The size and slant of a surface's characters, and lines of them as the network reads them."""
 
 from dataclasses import dataclass, replace
 
@@ -7,7 +7,7 @@ import numpy as np
 from ludometry.hacking.screen import network
 from ludometry.hacking.screen.network import CAPITAL, HEIGHT, PITCH, STEP, Answers
 from ludometry.hacking.screen.pixels import Floats, hann, peaks, sampled, smoothed
-from ludometry.hacking.screen.surface import FINE, Sheet, Text
+from ludometry.hacking.screen.surface import FINE, Surface, Text
 
 _SLANTS = np.arange(-20, 21) / 48  # Whole samples in two rows.
 _PITCHES = 0.2 * 1.02 ** np.arange(105)
@@ -28,7 +28,7 @@ class Line:
 class Lettering:
     """`pitch` is a character's width and `capital` a capital's height, both in row spacings."""
 
-    sheet: Sheet
+    surface: Surface
     pitch: float
     capital: float
     contrast: float
@@ -37,7 +37,7 @@ class Lettering:
         """Cut strips. `along` and `rows` place the pixels of each strip's middle line."""
         down = (np.arange(HEIGHT)[:, None] - (HEIGHT - 1) / 2) * self.capital / CAPITAL
         step = (self.pitch / PITCH + self.capital / CAPITAL) / 2
-        return self.sheet.light(along[..., None, :], rows[..., None, :] + down, step)
+        return self.surface.light(along[..., None, :], rows[..., None, :] + down, step)
 
     def answers(self, along: Floats, rows: Floats) -> Answers:
         return network.answers(network.levelled(self.strips(along, rows), self.contrast))
@@ -71,7 +71,7 @@ def measure_lettering(text: Text) -> Lettering | None:
     along = np.arange(round(text.left * _SAMPLES), round(text.right * _SAMPLES)) / _SAMPLES
     rows = np.array(text.rows[2:-2])
     down = (np.arange(FINE) + 0.5) / FINE - 0.5
-    light = text.sheet.light(along, rows[:, None, None] + down[:, None], 1 / _SAMPLES)
+    light = text.surface.light(along, rows[:, None, None] + down[:, None], 1 / _SAMPLES)
     middles = light[:, 3:-3].mean(axis=1)
     ink = middles - smoothed(middles, _SAMPLES)
     busy = smoothed(ink**2, _SAMPLES)
@@ -86,7 +86,7 @@ def measure_lettering(text: Text) -> Lettering | None:
     thickness = (edges - 0.7 * edges.min()).mean() / (edges.max() - 0.7 * edges.min() + 1e-9)
     capital = float(np.clip(thickness, 0.25, 0.75))
     return Lettering(
-        replace(text.sheet, slant=slant, polarity=1 if is_bright else -1),
+        replace(text.surface, slant=slant, polarity=1 if is_bright else -1),
         pitch=_pitch(ink, slant, capital),
         capital=capital,
         contrast=float((light.std(axis=1) * weight).sum() / (weight.sum() + 1e-9)),

@@ -111,7 +111,7 @@ def _across(lettering: Lettering, grid: Grid, top: float, bottom: float, end: in
     lines = lettering.lines(found, np.full(len(found), left), width)
     phrases = []
     for line in lines:
-        seen = ~lettering.sheet.is_outside(
+        seen = ~lettering.surface.is_outside(
             line.along, line.row
         )  # A smeared edge looks like blocks.
         phrases.append(
@@ -123,7 +123,7 @@ def _across(lettering: Lettering, grid: Grid, top: float, bottom: float, end: in
 def _edges(lettering: Lettering, rows: Floats, lefts: Floats, characters: int) -> Floats:
     step = lettering.pitch / _PER_CHARACTER
     along = lefts[:, None] + step * np.arange(characters * _PER_CHARACTER + 1)
-    return np.abs(np.diff(lettering.sheet.light(along, rows[:, None]), axis=1))
+    return np.abs(np.diff(lettering.surface.light(along, rows[:, None]), axis=1))
 
 
 def _usual_edge(lettering: Lettering, grid: Grid) -> float:
@@ -139,7 +139,7 @@ def _line_rows(lettering: Lettering, grid: Grid, rows: Floats, edges: Floats) ->
 
 
 def _slopes(edges: Floats, middles: Floats) -> Floats:
-    """The sheet may not follow the log's lines. Find how each falls, in rows a character."""
+    """The surface may not follow the log's lines. Find how each falls, in rows a character."""
     columns, soft = np.arange(edges.shape[1]), smoothed(edges, 2, axis=0)
     falls = FINE * np.outer(_SLOPES, columns / _PER_CHARACTER - 3)
     ink = sampled(soft, columns, middles[:, None, None] + falls).sum(axis=2)

@@ -227,7 +227,7 @@ def _is_cut_off(lettering: Lettering, grid: Grid) -> bool:
     more_rows, more_columns = rows < 17, width != 12
     ends = [0, -1]
     along = np.stack([grid.along[0, ends, 0], grid.along[-1, ends, -1]])
-    is_outside = lettering.sheet.is_outside(
+    is_outside = lettering.surface.is_outside(
         along + more_columns * lettering.pitch * np.array([[-1], [1]]),
         np.array(grid.rows)[ends] + more_rows * np.array([-0.9, 0.9]),
     )
@@ -237,4 +237,4 @@ def _is_cut_off(lettering: Lettering, grid: Grid) -> bool:
 def _is_log_cut_off(lettering: Lettering, grid: Grid) -> bool:
     """Whether the picture ends before a log on the right would show its first few letters."""
     along = grid.along[-1, -1, -1] + 6 * lettering.pitch
-    return bool(lettering.sheet.is_outside(along, grid.rows[-1]))
+    return bool(lettering.surface.is_outside(along, grid.rows[-1]))

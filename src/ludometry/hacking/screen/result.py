@@ -7,7 +7,7 @@ from ludometry.core.data import NOT_IN_JSON, in_json
 from ludometry.core.view import Block, Result
 from ludometry.core.words import counted
 from ludometry.hacking.buffer import BracketPair
-from ludometry.hacking.pasted import Listing
+from ludometry.hacking.pasted import Reading
 
 
 class PairPlace(NamedTuple):
@@ -19,7 +19,7 @@ class PairPlace(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Screen(Listing, Result):
+class Screen(Reading, Result):
     """What a picture shows. `rows` has the grid as it was read.
 
     `brackets` are the pairs that the log does not show as used. `pairs_left` is their number, less
@@ -63,5 +63,5 @@ class Screen(Listing, Result):
 
     def view(self) -> list[Block]:
         pairs = [f"  column {at.column}, row {at.row:>2}: {at.text}" for at in self.pair_places]
-        listing = "\n".join([f"Bracket pairs: {len(pairs)}", *pairs])
-        return [self.summary(), *self.questions(), listing]
+        pair_list = "\n".join([f"Bracket pairs: {len(pairs)}", *pairs])
+        return [self.summary(), *self.questions(), pair_list]

@@ -1,4 +1,4 @@
-"""The screen as a flat sheet: the rows of text, followed outwards from a seed as they bend.
+"""The screen as a flat surface: the rows of text, followed outwards from a seed as they bend.
 
 Lengths are in spacings from row to row. A place is `along` its row from the seed, and its `row` is
 a whole number in the middle of a line of text.
@@ -24,7 +24,7 @@ _FEWEST_ROWS = 6
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Surface:
     """`depths` says how far below the seed each row lies in each slab."""
 
     levels: list[Floats]
@@ -53,16 +53,16 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Text:
-    """The part of a sheet that holds even rows of text. `middle` is well inside the text."""
+    """The part of a surface that holds even rows of text. `middle` is well inside the text."""
 
-    sheet: Sheet
+    surface: Surface
     rows: range
     left: float
     right: float
     middle: float
 
     def holds(self, x: float, y: float) -> bool:
-        seed = self.sheet.seed
+        seed = self.surface.seed
         cos, sin = math.cos(seed.angle) / seed.spacing, math.sin(seed.angle) / seed.spacing
         along, depth = (
             (x - seed.x) * cos + (y - seed.y) * sin,
@@ -90,7 +90,9 @@ def find_text(levels: list[Floats], seed: Seed, gap: int) -> Text | None:
     if first is None:
         return None
     along, row = first.middle, first.rows[len(first.rows) // 2]
-    x, y = first.sheet.points(along + np.array([0, -5, 5, 0, 0]), row + np.array([0, 0, 0, -3, 3]))
+    x, y = first.surface.points(
+        along + np.array([0, -5, 5, 0, 0]), row + np.array([0, 0, 0, -3, 3])
+    )
     angle = math.atan2(y[2] - y[1], x[2] - x[1])
     spacing = ((y[4] - y[3]) * math.cos(angle) - (x[4] - x[3]) * math.sin(angle)) / 6
     if spacing < seed.spacing / 2:
@@ -117,7 +119,7 @@ def _text_round(levels: list[Floats], seed: Seed, gap: int) -> Text | None:
     rows = range(math.floor(ends[0]) - 1, math.ceil(ends[1]) + 2)
     left, right = _ALONG[slabs[0]] - 3, _ALONG[slabs[-1]] + 3
     inside = smoothed(fullness, 2) - 0.02 * np.abs(_ALONG - (left + right) / 2)
-    return Text(Sheet(levels, seed, depths), rows, left, right, _ALONG[inside.argmax()])
+    return Text(Surface(levels, seed, depths), rows, left, right, _ALONG[inside.argmax()])
 
 
 def _row_waves(levels: list[Floats], seed: Seed) -> tuple[Floats, Floats]:

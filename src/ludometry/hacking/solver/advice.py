@@ -11,7 +11,7 @@ from ludometry.core.limits import check_range
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted, percent
 from ludometry.hacking.board import Clues, Words, members
-from ludometry.hacking.confusables import slips
+from ludometry.hacking.confusables import confusables
 from ludometry.hacking.solver.brackets import Chances, chances_with_brackets
 from ludometry.hacking.solver.position import Position, position_of
 from ludometry.hacking.solver.search import OutOfTime, Search, simple_value
@@ -175,7 +175,7 @@ def solve(
         solved=False,
         bracket_win_chance=spending,
         counts_on_brackets=counts_on_brackets,
-        is_doubtful=bool(slips(at.board.words)),
+        is_doubtful=bool(confusables(at.board.words)),
     )
 
 

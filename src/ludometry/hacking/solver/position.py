@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ludometry.core.limits import check_range
 from ludometry.errors import ImpossibleError, InputError, error_field
 from ludometry.hacking.board import Board, Clue, Clues, Words, WordSet, check_attempts
-from ludometry.hacking.confusables import warn_of_slips
+from ludometry.hacking.confusables import warn_of_confusables
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def position_of(
 ) -> Position:
     with error_field("words"):
         board = Board(words)
-    warn_of_slips(board.words)
+    warn_of_confusables(board.words)
     with error_field("tried"):
         clues = board.clues(tried)
     check_attempts(attempts)

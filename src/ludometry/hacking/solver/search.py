@@ -5,18 +5,18 @@
     reply        The likeness that a wrong guess is told.
     part         The live words that give one reply to a guess, and so are live after it.
     value        Wins and guesses in one number, the larger the better: see `values`.
-    promise      One byte for how well a guess splits the live words: see below.
+    rating       One byte for how well a guess splits the live words: see below.
 
 A position is worth as much as its best guess. A guess is worth a win if it is live, plus the value
-of each of its parts, one guess later. Guesses are tried by falling promise, and one is dropped as
+of each of its parts, one guess later. Guesses are tried by falling rating, and one is dropped as
 soon as a bound shows that it cannot beat the best so far.
 
-A promise is 2 * parts, plus 3 if the guess is live. So half of it, rounded down, is the passwords
+A rating is 2 * parts, plus 3 if the guess is live. So half of it, rounded down, is the passwords
 that two guesses can find: one in each part, and the guess itself if it is live. Its lowest bit says
 whether the guess is live.
 
 Both packed numbers have a ceiling, which a search asserts: 4,095 words, and 126 replies to a guess.
-With more replies, a promise would spill into the next byte. Words of L letters have at most L wrong
+With more replies, a rating would spill into the next byte. Words of L letters have at most L wrong
 replies, so the limits on a board, 500 words of 64 letters, lie within both.
 """
 
@@ -34,23 +34,23 @@ from ludometry.hacking.solver.values import (
 _PER_PART = 2
 _IF_LIVE = 3
 MOST_REPLIES = (255 - _IF_LIVE) // _PER_PART
-LEAST_USEFUL = 2 * _PER_PART
-"""A guess that promises less neither splits the live words nor is one of them."""
+_LEAST_USEFUL = 2 * _PER_PART
+"""A guess with a lower rating neither splits the live words nor is one of them."""
 
-_PROMISE_OF_REPLIES = bytes(_PER_PART * byte.bit_count() for byte in range(256))
+_RATING_OF_REPLIES = bytes(_PER_PART * byte.bit_count() for byte in range(256))
 
 
-def promise_of(*, parts: int, is_live: bool) -> int:
+def _rating_of(*, parts: int, is_live: bool) -> int:
     return _PER_PART * parts + (_IF_LIVE if is_live else 0)
 
 
-def read_promise(promise: int) -> tuple[int, int]:
+def _read_rating(rating: int) -> tuple[int, int]:
     """Give the passwords that the guess itself finds, 0 or 1, and the parts that it leaves."""
-    within_two, at_once = divmod(promise, 2)
+    within_two, at_once = divmod(rating, 2)
     return at_once, within_two - at_once
 
 
-class Promises:
+class Ratings:
     """Long integers serve here as rows of bytes, so that one OR or one sum covers every guess.
 
     A word's mark has a byte for each guess, in which one bit says which reply that word gives.
@@ -60,7 +60,7 @@ class Promises:
 
     def __init__(self, board: Board) -> None:
         self.most_replies = max(map(len, board.replies))
-        assert self.most_replies <= MOST_REPLIES, "a promise would overflow its byte"
+        assert self.most_replies <= MOST_REPLIES, "a rating would overflow its byte"
         self._words = len(board.words)
         planes = (self.most_replies + 7) // 8
         self._mark_bytes = planes * self._words
@@ -76,31 +76,31 @@ class Promises:
                 self._marks[word] |= bit_of_likeness[likeness]
 
     def by_guess(self, live: WordSet) -> bytes:
-        replies_seen = promises = 0
+        replies_seen = ratings = 0
         while live:
             word = live.bit_length() - 1
             live ^= 1 << word
             replies_seen |= self._marks[word]
-            promises |= _IF_LIVE << (8 * word)
-        for_parts = replies_seen.to_bytes(self._mark_bytes, "little").translate(_PROMISE_OF_REPLIES)
+            ratings |= _IF_LIVE << (8 * word)
+        for_parts = replies_seen.to_bytes(self._mark_bytes, "little").translate(_RATING_OF_REPLIES)
         for start in self._plane_starts:
-            promises += int.from_bytes(for_parts[start : start + self._words], "little")
-        return promises.to_bytes(self._words, "little")
+            ratings += int.from_bytes(for_parts[start : start + self._words], "little")
+        return ratings.to_bytes(self._words, "little")
 
 
 class OutOfTime(Exception):
     """The budget ran out in the middle of a search."""
 
 
-def _value_in_two_guesses(promise: int) -> int:
+def _value_in_two_guesses(rating: int) -> int:
     """The guess wins if it is the password, and the next wins one password of each part."""
-    at_once, parts = read_promise(promise)
+    at_once, parts = _read_rating(rating)
     return at_once * WIN_ON_FIRST + parts * WIN_ON_SECOND
 
 
-def _bound_from_promise(promise: int, size: int) -> int:
+def _bound_from_rating(rating: int, size: int) -> int:
     """At best, every password that two guesses do not find is found by the third."""
-    at_once, parts = read_promise(promise)
+    at_once, parts = _read_rating(rating)
     others = size - at_once - parts
     return at_once * WIN_ON_FIRST + parts * WIN_ON_SECOND + others * WIN_ON_THIRD
 
@@ -127,7 +127,7 @@ class Search:
         self._width = width
         self._everything = board.everything
         self._screen = board.everything if screen is None else screen
-        self._promises = Promises(board)
+        self._ratings = Ratings(board)
         # By guess: the words that give each of its replies.
         self._groups = [tuple(replies.values()) for replies in board.replies]
         self._known: dict[tuple[WordSet, int], int] = {}
@@ -160,34 +160,34 @@ class Search:
         return known
 
     def _search(self, live: WordSet, size: int, attempts: int) -> int:
-        promises = self._promises.by_guess(live)
+        ratings = self._ratings.by_guess(live)
         allowed = self._screen | live
         if allowed == self._everything:
-            top = max(promises)
+            top = max(ratings)
         else:
-            top = max(promise for guess, promise in enumerate(promises) if allowed >> guess & 1)
+            top = max(rating for guess, rating in enumerate(ratings) if allowed >> guess & 1)
         if attempts == 2:
             return _value_in_two_guesses(top)
-        if top == promise_of(parts=size - 1, is_live=True):  # It tells all the others apart.
+        if top == _rating_of(parts=size - 1, is_live=True):  # It tells all the others apart.
             return _value_in_two_guesses(top)
         if self._deadline.passed:
             raise OutOfTime
 
         left = attempts - 1
-        bounds = part_bounds(self._words, left, self._promises.most_replies)
+        bounds = part_bounds(self._words, left, self._ratings.most_replies)
         best = tried = 0
-        for promise in range(top, LEAST_USEFUL - 1, -1):
-            bound = _bound_from_promise(promise, size)  # It holds for all lower promises too.
+        for rating in range(top, _LEAST_USEFUL - 1, -1):
+            bound = _bound_from_rating(rating, size)  # It holds for all lower ratings too.
             if bound <= best:
                 break
-            guess = promises.find(promise)
+            guess = ratings.find(rating)
             while guess >= 0:
                 if allowed >> guess & 1:
                     best = self._better_of(best, live, guess, left, bounds)
                     tried += 1
                     if bound <= best or tried == self._width:
                         return best
-                guess = promises.find(promise, guess + 1)
+                guess = ratings.find(rating, guess + 1)
         return best
 
     def _better_of(self, best: int, live: WordSet, guess: int, left: int, bounds: list[int]) -> int:

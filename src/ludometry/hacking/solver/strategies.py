@@ -14,7 +14,7 @@ from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted, percent
 from ludometry.errors import error_field
 from ludometry.hacking.board import Board, Words, WordSet, check_attempts, members
-from ludometry.hacking.confusables import warn_of_slips
+from ludometry.hacking.confusables import warn_of_confusables
 from ludometry.hacking.solver.search import OutOfTime, Search
 
 STRATEGIES = ("random", "closest", "farthest", "eliminations", "optimal")
@@ -99,7 +99,7 @@ def compare(words: Words, *, attempts: int = 4, budget: float | None = None) -> 
     """
     with error_field("words"):
         board = Board(words)
-    warn_of_slips(board.words)
+    warn_of_confusables(board.words)
     check_attempts(attempts)
     half = check_budget(DEFAULT_SECONDS if budget is None else budget) / 2
     try:

@@ -1,14 +1,14 @@
 // The solver's page. terminal/ holds the game, solver/ advises on it, and views/ show both.
 //
-// A scene is all that the views show: {game, trouble, advice, topic, canUndo, outdated}. They change it
-// only through `act`.
+// A state is all that the views show: {game, conflict, advice, topic, canUndo, outdated}. They
+// change it only through `act`.
 import { attempt, onSubmit, question } from "../shared/action.js";
 import { $ } from "../shared/dom.js";
 import { readPasted } from "./board/pasted.js";
 import { keepOffline } from "./installing.js";
 import { listenForPictures } from "./pictures/inputs.js";
 import { advise, plan } from "./solver/client.js";
-import { troubleWith } from "./terminal/conflicts.js";
+import { conflictIn } from "./terminal/conflicts.js";
 import { isOver, nextTerminal, positionOf, withMove } from "./terminal/game.js";
 import { bringBack, canUndo, current, lastTerminal, open, take, undo } from "./terminal/store.js";
 import { showDock } from "./views/dock.js";
@@ -19,10 +19,10 @@ import { showOptions, showPlan } from "./views/options.js";
 import { showPicture } from "./views/picture.js";
 
 const MOMENT_MILLISECONDS = 200;
-let scene;
+let state;
 let isStarting = false;
 
-const isUpToDate = () => scene.game === current();
+const isUpToDate = () => state.game === current();
 /** Make a change. An error that is on show was about what came before, so it goes. */
 const change = (work) => attempt(typed.form, work);
 const act = {
@@ -32,7 +32,7 @@ const act = {
     if (isUpToDate()) act.edit(withMove(typed.withTypedCorrections(current()), move));
   },
   ask(topic) {
-    if (isUpToDate()) show({ ...scene, topic });
+    if (isUpToDate()) show({ ...state, topic });
   },
   start(game) {
     isStarting = game.words.length > 0;
@@ -54,20 +54,20 @@ const act = {
 };
 
 function show(newScene) {
-  scene = { ...newScene, outdated: typed.whyOutdated(newScene.game) };
-  const hasWords = scene.game.words.length > 0;
+  state = { ...newScene, outdated: typed.whyOutdated(newScene.game) };
+  const hasWords = state.game.words.length > 0;
   document.body.classList.toggle("started", hasWords);
   $("#dock").hidden = $("#clear").hidden = !hasWords;
   $("#bring-back").hidden = !lastTerminal();
   $("#dock").ariaBusy = null;
   for (const view of [typed.showForm, showDoubts, showPicture, showMoves, showOptions, showDock]) {
-    view(scene, act);
+    view(state, act);
   }
-  if (isStarting && (scene.advice || scene.trouble)) lead();
+  if (isStarting && (state.advice || state.conflict)) focusFirstStep();
 }
 
 /** Take the player to the first things to do: the doubts or else the picture, and the answer. */
-function lead() {
+function focusFirstStep() {
   isStarting = false;
   const dock = $("#dock").getBoundingClientRect();
   const covered = dock.left > 0 ? 0 : dock.height; // On a wide screen it stands to one side.
@@ -81,21 +81,21 @@ const askForPlan = question({ ask: plan, show: showPlan, about: current });
 
 function updatePlan() {
   $(".tree").replaceChildren();
-  if (!($("#plan").open && scene.advice)) return;
+  if (!($("#plan").open && state.advice)) return;
   attempt($("#plan"), () => askForPlan(positionOf(current())));
 }
 
 /** Show the current game. The old advice cannot be acted on, and goes if the new is slow. */
 async function update() {
   const game = current();
-  const trouble = game.words.length ? troubleWith(game) : null;
-  const plain = { game, trouble, advice: null, topic: null, canUndo: canUndo() };
-  if (!game.words.length || trouble || isOver(game)) return show(plain);
+  const conflict = game.words.length ? conflictIn(game) : null;
+  const plain = { game, conflict, advice: null, topic: null, canUndo: canUndo() };
+  if (!game.words.length || conflict || isOver(game)) return show(plain);
   const showIfCurrent = (next) => game === current() && show(next);
   const timer = setTimeout(() => showIfCurrent(plain), MOMENT_MILLISECONDS);
   $("#dock").ariaBusy = "true";
   const advice = await advise(positionOf(game)).catch((failure) => {
-    plain.trouble = { message: failure.message, fixes: [] };
+    plain.conflict = { message: failure.message, fixes: [] };
     return null;
   });
   clearTimeout(timer);
@@ -111,10 +111,10 @@ typed.form.addEventListener("input", ({ target, inputType }) => {
   }
   const game = typed.withSetting(current(), target);
   if (game !== current()) take(game);
-  else if (scene && isUpToDate() && typed.whyOutdated(game) !== scene.outdated) show(scene);
+  else if (state && isUpToDate() && typed.whyOutdated(game) !== state.outdated) show(state);
 });
 typed.form.elements.words.addEventListener("blur", ({ target }) => {
-  if (scene && isUpToDate() && !target.value.trim()) show(scene);
+  if (state && isUpToDate() && !target.value.trim()) show(state);
 });
 $("#clear").onclick = act.clear;
 $("#bring-back").onclick = act.bringBack;

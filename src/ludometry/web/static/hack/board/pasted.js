@@ -119,7 +119,7 @@ function readLog(lines, length) {
   return { log, password, attempts_left: left, refilled_after: refilledAfter, doubts };
 }
 
-/** Give the fields of Python's Listing, or null for other text, such as a list of words. */
+/** Give the fields of Python's Reading, or null for other text, such as a list of words. */
 export function readPasted(text) {
   const trimmed = (line) => line.trim();
   const lines = text

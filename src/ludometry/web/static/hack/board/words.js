@@ -80,7 +80,7 @@ function kindOf(character) {
 }
 
 /** Map each word that has a character of another kind than most to a sentence about it. */
-export function slips(words) {
+export function confusables(words) {
   const usual = commonest([...words.join("")].map(kindOf));
   const found = new Map();
   for (const word of usual in ALPHABETS ? words : []) {

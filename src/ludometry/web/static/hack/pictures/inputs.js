@@ -11,7 +11,7 @@ const chooser = $("[name=image]");
 const near = $("#sources");
 
 /** Give a function that adds a reading and its picture to a game. */
-async function takerOf(reading, canvas) {
+async function editFor(reading, canvas) {
   const blob = await asJpeg(canvas);
   const { width, height } = canvas;
   return (game) => withReading(game, reading, { id: holdPicture(blob), width, height });
@@ -39,7 +39,7 @@ export function listenForPictures(act) {
     const entries = current().moves.map((move) => move.logged?.join());
     const isNews = cluesOf(reading).some((clue) => !entries.includes(clue.join()));
     if (reading.doubtful && isKnown && !isNews) return; // A blurred frame adds nothing.
-    const take = await takerOf(reading, canvas);
+    const take = await editFor(reading, canvas);
     if (isKnown) act.edit(take(current()));
     else start(reading, take);
   }
@@ -54,7 +54,7 @@ export function listenForPictures(act) {
     try {
       canvas = await snapshotOfFile(file);
       const reading = latest === file && (await read(canvas));
-      const take = reading && (await takerOf(reading, canvas));
+      const take = reading && (await editFor(reading, canvas));
       if (take && latest === file) start(reading, take);
     } catch (error) {
       if (latest !== file) return;

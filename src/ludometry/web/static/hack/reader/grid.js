@@ -1,4 +1,4 @@
-// The grid of junk and words: which of a sheet's characters stand in columns, and hold junk.
+// The grid of junk and words: which of a surface's characters stand in columns, and hold junk.
 //
 // A grid is {rows, along, cells, chances, brightness, isEven}. `along` places each cell by block,
 // row and column. `chances` and `brightness` are in the order of reading, which `cells` gives.
@@ -223,7 +223,7 @@ function unstretched(row, column) {
 /** Cut each block so that its cells fall on the network's steps, and join the two readings. */
 function readAgain(lettering, rows, blocks) {
   const { pitch, capital } = lettering;
-  const light = lightOf(lettering.sheet);
+  const light = lightOf(lettering.surface);
   const grid = { rows: rows.map((row) => row.line.row), chances: [], brightness: [] };
   const readRow = (block, row) => {
     const along = withNeighbours(block).map((column) => pitch * unstretched(row, column));

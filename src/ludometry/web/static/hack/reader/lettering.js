@@ -1,5 +1,5 @@
-// The size and slant of a sheet's characters, and lines of them as the network reads them.
-// A lettering is {sheet, pitch, capital, contrast}: a character's width, and a capital's height.
+// The size and slant of a surface's characters, and lines of them as the network reads them.
+// A lettering is {surface, pitch, capital, contrast}: a character's width, and a capital's height.
 
 import { answers, CAPITAL, chancesOf, HEIGHT, levelled, PITCH, STEP } from "./network.js";
 import {
@@ -28,8 +28,8 @@ const SAMPLES = 2 * FINE; // Along a spacing, so that narrow characters are told
 const WINDOW = 6 * SAMPLES;
 
 /** Run the network along one strip. `along` and `rows` place the pixels of its middle line. */
-export function answersAlong({ sheet, pitch, capital, contrast }, along, rows) {
-  const light = lightOf(sheet, (pitch / PITCH + capital / CAPITAL) / 2);
+export function answersAlong({ surface, pitch, capital, contrast }, along, rows) {
+  const light = lightOf(surface, (pitch / PITCH + capital / CAPITAL) / 2);
   const pixel = (x, y) => light(along[x], rows[x] + ((y - (HEIGHT - 1) / 2) * capital) / CAPITAL);
   return answers(levelled(picture(along.length, HEIGHT, pixel), contrast));
 }
@@ -58,11 +58,11 @@ export function lineAt(lettering, row, left, width, slope = 0) {
 }
 
 /** Give null for noise, which is as busy between the rows as on them. */
-export function measureLettering({ sheet, rows, left, right }) {
+export function measureLettering({ surface, rows, left, right }) {
   const along = range(Math.round(left * SAMPLES), Math.round(right * SAMPLES)).map(
     (at) => at / SAMPLES,
   );
-  const light = lightOf(sheet, 1 / SAMPLES);
+  const light = lightOf(surface, 1 / SAMPLES);
   const bands = rows.slice(2, -2).map((row) => {
     const lines = times(FINE, (y) => along.map((x) => light(x, row + (y + 0.5) / FINE - 0.5)));
     const middle = [...meanRow(lines.slice(3, -3))];
@@ -100,7 +100,7 @@ export function measureLettering({ sheet, rows, left, right }) {
   const floor = 0.7 * Math.min(...edges);
   const capital = clip((mean(edges) - floor) / (most(edges) - floor + 1e-9), 0.25, 0.75);
   return {
-    sheet: { ...sheet, slant, polarity: brightness > 0 ? 1 : -1 },
+    surface: { ...surface, slant, polarity: brightness > 0 ? 1 : -1 },
     pitch: pitchOf(ink, slant, capital),
     capital,
     contrast:

@@ -122,13 +122,14 @@ function across(lettering, grid, top, bottom, end) {
   const found = lineRows(lettering, grid, rows, edges);
   return found.map((row) => {
     const { along, chances } = lineAt(lettering, row, left, width);
-    const isSeen = (_, at) => !isOutside(lettering.sheet, along[at], row); // A smeared edge looks like blocks.
+    // A smeared edge looks like blocks.
+    const isSeen = (_, at) => !isOutside(lettering.surface, along[at], row);
     return phraseOf({ row, along: along.filter(isSeen), chances: chances.filter(isSeen) }, pitch);
   });
 }
 
-function edgesOf({ sheet, pitch }, row, left, characters) {
-  const light = lightOf(sheet);
+function edgesOf({ surface, pitch }, row, left, characters) {
+  const light = lightOf(surface);
   const samples = times(characters * PER_CHARACTER + 1, (at) =>
     light(left + (pitch / PER_CHARACTER) * at, row),
   );
@@ -150,7 +151,7 @@ function lineRows(lettering, grid, rows, edges) {
   return found.map((row) => (Math.abs(row - Math.round(row)) < 0.12 ? Math.round(row) : row));
 }
 
-/** The sheet may not follow the log's lines. Find how one falls, in rows a character. */
+/** The surface may not follow the log's lines. Find how one falls, in rows a character. */
 function slopeOf(edges, middle) {
   const ink = (slope) =>
     sum(

@@ -169,25 +169,25 @@ function hasStrayLetters(grid, spans) {
 }
 
 /** A grid smaller than the games' is whole only if there is room for one more cell all round. */
-function isCutOff({ sheet, pitch }, { rows, along }) {
+function isCutOff({ surface, pitch }, { rows, along }) {
   const down = rows.length < 17 ? 0.9 : 0;
   const across = along[0][0].length === WIDTH ? 0 : pitch;
   const corners = [
     [0, -down],
     [-1, down],
   ].flatMap(([end, further]) => [
-    isOutside(sheet, along[0].at(end)[0] - across, rows.at(end) + further),
-    isOutside(sheet, along.at(-1).at(end).at(-1) + across, rows.at(end) + further),
+    isOutside(surface, along[0].at(end)[0] - across, rows.at(end) + further),
+    isOutside(surface, along.at(-1).at(end).at(-1) + across, rows.at(end) + further),
   ]);
   return corners.includes(true);
 }
 
 /** Whether the picture ends before a log on the right would show its first few letters. */
-const isLogCutOff = ({ sheet, pitch }, { rows, along }) =>
-  isOutside(sheet, along.at(-1).at(-1).at(-1) + 6 * pitch, rows.at(-1));
+const isLogCutOff = ({ surface, pitch }, { rows, along }) =>
+  isOutside(surface, along.at(-1).at(-1).at(-1) + 6 * pitch, rows.at(-1));
 
 /** Give four corners in the picture, clockwise from the top left, round some cells of a row. */
-function outlineOf({ sheet, pitch, capital }, row, along) {
+function outlineOf({ surface, pitch, capital }, row, along) {
   const [left, right] = [along[0] - pitch / 2, along.at(-1) + pitch / 2];
   const half = Math.min(0.5, 0.9 * capital);
   const corners = [
@@ -196,7 +196,7 @@ function outlineOf({ sheet, pitch, capital }, row, along) {
     [right, half],
     [left, half],
   ];
-  return corners.map(([x, down]) => pointOf(sheet, x, row + down).map((each) => each + 0.5));
+  return corners.map(([x, down]) => pointOf(surface, x, row + down).map((each) => each + 0.5));
 }
 
 /** Give an outline for each row that these cells lie in. */

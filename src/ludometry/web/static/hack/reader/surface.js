@@ -1,4 +1,4 @@
-// The screen as a flat sheet: the rows of text, followed outwards from a seed as they bend.
+// The screen as a flat surface: the rows of text, followed outwards from a seed as they bend.
 //
 // Lengths are in spacings from row to row. A place is `along` its row from the seed, and its `row`
 // is a whole number in the middle of a line of text.
@@ -51,7 +51,7 @@ function lightRound(levels, { x, y, spacing, angle }, step) {
 
 const depthOf = (depths, along, row) => sampled(depths, (along - ALONG[0]) / SLAB, row - DOWN[0]);
 
-/** Give [x, y] in the picture. A sheet is {levels, seed, depths, slant, polarity}. */
+/** Give [x, y] in the picture. A surface is {levels, seed, depths, slant, polarity}. */
 export function pointOf({ seed, depths, slant }, along, row) {
   const beside = along + slant * row;
   const depth = depthOf(depths, beside, row);
@@ -69,7 +69,7 @@ export function lightOf({ levels, seed, depths, slant, polarity }, step = 1 / FI
 }
 
 /**
- * Find the part of a sheet that holds even rows of text, as {sheet, rows, left, right, middle}.
+ * Find the part of a surface that holds even rows of text, as {surface, rows, left, right, middle}.
  * Follow the rows twice: the seed may lie at an edge of the text, or in its heading.
  * The text may hold a blank `gap` of so many slabs.
  */
@@ -77,7 +77,7 @@ export function findText(levels, seed, gap) {
   const first = textRound(levels, seed, gap);
   if (!first) return null;
   const [along, row] = [first.middle, first.rows[first.rows.length >> 1]];
-  const near = (across, down) => pointOf(first.sheet, along + across, row + down);
+  const near = (across, down) => pointOf(first.surface, along + across, row + down);
   const [left, right, above, below] = [near(-5, 0), near(5, 0), near(0, -3), near(0, 3)];
   const angle = Math.atan2(right[1] - left[1], right[0] - left[0]);
   const spacing =
@@ -87,7 +87,7 @@ export function findText(levels, seed, gap) {
   return textRound(levels, { x, y, spacing, angle }, gap);
 }
 
-export function holds({ sheet: { seed }, rows, left, right }, { x, y }) {
+export function holds({ surface: { seed }, rows, left, right }, { x, y }) {
   const [cos, sin] = [Math.cos(seed.angle) / seed.spacing, Math.sin(seed.angle) / seed.spacing];
   const along = (x - seed.x) * cos + (y - seed.y) * sin;
   const depth = (y - seed.y) * cos - (x - seed.x) * sin;
@@ -123,7 +123,7 @@ function textRound(levels, seed, gap) {
   const [left, right] = [ALONG[slabs[0]] - 3, ALONG[slabs.at(-1)] + 3];
   const inside = smoothed(fullness, 2);
   return {
-    sheet: { levels, seed, depths, slant: 0, polarity: 1 },
+    surface: { levels, seed, depths, slant: 0, polarity: 1 },
     rows: range(Math.floor(top) - 1, Math.ceil(bottom) + 2),
     left,
     right,
@@ -243,7 +243,7 @@ function solved(equations) {
 }
 
 /** Whether a place lies past the picture's edge. */
-export function isOutside(sheet, along, row) {
-  const [[x, y], { width, height }] = [pointOf(sheet, along, row), sheet.levels[0]];
+export function isOutside(surface, along, row) {
+  const [[x, y], { width, height }] = [pointOf(surface, along, row), surface.levels[0]];
   return x < 0 || y < 0 || x > width || y > height;
 }

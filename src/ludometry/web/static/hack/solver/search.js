@@ -53,7 +53,7 @@ export class Search {
   }
 
   /** Rate the guesses that are of any use by what two guesses can find, the best first. */
-  #promising(live) {
+  #ratedGuesses(live) {
     const found = [];
     for (const guess of this.screen ?? live) {
       const parts = this.board.countParts(live, guess);
@@ -65,7 +65,7 @@ export class Search {
 
   #search(live, attempts) {
     this.board.checkTime();
-    const guesses = this.#promising(live);
+    const guesses = this.#ratedGuesses(live);
     if (attempts === 2) return guesses[0].inTwo;
     let best = 0;
     for (const { guess, inTwo } of guesses.slice(0, this.width)) {

@@ -113,7 +113,7 @@ function tooManyGuesses(game) {
 }
 
 /** Give {message, fixes: [[label, mended game]]}, or null if all is well. */
-export const troubleWith = (game) =>
+export const conflictIn = (game) =>
   dispute(game) ?? guessOfNoWord(game) ?? noWordFits(game) ?? tooManyGuesses(game);
 
 /** Show the first clue that rules a word out, letter by letter. Give "" for a live word. */

@@ -11,7 +11,7 @@
 // The last three spend a pair, and name it in `pair` if it was seen in a picture. A move that the
 // player made or changed `isByHand`. A guess that was in a log has that entry in `logged`, and a
 // move that a later reading contradicts `isDisputed` until the player says which is right.
-import { distinct, lengthOf, likeness, slips } from "../board/words.js";
+import { confusables, distinct, lengthOf, likeness } from "../board/words.js";
 
 export const BLANK = {
   id: 0, // The same in all steps at one terminal.
@@ -113,13 +113,13 @@ export function positionOf(game) {
   };
 }
 
-/** List {word, slip} for each word to check. `slip` says what is odd about it, if anything. */
+/** List {word, warning} for each word to check. `warning` says what is odd, if anything. */
 export function doubtfulWords(game) {
-  const odd = slips(game.words);
+  const odd = confusables(game.words);
   return game.words
     .filter((word) => odd.has(word) || game.sight?.uncertain.includes(word))
     .filter((word) => !game.confirmed.includes(word))
-    .map((word) => ({ word, slip: odd.get(word) }));
+    .map((word) => ({ word, warning: odd.get(word) }));
 }
 
 export const isDoubtful = (game) =>

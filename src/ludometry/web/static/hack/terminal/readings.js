@@ -1,11 +1,11 @@
 // From what was read, in a picture or in pasted text, to a game.
 //
-// A game's `sight` keeps what the moves do not:
+// A game's `sight` is what was seen on the screen, beyond the moves. Browsers store these keys:
 //   picture     {id, width, height}, or null for pasted text
 //   outlines    where each word is, by the spelling that was read
 //   brackets    the unused pairs, with their places
 //   uncertain   the words to check
-//   doubts      those of Python's Listing that the player has not answered, with its `strays`
+//   doubts      those of Python's Reading that the player has not answered, with its `strays`
 //   gist        the log and the attempts as they were read
 //   dudsRemoved how many words the picture shows as removed, and `pairsLeft` how many pairs unused
 import { allowanceOf } from "../board/pasted.js";

@@ -82,40 +82,40 @@ const QUESTIONS = {
   dud: askWhichDud,
 };
 
-function question(scene, act) {
-  const { game, trouble, advice } = scene;
-  if (trouble) {
-    const fixes = trouble.fixes.map(([label, mended]) => key(label, () => act.edit(mended)));
+function question(state, act) {
+  const { game, conflict, advice } = state;
+  if (conflict) {
+    const fixes = conflict.fixes.map(([label, mended]) => key(label, () => act.edit(mended)));
     return keys("answers", fixes);
   }
   if (isOver(game)) {
     return keys("answers", key("Next terminal", act.clear, { class: "primary" }));
   }
-  return advice && QUESTIONS[topicOf(scene).name](scene, topicOf(scene), act);
+  return advice && QUESTIONS[topicOf(state).name](state, topicOf(state), act);
 }
 
-function otherActions(scene, act) {
-  const undo = key("Undo", act.undo, { disabled: scene.canUndo ? null : "" });
-  if (!scene.advice) return [undo];
-  if (scene.outdated) return [undo, key("Update the advice", act.solve, { class: "primary" })];
+function otherActions(state, act) {
+  const undo = key("Undo", act.undo, { disabled: state.canUndo ? null : "" });
+  if (!state.advice) return [undo];
+  if (state.outdated) return [undo, key("Update the advice", act.solve, { class: "primary" })];
   const goTo = (text, topic) => key(text, () => act.ask(topic));
   return [
     undo,
     goTo("Other word", { name: "word" }),
-    scene.topic && goTo("Back", null),
-    !scene.topic && !scene.advice.spendsPair && goTo("Used a pair", { name: "pair" }),
+    state.topic && goTo("Back", null),
+    !state.topic && !state.advice.spendsPair && goTo("Used a pair", { name: "pair" }),
   ];
 }
 
-export function showDock(scene, act) {
-  const { label, best, chance, sentence } = verdictOf(scene);
+export function showDock(state, act) {
+  const { label, best, chance, sentence } = verdictOf(state);
   $("#label").textContent = label;
   $("#best").textContent = best;
   // A word shrinks to stay on one line. A letter is about 0.6 of its size wide.
   $("#best").style.fontSize = `clamp(.7rem, ${160 / lengthOf(best)}cqi, 1em)`;
   $("#chance").textContent = chance;
-  $("#left").textContent = Math.max(0, attemptsLeft(scene.game));
+  $("#left").textContent = Math.max(0, attemptsLeft(state.game));
   $("#advice").textContent = sentence;
-  $("#advice").classList.toggle("problem", Boolean(scene.trouble));
-  redraw($("#actions"), question(scene, act), keys("others", otherActions(scene, act)));
+  $("#advice").classList.toggle("problem", Boolean(state.conflict));
+  redraw($("#actions"), question(state, act), keys("others", otherActions(state, act)));
 }

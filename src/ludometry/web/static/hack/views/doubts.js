@@ -23,7 +23,7 @@ function settle(word, typed, act) {
   act.edit(edited);
 }
 
-function rowFor({ word, slip }, act) {
+function rowFor({ word, warning }, act) {
   const field = el("input", {
     value: word,
     "aria-label": `Spelling of ${word}`,
@@ -36,7 +36,7 @@ function rowFor({ word, slip }, act) {
   const form = el(
     "form",
     { class: "doubt" },
-    slip ? el("p", {}, slip) : "",
+    warning ? el("p", {}, warning) : "",
     el("div", { class: "crops" }),
     el("div", { class: "keys" }, field, accept, key("✕", drop, { "aria-label": `Remove ${word}` })),
   );

@@ -4,19 +4,19 @@ import { isDoubtful } from "../terminal/game.js";
 import { topicOf } from "./dock.js";
 import { key, meanGuesses, redraw } from "./parts.js";
 
-export function showOptions(scene, act) {
-  $("#options").hidden = !scene.advice;
-  if (!scene.advice) return;
-  const rows = scene.advice.options.map((option) => [
+export function showOptions(state, act) {
+  $("#options").hidden = !state.advice;
+  if (!state.advice) return;
+  const rows = state.advice.options.map((option) => [
     key(option.word, () => act.ask({ name: "likeness", word: option.word }), {
       class: option.isLive ? null : "out",
-      "aria-pressed": option.word === topicOf(scene).word,
+      "aria-pressed": option.word === topicOf(state).word,
     }),
     percent(option.winChance),
     meanGuesses(option),
   ]);
-  const wins = isDoubtful(scene.game) ? "Wins, if read right" : "Wins";
-  const heading = scene.outdated ? "Wins, before your edit" : wins;
+  const wins = isDoubtful(state.game) ? "Wins, if read right" : "Wins";
+  const heading = state.outdated ? "Wins, before your edit" : wins;
   redraw($("#every-word"), table(["Word", heading, "Guesses"], rows));
 }
 

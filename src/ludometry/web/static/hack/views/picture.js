@@ -39,12 +39,12 @@ export function cropsOf(game, word) {
   );
 }
 
-function nextClick(scene) {
-  if (!scene.advice) return {};
-  const { name, word } = topicOf(scene);
-  const [pair] = pairsInSight(scene.game);
+function nextClick(state) {
+  if (!state.advice) return {};
+  const { name, word } = topicOf(state);
+  const [pair] = pairsInSight(state.game);
   if (name === "pair" && pair) return { text: pair.text, outlines: [pair.outline] };
-  return word ? { text: word, outlines: outlinesOf(scene.game, word) } : {};
+  return word ? { text: word, outlines: outlinesOf(state.game, word) } : {};
 }
 
 /** Draw a ring around an outline, clear of its letters. */
@@ -56,11 +56,11 @@ function mark(outline) {
   return svg("polygon", { class: "mark", points });
 }
 
-export function showPicture(scene) {
-  const { sight } = scene.game;
+export function showPicture(state) {
+  const { sight } = state.game;
   $("#sight").hidden = !urlOf(sight?.picture);
   if ($("#sight").hidden) return;
-  const { text, outlines = [] } = nextClick(scene);
+  const { text, outlines = [] } = nextClick(state);
   const all = [
     ...Object.values(sight.outlines).flat(),
     ...sight.brackets.map((pair) => pair.outline),
@@ -69,7 +69,7 @@ export function showPicture(scene) {
   const box = all.length ? boxAround(all, WITH_ATTEMPTS_AND_LOG, sight.picture) : whole;
   const label = outlines.length ? `The terminal, with ${text} marked` : "The terminal";
   $("#picture").replaceChildren(partOf(sight.picture, box, label, ...outlines.map(mark)));
-  const pairs = pairsInSight(scene.game);
+  const pairs = pairsInSight(state.game);
   $("#pairs summary").textContent = `Unused bracket pairs: ${pairs.length}`;
   $("#pairs ul").replaceChildren(...pairs.map((pair) => el("li", {}, nameOfPair(pair))));
 }

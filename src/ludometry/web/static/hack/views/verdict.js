@@ -45,9 +45,14 @@ export function adviceInWords(game, advice) {
 }
 
 /** Give {label, best, chance, sentence} for the top of the dock. */
-export function verdictOf({ game, trouble, advice, outdated }) {
-  if (trouble)
-    return { label: "Something is wrong", best: "Recheck", chance: "–", sentence: trouble.message };
+export function verdictOf({ game, conflict, advice, outdated }) {
+  if (conflict)
+    return {
+      label: "Something is wrong",
+      best: "Recheck",
+      chance: "–",
+      sentence: conflict.message,
+    };
   const live = liveWords(game);
   if (isWon(game))
     return { label: "The password was", best: live[0], chance: "Won", sentence: "You are in." };
