@@ -14,7 +14,7 @@ from umpiring import first_pair, hunts
 from ludometry import ImpossibleError
 from ludometry.assassins import circulant
 from ludometry.assassins.draw.exclusions.swapping import Seating
-from ludometry.assassins.draw.seating import draw_seats, draw_seats_by
+from ludometry.assassins.draw.seating import draw_seats
 from ludometry.assassins.draw.target_graph import Hunts
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.assassins.game.storage.store import Store
@@ -130,7 +130,7 @@ def test_a_draw_that_runs_out_of_time_keeps_people_apart_and_says_so():
     groups, design = shaped("halves", 300), circulant(300, OFFSETS[:3]).targets
     notices, tasks = [], Counter()
     with listening(Listener(notices.append, lambda task, _: tasks.update([task]))):
-        drawn = draw_seats_by(Deadline(1e-9), design, groups, groups, (), Dice(1))
+        drawn = draw_seats(design, groups, groups, (), Dice(1), deadline=Deadline(1e-9))
     assert all((hunter + t) % 2 for hunter, own in enumerate(drawn.targets) for t in own)
     assert [notice.code for notice in notices] == ["budget_ran_out"]
     assert tasks["Seating players"] == 1 <= tasks["Keeping people apart"]

@@ -21,7 +21,7 @@ def assert_agrees(estimate, exact):
 
 
 def test_a_duel_lasts_an_exponential_time():
-    for field in forecast(Season(players=2, team_size=1), games=4000).fields:
+    for field in forecast(Season(players=2, team_size=1), games=4000).scenarios:
         daily = 2 * field.kill_rate / 7
         assert_agrees(field.days.mean, 1 / daily)
         assert_agrees(field.rounds.mean, 1 / (1 - math.exp(-7 * daily)))
@@ -30,7 +30,7 @@ def test_a_duel_lasts_an_exponential_time():
 
 
 def test_two_pairs_go_on_only_if_neither_or_both_have_killed():
-    for field in forecast(Season(players=4), games=4000).fields:
+    for field in forecast(Season(players=4), games=4000).scenarios:
         idle = math.exp(-field.kill_rate)  # The chance that one player makes no kill in a week.
         untouched, one_each = idle**4, 2 * idle**4 - 4 * idle**3 + 2 * idle**2
         assert_agrees(field.teams_left[0], 1 + untouched + one_each)
@@ -39,7 +39,7 @@ def test_two_pairs_go_on_only_if_neither_or_both_have_killed():
 
 def test_a_purge_day_counts_as_three():
     season = Season(players=2, team_size=1, round_days=2, weekly_purge=True)
-    for field in forecast(season, games=3000).fields:
+    for field in forecast(season, games=3000).scenarios:
         for number, days in ((3, 6), (4, 10), (7, 18)):
             chance = 1 - math.exp(-2 * field.kill_rate * days / 7)
             assert_agrees(field.over_chances[number - 1], chance)
@@ -47,7 +47,7 @@ def test_a_purge_day_counts_as_three():
 
 def test_players_buy_back_in_after_the_first_round_only():
     season = Season(players=3, team_size=1, quota=0, buy_backs=1)
-    for field in forecast(season, games=3000).fields:
+    for field in forecast(season, games=3000).scenarios:
         idle = math.exp(-field.kill_rate)
         three, two = idle**3, 3 * idle**2 - 3 * idle**3
         assert_agrees(field.teams_left[0], 1 + 2 * (three + two))
@@ -86,7 +86,7 @@ def play_for_real(path, season, dice):
 def test_real_games_played_at_random_last_as_long_as_the_model_says(tmp_path):
     season, dice = Season(players=11, kill_rate=0.4), random.Random(1)
     real = [play_for_real(tmp_path / f"{at}.game", season, dice) for at in range(40)]
-    usual = forecast(season, games=1000).fields[1]
+    usual = forecast(season, games=1000).scenarios[1]
     for values, modelled in zip(
         zip(*real, strict=True), (usual.days.mean, usual.teams_left[0]), strict=True
     ):
@@ -105,7 +105,7 @@ def test_options_override_a_file_of_rules_and_a_seed_repeats(cli, tmp_path):
 
 def test_a_spent_budget_gives_the_games_so_far():
     found = forecast(Season(players=20), games=10**9, budget=1e-9)
-    assert found.games == found.fields[0].days.mean.samples == 2
+    assert found.games == found.scenarios[0].days.mean.samples == 2
     assert "over 2 games" in str(found)
 
 

@@ -11,5 +11,5 @@ from .game.game import Game as Game
 from .game.notify.mail import MailServer as MailServer
 from .play.recommendation import Recommendation as Recommendation
 from .play.recommendation import advise as advise
-from .play.simulation import Simulation as Simulation
 from .play.simulation import simulate as simulate
+from .play.simulation_result import Simulation as Simulation

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ludometry.assassins.designs.design import Design
     from ludometry.assassins.play.forecast import Forecast
     from ludometry.assassins.play.recommendation import Recommendation
-    from ludometry.assassins.play.simulation import Simulation
+    from ludometry.assassins.play.simulation_result import Simulation
 
 _MOST_WITH_ARROWS = 60
 _MOST_LABELLED = 300
@@ -143,11 +143,11 @@ def forecast_picture(forecast: Forecast) -> Picture:
         figure.set_layout_engine("constrained")
         figure.suptitle(f"{forecast.headline}, if all kill at a steady rate", color=MUTED)
         left, over = figure.subplots(1, 2, sharex=True)
-        for field, colour, marker in zip(forecast.fields, CATEGORIES, "os^", strict=False):
-            label = f"{field.name.title()}: {counted(field.kill_rate, 'kill')} a week each"
+        for each, colour, marker in zip(forecast.scenarios, CATEGORIES, "os^", strict=False):
+            label = f"{each.name.title()}: {counted(each.kill_rate, 'kill')} a week each"
             style = {"marker": marker, "ms": 4, "markevery": 1 + len(days) // 30, "label": label}
-            _band(left, days, by_round([everyone, *field.teams_left]), colour, **style)
-            _band(over, days, by_round([never, *field.over_chances]), colour, **style)
+            _band(left, days, by_round([everyone, *each.teams_left]), colour, **style)
+            _band(over, days, by_round([never, *each.over_chances]), colour, **style)
         left.set(title="Mean number of teams left", ylim=(0, None))
         over.set(title="Games that are over", ylim=(0, 1.02))
         over.yaxis.set_major_formatter(PercentFormatter(1))

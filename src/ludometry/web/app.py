@@ -5,6 +5,7 @@ import hashlib
 import os
 from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -24,7 +25,6 @@ from ludometry.drawing.pages import render_page
 from ludometry.errors import InputError, LudometryError
 from ludometry.files.source import open_source
 from ludometry.files.writing import make_folder, write_file
-from ludometry.web.replies.common import Progress
 from ludometry.web.routes import joining, listing, mail, pages, players, starting, umpire
 from ludometry.web.server.backups import Backups
 from ludometry.web.server.context import Site, TheSite
@@ -151,6 +151,14 @@ def _safety_headers() -> dict[str, str]:
         "referrer-policy": "same-origin",
         "cache-control": "no-store",
     }
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`share` is from 0 to 1, if known. Both are null if no request has this ticket."""
+
+    task: str | None
+    share: float | None
 
 
 async def progress(ticket: str, site: TheSite) -> Progress:

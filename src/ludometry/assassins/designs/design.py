@@ -6,9 +6,10 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 from math import gcd
-from typing import Any, Literal
+from typing import Literal
 
 from ludometry.core import limits
+from ludometry.core.data import in_json
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted, listed
 from ludometry.errors import ImpossibleError, InputError
@@ -54,6 +55,7 @@ class Design(Result):
     proven_optimal: bool = False
 
     @property
+    @in_json()
     def players(self) -> int:
         return len(self.targets)
 
@@ -62,29 +64,35 @@ class Design(Result):
         return len(self.targets[0])
 
     @property
+    @in_json("vertex_transitive")
     def is_vertex_transitive(self) -> bool:
         """Whether the design is built so that every seat is like every other."""
         return self.family in ("circulant", "cayley")
 
     @property
+    @in_json()
     def distances(self) -> tuple[int, ...]:
         """The fewest kills that lead to each seat. Entry 0 is the self distance."""
         return self._walk[0]
 
     @property
+    @in_json()
     def duplicate_distance(self) -> int | None:
         """The least k such that two chains of at most k kills end at the same other seat."""
         return self._walk[1]
 
     @property
+    @in_json()
     def self_distance(self) -> int:
         return self.distances[0]
 
     @property
+    @in_json()
     def distance_sum(self) -> int:
         return sum(self.distances[1:])
 
     @property
+    @in_json()
     def score(self) -> Fraction:
         """The distance sum over the self distance; lower is better."""
         return Fraction(self.distance_sum, self.self_distance)
@@ -108,22 +116,6 @@ class Design(Result):
                     duplicate = depth
             frontier = reached
         return tuple(distances), duplicate
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "players": self.players,
-            "family": self.family,
-            "vertex_transitive": self.is_vertex_transitive,
-            "description": self.description,
-            "offsets": None if self.offsets is None else list(self.offsets),
-            "distances": list(self.distances),
-            "distance_sum": self.distance_sum,
-            "self_distance": self.self_distance,
-            "duplicate_distance": self.duplicate_distance,
-            "score": float(self.score),
-            "proven_optimal": self.proven_optimal,
-            "targets": [list(row) for row in self.targets],
-        }
 
     def __repr__(self) -> str:
         return f"<Design for {self.players} players: {self.description}>"

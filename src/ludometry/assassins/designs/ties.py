@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import isqrt
-from typing import Any
+from typing import NamedTuple
 
 import networkx as nx
 
@@ -12,6 +12,7 @@ from ludometry.assassins.designs.circulant_search import Offsets, multiples, sea
 from ludometry.assassins.designs.design import Design, circulant
 from ludometry.assassins.designs.stages import SharedBudget
 from ludometry.core.budget import Deadline
+from ludometry.core.data import INLINE, key
 from ludometry.core.notices import progress
 from ludometry.core.view import Block, Heading, Result, Table
 from ludometry.core.words import counted
@@ -20,33 +21,30 @@ _MOST_SEATS = 2_000_000
 _MOST_ROWS = 40
 
 
+class Point(NamedTuple):
+    """A list of offsets, and the two measures that the score weighs against each other."""
+
+    self_distance: int
+    distance_sum: int
+    offsets: Offsets
+
+
 @dataclass(frozen=True)
 class TiedGames(Result):
-    """`tied` has one design for each game, up to relabelling, by rising distance sum.
+    """`tied` has one list for each game, up to relabelling, by rising distance sum.
 
-    `front` holds the (self distance, distance sum, offsets) that no list beats on both counts.
+    `best` is the design of the first. `front` holds the lists that no other beats on both counts.
     """
 
-    tied: tuple[Design, ...]
-    front: tuple[tuple[int, int, Offsets], ...]
-    complete: bool
-
-    def to_dict(self) -> dict[str, Any]:
-        def entry(loop: int, total: int, offsets: Offsets | None) -> dict[str, Any]:
-            return {"offsets": list(offsets or ()), "self_distance": loop, "distance_sum": total}
-
-        return self.tied[0].to_dict() | {
-            "proven_optimal": self.complete,
-            "tied": [
-                entry(each.self_distance, each.distance_sum, each.offsets) for each in self.tied
-            ],
-            "front": [entry(*point) for point in self.front],
-        }
+    best: Design = field(metadata=INLINE)
+    tied: tuple[Point, ...]
+    front: tuple[Point, ...]
+    complete: bool = field(metadata=key("proven_optimal"))
 
     def view(self) -> list[Block]:
-        def table(points: Iterable[tuple[int, int, Offsets | None]]) -> Table:
+        def table(points: Iterable[Point]) -> Table:
             rows = [
-                (" ".join(map(str, offsets or ())), str(loop), str(total), f"{total / loop:.2f}")
+                (" ".join(map(str, offsets)), str(loop), str(total), f"{total / loop:.2f}")
                 for loop, total, offsets in points
             ]
             return Table(("Offsets", "Self distance", "Distance sum", "Score"), rows)
@@ -57,7 +55,7 @@ class TiedGames(Result):
             title += f"; the first {len(shown)}"
         blocks: list[Block] = [
             Heading(title),
-            table((each.self_distance, each.distance_sum, each.offsets) for each in shown),
+            table(shown),
             Heading("The front: no other list has a longer self distance and a smaller sum"),
             table(self.front),
         ]
@@ -71,20 +69,21 @@ def tied_games(players: int, targets: int, *, budget: float | None = None) -> Ti
     findings = search_offsets(players, targets, budget=budget, with_front=True)
     ranked = sorted(findings.tied, key=findings.tied.__getitem__)
     kept = ranked[: _MOST_SEATS // players]
-    front: list[tuple[int, int, Offsets]] = []
+    front: list[Point] = []
     for loop, (total, offsets) in sorted(findings.least_by_self_distance.items(), reverse=True):
-        if not front or total < front[-1][1]:
-            front.append((loop, total, offsets))
+        if not front or total < front[-1].distance_sum:
+            front.append(Point(loop, total, offsets))
     deadline = None if budget is None else Deadline(seconds.rest())
     tied, complete = [], findings.complete and kept == ranked
     for done, design in enumerate(_new_games(players, kept), 1):
         if design:
-            tied.append(design)
+            tied.append(Point(design.self_distance, design.distance_sum, kept[done - 1]))
         progress("Comparing tied designs", done / len(kept))
         if deadline and deadline.passed and done < len(kept):
             complete = False
             break
-    return TiedGames(tuple(tied), tuple(reversed(front)), complete)
+    best = circulant(players, tied[0].offsets)
+    return TiedGames(best, tuple(tied), tuple(reversed(front)), complete)
 
 
 def _new_games(players: int, lists: list[Offsets]) -> Iterator[Design | None]:

@@ -1,18 +1,28 @@
 """People in the seats of a design."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ludometry.assassins.designs.design import Design, FamilyName, check_size
 from ludometry.assassins.designs.search import best_design
 from ludometry.assassins.designs.stages import SharedBudget
 from ludometry.assassins.draw.roster import Roster
-from ludometry.assassins.draw.seating import Draw, check_groups, check_pairs, draw_seats_by
-from ludometry.assassins.draw.teams import Lineup, line_up
+from ludometry.assassins.draw.seating import Draw, check_groups, check_pairs, draw_seats
+from ludometry.assassins.draw.teams import Grouping, Lineup, line_up
 from ludometry.core.budget import Deadline
+from ludometry.core.data import NOT_IN_JSON, in_json
 from ludometry.core.dice import Dice, fresh_seed
 from ludometry.core.view import Block, Result, Table
+
+
+class SeatedPlayer(NamedTuple):
+    """A player, or a team of several `members`."""
+
+    name: str
+    seat: int
+    targets: list[str]
+    members: list[str]
 
 
 @dataclass(frozen=True)
@@ -20,7 +30,7 @@ class Assignment(Result):
     """A draw: `seats` gives the seat of each player or team, in the roster's order."""
 
     design: Design
-    seats: tuple[int, ...]
+    seats: tuple[int, ...] = field(metadata=NOT_IN_JSON)
     seed: int
     _lineup: Lineup
 
@@ -33,14 +43,25 @@ class Assignment(Result):
             for seat in self.seats
         }
 
+    @property
+    @in_json()
+    def players(self) -> list[SeatedPlayer]:
+        targets = self.targets
+        return [
+            SeatedPlayer(side.name, seat, targets[side.name], [each.name for each in side.members])
+            for side, seat in zip(self._lineup.sides, self.seats, strict=True)
+        ]
+
+    @property
+    @in_json()
+    def grouping(self) -> Grouping:
+        return self._lineup.grouping
+
     def seated(self) -> list[str]:
         return [name for _, name in sorted(zip(self.seats, self._lineup.names, strict=True))]
 
     def _titles(self) -> list[str]:
         return [f"Target {number}" for number in range(1, self.design.targets_each + 1)]
-
-    def _members(self) -> list[list[str]]:
-        return [[member.name for member in side.members] for side in self._lineup.sides]
 
     def merge_rows(self) -> list[list[str]]:
         """Lay the draw out for a mail merge, with a row for each person, header first."""
@@ -52,29 +73,17 @@ class Assignment(Result):
         ]
         return [["Name", "Email", *self._titles()], *rows]
 
-    def to_dict(self) -> dict[str, Any]:
-        players = zip(self.targets.items(), self.seats, self._members(), strict=True)
-        return {
-            "seed": self.seed,
-            "design": self.design.to_dict(),
-            "players": [
-                {"name": name, "seat": seat, "targets": own, "members": members}
-                for (name, own), seat, members in players
-            ],
-            "grouping": self._lineup.grouping.to_dict(),
-        }
-
     def view(self) -> list[Block]:
-        titles = ["Name", *self._titles()]
-        rows = [[name, *own] for name, own in self.targets.items()]
-        if any(len(side.members) > 1 for side in self._lineup.sides):
+        titles, players = ["Name", *self._titles()], self.players
+        rows = [[each.name, *each.targets] for each in players]
+        if any(len(each.members) > 1 for each in players):
             titles.append("Members")
-            for row, members in zip(rows, self._members(), strict=True):
-                row.append(", ".join(members))
+            for row, each in zip(rows, players, strict=True):
+                row.append(", ".join(each.members))
         return [
             f"{self.design.headline()}\nSeed {self.seed}: give it again to repeat this draw.",
             Table(titles, rows),
-            *self._lineup.grouping.view(),
+            *self.grouping.view(),
         ]
 
     def to_svg(self) -> str:
@@ -109,8 +118,9 @@ def assign(
     seconds = SharedBudget(budget)
     design = best_design(len(lineup.sides), targets, family=family, seed=seed, budget=budget)
     deadline = None if budget is None else Deadline(seconds.rest())
-    draw = draw_seats_by(
-        deadline, design.targets, lineup.names, lineup.groups, lineup.pairs, Dice(seed, "seats")
+    dice = Dice(seed, "seats")
+    draw = draw_seats(
+        design.targets, lineup.names, lineup.groups, lineup.pairs, dice, deadline=deadline
     )
     if draw.rewired:
         design = _rewired(design, draw)

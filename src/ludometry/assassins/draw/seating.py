@@ -82,26 +82,13 @@ def draw_seats(
     dice: Dice,
     *,
     insist: bool = True,
+    deadline: Deadline | None = None,
 ) -> Draw:
     """Shuffle, then swap seats to separate those who clash, then as a last resort rewire targets.
 
-    Unless `insist`, exclusions that cannot all hold are met as far as they can be. The time is
-    linear in the players and the pairs.
+    Unless `insist`, exclusions that cannot all hold are met as far as they can be. Swapping stops
+    at a `deadline`, which leaves more to rewire. The time is linear in the players and the pairs.
     """
-    return draw_seats_by(None, design, names, groups, pairs, dice, insist=insist)
-
-
-def draw_seats_by(
-    deadline: Deadline | None,
-    design: Table,
-    names: Sequence[str],
-    groups: Sequence[str],
-    pairs: Collection[Arc],
-    dice: Dice,
-    *,
-    insist: bool = True,
-) -> Draw:
-    """Draw as `draw_seats` does, but stop swapping at a deadline, which leaves more to rewire."""
     if insist:
         check_pairs(names, groups, pairs, len(design[0]))
     if not (any(groups) or pairs):

@@ -3,9 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
 
 from ludometry.assassins.draw.roster import Entrant, Roster, directory_of, heading_of
 from ludometry.assassins.draw.rosters.headings import CAPTAIN, NAMING, PARTNER, read_heading
@@ -38,9 +37,6 @@ class Grouping(Result):
     teams: tuple[Group, ...]
     kept_apart: tuple[tuple[str, str], ...]
     exclusions: tuple[str, ...]
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
     def view(self) -> list[Block]:
         kinds = (("Group kept apart", self.groups), ("Team", self.teams))

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from random import Random
-from typing import Any, Self
+from typing import Self
 
 from ludometry.assassins.play.rounds import PURGE_FACTOR, ModelGame, Season
 from ludometry.core.budget import Deadline
+from ludometry.core.data import INLINE, in_json, key
 from ludometry.core.dice import Dice
 from ludometry.core.estimate import Estimate, estimate_chance, estimate_mean
 from ludometry.core.limits import check_range
@@ -17,8 +18,7 @@ from ludometry.core.words import counted, percent
 from ludometry.errors import ImpossibleError
 
 GAMES = 1000
-MODEL = "steady hunters"
-_PACES = {"slow": 0.5, "usual": 1.0, "keen": 2.0}
+_RATE_FACTORS = {"slow": 0.5, "usual": 1.0, "keen": 2.0}
 _FEWEST_GAMES = 2  # An interval needs them, so they may overrun a short budget.
 _SECONDS_FOR_THE_FEWEST = 60
 _MOST_ROWS = 15
@@ -40,7 +40,7 @@ class Length:
 
 
 @dataclass(frozen=True)
-class Field:
+class Scenario:
     """Games at one rate of kills.
 
     Entry 0 of `teams_left` and of `over_chances` is for the end of the first round. A game that
@@ -74,11 +74,13 @@ class Field:
 class Forecast(Result):
     """`games` games in each of a slow, a usual and a keen field."""
 
-    season: Season
+    season: Season = field(metadata=INLINE)
     games: int
-    fields: tuple[Field, ...]
+    scenarios: tuple[Scenario, ...] = field(metadata=key("fields"))
+    model: str = "steady hunters"
 
     @property
+    @in_json()
     def assumption(self) -> str:
         season = self.season
         sentences = [
@@ -107,44 +109,27 @@ class Forecast(Result):
 
     @property
     def rounds_shown(self) -> int:
-        return int(max(field.rounds.nine_in_ten for field in self.fields))
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            **asdict(self.season),
-            "teams": self.season.teams,
-            "games": self.games,
-            "model": MODEL,
-            "assumption": self.assumption,
-            "fields": [
-                asdict(field)
-                | {
-                    "teams_left": [each.to_dict() for each in field.teams_left],
-                    "over_chances": [each.to_dict() for each in field.over_chances],
-                }
-                for field in self.fields
-            ],
-        }
+        return int(max(each.rounds.nine_in_ten for each in self.scenarios))
 
     def view(self) -> list[Block]:
-        slow, usual, keen = (math.ceil(field.days.median) for field in self.fields)
-        names = [field.name.title() for field in self.fields]
-        columns = [field.cells() for field in self.fields]
+        slow, usual, keen = (math.ceil(each.days.median) for each in self.scenarios)
+        names = [each.name.title() for each in self.scenarios]
+        columns = [each.cells() for each in self.scenarios]
         step = math.ceil(self.rounds_shown / _MOST_ROWS)
         course = [
-            [f"{number:,}", *(field.after(number) for field in self.fields)]
+            [f"{number:,}", *(each.after(number) for each in self.scenarios)]
             for number in range(1, self.rounds_shown + step, step)
         ]
         blocks: list[Block] = [
             f"{self.headline}: half of the games are won within {counted(usual, 'day')}, "
             f"or {slow:,} in a slow field and {keen:,} in a keen one.",
-            f"The model is '{MODEL}'. {self.assumption} "
+            f"The model is '{self.model}'. {self.assumption} "
             f"Simulated over {self.games:,} games in each field, with 95% intervals.",
             Table(["", *names], [[row, *(cells[row] for cells in columns)] for row in columns[0]]),
             Heading("Mean number of teams left (and games that are over)"),
             Table(["After round", *names], course),
         ]
-        slow_left, usual_left, _ = (field.teams_left[0] for field in self.fields)
+        slow_left, usual_left, _ = (each.teams_left[0] for each in self.scenarios)
         if slow_left.high < usual_left.low:
             blocks.append("A slow field thins out sooner here, since more teams miss the quota.")
         return blocks
@@ -160,7 +145,7 @@ class _Tally:
 
     def __init__(self, name: str, season: Season, seed: int) -> None:
         self._name, self._season = name, season
-        self._kill_rate = _PACES[name] * season.kill_rate
+        self._kill_rate = _RATE_FACTORS[name] * season.kill_rate
         self._dice = Random(Dice(seed, "rounds", name).below(2**48))
         self._rounds: list[int] = []
         self._days: list[float] = []
@@ -187,7 +172,7 @@ class _Tally:
             self._squares[at] += (teams - 1) ** 2
         self._wins[len(course) - 1] += 1
 
-    def summary(self) -> Field:
+    def summary(self) -> Scenario:
         games, over = len(self._days), 0
         teams_left, over_chances = [], []
         for rivals, squares, wins in zip(self._rivals, self._squares, self._wins, strict=True):
@@ -195,7 +180,7 @@ class _Tally:
             teams_left.append(estimate_mean(rivals + games, squares + 2 * rivals + games, games))
             over_chances.append(estimate_chance(over, games))
         rounds, days = Length.of(self._rounds), Length.of(self._days)
-        return Field(
+        return Scenario(
             self._name, self._kill_rate, rounds, days, tuple(teams_left), tuple(over_chances)
         )
 
@@ -210,7 +195,7 @@ def forecast(
     check_range(games, _FEWEST_GAMES, 10**9, "the number of games", "games")
     deadline = Deadline(budget)
     for_the_fewest = Deadline(max(budget or 0, _SECONDS_FOR_THE_FEWEST))
-    tallies = [_Tally(name, season, seed) for name in _PACES]
+    tallies = [_Tally(name, season, seed) for name in _RATE_FACTORS]
     played = 0
     while played < games:
         limit = deadline if played >= _FEWEST_GAMES else for_the_fewest

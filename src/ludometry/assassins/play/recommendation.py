@@ -1,14 +1,16 @@
 """How many targets each player should have."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ludometry.assassins.designs.design import USUAL_RULE, Rule, check_rule, check_size
 from ludometry.assassins.designs.search import search_by_play
 from ludometry.assassins.designs.stages import stage
 from ludometry.assassins.designs.starting_design import opening_design
-from ludometry.assassins.play.simulation import EXPOSURE, Simulation, simulate
-from ludometry.core.estimate import as_percent
+from ludometry.assassins.play.simulation import EXPOSURE, simulate
+from ludometry.assassins.play.simulation_result import Simulation
+from ludometry.core.data import NOT_IN_JSON, in_json
+from ludometry.core.estimate import Estimate, as_percent
 from ludometry.core.limits import check_range
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted
@@ -18,15 +20,34 @@ _BURDEN = 0.02
 _TASK = "Trying each number of targets"
 
 
+class Row(NamedTuple):
+    """How games went with one number of targets. The estimates are those of `Simulation`."""
+
+    targets: int
+    frustration: float
+    description: str
+    clean_kills: Estimate
+    duration: Estimate
+    stall_chance: Estimate
+    wasted: Estimate
+    blocked: Estimate
+
+
 @dataclass(frozen=True)
 class Recommendation(Result):
     """`options` holds a simulation for each number of targets from 1."""
 
-    options: tuple[Simulation, ...]
+    options: tuple[Simulation, ...] = field(metadata=NOT_IN_JSON)
     exposure: float
     waste_weight: float
 
     @property
+    @in_json()
+    def players(self) -> int:
+        return self.options[0].design.players
+
+    @property
+    @in_json()
     def targets(self) -> int:
         """The number with the least frustration; on a tie, the smaller.
 
@@ -41,7 +62,9 @@ class Recommendation(Result):
         burden = _BURDEN * option.design.targets_each
         return option.blocked.value + self.waste_weight * option.wasted.value + burden
 
-    def _model(self) -> str:
+    @property
+    @in_json()
+    def model(self) -> str:
         first = self.options[0]
         return (
             f"The model: under {first.rule}, every hunter is equally likely to catch each of their "
@@ -53,35 +76,39 @@ class Recommendation(Result):
             f"Simulated over {first.games:,} games each, with 95% intervals."
         )
 
-    def to_dict(self) -> dict[str, Any]:
-        kept = ("description", "clean_kills", "duration", "blocked", "wasted", "stall_chance")
-        return {
-            "players": self.options[0].design.players,
-            "targets": self.targets,
-            "model": self._model(),
-            "options": [
-                {"targets": option.design.targets_each, "frustration": self._frustration(option)}
-                | {key: value for key, value in option.to_dict().items() if key in kept}
-                for option in self.options
-            ],
-        }
+    @property
+    @in_json("options")
+    def rows(self) -> list[Row]:
+        return [
+            Row(
+                each.design.targets_each,
+                self._frustration(each),
+                each.description,
+                each.clean_kills,
+                each.duration,
+                each.stall_chance,
+                each.wasted,
+                each.blocked,
+            )
+            for each in self.options
+        ]
 
     def view(self) -> list[Block]:
         rows = [
             (
-                str(option.design.targets_each),
-                str(option.duration),
-                as_percent(option.blocked),
-                as_percent(option.wasted),
-                f"{self._frustration(option):.2f}",
+                str(row.targets),
+                str(row.duration),
+                as_percent(row.blocked),
+                as_percent(row.wasted),
+                f"{row.frustration:.2f}",
             )
-            for option in self.options
+            for row in self.rows
         ]
         columns = ("Targets", "Length in time", "No open target", "Wasteful kills", "Frustration")
         return [
             f"Give each player {counted(self.targets, 'target')}.",
             Table(columns, rows),
-            self._model(),
+            self.model,
         ]
 
     def to_svg(self) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
+from ludometry.core.data import in_json
 from ludometry.core.limits import PLAYERS, check_range
 from ludometry.errors import ImpossibleError
 
@@ -48,6 +49,7 @@ class Season:
             )
 
     @property
+    @in_json()
     def teams(self) -> int:
         return math.ceil(self.players / self.team_size)
 

@@ -1,7 +1,6 @@
 """Whole games under random play."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,125 +9,20 @@ from ludometry.assassins.designs.arrays import Floats, Ints
 from ludometry.assassins.designs.design import USUAL_RULE, Design, Rule, check_rule
 from ludometry.assassins.designs.selection import MOST_PLAYERS_UNCOMPILED
 from ludometry.assassins.play import game_kernel
+from ludometry.assassins.play.simulation_result import Simulation
 from ludometry.core.budget import Deadline
 from ludometry.core.compiled import in_parallel
+from ludometry.core.data import to_json
 from ludometry.core.dice import Dice
 from ludometry.core.estimate import Estimate, as_percent, estimate_chance, estimate_mean
 from ludometry.core.kernel_dice import SEEDS
 from ludometry.core.limits import check_range
 from ludometry.core.notices import Notice, notify, progress
-from ludometry.core.view import Block, Result, Table
+from ludometry.core.view import Block
 
 EXPOSURE = 0.2
 _ARCS_IN_A_PIECE = 600_000
 _ARCS_WITHOUT_COMPILING = 30_000
-
-
-@dataclass(frozen=True, repr=False)
-class Simulation(Result):
-    """What happened in `games` games.
-
-    `duration` is in units of the time that one hunter needs for one target. `wasted` is the share
-    of kills, the last aside, that waste a target. `blocked` is the share of attacking players with
-    no target but hiders, averaged over the kills. `valid_targets[k]` is the number of targets per
-    live player after k kills, in the games that got that far.
-    """
-
-    design: Design
-    rule: Rule
-    hiders: int
-    games: int
-    clean_kills: Estimate
-    kills: Estimate
-    duration: Estimate
-    stall_chance: Estimate
-    wasted: Estimate
-    blocked: Estimate
-    valid_targets: tuple[Estimate, ...]
-    win_chances: tuple[Estimate, ...]
-
-    @property
-    def win_spread(self) -> float:
-        """The best seat's share of the wins minus the worst seat's, luck included."""
-        shares = [chance.value for chance in self.win_chances]
-        return max(shares) - min(shares)
-
-    @property
-    def evenness_p_value(self) -> float:
-        """The chance of wins at least this uneven if all seats are equal (Pearson's test)."""
-        from scipy.special import chdtrc
-
-        wins = np.array([chance.value for chance in self.win_chances]) * self.games
-        spread = ((wins - wins.mean()) ** 2).sum() / wins.mean() if wins.any() else 0
-        return float(chdtrc(len(wins) - 1, spread))
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "family": self.design.family,
-            "description": self.design.description,
-            "rule": self.rule,
-            "hiders": self.hiders,
-            "games": self.games,
-            **{
-                k: value.to_dict() for k, value in vars(self).items() if isinstance(value, Estimate)
-            },
-            "valid_targets": [each.to_dict() for each in self.valid_targets],
-            "win_chances": [each.to_dict() for each in self.win_chances],
-            "win_spread": self.win_spread,
-            "evenness_p_value": self.evenness_p_value,
-        }
-
-    def __repr__(self) -> str:
-        return f"<Simulation of {self.games:,} games of {self.design!r}>"
-
-    def _cells(self) -> dict[str, str]:
-        course = self.valid_targets
-        stages = {"half": self.design.players // 2, "three quarters": 3 * self.design.players // 4}
-        worst, best = _seat_range(self)
-        return {
-            "Clean kills": str(self.clean_kills),
-            **{
-                f"Targets each, {stage} dead": str(course[kills]) if kills < len(course) else ""
-                for stage, kills in stages.items()
-            },
-            "Kills that waste a target": as_percent(self.wasted),
-            "Attackers with no open target": as_percent(self.blocked),
-            "Chance of a stall": as_percent(self.stall_chance),
-            "Length in kills": str(self.kills),
-            "Length in time": str(self.duration),
-            "Worst seat wins": as_percent(worst, 2),
-            "Best seat wins": as_percent(best, 2),
-            "Seats are equal, p =": f"{self.evenness_p_value:.3f}",
-        }
-
-    def view(self) -> list[Block]:
-        return side_by_side([self])
-
-    def to_svg(self) -> str:
-        from ludometry.assassins.drawing import simulation_picture
-
-        return simulation_picture([self]).svg()
-
-
-def _seat_range(simulation: Simulation) -> tuple[Estimate, Estimate]:
-    ranked = sorted(simulation.win_chances, key=lambda chance: chance.value)
-    return ranked[0], ranked[-1]
-
-
-def side_by_side(simulations: list[Simulation]) -> list[Block]:
-    first = simulations[0]
-    columns = [each._cells() for each in simulations]
-    letters = [chr(ord("A") + at) for at in range(len(simulations))]
-    key = [
-        f"{letter}: {each.design.description}"
-        for letter, each in zip(letters, simulations, strict=True)
-    ]
-    return [
-        f"{first.design.players:,} players, {first.hiders:,} of them hiding, under {first.rule}. "
-        f"Simulated over {min(each.games for each in simulations):,} games, with 95% intervals.",
-        "\n".join(key),
-        Table(["", *letters], [[row, *(cells[row] for cells in columns)] for row in columns[0]]),
-    ]
 
 
 def simulate(
@@ -253,14 +147,14 @@ def trial_run(
         small = design.players <= MOST_PLAYERS_UNCOMPILED
         games = _ARCS_WITHOUT_COMPILING // arcs if small else games // 5
     played = simulate(design, rule="inherit", games=games, seed=seed, budget=budget or 600)
-    figures: dict[str, Any] = {"clean_kills": played.clean_kills.to_dict()}
+    figures: dict[str, Any] = {"clean_kills": played.clean_kills}
     sentences: list[Block] = [
         f"Under inherit: {played.clean_kills} clean kills, simulated over {played.games:,} games."
     ]
     if not design.is_vertex_transitive:
-        worst, best = _seat_range(played)
+        worst, best = played.seat_range()
         figures |= {"win_spread": played.win_spread, "evenness_p_value": played.evenness_p_value}
-        figures |= {"worst_seat": worst.to_dict(), "best_seat": best.to_dict()}
+        figures |= {"worst_seat": worst, "best_seat": best}
         sentences.append(
             f"The chance to win runs from {as_percent(worst, 2)} in the worst seat to "
             f"{as_percent(best, 2)} in the best; equal seats would have {1 / design.players:.2%}. "
@@ -273,4 +167,4 @@ def trial_run(
                 "regular_may_be_better",
             )
         )
-    return sentences, figures
+    return sentences, to_json(figures)

@@ -9,6 +9,7 @@ from ludometry.assassins.designs.design import USUAL_RULE, Rule
 from ludometry.cli.assassins.options import Players, Targets
 from ludometry.cli.options import Budget, Json, PictureFile, Scheduler, Seed, whole_numbers, writes
 from ludometry.cli.output import print_blocks, print_json, save_picture, show
+from ludometry.core.data import to_json
 from ludometry.core.limits import check_limit
 from ludometry.core.notices import notify
 from ludometry.core.words import counted, listed
@@ -103,8 +104,6 @@ def simulate(
         list[str] | None,
         Option(
             "--design",
-            "--family",
-            "--offsets",
             metavar="DESIGN",
             help="any, circulant, regular, rings or offsets such as 1,4,7. Repeat it to compare. "
             "[default: any and circulant]",
@@ -176,6 +175,7 @@ def simulate(
 
     from ludometry.assassins.designs.stages import SharedBudget, stage
     from ludometry.assassins.play import simulation
+    from ludometry.assassins.play.simulation_result import side_by_side
 
     names = designs or ["any", "circulant"]
     check_limit(len(names), 10, "designs")
@@ -203,9 +203,9 @@ def simulate(
 
         save_picture(simulation_picture(played), picture)
     if as_json:
-        print_json({"players": players, "designs": [each.to_dict() for each in played]})
+        print_json({"players": players, "designs": to_json(played)})
     else:
-        print_blocks(simulation.side_by_side(played))
+        print_blocks(side_by_side(played))
 
 
 @app.command()
@@ -250,7 +250,6 @@ def atlas(
         Path | None,
         Option(
             "--picture",
-            "--chart",
             callback=writes("svg", "png", "pdf"),
             help="The chart. [default: the CSV's name, as .svg]",
         ),

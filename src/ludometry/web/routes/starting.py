@@ -2,17 +2,19 @@
 
 import re
 import secrets
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
 from anyio import to_thread
 from fastapi import APIRouter, Depends, Form, Request, UploadFile
+from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field, Json
 
 from ludometry import assassins
 from ludometry.assassins.designs.design import USUAL_RULE, FamilyName, Rule, check_size
-from ludometry.assassins.draw.teams import line_up, read_pairs
+from ludometry.assassins.draw.teams import Grouping, line_up, read_pairs
 from ludometry.assassins.game.creation import guild_details_in
 from ludometry.assassins.game.notify.links import Offer, local_links_warning
 from ludometry.assassins.game.notify.sign_up import LONGEST_ANSWER, ask_also
@@ -20,24 +22,27 @@ from ludometry.assassins.game.rules.files import check_sense, read_rules
 from ludometry.assassins.game.rules.times import find_zone
 from ludometry.assassins.game.rules.wording import in_plain_words
 from ludometry.assassins.game.storage.file import transaction
+from ludometry.assassins.play.simulation_result import Simulation, side_by_side
+from ludometry.core.data import INLINE, to_json
 from ludometry.core.notices import Listener, listening, notify
 from ludometry.core.view import as_html
 from ludometry.errors import InputError, error_field
 from ludometry.files.source import Source
 from ludometry.files.spreadsheets import sheet_names
-from ludometry.web.replies import assassins as replies
-from ludometry.web.replies.rosters import Created, ProposedRules, SheetPreview
 from ludometry.web.server.context import (
     AWorker,
     Change,
     TheSite,
     require_umpire,
     source_of,
-    with_notices,
 )
+from ludometry.web.server.replies import RouteWithNotices, model_of
 
 router = APIRouter(
-    prefix="/api", tags=["Assassins: the umpire"], dependencies=[Depends(require_umpire)]
+    prefix="/api",
+    tags=["Assassins: the umpire"],
+    dependencies=[Depends(require_umpire)],
+    route_class=RouteWithNotices,
 )
 
 Reading = dict[str, Any]
@@ -131,6 +136,36 @@ class Size(BaseModel):
     rule: Rule = USUAL_RULE
 
 
+@dataclass(frozen=True)
+class PersonPreview:
+    name: str
+    email: str
+    pseudonym: str
+
+
+@dataclass(frozen=True)
+class SheetPreview:
+    """Unless it `is_sure`, the column of names must be chosen, and there is no `grouping`.
+
+    `first` are the first few people, and `teams` their teams, if they have any. `sides` counts the
+    teams and lone players. `columns` gives the heading taken for each role. `exclusions` are the
+    columns in which players name others to avoid, and `details` those that a guild's hunters would
+    see. `sheets` are the sheets or zipped tables to choose from.
+    """
+
+    players: int
+    sides: int
+    grouping: Grouping | None
+    exclusions: list[str]
+    first: list[PersonPreview]
+    teams: list[str]
+    headings: list[str]
+    columns: dict[str, str]
+    sheets: list[str]
+    details: list[str]
+    is_sure: bool
+
+
 def _preview(file: Source, reading: Reading, grouping: dict[str, Any]) -> SheetPreview:
     sheets, is_sure = sheet_names(file), False
     try:
@@ -155,10 +190,7 @@ def _preview(file: Source, reading: Reading, grouping: dict[str, Any]) -> SheetP
         sides=len(sides),
         grouping=lineup.grouping if lineup else None,
         exclusions=list(roster.exclusions),
-        first=[
-            replies.Entrant(name=each.name, email=each.email, pseudonym=each.pseudonym)
-            for each in first
-        ],
+        first=[PersonPreview(each.name, each.email, each.pseudonym) for each in first],
         teams=[team if (team := teams.get(each.name, "")) != each.name else "" for each in first],
         headings=list(roster.headings),
         columns=dict(roster.columns),
@@ -174,13 +206,27 @@ async def preview(
 ) -> SheetPreview:
     """Say how a sign-up sheet would be read."""
     file = await source_of(sheet.roster)
-    return await worker.report(_preview, file, sheet.reading(), sheet.grouping())
+    return await worker.run(_preview, file, sheet.reading(), sheet.grouping())
 
 
-def _compare(size: Size) -> replies.Designs:
+@dataclass(frozen=True)
+class SimulatedDesign:
+    simulation: Simulation = field(metadata=INLINE)
+    asked_for: FamilyName
+
+
+@dataclass(frozen=True)
+class Comparison:
+    designs: list[SimulatedDesign]
+    advised_targets: int
+    table_html: str
+    chart_svg: str
+
+
+def _compare(size: Size) -> Any:
+    """Give a `Comparison` as JSON, which is large and needs SciPy, so the worker makes it."""
     from ludometry.assassins.designs.starting_design import opening_design
     from ludometry.assassins.drawing import simulation_picture
-    from ludometry.assassins.play.simulation import side_by_side
 
     check_size(size.players, size.targets)
     families: list[FamilyName] = ["any", "circulant"]
@@ -192,21 +238,30 @@ def _compare(size: Size) -> replies.Designs:
     played = [
         assassins.simulate(design, rule=size.rule, games=4000, budget=3) for design in designs
     ]
-    return replies.Designs(
+    found = Comparison(
         designs=[
-            replies.SimulatedDesign(**each.to_dict(), asked_for=family)
+            SimulatedDesign(each, asked_for=family)
             for family, each in zip(families, played, strict=True)
         ],
         advised_targets=assassins.advise(size.players, rule=size.rule).targets,
         table_html=as_html(side_by_side(played)[2:]),
         chart_svg=simulation_picture(played).svg(),
     )
+    return to_json(found)
 
 
-@router.post("/designs")
-async def compare(size: Size, worker: AWorker) -> replies.Designs:
+@router.post("/designs", response_model=model_of(Comparison))
+async def compare(size: Size, worker: AWorker) -> JSONResponse:
     """Simulate the best design of each family, and advise on the number of targets."""
-    return await worker.run(_compare, size)
+    return JSONResponse(await worker.run(_compare, size))
+
+
+@dataclass(frozen=True)
+class ProposedRules:
+    """`words` has each topic with its text for players. `settings` has the keys of a rules file."""
+
+    words: list[list[str]]
+    settings: dict[str, Any]
 
 
 def _rules_in(file: Source | None, asked: dict[str, Any], zone: str, teams: bool) -> ProposedRules:
@@ -224,7 +279,15 @@ async def propose_rules(
     """Check rules, and word them as players would read them. No game is made."""
     file = await source_of(asked.file) if asked.file else None
     arguments = file, asked.written(), asked.timezone, asked.has_teams
-    return await to_thread.run_sync(with_notices, _rules_in, *arguments)
+    return await to_thread.run_sync(_rules_in, *arguments)
+
+
+@dataclass(frozen=True)
+class Created:
+    """`game` is its name in addresses. `join` is the address of its sign-up, if that is open."""
+
+    game: str
+    join: str
 
 
 def _create(
@@ -266,4 +329,4 @@ async def create(
     sheet = await source_of(asked.roster) if asked.roster else None
     offer = site.offer(request)
     options = asked.options() | {"clock": site.clock}
-    return await worker.report(_create, path, offer, sheet, asked.reading(), options)
+    return await worker.run(_create, path, offer, sheet, asked.reading(), options)
