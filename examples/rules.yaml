@@ -1,4 +1,4 @@
-# A senior game with house rules. docs/rules.md lists every key.
+# A senior game with house rules. docs/assassins/rules.md lists every key.
 preset: senior
 round-days: 5
 deadline-time: "20:00"

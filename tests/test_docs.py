@@ -8,21 +8,43 @@ import shutil
 import pytest
 from support import ROOT, commands
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def path_of(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.fixture(autouse=True)
+def prose(page):
+    return re.sub(r"(?s)```.*?```", "", page.read_text(encoding="utf-8"))
+
+
+def links(page):
+    """Give the file and the anchor of each link that stays within the project."""
+    for target in re.findall(r"\]\((?!http)([^)]+)\)", prose(page)):
+        file, _, anchor = target.partition("#")
+        yield (page.parent / file).resolve() if file else page, anchor
+
+
+def anchors(page):
+    """Give each heading's anchor, as GitHub spells it."""
+    headings = re.findall(r"(?m)^#+ (.+)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.fixture
 def beside_the_examples(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
+@pytest.mark.usefixtures("beside_the_examples")
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=path_of)
 def test_command_examples_print_what_the_page_shows(cli, page):
     for example in re.split(r"(?m)^\$ \./run ", "".join(blocks(page, "console")))[1:]:
         line, _, shown = example.partition("\n")
@@ -32,7 +54,8 @@ def test_command_examples_print_what_the_page_shows(cli, page):
         assert doctest.OutputChecker().check_output(shown or "...", printed, FLAGS), printed
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "pycon")], ids=lambda p: p.name)
+@pytest.mark.usefixtures("beside_the_examples")
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "pycon")], ids=path_of)
 def test_library_examples_give_what_the_page_shows(page):
     test = doctest.DocTestParser().get_doctest(
         "\n".join(blocks(page, "pycon")), {}, page.name, None, 0
@@ -40,10 +63,16 @@ def test_library_examples_give_what_the_page_shows(page):
     assert doctest.DocTestRunner(optionflags=FLAGS).run(test).failed == 0
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=path_of)
 def test_links_lead_somewhere(page):
-    for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / link).exists()
+    for file, anchor in links(page):
+        assert file.exists()
+        assert not anchor or anchor in anchors(file)
+
+
+def test_the_readme_lists_every_page():
+    readme, *manual = PAGES
+    assert set(manual) - {file for file, _ in links(readme)} == set()
 
 
 def test_every_command_is_in_the_manual_and_has_an_example():

@@ -78,7 +78,7 @@ def test_a_map_of_format_2_opens_whole():
 
 @pytest.mark.parametrize("package", PACKAGES)
 def test_every_exported_name_is_in_the_manual(package):
-    manual = (ROOT / "docs/library.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/general/library.md").read_text(encoding="utf-8")
     assert [
         name for name in importlib.import_module(package).__all__ if f"`{name}`" not in manual
     ] == []

@@ -174,7 +174,7 @@ def test_rules_change_by_a_file_or_one_by_one(game, write):
 
 
 def test_the_manual_gives_every_rule_its_default():
-    page = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/assassins/rules.md").read_text(encoding="utf-8")
     table = page.partition("| Key | Default |")[2].partition("\n\n")[0]
     defaults = dict(re.findall(r"(?m)^\| `([a-z-]+)` \| (\S+) \|", table))
     assert [key.replace("-", "_") for key in defaults] == list(Rules().to_dict())

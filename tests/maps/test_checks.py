@@ -47,7 +47,7 @@ def changed(board, name, **details):
 
 
 def test_the_docs_name_every_kind():
-    docs = (ROOT / "docs" / "maps.md").read_text(encoding="utf-8")
+    docs = (ROOT / "docs/maps/check.md").read_text(encoding="utf-8")
     assert [kind for kind in KINDS if f"`{kind}`" not in docs] == []
 
 

@@ -59,7 +59,8 @@ def serve(
     )
     if host not in LOOPBACK and not public_url.startswith("https"):
         remark(
-            "Warning: this is plain HTTP, which others on the network can read. See docs/web.md."
+            "Warning: this is plain HTTP, which others on the network can read. "
+            "See docs/assassins/host-a-game.md."
         )
     if mail_server:
         remark(f"Games whose rules say so are mailed through {mail_server.host}.")

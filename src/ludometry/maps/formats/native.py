@@ -1,4 +1,4 @@
-"""Our own map format: YAML that a person can write. docs/map-files.md describes it.
+"""Our own map format: YAML that a person can write. docs/maps/map-format.md describes it.
 
 The YAML parser makes an object of every word. So where the borders come last and every one has the
 plain form that `write` or `write_json` gives it, one pattern reads them instead. Any other file is

@@ -92,7 +92,7 @@ class Appointment:
 
 @dataclass(frozen=True)
 class Rules(Data):
-    """The defaults are paranoia, the article's game. docs/rules.md says what each rule means."""
+    """The defaults are paranoia, the article's game. docs/assassins/rules.md defines each rule."""
 
     preset: str = "paranoia"
     targets: int = 3

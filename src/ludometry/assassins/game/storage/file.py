@@ -1,4 +1,4 @@
-"""Making, opening and upgrading a game file. docs/game-files.md describes the format."""
+"""Making, opening and upgrading a game file. docs/assassins/game-format.md describes it."""
 
 import os
 import sqlite3

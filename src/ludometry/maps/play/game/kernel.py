@@ -1,4 +1,4 @@
-"""The conquest game, compiled. docs/playtest.md has its rules; benchmarks/, a plain twin.
+"""The conquest game, compiled. See docs/maps/playtest-rules.md, and benchmarks/ for a twin.
 
 holder     a player, numbered from 0, or the neutrals, who have the next number
 front      a region with an exit to one that its holder lacks; `foes` counts those exits

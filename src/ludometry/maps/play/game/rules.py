@@ -19,7 +19,7 @@ _MOST_ROUNDS = 2000
 
 @dataclass(frozen=True, kw_only=True)
 class Conquest:
-    """A game like Risk. docs/playtest.md gives its rules.
+    """A game like Risk. docs/maps/playtest-rules.md gives its rules.
 
     `armies` stand on each home at first: one number for all, or one for each start. The default
     is 5, or in a random deal a number that suits the map. A turn brings an army for each `per_army`

@@ -1,4 +1,4 @@
-// Checks a verifiable draw in the reader's own browser, as docs/proofs.md defines it.
+// Checks a verifiable draw in the reader's browser, as docs/assassins/proof-format.md defines it.
 import { $, el } from "../../shared/dom.js";
 
 const tidy = (text) => text.normalize().trim().replace(/\s+/g, " ");
