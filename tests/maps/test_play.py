@@ -18,12 +18,12 @@ from ludometry.core.cluster import cluster
 from ludometry.core.notices import gathering_notices
 from ludometry.maps import Border, Map, Movement, Region, edited, read_map
 from ludometry.maps.play import Conquest, playtest
-from ludometry.maps.play.chances import Chances
 from ludometry.maps.play.duels import duels
 from ludometry.maps.play.game import kernel
 from ludometry.maps.play.game.game_setup import GameSetup
 from ludometry.maps.play.game.opening import opening_of
 from ludometry.maps.play.game.styles import NAMES
+from ludometry.maps.play.results import Chances
 
 RISK = read_map("risk")
 THREE = ["Iceland", "Indonesia", "Venezuela"]

@@ -10,8 +10,8 @@ from support import map_of
 from ludometry import ImpossibleError, InputError
 from ludometry.maps import check, read_map
 from ludometry.maps.play import Balance, Conquest, balance, even_starts, playtest
-from ludometry.maps.play.chances import Chances
 from ludometry.maps.play.game.game_setup import GameSetup
+from ludometry.maps.play.results import Chances
 from ludometry.maps.play.search import balancing
 from ludometry.maps.play.search.edits import Edit, keeps_whole, possible_edits
 from ludometry.maps.play.search.racing import MIXED_LINEUPS, unevenness

@@ -20,7 +20,8 @@ marked `in_json`.
 Pydantic could do this, but importing it would make every quick command a quarter slower.
 """
 
-from collections.abc import Callable, Mapping
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import MISSING, fields, is_dataclass
 from datetime import datetime
 from enum import Enum
@@ -29,6 +30,7 @@ from functools import cache
 from pathlib import PurePath
 from typing import Any, NamedTuple, TypeVar
 
+Row = TypeVar("Row")
 Getter = TypeVar("Getter", bound=Callable[..., Any])
 
 NOT_IN_JSON = {"key": None}
@@ -106,6 +108,8 @@ def to_json(value: Any) -> Any:
         return value.isoformat(timespec="seconds")
     if isinstance(value, PurePath):
         return str(value)
+    if isinstance(value, Rows):
+        return value.to_dicts()
     if is_record(type(value)):
         return _by_keys(value)
     raise TypeError(f"a {type(value).__name__} has no form in JSON")
@@ -120,6 +124,13 @@ def _by_keys(record: object) -> dict[str, Any]:
         elif unset is MISSING or value != unset:
             data[name] = value if type(value) in _PLAIN else to_json(value)
     return data
+
+
+class Rows(Sequence[Row]):
+    """Very many records that are kept as columns, and give their JSON without each being made."""
+
+    @abstractmethod
+    def to_dicts(self) -> list[dict[str, Any]]: ...
 
 
 class Data:

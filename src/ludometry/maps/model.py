@@ -10,6 +10,7 @@ from operator import attrgetter, eq
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from ludometry.core import limits
+from ludometry.core.data import Data
 from ludometry.core.view import Block, Result
 from ludometry.core.words import (
     counted,
@@ -186,7 +187,7 @@ class Ticket(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Finding:
+class Finding(Data):
     """Something that is, or may be, wrong with a map."""
 
     kind: str
@@ -194,9 +195,6 @@ class Finding:
     regions: tuple[str, ...]
     message: str
     line: int | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"regions": list(self.regions)}
 
 
 @dataclass(frozen=True)

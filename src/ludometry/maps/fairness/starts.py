@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import compress, islice, product
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ludometry.core.budget import Deadline
+from ludometry.core.data import NOT_IN_JSON, in_json
 from ludometry.core.limits import check_range
 from ludometry.core.notices import Notice, notify, progress
 from ludometry.core.view import Block, Result, Table
@@ -44,14 +45,14 @@ class Starts(Result):
     starts, or None if none can reach another.
     """
 
-    map: Map
+    map: Map = field(metadata=NOT_IN_JSON)
     starts: tuple[str, ...]
-    labels: tuple[str, ...]
+    labels: tuple[str, ...] = field(metadata=NOT_IN_JSON)
     homes: tuple[tuple[str, ...], ...]
     factions: tuple[str | None, ...]
     by: Measure
-    region_shares: Shares
-    value_shares: Shares
+    region_shares: Shares = field(metadata=NOT_IN_JSON)
+    value_shares: Shares = field(metadata=NOT_IN_JSON)
     neutral_shares: Shares
     min_distance: float | None
     holders: dict[str, tuple[str, ...]]
@@ -60,27 +61,14 @@ class Starts(Result):
     _verdict: str = ""
 
     @property
+    @in_json()
     def shares(self) -> Shares:
         return self.value_shares if self.by == "value" else self.region_shares
 
     @property
+    @in_json()
     def spread(self) -> Fraction:
         return max(self.shares) - min(self.shares)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "starts": list(self.starts),
-            "shares": list(map(float, self.shares)),
-            "spread": float(self.spread),
-            "min_distance": self.min_distance,
-            "proven_optimal": self.proven_optimal,
-            "holders": {name: list(starts) for name, starts in self.holders.items()},
-            "by": self.by,
-            "homes": list(map(list, self.homes)),
-            "factions": list(self.factions),
-            "neutral_shares": list(map(float, self.neutral_shares)),
-            "model": self.model,
-        }
 
     def _amount(self, share: Fraction) -> str:
         number = round(float(share), 2)

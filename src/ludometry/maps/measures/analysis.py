@@ -2,14 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from ludometry.core.budget import Deadline
+from ludometry.core.data import IF_SET, NOT_IN_JSON, Data, in_json
 from ludometry.core.limits import check_range
 from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Heading, Result, Table
@@ -19,12 +19,19 @@ from ludometry.maps.measures.highlights import Digest, continent_table, digest_o
 from ludometry.maps.measures.summary import set_aside, summary_of
 from ludometry.maps.measures.tickets import (
     Deck,
+    TicketFigures,
     contested_table,
     follow_tickets,
     ticket_remarks,
     ticket_table,
 )
-from ludometry.maps.measures.traffic import Remark, Traffic, busiest_borders, traffic_of
+from ludometry.maps.measures.traffic import (
+    BorderFigures,
+    Remark,
+    Traffic,
+    busiest_borders,
+    traffic_of,
+)
 from ludometry.maps.model import Map, Ticket, terrains_of
 from ludometry.maps.movement import Movement
 from ludometry.maps.network import Floats, NamePair, Network, Pair, network_of
@@ -38,7 +45,7 @@ DEFAULT_SECONDS = 30.0
 
 
 @dataclass(frozen=True)
-class Figures:
+class Figures(Data):
     """One region's figures. `mean_distance` is None if no other region can be reached from it.
 
     `reach` counts the regions within a given distance, on maps of up to 5,000 regions. The errors
@@ -51,14 +58,8 @@ class Figures:
     betweenness: float
     betweenness_normalised: float
     reach: int | None = None
-    mean_distance_error: float | None = None
-    betweenness_error: float | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        figures = dict(vars(self))
-        if self.betweenness_error is None:
-            del figures["mean_distance_error"], figures["betweenness_error"]
-        return figures
+    mean_distance_error: float | None = field(default=None, metadata=IF_SET)
+    betweenness_error: float | None = field(default=None, metadata=IF_SET)
 
 
 @dataclass(frozen=True, repr=False)
@@ -74,23 +75,24 @@ class Analysis(Result):
     "reach", which is then left out, and "tickets", of which the `deck` then has only the first.
     """
 
-    map: Map
-    movement: Movement
+    map: Map = field(metadata=NOT_IN_JSON)
+    movement: Movement = field(metadata=NOT_IN_JSON)
     regions: tuple[Figures, ...]
     borders: int
     one_way: int
     components: int
     diameter: float
     farthest_pairs: tuple[NamePair, ...]
-    reach_moves: float
+    reach_moves: float = field(metadata=NOT_IN_JSON)
     searched: int
-    traffic: Traffic = field(compare=False)
-    other_pieces: tuple[tuple[str, ...], ...] = ()
-    dead_ends: tuple[str, ...] = ()
+    traffic: Traffic = field(compare=False, metadata=NOT_IN_JSON)
+    other_pieces: tuple[tuple[str, ...], ...] = field(default=(), metadata=NOT_IN_JSON)
+    dead_ends: tuple[str, ...] = field(default=(), metadata=NOT_IN_JSON)
     cut_short: tuple[str, ...] = ()
-    deck: Deck | None = None
+    deck: Deck | None = field(default=None, metadata=NOT_IN_JSON)
 
     @cached_property
+    @in_json()
     def impassable(self) -> tuple[str, ...]:
         return tuple(region.name for region in self.map.regions if region.impassable)
 
@@ -101,6 +103,7 @@ class Analysis(Result):
         return tuple(region for region in self.regions if region.name not in aside)
 
     @property
+    @in_json("exact")
     def is_exact(self) -> bool:
         """False if the budget ran out. The figures then rest on `searched` random regions."""
         return self.searched == len(self.regions)
@@ -120,12 +123,14 @@ class Analysis(Result):
         return self.regions[self.map.place(name)]
 
     @property
+    @in_json()
     def terrain_shares(self) -> dict[str, float]:
         """The share of regions of each terrain. Regions that name none count as land."""
         counts = Counter(terrains_of(self.map))
         return {terrain: count / len(self.regions) for terrain, count in counts.most_common()}
 
     @property
+    @in_json()
     def histogram(self) -> dict[int, list[str]]:
         """The regions that have each number of neighbours."""
         groups: dict[int, list[str]] = {}
@@ -133,27 +138,35 @@ class Analysis(Result):
             groups.setdefault(region.degree, []).append(region.name)
         return groups
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "name": self.map.name,
-            "regions": [region.to_dict() for region in self.regions],
-            "borders": self.borders,
-            "one_way": self.one_way,
-            "components": self.components,
-            "diameter": self.diameter,
-            "farthest_pairs": [list(pair) for pair in self.farthest_pairs],
-            "total_value": self.map.total_value,
-            "impassable": list(self.impassable),
-            "model": self.movement.in_words(self.map),
-            "traffic": self.traffic.to_dicts(),
-            "tickets": [each.to_dict() for each in self.deck.tickets] if self.deck else [],
-            "terrain_shares": self.terrain_shares,
-            "histogram": {str(degree): names for degree, names in self.histogram.items()},
-            "exact": self.is_exact,
-            "searched": self.searched,
-            "cut_short": list(self.cut_short),
-            "digest": self.digest.to_dict() if len(self.regions) <= MOST_DIGESTED else None,
-        }
+    @property
+    @in_json()
+    def name(self) -> str:
+        return self.map.name
+
+    @property
+    @in_json()
+    def total_value(self) -> float:
+        return self.map.total_value
+
+    @property
+    @in_json()
+    def model(self) -> str:
+        return self.movement.in_words(self.map)
+
+    @property
+    @in_json()
+    def tickets(self) -> tuple[TicketFigures, ...]:
+        return self.deck.tickets if self.deck else ()
+
+    @property
+    @in_json("traffic")
+    def _border_figures(self) -> Sequence[BorderFigures]:
+        return self.traffic
+
+    @property
+    @in_json("digest")
+    def _digest_if_small(self) -> Digest | None:
+        return self.digest if len(self.regions) <= MOST_DIGESTED else None
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.map!r}>"

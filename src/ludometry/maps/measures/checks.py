@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
-from typing import Any
 
 import numpy as np
 
+from ludometry.core.data import NOT_IN_JSON, in_json
 from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Result
 from ludometry.core.words import counted, did_you_mean, fold, listed, name_key, quoted
@@ -49,23 +49,21 @@ _MOST_SHOWN = 200
 class Check(Result):
     """The findings, errors first and then by line."""
 
-    name: str
+    name: str = field(metadata=NOT_IN_JSON)
     findings: tuple[Finding, ...]
 
     @property
+    @in_json()
     def errors(self) -> int:
         return sum(finding.severity == "error" for finding in self.findings)
 
-    def to_dict(self) -> dict[str, Any]:
-        findings = [finding.to_dict() for finding in self.findings]
-        return {
-            "findings": findings,
-            "errors": self.errors,
-            "warnings": len(findings) - self.errors,
-        }
+    @property
+    @in_json()
+    def warnings(self) -> int:
+        return len(self.findings) - self.errors
 
     def tally(self) -> str:
-        warnings = counted(len(self.findings) - self.errors, "warning")
+        warnings = counted(self.warnings, "warning")
         return f"{counted(self.errors, 'error')} and {warnings}" if self.findings else "no faults"
 
     def _line_about(self, finding: Finding) -> str:

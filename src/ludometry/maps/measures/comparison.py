@@ -1,9 +1,10 @@
 """Several maps side by side, and one map before and after a change."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
+from ludometry.core.data import NOT_IN_JSON, in_json
 from ludometry.core.notices import Notice
 from ludometry.core.view import Block, Heading, Result, Table
 from ludometry.core.words import listed
@@ -12,31 +13,52 @@ from ludometry.maps.measures.highlights import by_mean_distance, dividing_lines,
 from ludometry.maps.measures.structure import chokepoints
 from ludometry.maps.measures.summary import FREE_BORDERS, counts_free_borders, scope
 
-_MOST_MOVERS = 12
+_MOST_CHANGES = 12
 _MOST_TIED = 4
-_NO_MOVERS = "No region's neighbours, distances or betweenness are seen to change."
+_NO_CHANGES = "No region's neighbours, distances or betweenness are seen to change."
 _TITLES = {"components": "Pieces", "mean_degree": "Mean neighbours"}
 STAGES = ("Before", "After")
 
 
-def _overview(analysis: Analysis) -> dict[str, Any]:
+@dataclass(frozen=True)
+class Overview:
+    """A map's chief figures. Regions that tie are all named, as "A and B"."""
+
+    name: str
+    regions: int
+    borders: int
+    components: int
+    diameter: float
+    mean_degree: float
+    mean_distance: float
+    water_share: float
+    most_central: str
+    most_in_the_way: str
+    exact: bool
+
+
+class Change(NamedTuple):
+    name: str
+    before: Figures
+    after: Figures
+
+
+def _overview(analysis: Analysis) -> Overview:
     central = next(iter(by_mean_distance(analysis).values()), [])
     mean_distance, _ = dividing_lines(analysis.regions)
-    return {
-        "name": analysis.map.name,
-        "regions": len(analysis.regions),
-        "borders": analysis.borders,
-        "components": analysis.components,
-        "diameter": analysis.diameter,
-        "mean_degree": 2 * analysis.borders / len(analysis.regions),
-        "mean_distance": mean_distance,
-        "water_share": analysis.terrain_shares.get("water", 0.0),
-        "most_central": listed(central, most=_MOST_TIED),
-        "most_in_the_way": listed(
-            (it.name for it in most_in_the_way(analysis, 1)), most=_MOST_TIED
-        ),
-        "exact": analysis.is_exact,
-    }
+    return Overview(
+        name=analysis.map.name,
+        regions=len(analysis.regions),
+        borders=analysis.borders,
+        components=analysis.components,
+        diameter=analysis.diameter,
+        mean_degree=2 * analysis.borders / len(analysis.regions),
+        mean_distance=mean_distance,
+        water_share=analysis.terrain_shares.get("water", 0.0),
+        most_central=listed(central, most=_MOST_TIED),
+        most_in_the_way=listed((it.name for it in most_in_the_way(analysis, 1)), most=_MOST_TIED),
+        exact=analysis.is_exact,
+    )
 
 
 def _title(key: str) -> str:
@@ -47,7 +69,7 @@ def _table(titles: Sequence[str], analyses: Sequence[Analysis]) -> Table:
     def cell(value: object) -> str:
         return f"{value:.2f}" if isinstance(value, float) else str(value)
 
-    overviews = [_overview(each) for each in analyses]
+    overviews = [vars(_overview(each)) for each in analyses]
     keys = [key for key in overviews[0] if key not in ("name", "exact")]
     rows = [[_title(key), *(cell(overview[key]) for overview in overviews)] for key in keys]
     return Table(["Figure", *titles], rows)
@@ -75,10 +97,12 @@ def _remarks(titles: Sequence[str], analyses: Sequence[Analysis]) -> Iterator[Bl
 
 @dataclass(frozen=True)
 class Comparison(Result):
-    analyses: tuple[Analysis, ...]
+    analyses: tuple[Analysis, ...] = field(metadata=NOT_IN_JSON)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {"maps": [_overview(each) for each in self.analyses]}
+    @property
+    @in_json()
+    def maps(self) -> list[Overview]:
+        return [_overview(each) for each in self.analyses]
 
     def view(self) -> list[Block]:
         titles = [each.map.name for each in self.analyses]
@@ -87,43 +111,57 @@ class Comparison(Result):
 
 @dataclass(frozen=True)
 class Difference(Result):
-    before: Analysis
-    after: Analysis
+    before: Analysis = field(metadata=NOT_IN_JSON)
+    after: Analysis = field(metadata=NOT_IN_JSON)
 
-    def _movers(self) -> list[tuple[Figures, Figures]]:
-        """Pair up the regions whose figures changed, the largest change in betweenness first."""
+    @property
+    @in_json("before")
+    def _overview_before(self) -> Overview:
+        return replace(_overview(self.before), name=STAGES[0])
+
+    @property
+    @in_json("after")
+    def _overview_after(self) -> Overview:
+        return replace(_overview(self.after), name=STAGES[1])
+
+    @property
+    @in_json()
+    def changes(self) -> list[Change]:
+        """The regions whose figures changed, the largest change in betweenness first."""
         old = {region.name: region for region in self.before.regions}
-        pairs = [(old[new.name], new) for new in self.after.regions if new.name in old]
+        kept = [
+            Change(new.name, old[new.name], new) for new in self.after.regions if new.name in old
+        ]
         return sorted(
-            (pair for pair in pairs if _has_changed(*pair)),
-            key=lambda pair: -abs(pair[1].betweenness - pair[0].betweenness),
+            (each for each in kept if _has_changed(each.before, each.after)),
+            key=lambda each: -abs(each.after.betweenness - each.before.betweenness),
         )
 
-    def _cuts(self) -> dict[str, list[str]]:
-        old, new = (set(chokepoints(each.map)[0]) for each in (self.before, self.after))
-        return {"new_cut_regions": sorted(new - old), "former_cut_regions": sorted(old - new)}
+    @property
+    @in_json()
+    def new_cut_regions(self) -> list[str]:
+        return sorted(_cut_regions(self.after) - _cut_regions(self.before))
 
-    def to_dict(self) -> dict[str, Any]:
-        changes = [
-            {"name": old.name, "before": old.to_dict(), "after": new.to_dict()}
-            for old, new in self._movers()
-        ]
-        return {
-            "before": _overview(self.before) | {"name": "Before"},
-            "after": _overview(self.after) | {"name": "After"},
-            "changes": changes,
-        } | self._cuts()
+    @property
+    @in_json()
+    def former_cut_regions(self) -> list[str]:
+        return sorted(_cut_regions(self.before) - _cut_regions(self.after))
 
     def view(self) -> list[Block]:
-        rows = [_change_row(old, new) for old, new in self._movers()[:_MOST_MOVERS]]
-        cuts = [f"{_title(key)}: {listed(names)}." for key, names in self._cuts().items() if names]
-        movers = Table(("Region", "Neighbours", "Mean distance", "Betweenness"), rows)
+        rows = [_change_row(old, new) for _, old, new in self.changes[:_MOST_CHANGES]]
+        by_kind = {"New": self.new_cut_regions, "Former": self.former_cut_regions}
+        cuts = [f"{kind} cut regions: {listed(names)}." for kind, names in by_kind.items() if names]
+        changes = Table(("Region", "Neighbours", "Mean distance", "Betweenness"), rows)
         return [
             _table(STAGES, [self.before, self.after]),
             *_remarks(STAGES, [self.before, self.after]),
             *cuts,
-            *([Heading("What changes most"), movers] if rows else [_NO_MOVERS]),
+            *([Heading("What changes most"), changes] if rows else [_NO_CHANGES]),
         ]
+
+
+def _cut_regions(analysis: Analysis) -> set[str]:
+    return set(chokepoints(analysis.map)[0])
 
 
 def _has_changed(old: Figures, new: Figures) -> bool:

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ludometry.core.budget import Deadline
+from ludometry.core.data import Data
 from ludometry.core.view import Table
 from ludometry.core.words import counted, listed
 from ludometry.maps.measures import structure
@@ -115,8 +116,8 @@ def contrasts(board: Map, network: Network, regions: Sequence["Figures"]) -> lis
 
 
 @dataclass(frozen=True)
-class Digest:
-    """docs/maps.md defines each part. `planar` is None only in a report that ran out of time."""
+class Digest(Data):
+    """docs/maps/measures.md defines each part. `planar` is None if a report ran out of time."""
 
     kinds: dict[str, list[str]]
     outliers: list[Outlier]
@@ -127,9 +128,6 @@ class Digest:
     continents: list[structure.Continent]
     planar: bool | None
     planar_without: list[NamePair]
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 def digest_of(analysis: "Analysis", deadline: Deadline | None = None) -> Digest:

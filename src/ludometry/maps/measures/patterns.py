@@ -7,12 +7,13 @@ apex          a graph that one node's removal makes planar; every minor of one i
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Literal
 
 import networkx as nx
 
 from ludometry.core.budget import Deadline
+from ludometry.core.data import NOT_IN_JSON, in_json
 from ludometry.core.dice import Dice
 from ludometry.core.limits import check_limit
 from ludometry.core.notices import progress
@@ -36,21 +37,17 @@ _Graph = dict[int, set[int]]
 class Match(Result):
     """`regions` gives the regions that stand for each of the pattern's. It is empty if none do."""
 
-    pattern: Map
-    map: Map
+    pattern: Map = field(metadata=NOT_IN_JSON)
+    map: Map = field(metadata=NOT_IN_JSON)
     mode: Mode
     regions: dict[str, tuple[str, ...]]
     proven: bool
     reason: str
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "found": bool(self.regions),
-            "proven": self.proven,
-            "mode": self.mode,
-            "reason": self.reason,
-            "regions": self.regions,
-        }
+    @property
+    @in_json()
+    def found(self) -> bool:
+        return bool(self.regions)
 
     def view(self) -> list[Block]:
         if self.regions:

@@ -132,7 +132,8 @@ def region_rows(analysis: Analysis) -> list[dict[str, Any]]:
 
 def regions_csv(analysis: Analysis) -> str:
     rows = region_rows(analysis)
-    return as_csv([list(rows[0]), *(list(row.values()) for row in rows)])
+    columns = [*max(rows, key=lambda row: len(row))]  # A row leaves out the errors that it lacks.
+    return as_csv([columns, *(list(map(row.get, columns)) for row in rows)])
 
 
 def _borders_csv(traffic: Traffic) -> str:

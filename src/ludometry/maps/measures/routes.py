@@ -3,8 +3,8 @@
 import math
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +12,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from ludometry.core.budget import Deadline
+from ludometry.core.data import NOT_IN_JSON, in_json
 from ludometry.core.limits import check_range
 from ludometry.core.notices import Notice, progress
 from ludometry.core.view import Block, Result, Table
@@ -22,27 +23,31 @@ from ludometry.maps.movement import Movement, standing_place, standing_places
 from ludometry.maps.network import NamePair, Network, Places, network_of
 
 
+class Reached(NamedTuple):
+    name: str
+    distance: float
+    previous: str
+
+
 @dataclass(frozen=True)
 class Paths(Result):
     """For each region in reach, its distance and the region before it on one shortest path."""
 
-    map: Map
+    map: Map = field(metadata=NOT_IN_JSON)
     origin: str
-    distances: dict[str, float]
-    previous: dict[str, str]
+    distances: dict[str, float] = field(metadata=NOT_IN_JSON)
+    previous: dict[str, str] = field(metadata=NOT_IN_JSON)
     model: str = ""
 
-    def to_dict(self) -> dict[str, Any]:
-        reached = [
-            {"name": name, "distance": d, "previous": self.previous[name]}
-            for name, d in self.distances.items()
-        ]
-        return {
-            "origin": self.origin,
-            "reach": len(reached),
-            "regions": reached,
-            "model": self.model,
-        }
+    @property
+    @in_json()
+    def reach(self) -> int:
+        return len(self.distances)
+
+    @property
+    @in_json()
+    def regions(self) -> list[Reached]:
+        return [Reached(name, far, self.previous[name]) for name, far in self.distances.items()]
 
     def view(self) -> list[Block]:
         rings: dict[float, list[str]] = {}
@@ -103,23 +108,13 @@ class Front(Result):
     If the budget ran out, the front holds but is not `proven_optimal`.
     """
 
-    map: Map
+    map: Map = field(metadata=NOT_IN_JSON)
     home: tuple[str, ...]
     attackers: tuple[str, ...]
     regions: tuple[str, ...]
     borders: tuple[NamePair, ...]
     proven_optimal: bool = True
     model: str = ""
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "home": list(self.home),
-            "attackers": list(self.attackers),
-            "regions": list(self.regions),
-            "borders": list(self.borders),
-            "proven_optimal": self.proven_optimal,
-            "model": self.model,
-        }
 
     def view(self) -> list[Block]:
         if not self.borders:

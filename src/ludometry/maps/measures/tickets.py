@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from ludometry.core import limits
 from ludometry.core.budget import Deadline
+from ludometry.core.data import Data
 from ludometry.core.notices import progress
 from ludometry.core.view import Table
 from ludometry.core.words import counted, listed, plain_number
@@ -27,7 +28,7 @@ _ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
-class TicketFigures:
+class TicketFigures(Data):
     """`length` is None if there is no path. `fitting_points` is that length at the deck's rate."""
 
     regions: NamePair
@@ -46,9 +47,6 @@ class TicketFigures:
         if self.points is None or self.fitting_points is None:
             return 0
         return self.points - self.fitting_points
-
-    def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"regions": list(self.regions)}
 
 
 @dataclass(frozen=True)

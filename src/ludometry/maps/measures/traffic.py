@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from ludometry.core.data import IF_SET, Rows
 from ludometry.core.view import Table
 from ludometry.core.words import listed, plus_or_minus
 from ludometry.maps.model import Map
@@ -29,8 +30,8 @@ class BorderFigures:
     regions: NamePair
     betweenness: float
     tracks: int
-    betweenness_error: float | None = None
-    tickets: float | None = None
+    betweenness_error: float | None = field(default=None, metadata=IF_SET)
+    tickets: float | None = field(default=None, metadata=IF_SET)
 
     @property
     def name(self) -> str:
@@ -38,7 +39,7 @@ class BorderFigures:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Traffic:
+class Traffic(Rows[BorderFigures]):
     """A `BorderFigures` for each pair of neighbours. Each column has a row for each of `pairs`."""
 
     map: Map
@@ -48,13 +49,10 @@ class Traffic:
     def __len__(self) -> int:
         return len(self.pairs)
 
-    def __getitem__(self, row: int) -> BorderFigures:
+    def __getitem__(self, row: int) -> BorderFigures:  # type: ignore[override]
         one, other = self.pairs[row].tolist()
         figures = {name: column[row].item() for name, column in self.columns.items()}
         return BorderFigures((self.map.names[one], self.map.names[other]), **figures)
-
-    def __iter__(self) -> Iterator[BorderFigures]:
-        return map(self.__getitem__, range(len(self)))
 
     def __repr__(self) -> str:
         return f"<Traffic of {self.map!r}>"

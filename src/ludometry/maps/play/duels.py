@@ -1,11 +1,12 @@
 """Who beats whom: every pair of styles, in two-player games from random starts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
+from ludometry.core.data import NOT_IN_JSON, in_json
 from ludometry.core.estimate import Estimate, estimate_chance
 from ludometry.core.view import Block, Result, Table
 from ludometry.core.words import counted
@@ -23,23 +24,23 @@ _FEWEST_GAMES = 20
 _PAIRS_OF_STARTS = 100
 
 
+class StyleRecord(NamedTuple):
+    name: str
+    habit: str
+    beats: dict[str, Estimate]
+
+
 @dataclass(frozen=True)
 class Duels(Result):
     """`wins[one][other]` is how often one style beat another."""
 
-    wins: dict[str, dict[str, Estimate]]
+    wins: dict[str, dict[str, Estimate]] = field(metadata=NOT_IN_JSON)
     model: str
 
-    def to_dict(self) -> dict[str, Any]:
-        styles = [
-            {
-                "name": name,
-                "habit": DESCRIPTIONS[name],
-                "beats": {other: won.to_dict() for other, won in row.items()},
-            }
-            for name, row in self.wins.items()
-        ]
-        return {"styles": styles, "model": self.model}
+    @property
+    @in_json()
+    def styles(self) -> list[StyleRecord]:
+        return [StyleRecord(name, DESCRIPTIONS[name], row) for name, row in self.wins.items()]
 
     def view(self) -> list[Block]:
         chances = [chance for row in self.wins.values() for chance in row.values()]

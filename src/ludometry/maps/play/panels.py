@@ -9,9 +9,9 @@ from ludometry.maps.measures.report import Panel, Section
 from ludometry.maps.model import Map
 from ludometry.maps.movement import Movement
 from ludometry.maps.play.game.opening import USUAL_PLAYERS
-from ludometry.maps.play.playtests import Playtest, playtest
-from ludometry.maps.play.search.balancing import Balance
-from ludometry.maps.play.search.even_starts import EvenStarts, even_starts
+from ludometry.maps.play.playtests import playtest
+from ludometry.maps.play.results import Balance, EvenStarts, Playtest
+from ludometry.maps.play.search.even_starts import even_starts
 
 SECONDS = 4.0
 _REGIONS_A_PLAYER = 4

@@ -2,194 +2,34 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from ludometry.core.estimate import Estimate, as_percent, estimate_chance, estimate_mean
+from ludometry.core.data import NOT_IN_JSON
+from ludometry.core.estimate import estimate_chance, estimate_mean
 from ludometry.core.limits import check_range
 from ludometry.core.notices import notify
-from ludometry.core.view import Block, Heading, Result, Table
-from ludometry.core.words import counted, listed
+from ludometry.core.view import Block, Heading, Result
+from ludometry.core.words import counted
 from ludometry.errors import ImpossibleError
 from ludometry.maps.fairness.sides import Start
 from ludometry.maps.model import Map
 from ludometry.maps.movement import Movement
-from ludometry.maps.play.chances import Chances, chances_table, gap_text, interval
 from ludometry.maps.play.game.batches import BatchRunner
 from ludometry.maps.play.game.game_setup import GameSetup, all_playing
 from ludometry.maps.play.game.kernel import Tally
 from ludometry.maps.play.game.opening import Opening, opening_of
 from ludometry.maps.play.game.rules import Conquest
 from ludometry.maps.play.game.styles import HELD_OUT_STYLE
+from ludometry.maps.play.results import Chances, EarlyHold, Playtest, chances_table, gap_text
 
 USUAL_GAMES = 10_000
 FEWEST_GAMES = 50
 _MOST_GAMES = 100_000_000
 _MIXED_TO_ALONE = 5  # So many mixed games are played for each of one style alone.
 _FEWEST_HOLDS = 30
-_MOST_ROWS = 15
 _NO_LIMIT = 1e9
-
-
-@dataclass(frozen=True)
-class EarlyHold:
-    """How often a continent's bonus was first paid early, and how often that player then won."""
-
-    continent: str
-    bonus: float
-    held: Estimate
-    wins: Estimate | None
-
-
-@dataclass(frozen=True, repr=False)
-class Playtest(Result):
-    """All figures are of `games` with mixed styles, but for `alone`: the chances when every player
-    has the same style. `fighting` is the armies lost a game in attacks on each region, neutrals
-    apart. A game is early until `early_round`, a third of the way through the median game.
-    """
-
-    map: Map
-    starts: tuple[str, ...]
-    labels: tuple[str, ...]
-    homes: tuple[tuple[str, ...], ...]
-    chances: Chances
-    alone: dict[str, Chances]
-    first_mover: Estimate
-    rounds: Estimate
-    stalemates: Estimate
-    early_round: int
-    continents: tuple[EarlyHold, ...]
-    fighting: dict[str, Estimate]
-    model: str
-
-    @property
-    def games(self) -> int:
-        return self.chances.games
-
-    @property
-    def win_chances(self) -> list[Estimate]:
-        return self.chances.each
-
-    @property
-    def gap(self) -> Estimate:
-        return self.chances.gap
-
-    @property
-    def disagreement(self) -> float:
-        """The most by which two styles differ on one start's chance. Luck adds a little to it."""
-        return float(np.ptp([each.values for each in self.alone.values()], axis=0).max())
-
-    def __repr__(self) -> str:
-        return f"<Playtest of {self.map!r}>"
-
-    def to_dict(self) -> dict[str, Any]:
-        homes = self.homes or [()] * len(self.starts)
-        return {
-            "starts": [
-                {
-                    "name": name,
-                    "label": label,
-                    "homes": list(own),
-                    "win_chance": chance.value,
-                    "interval": interval(chance),
-                }
-                for name, label, own, chance in zip(
-                    self.starts, self.labels, homes, self.win_chances, strict=True
-                )
-            ],
-            "gap": self.gap.value,
-            "gap_interval": interval(self.gap),
-            "games": self.games,
-            "first_mover": self.first_mover.to_dict(),
-            "rounds": self.rounds.to_dict(),
-            "stalemates": self.stalemates.to_dict(),
-            "styles": {style: each.to_dict() for style, each in self.alone.items()},
-            "disagreement": self.disagreement,
-            "early_round": self.early_round,
-            "continents": [
-                {
-                    "name": each.continent,
-                    "held_early": each.held.to_dict(),
-                    "holder_wins": each.wins and each.wins.to_dict(),
-                }
-                for each in self.continents
-            ],
-            "fighting": {name: fallen.to_dict() for name, fallen in self.fighting.items()},
-            "model": self.model,
-        }
-
-    def verdict(self) -> str:
-        best, worst = self.chances.extremes(self.labels)
-        values = self.chances.values
-        doubt = "" if self.gap.low else " That may be luck."
-        return (
-            f"In {counted(self.games, 'game')}, {best} won {max(values):.0%} and {worst} "
-            f"{min(values):.0%}: a gap of {gap_text(self.gap)}.{doubt}"
-        )
-
-    def _remarks(self) -> Iterator[str]:
-        yield (
-            f"Moving first: wins {as_percent(self.first_mover)}, where an equal chance is "
-            f"{1 / len(self.starts):.1%}."
-        )
-        yield f"Length: {self.rounds} rounds, and {as_percent(self.stalemates)} end in a stalemate."
-        fiercest = sorted(self.fighting.items(), key=lambda each: -each[1].value)[:3]
-        if battlefields := [f"{name} ({fallen})" for name, fallen in fiercest if fallen.value]:
-            yield f"Fighting: the most armies a game fall at {listed(battlefields)}."
-
-    def _style_blocks(self) -> list[Block]:
-        rows = [
-            (style, *(f"{value:.0%}" for value in each.values), gap_text(each.gap))
-            for style, each in self.alone.items()
-        ]
-        games = next(iter(self.alone.values())).games
-        margin = max(
-            chance.high - chance.value for each in self.alone.values() for chance in each.each
-        )
-        return [
-            Heading("When all play one style"),
-            f"The styles differ by up to {100 * self.disagreement:.0f} points on one start. "
-            f"Each row is {counted(games, 'game')}, good to ± {100 * margin:.0f} points.",
-            Table(("Style", *self.labels, "Gap"), rows),
-        ]
-
-    def _continent_blocks(self) -> list[Block]:
-        by_worth = sorted(self.continents, key=lambda each: -each.wins.value if each.wins else 1)
-        rows = [
-            (
-                each.continent,
-                f"{each.bonus:g}",
-                as_percent(each.held),
-                as_percent(each.wins) if each.wins else "",
-            )
-            for each in by_worth[:_MOST_ROWS]
-        ]
-        return [
-            Heading("Holding a continent early"),
-            f"Early is being the first to be paid its bonus, by round {self.early_round}. "
-            "Those who manage that are often ahead already, so it is not the only cause.",
-            Table(("Continent", "Bonus", "Held early", "Its holder wins"), rows),
-        ]
-
-    def details(self) -> list[Block]:
-        """All that is said after the verdict."""
-        return [
-            chances_table(self.labels, self.chances),
-            "\n".join(self._remarks()),
-            *self._style_blocks(),
-            *(self._continent_blocks() if self.continents else ()),
-            f"{self.model} Intervals are 95%.",
-        ]
-
-    def view(self) -> list[Block]:
-        return [self.verdict(), *self.details()]
-
-    def to_svg(self) -> str:
-        from ludometry.maps.drawing.overlays import fighting_picture
-
-        return fighting_picture(self).svg()
 
 
 def playtest(
@@ -292,14 +132,10 @@ def _early_holds(
 @dataclass(frozen=True)
 class Effect(Result):
     starts: tuple[str, ...]
-    labels: tuple[str, ...]
+    labels: tuple[str, ...] = field(metadata=NOT_IN_JSON)
     before: Chances
     after: Chances
     model: str
-
-    def to_dict(self) -> dict[str, Any]:
-        stages = {"before": self.before.to_dict(), "after": self.after.to_dict()}
-        return {"starts": list(self.starts), **stages, "model": self.model}
 
     def view(self) -> list[Block]:
         return [

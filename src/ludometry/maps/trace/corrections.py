@@ -63,9 +63,10 @@ def corrected(traced: Traced, source: Source) -> Traced:
     settled |= {frozenset((border.source, border.target)) for border in board.borders}
     suggestions = []
     for each in traced.suggestions:
-        ends = frozenset((now[each.source], now[each.target]))
+        one, other = (now[name] for name in each.regions)
+        ends = frozenset((one, other))
         if ends not in settled and len(ends.intersection(board.names)) == 2:
-            suggestions.append(replace(each, source=now[each.source], target=now[each.target]))
+            suggestions.append(replace(each, regions=(one, other)))
             settled.add(ends)
     return replace(traced, map=board, suggestions=tuple(suggestions))
 

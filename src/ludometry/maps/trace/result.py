@@ -1,31 +1,34 @@
 """A traced map, with what was left for the user to decide."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import NamedTuple
 
+from ludometry.core.data import NOT_IN_JSON, Data, in_json
 from ludometry.core.view import Block, Heading, Result, Table
 from ludometry.core.words import listed
 from ludometry.files.images import Pixels
-from ludometry.maps.model import Map
+from ludometry.maps.model import Map, Point
+from ludometry.maps.network import NamePair
 
 
 @dataclass(frozen=True)
-class Suggestion:
+class Suggestion(Data):
     """A border that was not added, but may be meant."""
 
-    source: str
-    target: str
+    regions: NamePair
     reason: str
 
-    def to_dict(self) -> dict[str, Any]:
-        return {"regions": [self.source, self.target], "reason": self.reason}
+
+class TracedRegion(NamedTuple):
+    name: str
+    position: Point | None
 
 
 @dataclass(frozen=True)
 class Traced(Result):
     """The map's shapes and positions are in the pixels of the original picture."""
 
-    map: Map
+    map: Map = field(metadata=NOT_IN_JSON)
     suggestions: tuple[Suggestion, ...]
     # The picture as it was traced, and its size as a multiple of the original's.
     _pixels: Pixels = field(compare=False, repr=False)
@@ -43,21 +46,23 @@ class Traced(Result):
         """Draw the regions, borders and suggestions over the picture, as a PNG file."""
         from ludometry.maps.drawing.tracing import overlay_png
 
-        doubtful = [(each.source, each.target) for each in self.suggestions]
+        doubtful = [each.regions for each in self.suggestions]
         return overlay_png(self.map, doubtful, self._pixels, self._scale, labels=labels, tint=tint)
 
-    def to_dict(self) -> dict[str, Any]:
-        borders = self.map.borders
-        return {
-            "regions": [
-                {"name": region.name, "position": list(region.position or ())}
-                for region in self.map.regions
-            ],
-            "links": [[border.source, border.target] for border in borders],
-            "sea_routes": [[b.source, b.target] for b in borders if b.kind == "sea"],
-            "suggestions": [each.to_dict() for each in self.suggestions],
-            "layers": list(self.layers),
-        }
+    @property
+    @in_json()
+    def regions(self) -> list[TracedRegion]:
+        return [TracedRegion(region.name, region.position) for region in self.map.regions]
+
+    @property
+    @in_json()
+    def links(self) -> list[NamePair]:
+        return [(each.source, each.target) for each in self.map.borders]
+
+    @property
+    @in_json()
+    def sea_routes(self) -> list[NamePair]:
+        return [(each.source, each.target) for each in self.map.borders if each.kind == "sea"]
 
     def view(self) -> list[Block]:
         rows = [(name, ", ".join(self.map.neighbours(name))) for name in self.map.names]
@@ -65,7 +70,7 @@ class Traced(Result):
         if len(self.layers) > 1:
             blocks.append(f"Layers that can be chosen: {listed(self.layers, most=12)}.")
         if self.suggestions:
-            doubts = [(each.source, each.target, each.reason) for each in self.suggestions]
+            doubts = [(*each.regions, each.reason) for each in self.suggestions]
             blocks += [Heading("Not added, but worth a look"), Table(("From", "To", "Why"), doubts)]
         return blocks
 

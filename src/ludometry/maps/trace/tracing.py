@@ -80,7 +80,7 @@ def trace(picture: Source, table: Source | None, *, wraps: bool, layer: str | No
     doubts = suggest(
         contacts, linked, scale, reach=segmentation.width / (1 if len(straits) > 1 else 8)
     )
-    suggestions = tuple(Suggestion(names[one], names[other], why) for (one, other), why in doubts)
+    suggestions = tuple(Suggestion((names[one], names[other]), why) for (one, other), why in doubts)
     return Traced(board, suggestions, segmentation.pixels, scale, segmentation.layers)
 
 

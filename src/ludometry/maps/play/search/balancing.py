@@ -1,27 +1,24 @@
 """The few edits, or the handicap, that give a map's starts equal chances."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import Executor
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
 from ludometry.core.limits import check_range
-from ludometry.core.view import Block, Result, Table
-from ludometry.core.words import counted
 from ludometry.errors import ImpossibleError, InputError, error_field
 from ludometry.maps.fairness.sides import Start
 from ludometry.maps.model import Map
 from ludometry.maps.movement import Movement
-from ludometry.maps.play.chances import Chances, chances_table, gap_text, interval
 from ludometry.maps.play.game.batches import BatchRunner, Scenario
 from ludometry.maps.play.game.game_setup import GameSetup, all_playing
 from ludometry.maps.play.game.opening import Opening, opening_of
 from ludometry.maps.play.game.rules import HOME_ARMIES, MOST_ARMIES, Conquest
 from ludometry.maps.play.game.styles import HELD_OUT_STYLE
 from ludometry.maps.play.playtests import USUAL_GAMES
-from ludometry.maps.play.search.edits import Edit, Lock, Locks, keeps_whole, possible_edits
+from ludometry.maps.play.results import Balance, Chances, Edit
+from ludometry.maps.play.search.edits import Lock, Locks, keeps_whole, possible_edits
 from ludometry.maps.play.search.racing import SEARCH_SECONDS, race, search_lineups, wins_of
 
 MOST_EDITS = 10
@@ -30,112 +27,6 @@ _SHARE_FOR_CONFIRMING = 0.15
 _GAMES_A_CANDIDATE = 250
 _PENALTY_FOR_AN_EDIT = 0.004  # An edit that gains less is not worth a designer's while.
 _PENALTY_FOR_AN_ARMY_OF_BONUS = 0.0005
-
-
-@dataclass(frozen=True, repr=False)
-class Balance(Result):
-    """`map` has all the `edits`, and `stages` gives the chances before any and after each in turn.
-
-    A handicap has only two stages. `outsider` gives the first and last stage under a style that the
-    search never met. All these games are fresh, so the search cannot flatter them. Edits that
-    came after the stage with the least gap in them are left out.
-    """
-
-    map: Map
-    starts: tuple[str, ...]
-    labels: tuple[str, ...]
-    homes: tuple[tuple[str, ...], ...]
-    edits: tuple[Edit, ...]
-    armies: tuple[int, ...]
-    stages: tuple[Chances, ...]
-    outsider: tuple[Chances, ...]
-    model: str
-
-    @property
-    def before(self) -> Chances:
-        return self.stages[0]
-
-    @property
-    def after(self) -> Chances:
-        return self.stages[-1]
-
-    def __repr__(self) -> str:
-        return f"<Balance of {self.map!r}>"
-
-    def _steps(self) -> Iterator[tuple[Edit, Chances]]:
-        stages = [self.after] * len(self.edits) if self.armies else self.stages[1:]
-        return zip(self.edits, stages, strict=True)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "edits": [
-                asdict(edit)
-                | {
-                    "text": str(edit),
-                    "gap": chances.gap.value,
-                    "gap_interval": interval(chances.gap),
-                }
-                for edit, chances in self._steps()
-            ],
-            "gap_before": self.before.gap.value,
-            "gap_after": self.after.gap.value,
-            "starts": list(self.starts),
-            "armies": list(self.armies),
-            "before": self.before.to_dict(),
-            "after": self.after.to_dict(),
-            "outsider": [chances.to_dict() for chances in self.outsider],
-            "model": self.model,
-        }
-
-    def verdict(self) -> str:
-        before, after = gap_text(self.before.gap), gap_text(self.after.gap)
-        if not self.edits:
-            return f"The gap between the win chances is {before}. No change was found worth making."
-        change = "A handicap" if self.armies else counted(len(self.edits), "edit")
-        text = (
-            f"{change} took the gap between the win chances from {before} to {after}, in "
-            f"{counted(self.after.games, 'fresh game')} each."
-        )
-        text += self._doubt()
-        if self.outsider:
-            was, now = (gap_text(chances.gap) for chances in self.outsider)
-            text += (
-                f" Under the {HELD_OUT_STYLE}, a style kept out of the search, it went from {was} "
-            )
-            text += f"to {now}."
-        return text
-
-    def _doubt(self) -> str:
-        """Say which of the gains may be luck."""
-        gap = self.after.gap
-        enough = next(at for at, stage in enumerate(self.stages) if stage.gap.low <= gap.high)
-        if enough == 0:
-            return " The intervals meet, so that may be luck."
-        if spare := len(self.stages) - 1 - enough:
-            last = "edit shows" if spare == 1 else f"{spare} edits show"
-            first = "first" if enough == 1 else f"first {enough}"
-            return f" The last {last} no sure gain, so the {first} may be enough."
-        return ""
-
-    def view(self) -> list[Block]:
-        if self.armies:
-            changes = Table(("Handicap",), [(str(edit),) for edit in self.edits])
-        else:
-            changes = Table(
-                ("Edit", "Gap after it"),
-                [(str(edit), gap_text(chances.gap)) for edit, chances in self._steps()],
-            )
-        return [
-            self.verdict(),
-            *([changes] if self.edits else []),
-            chances_table(self.labels, self.before, self.after if self.edits else None),
-            f"{self.model} Intervals are 95%.",
-        ]
-
-    def to_svg(self) -> str:
-        from ludometry.maps.drawing.overlays import balance_picture
-
-        return balance_picture(self).svg()
 
 
 def balance(

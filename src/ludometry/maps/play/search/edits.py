@@ -1,8 +1,6 @@
 """The edits to a map that a designer might accept."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import shapely
@@ -11,53 +9,15 @@ from scipy.spatial import Delaunay
 from ludometry.core.words import did_you_mean, fold, quoted
 from ludometry.errors import InputError
 from ludometry.maps.drawing.layout import has_places, period_of, positions
-from ludometry.maps.editing import edited
 from ludometry.maps.model import Map, Spellings
 from ludometry.maps.network import Floats, NamePair, Pair, network_of
 from ludometry.maps.play.game.game_setup import GameSetup
+from ludometry.maps.play.results import Edit
 
 _BONUS_STEPS = (-2, -1, 1, 2, 3)
 _LONGEST = 3.0  # A new border is at most so many times as long as the median one.
 _FEWEST_NEIGHBOURS = 2
 Lock = str | NamePair
-
-
-@dataclass(frozen=True)
-class Edit:
-    """A border to add or close between `regions`, or a continent's change of bonus.
-
-    In a handicap, it is the `armies` on each home of one start.
-    """
-
-    kind: Literal["add_border", "close_border", "bonus", "armies"]
-    regions: tuple[str, ...] = ()
-    subject: str | None = None
-    before: float | None = None
-    after: float | None = None
-
-    def __str__(self) -> str:
-        match self.kind:
-            case "add_border":
-                return "Add a border between {} and {}".format(*self.regions)
-            case "close_border":
-                return "Close the border between {} and {}".format(*self.regions)
-            case "bonus":
-                return f"Change the bonus of {self.subject} from {self.before:g} to {self.after:g}"
-            case "armies":
-                return f"Give {self.subject} {self.after:g} armies a home, not {self.before:g}"
-
-    @property
-    def changed_part(self) -> frozenset[str | None]:
-        """What it changes. No two edits should change the same."""
-        return frozenset(self.regions or [self.subject])
-
-    def applied_to(self, board: Map) -> Map:
-        if self.kind == "bonus":
-            return edited(board, bonuses={self.subject or "": self.after or 0})
-        one, other = self.regions
-        if self.kind == "add_border":
-            return edited(board, add_borders=[(one, other)])
-        return edited(board, remove_borders=[(one, other)])
 
 
 class Locks:

@@ -12,29 +12,26 @@ Starts that crowd together are even by luck, as the first battle decides. So the
 
 from collections.abc import Callable
 from concurrent.futures import Executor
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from ludometry.core.limits import check_range
-from ludometry.core.view import Block, Result
-from ludometry.core.words import counted, listed, plain_number
+from ludometry.core.words import plain_number
 from ludometry.errors import ImpossibleError
 from ludometry.maps.fairness.sides import MOST_PLAYERS, side_at
 from ludometry.maps.model import Map
 from ludometry.maps.movement import Movement
 from ludometry.maps.network import Floats, Places
-from ludometry.maps.play.chances import Chances, gap_text
 from ludometry.maps.play.game.batches import BatchRunner, Scenario
 from ludometry.maps.play.game.game_setup import GameSetup
 from ludometry.maps.play.game.kernel import Ints, Reals
 from ludometry.maps.play.game.opening import Opening
 from ludometry.maps.play.game.rules import Conquest
 from ludometry.maps.play.game.styles import HELD_OUT_STYLE
-from ludometry.maps.play.playtests import USUAL_GAMES, Playtest, played_out, with_styles
+from ludometry.maps.play.playtests import USUAL_GAMES, played_out, with_styles
+from ludometry.maps.play.results import EvenStarts
 from ludometry.maps.play.search.racing import (
     MIXED_LINEUPS,
     SEARCH_SECONDS,
@@ -47,57 +44,6 @@ _MOST_CANDIDATES = 400
 _SEATS_SCREENED = 200_000
 _FEWEST_GAMES = 1500
 _SHARE_FOR_CONFIRMING = 0.12
-
-
-@dataclass(frozen=True)
-class EvenStarts(Result):
-    """The figures are those of `playtest`, whose games are fresh: the search cannot flatter them.
-
-    `outsider` gives the chances under a style that the search never met, if there is one.
-    """
-
-    playtest: Playtest
-    outsider: Chances | None
-    min_distance: float
-    games_searched: int
-
-    @property
-    def starts(self) -> tuple[str, ...]:
-        return self.playtest.starts
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "starts": list(self.starts),
-            **self.playtest.chances.to_dict(),
-            "min_distance": self.min_distance,
-            "proven_optimal": False,
-            "games_searched": self.games_searched,
-            "outsider": self.outsider and self.outsider.to_dict(),
-            "playtest": self.playtest.to_dict(),
-            "model": self.playtest.model,
-        }
-
-    def verdict(self) -> str:
-        text = (
-            f"Start in {listed(self.starts, most=MOST_PLAYERS)}. In "
-            f"{counted(self.playtest.games, 'fresh game')} the gap between their win chances was "
-            f"{gap_text(self.playtest.gap)}."
-        )
-        if self.outsider:
-            text += (
-                f" Under the {HELD_OUT_STYLE}, a style kept out of the search, it was "
-                f"{gap_text(self.outsider.gap)}."
-            )
-        return (
-            f"{text} The closest two are {self.min_distance:g} apart. They are the most even found "
-            f"in {counted(self.games_searched, 'game')}, not proven the best."
-        )
-
-    def view(self) -> list[Block]:
-        return [self.verdict(), *self.playtest.details()]
-
-    def to_svg(self) -> str:
-        return self.playtest.to_svg()
 
 
 def even_starts(

@@ -1,23 +1,26 @@
 """A map's figures, alone and beside another's, and the shares of its starts."""
 
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from fastapi import APIRouter
 from pydantic import Field
 
 from ludometry import maps
+from ludometry.core.data import INLINE
 from ludometry.core.view import as_html
 from ludometry.maps.drawing.layout import has_places, positions
 from ludometry.maps.fairness.starts import Measure, faction_starts
+from ludometry.maps.measures.analysis import Figures
 from ludometry.maps.measures.comparison import Comparison, Difference
 from ludometry.maps.measures.highlights import sentences
 from ludometry.maps.measures.summary import set_aside
 from ludometry.maps.measures.tickets import ticket_remarks
-from ludometry.web.replies import maps as replies
-from ludometry.web.routes.maps.requests import SECONDS, AboutAMap, Question, board_of, findings_of
-from ludometry.web.server.context import with_notices
+from ludometry.maps.model import Finding, Point
+from ludometry.web.routes.maps.requests import MOST_FINDINGS, SECONDS, AboutAMap, Question, board_of
+from ludometry.web.server.replies import RouteWithNotices
 
-router = APIRouter()
+router = APIRouter(route_class=RouteWithNotices)
 
 
 class StartsQuestion(AboutAMap):
@@ -36,21 +39,49 @@ class ComparisonQuestion(AboutAMap):
     other_is_earlier: Annotated[bool, Field(description="Then say what changed most.")] = False
 
 
-@router.post("/analyze", response_model_exclude_unset=True)
-def analyze(asked: Question) -> replies.Analysis:
+@dataclass(frozen=True)
+class CheckedAnalysis:
+    """`sentences` are each a topic and what stands out. `positions` say where to draw each region,
+    and are ours if it `is_laid_out`. The mean distances of those `set_aside` cannot be compared.
+    """
+
+    analysis: maps.Analysis = field(metadata=INLINE)
+    sentences: list[tuple[str, str]]
+    findings: tuple[Finding, ...]
+    positions: list[Point]
+    set_aside: list[str]
+    is_laid_out: bool
+
+
+@dataclass(frozen=True)
+class ShownStarts:
+    """`html` is the same as paragraphs and a table, with names escaped."""
+
+    starts: maps.Starts = field(metadata=INLINE)
+    summary: str
+    html: str
+
+
+@dataclass(frozen=True)
+class ShownComparison:
+    """`figures` are of each map's regions, but for those set aside. `html` has names escaped."""
+
+    comparison: Comparison = field(metadata=INLINE)
+    figures: list[tuple[Figures, ...]]
+    html: str
+
+
+@router.post("/analyze")
+def analyze(asked: Question) -> CheckedAnalysis:
     """Measure a map, check it, and say where to draw its regions."""
-    return with_notices(_analyze, asked)
-
-
-def _analyze(asked: Question) -> replies.Analysis:
     board = asked.board()
     found = asked.analysis(board)
     size = " ".join(map(str, found.summary()))
     tickets = ticket_remarks(found.deck, found.traffic) if found.deck else []
-    return replies.Analysis(
-        **found.to_dict(),
+    return CheckedAnalysis(
+        found,
         sentences=[*tickets, ("Size", size), *sentences(found)],
-        findings=findings_of(maps.check(board, movement=asked.movement).findings),
+        findings=maps.check(board, movement=asked.movement).findings[:MOST_FINDINGS],
         positions=positions(found.map).tolist(),
         set_aside=list(set_aside(found)),
         is_laid_out=not has_places(found.map),
@@ -58,7 +89,7 @@ def _analyze(asked: Question) -> replies.Analysis:
 
 
 @router.post("/starts")
-def starts(asked: StartsQuestion) -> replies.Starts:
+def starts(asked: StartsQuestion) -> ShownStarts:
     """Share a map out among the given starts, or find those whose shares are the most equal."""
     board = asked.board()
     if asked.starts:
@@ -77,11 +108,11 @@ def starts(asked: StartsQuestion) -> replies.Starts:
             movement=asked.movement,
         )
     blocks = found.view()
-    return replies.Starts(**found.to_dict(), summary=str(blocks[0]), html=as_html(blocks))
+    return ShownStarts(found, summary=str(blocks[0]), html=as_html(blocks))
 
 
 @router.post("/compare")
-def compare(asked: ComparisonQuestion) -> replies.Comparison:
+def compare(asked: ComparisonQuestion) -> ShownComparison:
     """Measure two maps alike, and set their figures side by side."""
     one, other = (
         maps.analyze(board, movement=asked.movement, budget=SECONDS / 2)
@@ -89,11 +120,8 @@ def compare(asked: ComparisonQuestion) -> replies.Comparison:
     )
     both = Comparison((one, other))
     told = Difference(other, one) if asked.other_is_earlier else both
-    return replies.Comparison(
-        **both.to_dict(),
-        figures=[
-            [replies.Figures(**each.to_dict()) for each in side.main_regions]
-            for side in (one, other)
-        ],
+    return ShownComparison(
+        both,
+        figures=[one.main_regions, other.main_regions],
         html=as_html(told.view()),
     )

@@ -4,7 +4,7 @@ import base64
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +12,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, UploadFile
 
 from ludometry import maps
+from ludometry.core.data import IF_SET
 from ludometry.core.limits import check_limit
 from ludometry.core.notices import gathering_notices, notify
 from ludometry.core.words import listed
@@ -22,14 +23,16 @@ from ludometry.files.source import Source
 from ludometry.files.writing import as_csv
 from ludometry.maps.drawing.layout import has_places, positions
 from ludometry.maps.formats.boards import BUILT_IN, built_in
-from ludometry.maps.formats.games.conquest import namesakes
+from ludometry.maps.formats.games.conquest import Territory, namesakes
 from ludometry.maps.formats.games.writing import companions_of, game_of
-from ludometry.web.replies import maps as replies
-from ludometry.web.routes.maps.requests import document_of, findings_of
-from ludometry.web.server.context import source_of, with_notices
+from ludometry.maps.model import Finding
+from ludometry.maps.trace import Suggestion
+from ludometry.web.routes.maps.requests import MOST_FINDINGS, Board, check_size
+from ludometry.web.server.context import source_of
 from ludometry.web.server.problems import Refusal
+from ludometry.web.server.replies import RouteWithNotices
 
-router = APIRouter()
+router = APIRouter(route_class=RouteWithNotices)
 _MOST_FILES = 32
 _SVG = re.compile(rb".{0,2000}?<svg", re.DOTALL)
 _TABLE = re.compile(r"(?i)[^.]*|.*\.(csv|tsv|txt|json|xlsx?|ods)")
@@ -45,8 +48,51 @@ class _Choices:
     layer: str | None
 
 
+@dataclass(frozen=True)
+class Boards:
+    """Each built-in board's name, with its title."""
+
+    boards: dict[str, str]
+
+
+@dataclass(frozen=True)
+class TracedPicture:
+    file: str
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class GameFile:
+    """A game's own file, and its cards or text files, in base64, as `export` takes them."""
+
+    game: str
+    content: str
+    companions: dict[str, str]
+    namesakes: Sequence[Territory]
+
+
+@dataclass(frozen=True)
+class OpenedMap(Board):
+    """A file gives `findings`. With it may come a picture as its `backdrop`, `tickets` as CSV, and
+    `others`: files that were not read, as they are maps too.
+
+    A `picture` alone is traced, and gives `suggestions`, and an SVG's `layers` to choose from.
+    """
+
+    findings: Sequence[Finding] = ()
+    original: GameFile | None = field(default=None, metadata=IF_SET)
+    backdrop: str | None = field(default=None, metadata=IF_SET)
+    tickets: str = field(default="", metadata=IF_SET)
+    others: Sequence[str] = ()
+    picture: TracedPicture | None = field(default=None, metadata=IF_SET)
+    suggestions: Sequence[Suggestion] = ()
+    layers: Sequence[str] = ()
+
+
 def _places(board: maps.Map) -> dict[str, tuple[float, float]]:
     """Say where to draw the regions that the map does not place."""
+    check_size(len(board.regions))
     is_placed = has_places(board)
     points = positions(board) * (1 if is_placed else _MOVE)
     return {
@@ -57,21 +103,21 @@ def _places(board: maps.Map) -> dict[str, tuple[float, float]]:
 
 
 @router.get("/boards")
-def boards() -> replies.Boards:
+def boards() -> Boards:
     """List the built-in boards."""
-    return replies.Boards(boards={name: maps.read_map(built_in(name)).name for name in BUILT_IN})
+    return Boards(boards={name: maps.read_map(built_in(name)).name for name in BUILT_IN})
 
 
-@router.get("/boards/{name}", response_model_exclude_unset=True)
-def board(name: str) -> replies.Board:
+@router.get("/boards/{name}")
+def board(name: str) -> Board:
     """Give a built-in board."""
     if name not in BUILT_IN:
         raise Refusal("there is no such board.", code="not_found")
     found = maps.read_map(built_in(name))
-    return replies.Board(map=document_of(found), places=_places(found))
+    return Board(map=found, places=_places(found))
 
 
-@router.post("/read", response_model_exclude_unset=True)
+@router.post("/read")
 async def read(
     files: list[UploadFile],
     wraps: Annotated[bool, Form()] = False,
@@ -80,14 +126,14 @@ async def read(
     ] = None,
     block: Annotated[list[str] | None, Form(description="What is impassable.")] = None,
     layer: Annotated[str | None, Form(description="The layer of an SVG to trace.")] = None,
-) -> replies.OpenedMap:
+) -> OpenedMap:
     """Read a map file with those that go with it, or trace a picture, with a table of points."""
     check_limit(len(files), _MOST_FILES, "files", "files")
     sources = [await source_of(file) for file in files]
-    return with_notices(_open, sources, _Choices(wraps, sheet, block or (), layer))
+    return _open(sources, _Choices(wraps, sheet, block or (), layer))
 
 
-def _open(files: list[Source], choices: _Choices) -> replies.OpenedMap:
+def _open(files: list[Source], choices: _Choices) -> OpenedMap:
     """A picture is traced only if no map comes with it."""
     pictures = [file for file in files if is_picture(file.data) or _SVG.match(file.data)]
     texts = [file for file in files if file not in pictures]
@@ -107,15 +153,19 @@ def _open(files: list[Source], choices: _Choices) -> replies.OpenedMap:
     _pass_over([*decks[1:], *places[1:]])
     if places:
         found = reading(regions=places[0])
-    opened = _opened(found, [file.name for file in others])
-    if decks:
-        opened.tickets = as_csv([("from", "to", "points"), *maps.read_tickets(decks[0], found)])
-    if pictures:
-        kept = opened.original.companions if opened.original else {}
-        opened.backdrop = _backdrop(
-            found, [it for it in pictures if it.name not in kept] or pictures
-        )
-    return opened
+    original = _game_file(found.original) if found.original else None
+    kept = original.companions if original else {}
+    backdrops = [file for file in pictures if file.name not in kept] or pictures
+    deck = maps.read_tickets(decks[0], found) if decks else None
+    return OpenedMap(
+        map=found,
+        places=_places(found),
+        findings=found.file_findings[:MOST_FINDINGS],
+        original=original,
+        backdrop=_backdrop(found, backdrops) if backdrops else None,
+        tickets=as_csv([("from", "to", "points"), *deck]) if deck else "",
+        others=[file.name for file in others],
+    )
 
 
 def _is_read(reading: Callable[[], object]) -> bool:
@@ -129,22 +179,15 @@ def _is_table(file: Source) -> bool:
     return bool(_TABLE.fullmatch(file.name)) and not _is_read(lambda: maps.read_map(file).borders)
 
 
-def _opened(found: maps.Map, others: list[str]) -> replies.OpenedMap:
-    opened = replies.OpenedMap(
-        map=document_of(found),
-        places=_places(found),
-        findings=findings_of(found.file_findings),
-        others=others,
+def _game_file(original: Source) -> GameFile | None:
+    if not (game := game_of(original)):
+        return None
+    return GameFile(
+        game=game,
+        content=_in_base64(original),
+        companions={file.name: _in_base64(file) for file in companions_of(original)},
+        namesakes=namesakes(original) if game == "conquest" else [],
     )
-    if found.original and (game := game_of(found.original)):
-        twins = namesakes(found.original) if game == "conquest" else []
-        opened.original = replies.GameFile(
-            game=game,
-            content=_in_base64(found.original),
-            companions={file.name: _in_base64(file) for file in companions_of(found.original)},
-            namesakes=[replies.Namesake(**vars(each)) for each in twins],
-        )
-    return opened
 
 
 def _in_base64(file: Source) -> str:
@@ -164,13 +207,13 @@ def _pass_over(files: Sequence[Source]) -> None:
         notify(f"Not used: {listed(file.name for file in files)}. Open one of each kind at a time.")
 
 
-def _traced(picture: Source, points: Source | None, choices: _Choices) -> replies.OpenedMap:
+def _traced(picture: Source, points: Source | None, choices: _Choices) -> OpenedMap:
     traced = maps.trace_map(picture, points=points, wraps=choices.wraps, layer=choices.layer)
     width, height = traced.picture_size
-    return replies.OpenedMap(
-        map=document_of(traced.map),
+    return OpenedMap(
+        map=traced.map,
         places=_places(traced.map),
-        suggestions=[replies.Suggestion(**each.to_dict()) for each in traced.suggestions],
-        picture=replies.TracedPicture(file=picture.name, width=width, height=height),
-        layers=list(traced.layers),
+        suggestions=traced.suggestions,
+        picture=TracedPicture(file=picture.name, width=width, height=height),
+        layers=traced.layers,
     )

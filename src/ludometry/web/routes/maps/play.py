@@ -1,21 +1,22 @@
-"""Fairness by play. The library is loaded on first use, since it brings Numba with it."""
+"""Fairness by play."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from dataclasses import dataclass, field
+from typing import Annotated, Any
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from ludometry import maps
+from ludometry.core.data import INLINE
 from ludometry.core.view import as_html
+from ludometry.maps import play
 from ludometry.maps.play.game.rules import Conquest
-from ludometry.web.replies import play as replies
+from ludometry.maps.play.game.styles import DESCRIPTIONS
+from ludometry.maps.play.results import Balance, EvenStarts, Playtest
 from ludometry.web.routes.maps.requests import AboutAMap
-from ludometry.web.server.context import with_notices
+from ludometry.web.server.replies import RouteWithNotices
 
-if TYPE_CHECKING:
-    from ludometry.maps.play import Balance, EvenStarts, Playtest
-
-router = APIRouter()
+router = APIRouter(route_class=RouteWithNotices)
 _MOST_SECONDS = 20
 Few = Field(max_length=50)
 Seconds = Annotated[float, Field(gt=0, le=_MOST_SECONDS, description="Counted in work.")]
@@ -42,9 +43,7 @@ class PlaytestSettings(FromStarts):
     games: int | None = None
     budget: Seconds = 4
 
-    def played(self, board: maps.Map, movement: maps.Movement) -> "Playtest":
-        from ludometry.maps import play
-
+    def played(self, board: maps.Map, movement: maps.Movement) -> Playtest:
         return play.playtest(
             board,
             self.starts,
@@ -74,30 +73,68 @@ class BalanceQuestion(FromStarts, PlayQuestion):
     handicap: bool = False
 
 
-def _told(asked: PlayQuestion, found: "Playtest | EvenStarts | Balance") -> dict[str, Any]:
+@dataclass(frozen=True)
+class Styles:
+    """Each style's name, with what it does."""
+
+    styles: dict[str, str]
+
+
+@dataclass(frozen=True)
+class _Shown:
+    """`html` is the whole result, with names escaped. If asked for, `report` adds its picture."""
+
+    summary: str
+    html: str
+    report: str
+
+
+@dataclass(frozen=True)
+class ShownPlaytest(_Shown):
+    result: Playtest = field(metadata=INLINE)
+
+
+@dataclass(frozen=True)
+class ShownEvenStarts(_Shown):
+    result: EvenStarts = field(metadata=INLINE)
+
+
+@dataclass(frozen=True)
+class ShownBalance(_Shown):
+    result: Balance = field(metadata=INLINE)
+
+
+def _shown(asked: PlayQuestion, found: Playtest | EvenStarts | Balance) -> tuple[str, str, str]:
     from ludometry.maps.play.panels import report_panel
 
     blocks = found.view()
-    report = report_panel(found) if asked.for_report else ""
-    return found.to_dict() | {"summary": str(blocks[0]), "html": as_html(blocks), "report": report}
+    return str(blocks[0]), as_html(blocks), report_panel(found) if asked.for_report else ""
 
 
-def _playtest(asked: PlaytestQuestion) -> replies.Playtest:
-    return replies.Playtest(**_told(asked, asked.played(asked.board(), asked.movement)))
+@router.get("/styles")
+def styles() -> Styles:
+    """List the styles of play."""
+    return Styles(DESCRIPTIONS)
 
 
-def _even_starts(asked: EvenStartsQuestion) -> replies.EvenStarts:
-    from ludometry.maps import play
-
-    found = play.even_starts(
-        asked.board(), asked.players, apart=asked.apart, **asked.options(asked.movement)
-    )
-    return replies.EvenStarts(**_told(asked, found))
+@router.post("/playtest")
+def playtest(asked: PlaytestQuestion) -> ShownPlaytest:
+    """Play a conquest game on the map many times."""
+    found = asked.played(asked.board(), asked.movement)
+    return ShownPlaytest(*_shown(asked, found), found)
 
 
-def _balance(asked: BalanceQuestion) -> replies.Balance:
-    from ludometry.maps import play
+@router.post("/even-starts")
+def even_starts(asked: EvenStartsQuestion) -> ShownEvenStarts:
+    """Search for starts that win equally often."""
+    options = asked.options(asked.movement)
+    found = play.even_starts(asked.board(), asked.players, apart=asked.apart, **options)
+    return ShownEvenStarts(*_shown(asked, found), found)
 
+
+@router.post("/balance")
+def balance(asked: BalanceQuestion) -> ShownBalance:
+    """Propose edits, or a handicap, that give the starts equal chances."""
     found = play.balance(
         asked.board(),
         asked.starts,
@@ -107,30 +144,4 @@ def _balance(asked: BalanceQuestion) -> replies.Balance:
         handicap=asked.handicap,
         **asked.options(asked.movement),
     )
-    return replies.Balance(**_told(asked, found))
-
-
-@router.get("/styles")
-def styles() -> replies.Styles:
-    """List the styles of play."""
-    from ludometry.maps.play.game.styles import DESCRIPTIONS
-
-    return replies.Styles(styles=DESCRIPTIONS)
-
-
-@router.post("/playtest")
-def playtest(asked: PlaytestQuestion) -> replies.Playtest:
-    """Play a conquest game on the map many times."""
-    return with_notices(_playtest, asked)
-
-
-@router.post("/even-starts")
-def even_starts(asked: EvenStartsQuestion) -> replies.EvenStarts:
-    """Search for starts that win equally often."""
-    return with_notices(_even_starts, asked)
-
-
-@router.post("/balance")
-def balance(asked: BalanceQuestion) -> replies.Balance:
-    """Propose edits, or a handicap, that give the starts equal chances."""
-    return with_notices(_balance, asked)
+    return ShownBalance(*_shown(asked, found), found)

@@ -1,7 +1,8 @@
-"""What every request about a map brings: the map, and how pieces move on it."""
+"""What the requests about a map share: the map, how pieces move on it, and its limits."""
 
 import json
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
@@ -11,11 +12,10 @@ from ludometry.core.limits import check_limit
 from ludometry.errors import InputError
 from ludometry.files.source import Source
 from ludometry.maps.formats import native
-from ludometry.maps.model import Finding, Ticket
-from ludometry.web.replies import maps as replies
+from ludometry.maps.model import Point, Ticket
 
 _MOST_REGIONS = 3000
-_MOST_FINDINGS = 200
+MOST_FINDINGS = 200
 SECONDS = 4
 Names = Annotated[list[str], Field(max_length=_MOST_REGIONS)]
 
@@ -51,7 +51,7 @@ class Question(AboutAMap):
 
 def board_of(document: dict[str, Any]) -> maps.Map:
     if isinstance(regions := document.get("regions"), dict | list):
-        _check_size(len(regions))  # Before the long work of reading them.
+        check_size(len(regions))  # Before the long work of reading them.
     try:
         text = json.dumps(document, ensure_ascii=False).encode(errors="replace")
     except RecursionError:
@@ -61,18 +61,20 @@ def board_of(document: dict[str, Any]) -> maps.Map:
 
 def board_in(document: Source) -> maps.Map:
     board = native.read(document).finish()
-    _check_size(len(board.regions))
+    check_size(len(board.regions))
     return board
 
 
-def document_of(board: maps.Map) -> replies.MapDocument:
-    _check_size(len(board.regions))
-    return replies.MapDocument(**board.to_dict())
+@dataclass(frozen=True)
+class Board:
+    """A `map` in our own format, and the `places` to draw the regions that it does not place."""
+
+    map: maps.Map
+    places: dict[str, Point] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        check_size(len(self.map.regions))
 
 
-def _check_size(regions: int) -> None:
+def check_size(regions: int) -> None:
     check_limit(regions, _MOST_REGIONS, "regions for a web page")
-
-
-def findings_of(findings: Sequence[Finding]) -> list[replies.Finding]:
-    return [replies.Finding(**each.to_dict()) for each in findings[:_MOST_FINDINGS]]

@@ -21,7 +21,6 @@ from ludometry.maps.formats.games.conquest import with_lines_renamed
 from ludometry.maps.formats.games.writing import as_stem, dot_map, game_of, game_xml
 from ludometry.maps.measures.report import Panel, Section, report_page
 from ludometry.maps.model import Finding, FormerNames
-from ludometry.web.replies import maps as replies
 from ludometry.web.routes.maps.play import PlaytestSettings
 from ludometry.web.routes.maps.requests import SECONDS, Question
 from ludometry.web.server.downloads import download, giving_files
@@ -52,7 +51,7 @@ class Export(Question):
     ] = {}
     renames: Renames = Renames()
     findings: Annotated[
-        list[replies.Finding], Field(description="For the report: the faults of the map's file.")
+        list[Finding], Field(description="For the report: the faults of the map's file.")
     ] = []
     factions: Annotated[list[str], Field(description="For the report: whose shares, or all.")] = []
     by: Measure = "regions"
@@ -99,11 +98,7 @@ def _original(asked: Export) -> Source:
 
 def _report(asked: Export) -> str:
     board = asked.board()
-    of_the_file = (
-        Finding(each.kind, each.severity, tuple(each.regions), each.message, each.line)
-        for each in asked.findings
-    )
-    board = replace(board, file_findings=(*of_the_file, *board.file_findings))
+    board = replace(board, file_findings=(*asked.findings, *board.file_findings))
     faults = maps.check(board, movement=asked.movement)
     return report_page(asked.analysis(board), sections=list(_sections(asked, board)), faults=faults)
 
