@@ -17,7 +17,7 @@ from starlette.datastructures import Headers
 from ludometry import LudometryError
 from ludometry.web.app import create_app
 from ludometry.web.server import bodies
-from ludometry.web.server.pacing import Lane, Lanes, RightOfWay
+from ludometry.web.server.rate_limits import Priority, RateLimit, RateLimits
 from ludometry.web.server.workers import Workers
 
 
@@ -71,47 +71,48 @@ def test_stalled_uploads_and_silent_connections_lock_no_player_out(tmp_path):
 
 @pytest.mark.parametrize("pause", [60, 0.02], ids=["stalled", "trickling"])
 def test_a_body_that_hardly_comes_is_given_up(monkeypatch, pause):
-    monkeypatch.setattr(bodies, "_PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(bodies, "_GRACE_SECONDS", 0.1)
 
     async def receive():
         await anyio.sleep(pause)
         return {"type": "http.request", "body": b"x", "more_body": True}
 
     async def read():
-        incoming = bodies.Incoming(Headers({"content-length": "999"}), receive, Lanes())
-        async with incoming.whole(1000, bodies.Room(0, 0)):
+        incoming = bodies.IncomingBody(Headers({"content-length": "999"}), receive, RateLimits())
+        async with incoming.whole(1000, bodies.UploadQuota(0, 0)):
             pass
 
-    with pytest.raises(LudometryError, match="stalled"):
+    with pytest.raises(LudometryError) as refused:
         anyio.run(read)
+    assert (refused.value.code, refused.value.status) == ("took_too_long", 408)
 
 
-def test_a_lane_lets_a_burst_through_and_spaces_out_the_rest(monkeypatch):
+def test_a_rate_limit_lets_a_burst_through_and_spaces_out_the_rest(monkeypatch):
     waits = []
 
     async def sleep(seconds):
         waits.append(seconds)
 
     async def crowd():
-        lane = Lane(RightOfWay(), rate=0.01, burst=2)
+        rate_limit = RateLimit(Priority(), rate=0.01, burst=2)
         for _ in range(5):
-            await lane.wait()
+            await rate_limit.wait()
 
-    monkeypatch.setattr("ludometry.web.server.pacing.anyio.sleep", sleep)
+    monkeypatch.setattr("ludometry.web.server.rate_limits.anyio.sleep", sleep)
     anyio.run(crowd)
     assert [round(wait, -1) for wait in waits if wait > 10] == [100, 200, 300]
 
 
-def test_lanes_stand_still_for_a_kill():
-    lanes, order = Lanes(), []
+def test_other_requests_wait_for_a_kill():
+    limits, order = RateLimits(), []
 
     async def watch():
-        await lanes.watchers.wait()
+        await limits.watchers.wait()
         order.append("page")
 
     async def both():
         async with anyio.create_task_group() as tasks:
-            with lanes.kills.taken():
+            with limits.kills.taken():
                 tasks.start_soon(watch)
                 await anyio.wait_all_tasks_blocked()
                 order.append("kill")

@@ -18,7 +18,7 @@ from serving import SECRET, UMPIRE
 
 from ludometry.assassins.game.storage.file import snapshot
 from ludometry.web.app import create_app
-from ludometry.web.timekeeper import Timekeeper
+from ludometry.web.scheduler import Scheduler
 
 SITE = "https://game.example.org"
 
@@ -26,7 +26,7 @@ SITE = "https://game.example.org"
 class Season:
     def __init__(self, client, site, inbox):
         self.client, self.site, self.inbox = client, site, inbox
-        self.keeper, self.began = Timekeeper(site), site.clock()
+        self.scheduler, self.began = Scheduler(site), site.clock()
         self.targets, self.codes, self.keys = {}, {}, {}
         self.letters = defaultdict(list)
 
@@ -62,8 +62,8 @@ class Season:
         """Let the server's clock run, and give the letters that came."""
         for step in (span, {"minutes": 1}):
             self.site.clock.advance(**step)
-            await self.keeper.do_what_is_due()
-            await self.keeper.mail_what_is_due()
+            await self.scheduler.do_what_is_due()
+            await self.scheduler.mail_what_is_due()
         assert self.site.mail_trouble == {}
         mail = {name: text.replace("\r", "") for name, text in self.inbox.take().items()}
         hunts = {each["name"]: each["targets"] for each in (await self.umpire())["players"]}

@@ -26,15 +26,14 @@ from ludometry.errors import InputError, LudometryError
 from ludometry.files.source import open_source
 from ludometry.files.writing import make_folder, write_file
 from ludometry.web.routes import joining, listing, mail, pages, players, starting, umpire
+from ludometry.web.scheduler import Scheduler
+from ludometry.web.server.admission import Admission, OriginCheck
 from ludometry.web.server.backups import Backups
 from ludometry.web.server.context import Site, TheSite
 from ludometry.web.server.downloads import Static
-from ludometry.web.server.gate import Gate
-from ludometry.web.server.guard import Guard
 from ludometry.web.server.problems import EXPECTED_ERRORS, Problem, fault_of
 from ludometry.web.server.tools import InWorkers
 from ludometry.web.server.workers import Workers
-from ludometry.web.timekeeper import Timekeeper
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
@@ -105,7 +104,9 @@ def create_app(
         app.include_router(maps.router)
         app.add_middleware(InWorkers, site.workers, maps.__name__)
     known = {*LOOPBACK, *map(str.lower, hosts), urlsplit(public_url).hostname or "localhost"}
-    app.add_middleware(Gate, site, Guard(known, any_number, site.address), _safety_headers())
+    app.add_middleware(
+        Admission, site, OriginCheck(known, any_number, site.address), _safety_headers()
+    )
     return app
 
 
@@ -117,8 +118,8 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     site.note_running()
     _warn_of_other_addresses(site)
     async with anyio.create_task_group() as tasks:
-        tasks.start_soon(backups.keep_up)
-        tasks.start_soon(Timekeeper(site).keep_up)
+        tasks.start_soon(backups.run_for_ever)
+        tasks.start_soon(Scheduler(site).run_for_ever)
         yield
         tasks.cancel_scope.cancel()
     site.workers.close()
@@ -127,7 +128,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 def _warn_of_other_addresses(site: Site) -> None:
     for path in sorted(site.games.glob("*.game")) if site.address else ():
-        with suppress(LudometryError):  # The clock reports a damaged game.
+        with suppress(LudometryError):  # The scheduler reports a damaged game.
             address = Game(path).site(Offer(site.address, is_public=True))
             if warning := other_address_warning(address, site.address):
                 notify(f"{path.name}: {warning}", warning.code)

@@ -12,10 +12,10 @@ from ludometry.assassins.game.storage.file import copy_game
 from ludometry.core.notices import notify
 from ludometry.errors import InputError
 from ludometry.files.writing import make_folder
-from ludometry.web.server.gallery import Stamp, stamp_of
+from ludometry.web.server.page_cache import Stamp, stamp_of
 
 _PAUSE = timedelta(minutes=10)
-_LOOK_SECONDS = 5
+_POLL_SECONDS = 5
 _LATEST_KEPT = 12
 _DAYS_KEPT = 60
 _COPY = re.compile(r"\d{4}-\d\d-\d\dT\d{6}Z\.game")
@@ -28,10 +28,10 @@ class Backups:
     games: Path
     _copied: dict[Path, tuple[Stamp, datetime]] = field(default_factory=dict)
 
-    async def keep_up(self) -> None:
+    async def run_for_ever(self) -> None:
         while True:
             await to_thread.run_sync(self.copy_what_is_due, datetime.now(UTC))
-            await anyio.sleep(_LOOK_SECONDS)
+            await anyio.sleep(_POLL_SECONDS)
 
     def copy_what_is_due(self, now: datetime, pause: timedelta = _PAUSE) -> None:
         for game in self.games.glob("*.game"):

@@ -13,19 +13,19 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Message, Receive
 
 from ludometry.core.limits import FILE_BYTES
-from ludometry.web.server.pacing import Lane, Lanes
 from ludometry.web.server.problems import Refusal
+from ludometry.web.server.rate_limits import RateLimit, RateLimits
 
 Body = bytes | Path
 """A small body is held in memory, and a large one in a temporary file."""
 
 SMALL_BYTES = 100_000
-_PATIENCE_SECONDS = 10
+_GRACE_SECONDS = 10
 _SLOWEST_BYTES_A_SECOND = 10_000
 _PIECE_BYTES = 256 * 1024
 
 
-class Room:
+class UploadQuota:
     """The disk space and the open files that large bodies in flight may take."""
 
     def __init__(self, most_bytes: int, most_bodies: int) -> None:
@@ -44,50 +44,50 @@ class Room:
             self._bodies += 1
 
 
-class Incoming:
+class IncomingBody:
     """A body on its way in."""
 
-    def __init__(self, headers: Headers, receive: Receive, lanes: Lanes) -> None:
-        self._receive, self._lanes = receive, lanes
+    def __init__(self, headers: Headers, receive: Receive, limits: RateLimits) -> None:
+        self._receive, self._limits = receive, limits
         is_chunked = "transfer-encoding" in headers
         self._declared = None if is_chunked else int(headers.get("content-length", "0"))
         self.is_pending = self._declared != 0
 
     @asynccontextmanager
-    async def whole(self, limit: int, room: Room) -> AsyncIterator[Body]:
+    async def whole(self, limit: int, quota: UploadQuota) -> AsyncIterator[Body]:
         size = limit if self._declared is None else self._declared
         if size > limit:
             raise _too_large(limit)
         if size <= SMALL_BYTES:
             yield b"".join(
-                [piece async for piece in self._pieces(limit, self._lanes.uploaded_bytes)]
+                [piece async for piece in self._pieces(limit, self._limits.uploaded_bytes)]
             )
             return
-        with room.taken(size), tempfile.TemporaryDirectory(prefix="ludometry-") as folder:
+        with quota.taken(size), tempfile.TemporaryDirectory(prefix="ludometry-") as folder:
             path = Path(folder, "body")
             try:
                 with path.open("wb") as file:
-                    async for piece in self._pieces(limit, self._lanes.uploaded_bytes):
+                    async for piece in self._pieces(limit, self._limits.uploaded_bytes):
                         file.write(piece)
             except OSError:
                 raise Refusal("the server has no room for this upload.", code="busy") from None
             yield path
 
-    async def _pieces(self, limit: int, lane: Lane) -> AsyncIterator[bytes]:
+    async def _pieces(self, limit: int, rate_limit: RateLimit) -> AsyncIterator[bytes]:
         """A sender has some seconds in hand, spends them waiting and earns them back by sending."""
-        received, in_hand = 0, float(_PATIENCE_SECONDS)
+        received, in_hand = 0, float(_GRACE_SECONDS)
         while self.is_pending:
             asked = time.monotonic()
             message = await self._next(in_hand)
             piece: bytes = message.get("body", b"")
             self.is_pending = message.get("more_body", False)
             earned = len(piece) / _SLOWEST_BYTES_A_SECOND - (time.monotonic() - asked)
-            in_hand = min(in_hand + earned, _PATIENCE_SECONDS)
+            in_hand = min(in_hand + earned, _GRACE_SECONDS)
             received += len(piece)
             if received > limit:
                 raise _too_large(limit)
             if received > SMALL_BYTES:
-                await lane.wait(len(piece))
+                await rate_limit.wait(len(piece))
             yield piece
 
     async def _next(self, seconds: float) -> Message:
@@ -101,8 +101,8 @@ class Incoming:
 
     async def discard(self) -> None:
         """Read on for a while after a refusal, since most clients listen only once all is sent."""
-        with anyio.move_on_after(_PATIENCE_SECONDS), suppress(Refusal, ClientDisconnect):
-            async for _ in self._pieces(sys.maxsize, self._lanes.discarded_bytes):
+        with anyio.move_on_after(_GRACE_SECONDS), suppress(Refusal, ClientDisconnect):
+            async for _ in self._pieces(sys.maxsize, self._limits.discarded_bytes):
                 pass
 
 

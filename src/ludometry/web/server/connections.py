@@ -1,6 +1,6 @@
 """A bound on open connections, so that silent or stalled ones cannot lock players out.
 
-When the server is full, a newcomer takes the place of the stranger who has been quiet the longest.
+When the server is full, a new connection replaces the anonymous one that has been quiet longest.
 """
 
 import asyncio
@@ -25,13 +25,13 @@ _QUEUED_BY_THE_SYSTEM = 4096
 class Connection(asyncio.Protocol):
     """Stands between a socket and the protocol that speaks `http` on it, and passes all on.
 
-    The gate finds it in each request's state.
+    `Admission` finds it in each request's state.
     """
 
     most = _MOST_CONNECTIONS
     # Both are ordered from the quietest to the one that was heard from last.
-    _strangers: ClassVar[dict["Connection", None]] = {}
-    _friends: ClassVar[dict["Connection", None]] = {}
+    _anonymous: ClassVar[dict["Connection", None]] = {}
+    _authenticated: ClassVar[dict["Connection", None]] = {}
     _transport: asyncio.Transport
 
     def __init__(
@@ -44,18 +44,19 @@ class Connection(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast("asyncio.Transport", transport)
         self._http.connection_made(transport)
-        if len(self._strangers) + len(self._friends) >= self.most:
-            crowd = self._friends if len(self._friends) > self.most // 2 else self._strangers
-            quietest = next(iter(crowd))
-            del crowd[quietest]
+        if len(self._anonymous) + len(self._authenticated) >= self.most:
+            holds_over_half = len(self._authenticated) > self.most // 2
+            kind = self._authenticated if holds_over_half else self._anonymous
+            quietest = next(iter(kind))
+            del kind[quietest]
             quietest._transport.abort()
-        self._strangers[self] = None
+        self._anonymous[self] = None
         self._start_idling()
 
     def data_received(self, data: bytes) -> None:
-        for crowd in (self._strangers, self._friends):
-            if self in crowd:
-                crowd[self] = crowd.pop(self)
+        for kind in (self._anonymous, self._authenticated):
+            if self in kind:
+                kind[self] = kind.pop(self)
         self._http.data_received(data)
 
     def eof_received(self) -> bool | None:
@@ -68,15 +69,15 @@ class Connection(asyncio.Protocol):
         self._http.resume_writing()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._strangers.pop(self, None)
-        self._friends.pop(self, None)
+        self._anonymous.pop(self, None)
+        self._authenticated.pop(self, None)
         self._stop_idling()
         self._http.connection_lost(exc)
 
-    def befriend(self) -> None:
-        """Note that this is the umpire or a player, whom strangers cannot crowd out."""
-        if self in self._strangers:
-            self._friends[self] = self._strangers.pop(self)
+    def mark_authenticated(self) -> None:
+        """Note that this is the umpire or a player, whom anonymous connections cannot displace."""
+        if self in self._anonymous:
+            self._authenticated[self] = self._anonymous.pop(self)
 
     @contextmanager
     def serving(self) -> Iterator[None]:
@@ -107,7 +108,7 @@ class _Server(uvicorn.Server):
             listener.listen(_QUEUED_BY_THE_SYSTEM)
 
 
-def _room_for_connections() -> int:
+def _connection_limit() -> int:
     if sys.platform == "win32":
         return _MOST_CONNECTIONS
     import resource
@@ -128,7 +129,7 @@ def _is_worth_logging(record: logging.LogRecord) -> bool:
 
 def run(app: ASGIApp, listener: socket.socket) -> None:
     """Serve until interrupted."""
-    Connection.most = _room_for_connections()
+    Connection.most = _connection_limit()
     config = uvicorn.Config(
         app,
         http="h11",

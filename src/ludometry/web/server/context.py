@@ -18,17 +18,15 @@ from ludometry.assassins.game.notify.links import Offer, is_umpires_key
 from ludometry.assassins.game.session import utc_now
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.assassins.game.storage.uptime import Heartbeat
-from ludometry.core.notices import gathering_notices, notify
+from ludometry.core.notices import notify
 from ludometry.core.words import tidy
 from ludometry.errors import LudometryError, error_field
 from ludometry.files.source import Source
-from ludometry.web.replies.common import Noticed
-from ludometry.web.server.gallery import Gallery
-from ludometry.web.server.problems import Refusal, worded_notices
+from ludometry.web.server.page_cache import PageCache
+from ludometry.web.server.problems import Refusal
 from ludometry.web.server.workers import LONGEST_TICKET, Workers
 
 T = TypeVar("T")
-N = TypeVar("N", bound=Noticed)
 GAME_NAME = re.compile(r"[A-Za-z0-9][\w-]{0,79}", re.ASCII)
 
 
@@ -50,7 +48,7 @@ class Site:
     clock: Callable[[], datetime] = utc_now
 
     def __post_init__(self) -> None:
-        self.gallery = Gallery(self.workers.watchers, self.clock)
+        self.page_cache = PageCache(self.workers.watchers, self.clock)
 
     def is_umpire(self, authorization: str) -> bool:
         scheme, _, given = authorization.partition(" ")
@@ -109,9 +107,6 @@ class Worker:
             notify(notice.text, notice.code)
         return result
 
-    async def report(self, work: Callable[..., N], *arguments: Any) -> N:
-        return await self.run(with_notices, work, *arguments)
-
 
 AWorker = Annotated[Worker, Depends()]
 _BEARER = HTTPBearer(auto_error=False, description="The umpire's secret.")
@@ -144,14 +139,6 @@ def require_umpire_of(
         is_known = False
     if not is_known:
         raise needs_secret()
-
-
-def with_notices(work: Callable[..., N], *arguments: Any) -> N:
-    """Do work whose reply also carries the notices that it gave."""
-    with gathering_notices() as notices:
-        reply = work(*arguments)
-    reply.notices = worded_notices(notices)
-    return reply
 
 
 async def source_of(upload: UploadFile) -> Source:

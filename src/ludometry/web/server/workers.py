@@ -68,7 +68,7 @@ class _Worker:
         self._child.start()
         theirs.close()
         self.process = psutil.Process(self._child.pid)
-        if pool.gives_way:
+        if pool.is_low_priority:
             with suppress(psutil.Error):
                 if sys.platform == "win32":
                     self.process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
@@ -84,17 +84,17 @@ class _Worker:
         self._child.join()
 
 
-class _Crew:
+class _Processes:
     """All the processes there are. One starts when it is first needed."""
 
     def __init__(self, most_megabytes: float) -> None:
         self._most_megabytes = most_megabytes
         self._server = psutil.Process()
-        self._next_look = 0.0
+        self._next_check = 0.0
         self._all: list[_Worker] = []
         self._lock = threading.Lock()
 
-    def hire(self, pool: "Pool") -> _Worker:
+    def acquire(self, pool: "Pool") -> _Worker:
         with self._lock:
             self._all = [each for each in self._all if each.is_busy or each.is_alive]
             for worker in self._all:
@@ -113,9 +113,9 @@ class _Crew:
     def keep_within_memory(self) -> None:
         """Stop idle workers first, and then the open tools' work, each the largest first."""
         with self._lock:
-            if time.monotonic() < self._next_look:
+            if time.monotonic() < self._next_check:
                 return
-            self._next_look = time.monotonic() + _WATCH_SECONDS
+            self._next_check = time.monotonic() + _WATCH_SECONDS
             sizes = {each: _megabytes(each.process) for each in self._all if each.is_alive}
             excess = _megabytes(self._server) + sum(sizes.values()) - self._most_megabytes
             spare = [each for each in sizes if not each.is_busy or each.pool.is_open]
@@ -125,7 +125,7 @@ class _Crew:
                     worker.stop()
                     excess -= sizes[worker]
 
-    def dismiss(self) -> None:
+    def stop_all(self) -> None:
         with self._lock:
             for worker in self._all:
                 worker.stop()
@@ -133,12 +133,12 @@ class _Crew:
 
 @dataclass(eq=False)
 class Pool:
-    """If it `gives_way`, it has less claim on the processor. If it `is_open`, on memory too."""
+    """If it `is_open` to anyone, its work is the first to be stopped when memory is short."""
 
-    crew: _Crew
+    processes: _Processes
     progress: dict[str, Progress]
     size: int
-    gives_way: bool = False
+    is_low_priority: bool = False
     is_open: bool = False
 
     def __post_init__(self) -> None:
@@ -162,7 +162,7 @@ class Pool:
             self.progress.pop(ticket, None)
 
     def _do(self, ticket: str, job: object) -> tuple[Any, list[Notice]]:
-        worker, ending = self.crew.hire(self), None
+        worker, ending = self.processes.acquire(self), None
         notices: list[Notice] = []
         try:
             self.progress[ticket] = "Working", None
@@ -174,7 +174,7 @@ class Pool:
                 raise Refusal(message, code="past_limit", status=503) from None
             raise Refusal("the work failed, perhaps for lack of memory.") from None
         finally:
-            self.crew.release(worker, is_sound=ending is not None)
+            self.processes.release(worker, is_sound=ending is not None)
         if ending == "refused":
             raise value
         return value, notices
@@ -183,7 +183,7 @@ class Pool:
         """Pass a job's progress and notices on until it ends, and say how it ended."""
         end = time.monotonic() + _MOST_SECONDS
         while time.monotonic() < end:
-            self.crew.keep_within_memory()
+            self.processes.keep_within_memory()
             if not worker.pipe.poll(_WATCH_SECONDS):
                 continue
             kind, value = worker.pipe.recv()
@@ -202,13 +202,13 @@ class Workers:
 
     def __init__(self, most_megabytes: float = SERVER_MEGABYTES) -> None:
         self.progress: dict[str, Progress] = {}
-        self._crew = crew = _Crew(most_megabytes)
-        self.umpire = Pool(crew, self.progress, size=2)
-        self.watchers = Pool(crew, self.progress, size=2, gives_way=True)
-        self.post = Pool(crew, self.progress, size=1, gives_way=True)
-        self.photos = Pool(crew, self.progress, size=1, gives_way=True, is_open=True)
-        self.questions = Pool(crew, self.progress, size=2, gives_way=True, is_open=True)
-        self.uploads = Pool(crew, self.progress, size=1, gives_way=True, is_open=True)
+        self._processes = processes = _Processes(most_megabytes)
+        self.umpire = Pool(processes, self.progress, size=2)
+        self.watchers = Pool(processes, self.progress, size=2, is_low_priority=True)
+        self.mail = Pool(processes, self.progress, size=1, is_low_priority=True)
+        self.photos = Pool(processes, self.progress, size=1, is_low_priority=True, is_open=True)
+        self.questions = Pool(processes, self.progress, size=2, is_low_priority=True, is_open=True)
+        self.uploads = Pool(processes, self.progress, size=1, is_low_priority=True, is_open=True)
 
     def close(self) -> None:
-        self._crew.dismiss()
+        self._processes.stop_all()

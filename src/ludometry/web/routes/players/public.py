@@ -56,7 +56,7 @@ Asking = Annotated[Audience, Depends(_audience)]
 async def public(game: str, site: TheSite, request: Request) -> Response:
     """Give the leaderboard, the timeline, and how the game stands."""
     path = site.file_of(game)
-    return await site.gallery.show(
+    return await site.page_cache.show(
         request, "application/json", _results_json, path, Audience.PUBLIC
     )
 
@@ -65,18 +65,20 @@ async def public(game: str, site: TheSite, request: Request) -> Response:
 async def standings(game: str, key: str, who: Asking, site: TheSite, request: Request) -> Response:
     """Give the same as a player may know it: by real names, in a game with no pseudonyms."""
     path = site.file_of(game)
-    return await site.gallery.show(request, "application/json", _results_json, path, who)
+    return await site.page_cache.show(request, "application/json", _results_json, path, who)
 
 
 @router.get("/games/{game}", include_in_schema=False)
 @router.get("/games/{game}/p/{key}/standings", include_in_schema=False)
 async def standings_page(game: str, who: Asking, site: TheSite, request: Request) -> Response:
     path = site.file_of(game)
-    return await site.gallery.show(request, "text/html", _results_page, path, who, site.has_tools)
+    return await site.page_cache.show(
+        request, "text/html", _results_page, path, who, site.has_tools
+    )
 
 
 @router.get("/games/{game}/tree.svg", include_in_schema=False)
 @router.get("/games/{game}/p/{key}/tree.svg", include_in_schema=False)
 async def tree(game: str, who: Asking, site: TheSite, request: Request) -> Response:
     path = site.file_of(game)
-    return await site.gallery.show(request, "image/svg+xml", _tree, path, who, may_lag=True)
+    return await site.page_cache.show(request, "image/svg+xml", _tree, path, who, may_lag=True)

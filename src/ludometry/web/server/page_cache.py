@@ -1,4 +1,4 @@
-"""A game's public views, each drawn once for a change of the game however many are watching."""
+"""A cache of a game's public pages, each drawn once for a change of the game."""
 
 import gzip
 import secrets
@@ -24,14 +24,14 @@ def stamp_of(path: Path) -> Stamp:
 
 
 @dataclass
-class _View:
-    """`begun` is when its drawing began, and no new one begins before `rested`."""
+class _Entry:
+    """`begun` is when its drawing began, and no new one begins before `not_before`."""
 
     plain: bytes = b""
-    packed: bytes = b""
+    gzipped: bytes = b""
     stamp: Stamp | None = None
     begun: float = 0
-    rested: float = 0
+    not_before: float = 0
     drawing: anyio.Lock = field(default_factory=anyio.Lock)
 
 
@@ -40,10 +40,10 @@ def _drawn(draw: Callable[..., str], *arguments: object) -> tuple[bytes, bytes]:
     return plain, gzip.compress(plain, compresslevel=5)
 
 
-class Gallery:
+class PageCache:
     def __init__(self, pool: Pool, clock: Callable[[], datetime]) -> None:
         self._pool, self._clock = pool, clock
-        self._views: dict[tuple[object, ...], _View] = {}
+        self._views: dict[tuple[object, ...], _Entry] = {}
 
     async def show(
         self,
@@ -58,7 +58,7 @@ class Gallery:
 
         A view that `may_lag` is shown as it was while a new one is being drawn.
         """
-        view = self._views.setdefault((draw, game, *settings), _View())
+        view = self._views.setdefault((draw, game, *settings), _Entry())
         asked = time.monotonic()
         is_fresh = view.stamp == stamp_of(game) and asked < view.begun + _FRESH_SECONDS
         if not is_fresh and not (may_lag and view.stamp and view.drawing.locked()):
@@ -66,17 +66,17 @@ class Gallery:
                 if view.begun < asked:  # Or else someone ahead in the queue had it drawn.
                     await self._redraw(view, draw, game, settings)
         if "gzip" in request.headers.get("accept-encoding", ""):
-            return Response(view.packed, 200, {"content-encoding": "gzip"}, media_type)
+            return Response(view.gzipped, 200, {"content-encoding": "gzip"}, media_type)
         return Response(view.plain, media_type=media_type)
 
     async def _redraw(
-        self, view: _View, draw: Callable[..., str], game: Path, settings: tuple[object, ...]
+        self, view: _Entry, draw: Callable[..., str], game: Path, settings: tuple[object, ...]
     ) -> None:
-        await anyio.sleep_until(view.rested)
+        await anyio.sleep_until(view.not_before)
         begun, stamp = time.monotonic(), stamp_of(game)
         arguments = game, self._clock(), *settings
         drawn, _ = await self._pool.run(secrets.token_hex(), _drawn, draw, *arguments)
-        view.plain, view.packed = drawn
+        view.plain, view.gzipped = drawn
         view.stamp, view.begun = stamp, begun
         # A rest leaves the processor to the players, and lets more requests share the next drawing.
-        view.rested = anyio.current_time() + min(time.monotonic() - begun, 0.5)
+        view.not_before = anyio.current_time() + min(time.monotonic() - begun, 0.5)

@@ -1,8 +1,8 @@
-"""Keeping the server's one thread mostly idle, so that a kill finds it free.
+"""Rate limits, which keep the server's one thread mostly idle, so that a kill finds it free.
 
 Turning a flood away is no help, since a refusal costs as much as a cached page and is retried at
-once. So each kind of request has a lane with a rate, and whatever comes faster waits its turn.
-While a kill is being recorded, all lanes stand still.
+once. So each kind of request has a rate of its own, and whatever comes faster waits its turn.
+While a kill is being recorded, all the others wait.
 """
 
 import time
@@ -14,10 +14,10 @@ import anyio
 from ludometry.web.server.problems import Refusal
 
 _MOST_WAITING = 1000  # More than there can be connections, so only clients that hung up count.
-_LONGEST_STANDSTILL = 0.25
+_LONGEST_HOLD = 0.25
 
 
-class RightOfWay:
+class Priority:
     """Holds other requests back while urgent ones are served, but never for long."""
 
     def __init__(self) -> None:
@@ -36,17 +36,17 @@ class RightOfWay:
                 self._clear = None
                 clear.set()
 
-    async def give_way(self) -> None:
+    async def wait_for_urgent(self) -> None:
         if self._clear:
-            with anyio.move_on_after(_LONGEST_STANDSTILL):
+            with anyio.move_on_after(_LONGEST_HOLD):
                 await self._clear.wait()
 
 
-class Lane:
+class RateLimit:
     """Lets `rate` units through each second, after a first `burst` that does not wait."""
 
-    def __init__(self, right_of_way: RightOfWay, *, rate: float, burst: float) -> None:
-        self._right_of_way = right_of_way
+    def __init__(self, priority: Priority, *, rate: float, burst: float) -> None:
+        self._priority = priority
         self._rate, self._head_start = rate, burst / rate
         self._free_at = -self._head_start
         self._waiting = 0
@@ -60,20 +60,20 @@ class Lane:
         try:
             if self._free_at > now:
                 await anyio.sleep(self._free_at - now)
-            await self._right_of_way.give_way()
+            await self._priority.wait_for_urgent()
         finally:
             self._waiting -= 1
 
 
-class Lanes:
+class RateLimits:
     """The umpire, and a player who reports a kill, use none of these."""
 
     def __init__(self) -> None:
-        self.kills = kills = RightOfWay()
-        self.players = Lane(kills, rate=200, burst=200)
-        self.watchers = Lane(kills, rate=100, burst=50)
-        self.pages = Lane(kills, rate=100, burst=100)
-        self.tools = Lane(kills, rate=50, burst=50)
-        self.mistakes = Lane(kills, rate=50, burst=100)
-        self.uploaded_bytes = Lane(kills, rate=30e6, burst=2e6)
-        self.discarded_bytes = Lane(kills, rate=15e6, burst=2e6)
+        self.kills = kills = Priority()
+        self.players = RateLimit(kills, rate=200, burst=200)
+        self.watchers = RateLimit(kills, rate=100, burst=50)
+        self.pages = RateLimit(kills, rate=100, burst=100)
+        self.tools = RateLimit(kills, rate=50, burst=50)
+        self.mistakes = RateLimit(kills, rate=50, burst=100)
+        self.uploaded_bytes = RateLimit(kills, rate=30e6, burst=2e6)
+        self.discarded_bytes = RateLimit(kills, rate=15e6, burst=2e6)

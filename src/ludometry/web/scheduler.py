@@ -1,4 +1,4 @@
-"""The server's clock, by which games run themselves: it does what is due, and mails the news."""
+"""The scheduler, by which games run themselves: it does what is due, and mails the news."""
 
 import logging
 import secrets
@@ -17,9 +17,9 @@ from ludometry.core.notices import notify
 from ludometry.core.words import listed
 from ludometry.errors import LudometryError
 from ludometry.web.server.context import Site
-from ludometry.web.server.gallery import Stamp, stamp_of
+from ludometry.web.server.page_cache import Stamp, stamp_of
 
-_LOOK_SECONDS = 10
+_POLL_SECONDS = 10
 _RUN_SECONDS = 45
 _TIME_TO_UNDO = timedelta(minutes=1)
 _USUAL_WAIT = timedelta(minutes=5)
@@ -29,19 +29,19 @@ _WAIT_AFTER_REFUSAL = timedelta(hours=6)
 
 
 @dataclass
-class _Postbag:
-    """A game has had its `stamp` since it `changed`. Its mail was last `seen_to` at that time."""
+class _MailState:
+    """A game has had its `stamp` since it `changed`. Its mail was last `checked` at that time."""
 
     stamp: Stamp
     changed: datetime
-    seen_to: datetime
+    checked: datetime
     not_before: datetime
     refused: dict[str, datetime] = field(default_factory=dict)
 
     def is_due(self, now: datetime) -> bool:
         """Mail cannot be undone, so it waits for a quiet minute, though not for ever."""
-        waited = now - self.seen_to
-        may_have_news = self.changed >= self.seen_to or waited >= _USUAL_WAIT  # Or a reminder.
+        waited = now - self.checked
+        may_have_news = self.changed >= self.checked or waited >= _USUAL_WAIT  # Or a reminder.
         is_quiet = now - self.changed >= _TIME_TO_UNDO
         return now >= self.not_before and ((may_have_news and is_quiet) or waited >= _LONGEST_WAIT)
 
@@ -62,14 +62,14 @@ def _mail(game: Game, server: MailServer, address: str, refused: set[str]) -> se
 
 
 @dataclass
-class Timekeeper:
+class Scheduler:
     """A slow mail server holds up no round, and trouble with one game no other."""
 
     site: Site
-    _bags: dict[Path, _Postbag] = field(default_factory=dict)
+    _mail_states: dict[Path, _MailState] = field(default_factory=dict)
     _reported: dict[tuple[Path, str], str] = field(default_factory=dict)
 
-    async def keep_up(self) -> None:
+    async def run_for_ever(self) -> None:
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(_for_ever, self.do_what_is_due)
             tasks.start_soon(_for_ever, self.mail_what_is_due)
@@ -80,13 +80,13 @@ class Timekeeper:
 
     async def mail_what_is_due(self) -> None:
         if self.site.mail_server:
-            await self._for_each_game("was not mailed", self._see_to_mail)
+            await self._for_each_game("was not mailed", self._mail_if_due)
 
-    async def _for_each_game(self, failed: str, chore: Callable[[Path], Awaitable[None]]) -> None:
+    async def _for_each_game(self, failed: str, job: Callable[[Path], Awaitable[None]]) -> None:
         for path in sorted(self.site.games.glob("*.game")):
             try:
-                await chore(path)
-            except Exception as error:  # The clock must outlive whatever one game does.
+                await job(path)
+            except Exception as error:  # The scheduler must outlive whatever one game does.
                 if self._reported.get((path, failed)) != str(error):
                     self._reported[path, failed] = str(error)
                     _report(f"{path.name} {failed}", error)
@@ -94,29 +94,29 @@ class Timekeeper:
     async def _tick(self, path: Path) -> None:
         await to_thread.run_sync(Game(path, clock=self.site.clock).tick)
 
-    async def _see_to_mail(self, path: Path) -> None:
+    async def _mail_if_due(self, path: Path) -> None:
         now, stamp = self.site.clock(), stamp_of(path)
-        bag = self._bags.setdefault(path, _Postbag(stamp, now, now, now))
-        if stamp != bag.stamp:
-            bag.stamp, bag.changed = stamp, now
-        if not bag.is_due(now):
+        state = self._mail_states.setdefault(path, _MailState(stamp, now, now, now))
+        if stamp != state.stamp:
+            state.stamp, state.changed = stamp, now
+        if not state.is_due(now):
             return
-        bag.seen_to = now
+        state.checked = now
         if await to_thread.run_sync(_is_mailed_by_us, path):
             try:
-                await self._send(path, bag, now)
+                await self._send(path, state, now)
             except LudometryError as error:
-                bag.not_before = now + _WAIT_AFTER_FAILURE
+                state.not_before = now + _WAIT_AFTER_FAILURE
                 self.site.mail_trouble[path.stem] = str(error)
                 raise
 
-    async def _send(self, path: Path, bag: _Postbag, now: datetime) -> None:
+    async def _send(self, path: Path, state: _MailState, now: datetime) -> None:
         site = self.site
-        resting = {to for to, when in bag.refused.items() if now - when < _WAIT_AFTER_REFUSAL}
-        job = Game(path, clock=_StoppedClock(now)), site.mail_server, site.address, resting
-        refused, _ = await site.workers.post.run(secrets.token_hex(), _mail, *job)
+        resting = {to for to, when in state.refused.items() if now - when < _WAIT_AFTER_REFUSAL}
+        job = Game(path, clock=_FixedClock(now)), site.mail_server, site.address, resting
+        refused, _ = await site.workers.mail.run(secrets.token_hex(), _mail, *job)
         if refused is not None:
-            bag.refused = dict.fromkeys(refused, now)
+            state.refused = dict.fromkeys(refused, now)
         if refused:
             site.mail_trouble[path.stem] = f"the mail server refused {listed(sorted(refused))}."
         elif refused is not None or not resting:
@@ -124,7 +124,7 @@ class Timekeeper:
 
 
 @dataclass(frozen=True)
-class _StoppedClock:
+class _FixedClock:
     """Unlike a closure, it can be sent to a worker."""
 
     now: datetime
@@ -133,10 +133,10 @@ class _StoppedClock:
         return self.now
 
 
-async def _for_ever(chore: Callable[[], Awaitable[None]]) -> None:
+async def _for_ever(job: Callable[[], Awaitable[None]]) -> None:
     while True:
-        await chore()
-        await anyio.sleep(_LOOK_SECONDS)
+        await job()
+        await anyio.sleep(_POLL_SECONDS)
 
 
 def _report(what: str, error: Exception) -> None:

@@ -15,9 +15,9 @@ from ludometry import InputError
 from ludometry.assassins import new_game, read_roster
 from ludometry.assassins.game.notify.mail.server import server_in
 from ludometry.core.notices import gathering_notices
+from ludometry.web.scheduler import Scheduler
 from ludometry.web.server.context import Site
 from ludometry.web.server.workers import Workers
-from ludometry.web.timekeeper import Timekeeper
 
 SHEET = "Name,Email\n" + "\n".join(f"P{at},p{at}@example.org" for at in range(4))
 
@@ -40,61 +40,63 @@ def inbox():
 
 
 @pytest.fixture
-def keeper(tmp_path, inbox, workers):
+def scheduler(tmp_path, inbox, workers):
     address = "https://game.example.org"
-    return Timekeeper(
+    return Scheduler(
         Site(tmp_path, "", address, workers=workers, mail_server=inbox.server, clock=Clock())
     )
 
 
-def wait(keeper, **span):
-    keeper.site.clock.advance(**span)
-    anyio.run(keeper.do_what_is_due)
-    anyio.run(keeper.mail_what_is_due)
+def wait(scheduler, **span):
+    scheduler.site.clock.advance(**span)
+    anyio.run(scheduler.do_what_is_due)
+    anyio.run(scheduler.mail_what_is_due)
 
 
-def test_mail_waits_a_minute_so_that_a_slip_can_be_undone(keeper, inbox, tmp_path):
-    game = begin(tmp_path / "a.game", keeper.site.clock)
-    begin(tmp_path / "by-hand.game", keeper.site.clock, mail="no")
-    wait(keeper)
+def test_mail_waits_a_minute_so_that_a_slip_can_be_undone(scheduler, inbox, tmp_path):
+    game = begin(tmp_path / "a.game", scheduler.site.clock)
+    begin(tmp_path / "by-hand.game", scheduler.site.clock, mail="no")
+    wait(scheduler)
     assert inbox.names() == []
-    wait(keeper, seconds=60)
+    wait(scheduler, seconds=60)
     assert inbox.names() == ["P0", "P1", "P2", "P3"]
     killer, victim = first_pair(game)
     game.kill(killer, victim)
-    wait(keeper, minutes=5)
-    wait(keeper, seconds=50)
+    wait(scheduler, minutes=5)
+    wait(scheduler, seconds=50)
     game.undo()
-    wait(keeper, seconds=10)
-    wait(keeper, seconds=60)
+    wait(scheduler, seconds=10)
+    wait(scheduler, seconds=60)
     [(mailed, text)] = inbox.take().items()
     assert (mailed, "Your kill code is" in text) == (victim, True)  # The old one may be known.
     game.kill(killer, victim)
     for minute in range(10):  # A game that is never quiet is mailed all the same.
         assert inbox.names() == []
         game.announce(f"Minute {minute}.")
-        wait(keeper, seconds=60)
+        wait(scheduler, seconds=60)
     assert "Your private page: https://game.example.org/games/a/p/" in inbox.take()[killer]
 
 
-def test_trouble_is_noted_and_tried_again_without_nagging_the_mail_server(keeper, inbox, tmp_path):
-    begin(tmp_path / "a.game", keeper.site.clock)
+def test_trouble_is_noted_and_tried_again_without_nagging_the_mail_server(
+    scheduler, inbox, tmp_path
+):
+    begin(tmp_path / "a.game", scheduler.site.clock)
     (tmp_path / "0-broken.game").write_text("not a game")
     inbox.rules["MAIL"] = lambda *_: "550 5.7.1 Sender refused"
     with gathering_notices() as notices:
         for _ in range(15):
-            wait(keeper, minutes=1)
+            wait(scheduler, minutes=1)
     assert inbox.asked["MAIL"] == 1
-    assert "Sender refused" in keeper.site.mail_trouble["a"]
+    assert "Sender refused" in scheduler.site.mail_trouble["a"]
     assert [each.text.split()[0] for each in notices] == ["0-broken.game"] * 2 + ["a.game"]
     inbox.rules = {"RCPT": always("550 5.1.1 No such user", ["p2@example.org"])}
     for _ in range(12):
-        wait(keeper, minutes=5)
+        wait(scheduler, minutes=5)
     assert (inbox.names(), inbox.asked["RCPT"]) == (["P0", "P1", "P3"], 4)
-    assert keeper.site.mail_trouble == {"a": "the mail server refused p2@example.org."}
+    assert scheduler.site.mail_trouble == {"a": "the mail server refused p2@example.org."}
     inbox.rules = {}
-    wait(keeper, hours=6)
-    assert (inbox.names(), keeper.site.mail_trouble) == (["P2"], {})
+    wait(scheduler, hours=6)
+    assert (inbox.names(), scheduler.site.mail_trouble) == (["P2"], {})
 
 
 def test_a_server_that_starts_late_catches_up(tmp_path):

@@ -1,1 +1,0 @@
-"""The shape of every JSON reply, from which the API describes itself."""
