@@ -67,7 +67,8 @@ def _gather(
     words = list(words or [])
     read = [screen] if screen else []
     if words and "\n" in words[0].strip():
-        read.append(read_terminal(Source("the text", words.pop(0).encode(errors="replace"))))
+        pasted = words.pop(0).encode(errors="replace")
+        read.append(read_terminal(Source("the text", pasted, encoding="utf-8")))
     if len(words) == 1 and not file and _names_a_file(words[0]):
         file = words.pop()
     if not (words or file or read):
