@@ -77,8 +77,9 @@ def test_a_draw_is_refused_only_if_no_arrangement_exists(no_swaps):
         _, graph = draw(groups, offsets, pairs, seed, insist=possible)
         assert all(allowed(*arc) for arc in graph.edges) == possible
         if not possible:
-            with pytest.raises(ImpossibleError, match="cannot all hold"):
+            with pytest.raises(ImpossibleError) as refused:
                 draw(groups, offsets, pairs, seed)
+            assert refused.value.field == ("pairs" if pairs else "apart")
     assert min(outcomes[True], outcomes[False]) > 40
 
 
