@@ -72,6 +72,8 @@ Code = Literal[
     "mail_login",
     "mail_stopped",
     "cost_column_unclear",
+    "columns_unclear",
+    "no_references",
     "holds_tickets",
     "column_in_doubt",
     "plays_as_teams",

@@ -26,7 +26,7 @@ def test_reading_undoes_writing(board):
         ("ludometry-map: 1\nregions:\n  A: {nieghbours: [B]}", "line 3.*Did you mean 'neighbours'"),
         ("ludometry-map: 1\nregions:\n  A: {at: [1,5, 2]}", "line 3: 'at' takes two numbers"),
         ("ludometry-map: 1\nregions:\n  A: [B\n  B: [A]", "begins on line 3"),
-        ("ludometry-map: 1\nregions: &a [A]\nborders: *a", "line 3: aliases"),
+        ("ludometry-map: 1\nregions: [A]\nborders: &a [*a]", "line 3: no &a"),
         ("ludometry-map: 1\nregions: " + "[" * 99, "nested too deeply"),
         ("ludometry-map: 1\n", "no regions"),
     ],

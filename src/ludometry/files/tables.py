@@ -47,7 +47,11 @@ def column_of(rows: Sequence[Row], column: int | None) -> list[str]:
 
 
 def read_table(
-    source: Source, *, is_header: Callable[[Row], bool] = lambda row: False, most: int | None = None
+    source: Source,
+    *,
+    is_header: Callable[[Row], bool] = lambda row: False,
+    most: int | None = None,
+    separator: str | None = None,
 ) -> list[Row]:
     """Read the rows that hold something, with tidy cells and no empty margin on the left.
 
@@ -60,7 +64,7 @@ def read_table(
 
         rows = _tidied([_as_batch(read_sheet(source, has_header))])
     else:
-        rows = _tidied(_split(source), most)
+        rows = _tidied(_split(source, separator), most)
     if not rows:
         raise source.error("there are no rows with anything in them.")
     return rows if most else without_total(source, rows)
@@ -195,9 +199,9 @@ def _tidied(batches: Iterable[_Batch], most: int | None = None) -> list[Row]:
     return [Row(row.line, row.cells[margin:]) for row in rows]
 
 
-def _split(source: Source) -> Iterator[_Batch]:
+def _split(source: Source, separator: str | None) -> Iterator[_Batch]:
     hint = re.match(r'"?sep=([^\n"])"?[^\w\n]*\n', source.text, re.IGNORECASE)
-    separator = hint[1] if hint else _find_separator(source.text[:100_000])
+    separator = hint[1] if hint else separator or _find_separator(source.text[:100_000])
     check_limit(
         source.text.count(separator), SHEET_CELLS, f"cells in {source.name} (is a line too long?)"
     )

@@ -214,6 +214,24 @@ class FormerNames:
     continents: Mapping[str, str] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class ColumnUse:
+    """A column of a map's file, with the role in which it was read and its first cells."""
+
+    name: str
+    role: str
+    cells: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a file was understood. `summary` says so in one line, and names each column not used."""
+
+    summary: str
+    columns: tuple[ColumnUse, ...] = ()
+    has_header: bool = False
+
+
 @dataclass(frozen=True, repr=False)
 class Map(Result):
     """`continents` maps each continent to its bonus. If `wraps`, the left edge meets the right.
@@ -234,6 +252,7 @@ class Map(Result):
     # The file itself, if it holds more than a map and so can only be written as a changed copy.
     original: Source | None = field(default=None, compare=False)
     former_names: FormerNames = field(default_factory=FormerNames, compare=False)
+    reading: Reading | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         limits.check_limit(len(self.regions), limits.REGIONS, "regions")
