@@ -49,8 +49,9 @@ def test_a_layer_of_an_svg_can_be_chosen():
     assert trace_map(picture, layer="land").map.names == ("A", "B")
     with pytest.raises(InputError, match=r"no layer 'Sea'\. It has: Land and Key"):
         trace_map(picture, layer="Sea")
-    with pytest.raises(InputError, match="only an SVG has layers"):
+    with pytest.raises(InputError) as refused:
         trace_map(saved(grid()), layer="Land")
+    assert refused.value.field == "layer"
 
 
 @pytest.mark.parametrize(
@@ -71,6 +72,9 @@ def test_a_layer_of_an_svg_can_be_chosen():
         B + f'<style>/* x */ p, g.off {{display:none}}</style><g class="a off">{square(20)}</g>',
         "<style>#B{display:inline} rect.b{display:none} @media print{#B{display:none}}</style>"
         + square(50, 'id="B" class="b"'),
+        B + f'<style>#g > rect {{display:none}}</style><g id="g">{square(20)}</g>',
+        B + "<style>[id^=C]{opacity:0%!important}</style>" + square(20, 'id="C" style="opacity:1"'),
+        B + '<style>#A{content:"}"} #B::after, #B:hover{display:none} #B:odd{opacity:0}</style>',
     ],
 )
 def test_a_shape_is_where_a_browser_shows_it_under_the_name_that_it_was_given(b):
@@ -98,6 +102,13 @@ def test_a_named_group_is_one_region_unless_its_shapes_are_neighbours():
 def test_dots_on_regions_are_no_regions():
     dots = "".join(f'<circle cx="{x}" cy="25" r="4"/>' for x in (25, 75, 125))
     assert trace_map(svg(A + B + square(100, 'id="C"') + dots)).map.names == ("A", "B", "C")
+
+
+@pytest.mark.parametrize("selector", ["g " * 5000, ":not(" * 5000 + "g" + ")" * 5000], ids=len)
+def test_a_selector_that_is_too_deep_is_refused(selector):
+    with pytest.raises(InputError) as refused:
+        trace_map(svg(f"<style>{selector}{{display:none}}</style>{A}{B}"))
+    assert refused.value.code == "bad_file"
 
 
 @pytest.mark.long

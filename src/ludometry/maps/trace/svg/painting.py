@@ -36,6 +36,8 @@ def svg_segmentation(source: Source, layer: str | None) -> tuple[Segmentation, f
         shapes = read_shapes(source, root, space)
     except InputError:
         raise
+    except (RecursionError, SyntaxError) as error:  # Each selector is compiled into Python.
+        raise source.error("a selector in its styles is nested too deeply. Remove it.") from error
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise source.error("a size, shape or transform is damaged. Save it again.") from error
     if not shapes:

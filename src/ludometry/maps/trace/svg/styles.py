@@ -1,13 +1,16 @@
 """The few properties of an SVG's styles that say what shows, and how it is filled."""
 
-import re
-from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any, NamedTuple
+from xml.etree import ElementTree
+
+import cssselect2
+import tinycss2
 
 from ludometry.files.xml import Element
 
 _PROPERTIES = ("display", "visibility", "opacity", "fill", "fill-rule")
-_SELECTOR = re.compile(r"([\w-]*|\*)((?:[.#][\w-]+)*)")
 
 
 @dataclass(frozen=True)
@@ -24,71 +27,79 @@ class Look:
         return self.is_visible and not self.is_off
 
 
-@dataclass(frozen=True)
-class _Rule:
-    needs: frozenset[str]
-    rank: tuple[int, ...]
-    values: dict[str, str]
+class _Declaration(NamedTuple):
+    name: str
+    value: str | float | None
+    is_important: bool
 
 
 class Styles:
-    """Of a style sheet, the rules that select by tag, class and id alone are read."""
+    """The rules of the <style> elements, but for those inside @media and the like."""
 
     def __init__(self, root: Element) -> None:
-        self._rules: dict[str, dict[frozenset[str], _Rule]] = defaultdict(dict)
-        sheet = _without_comments("\n".join(each.text for each in root.within("style")))
-        for order, (selectors, body) in enumerate(_top_blocks(sheet)):
-            if values := _declared(body):
-                for selector in selectors.split(","):
-                    self._add(selector.strip(), order, values)
-
-    def _add(self, selector: str, order: int, values: dict[str, str]) -> None:
-        if selector and (parts := _SELECTOR.fullmatch(selector)):
-            needs = [parts[1] or "*", *re.findall(r"[.#][\w-]+", parts[2])]
-            rank = (selector.count("#"), selector.count("."), needs[0] != "*", order)
-            rules, key = self._rules[needs[-1]], frozenset(needs)
-            rules[key] = _Rule(key, rank, (rules[key].values if key in rules else {}) | values)
+        self._matcher = cssselect2.Matcher()
+        for style in root.within("style"):
+            for rule in tinycss2.parse_stylesheet(style.text):
+                if rule.type == "qualified-rule" and (declared := _declarations(rule.content)):
+                    for selector in _selectors(rule.prelude):
+                        self._matcher.add_selector(selector, declared)
+        wrappers = cssselect2.ElementWrapper.from_xml_root(_as_etree(root)).iter_subtree()
+        self._wrappers = dict(zip(map(id, _subtree(root)), wrappers, strict=True))
 
     def look(self, element: Element, outer: Look) -> Look:
-        classes = (f".{name}" for name in element.get("class").split())
-        has = {"*", element.tag, f"#{element.get('id')}", *classes}
-        rules = [rule for key in has for rule in self._rules[key].values() if rule.needs <= has]
-        style = {key: element.get(key).strip() for key in _PROPERTIES if element.get(key)}
-        for rule in sorted(rules, key=lambda rule: rule.rank):
-            style |= rule.values
-        style |= _declared(element.get("style"))
+        """Rules override attributes, `style` overrides rules, and what is !important wins."""
+        attributes = ";".join(
+            f"{key}:{element.get(key)}" for key in _PROPERTIES if element.get(key)
+        )
+        rules = self._matcher.match(self._wrappers[id(element)])
+        cascade = [
+            *_declarations(attributes),
+            *(each for *_, pseudo_element, rule in rules if not pseudo_element for each in rule),
+            *_declarations(element.get("style")),
+        ]
+        style = {it.name: it.value for it in sorted(cascade, key=lambda it: it.is_important)}
 
-        def is_so(key: str, values: tuple[str, ...], inherited: bool) -> bool:
-            return inherited if style.get(key, "inherit") == "inherit" else style[key] in values
+        def is_so(key: str, value: str, inherited: bool) -> bool:
+            return inherited if style.get(key, "inherit") == "inherit" else style[key] == value
 
-        is_clear = re.fullmatch(r"(0+\.?0*|\.0+)%?", style.get("opacity", "1")[:20])
         return Look(
-            is_off=outer.is_off or style.get("display") == "none" or bool(is_clear),
-            is_visible=is_so("visibility", ("visible",), outer.is_visible),
-            is_filled=not is_so("fill", ("none",), not outer.is_filled),
-            is_even_odd=is_so("fill-rule", ("evenodd",), outer.is_even_odd),
+            is_off=outer.is_off or style.get("display") == "none" or style.get("opacity") == 0,
+            is_visible=is_so("visibility", "visible", outer.is_visible),
+            is_filled=not is_so("fill", "none", not outer.is_filled),
+            is_even_odd=is_so("fill-rule", "evenodd", outer.is_even_odd),
         )
 
 
-def _without_comments(sheet: str) -> str:
-    first, *rest = sheet.split("/*")
-    return first + "".join(part.partition("*/")[2] for part in rest)
+def _selectors(tokens: Any) -> list[Any]:
+    """As in a browser, a rule with a selector that is not understood counts for nothing."""
+    try:
+        return list(cssselect2.compile_selector_list(tokens))
+    except cssselect2.SelectorError:
+        return []
 
 
-def _top_blocks(sheet: str) -> list[tuple[str, str]]:
-    """Give each rule's selectors and body, but for those inside @media and the like."""
-    blocks = []
-    depth = 0
-    for chunk in sheet.split("}"):
-        selectors, _, body = chunk.partition("{")
-        opened = chunk.count("{")
-        if depth == 0 and opened == 1:
-            blocks.append((selectors.rpartition(";")[2], body))
-        depth = max(0, depth + opened - 1)
-    return blocks
+def _declarations(block: Any) -> list[_Declaration]:
+    return [
+        _Declaration(each.lower_name, _keyword_or_number(each.value), each.important)
+        for each in tinycss2.parse_blocks_contents(block)
+        if each.type == "declaration" and each.lower_name in _PROPERTIES
+    ]
 
 
-def _declared(body: str) -> dict[str, str]:
-    pairs = (each.lower().partition(":") for each in body.split(";"))
-    values = {key.strip(): value.partition("!")[0].strip() for key, _, value in pairs}
-    return {key: values[key] for key in _PROPERTIES if key in values}
+def _keyword_or_number(tokens: Any) -> str | float | None:
+    token = tinycss2.parse_one_component_value(tokens, skip_comments=True)
+    if token.type == "ident":
+        return str(token.lower_value)
+    return float(token.value) if token.type in ("number", "percentage") else None
+
+
+def _as_etree(element: Element) -> ElementTree.Element:
+    copy = ElementTree.Element(element.tag, element.attributes)
+    copy.extend([_as_etree(child) for child in element.children])
+    return copy
+
+
+def _subtree(element: Element) -> Iterator[Element]:
+    yield element
+    for child in element.children:
+        yield from _subtree(child)
