@@ -1,28 +1,28 @@
 // The map editor. Its folders are layers, and each uses only those below it:
 //
 //   panels/    the tabs beside the board
-//   stage/     the board: its tools, keys and key
-//   desk/      the open map with its history, the shelf of kept maps, and questions to the server
+//   board/     the board: its tools, keyboard and legend
+//   state/     the open map with its history, the maps in storage, and requests to the server
 //   canvas/    drawing, panning and zooming
 //   document/  a map and its edits, as plain functions
 import { $ } from "../shared/dom.js";
-import { desk, onChange } from "./desk/desk.js";
-import { resume } from "./desk/keeping.js";
+import { showControls } from "./board/controls.js";
 import { showPanels } from "./panels/panels.js";
-import { showStage } from "./stage/stage.js";
+import { resume } from "./state/autosave.js";
+import { onChange, state } from "./state/state.js";
 
 let isDue = false;
 
 function show() {
   isDue = false;
-  document.title = `${desk.map?.name ?? "Maps"} · ludometry`;
-  $("#editor").classList.toggle("is-empty", !desk.map);
-  if (desk.map) showStage();
+  document.title = `${state.map?.name ?? "Maps"} · ludometry`;
+  $("#editor").classList.toggle("is-empty", !state.map);
+  if (state.map) showControls();
   else $("#title").textContent = "Maps";
   showPanels();
 }
 
-// One action may change the desk several times, and is shown once.
+// One action may change the state several times, and is shown once.
 onChange(() => {
   if (!isDue) queueMicrotask(show);
   isDue = true;

@@ -4,11 +4,22 @@
 import { svg } from "../../shared/dom.js";
 import { placeOf } from "../document/map.js";
 import { distanceToLine } from "../document/outlines.js";
-import { borderNotes, lineMarks, proposalMarks, shownLinks, wallMarks } from "./border-marks.js";
 import { apart } from "./gestures.js";
-import { Layer, pathOf } from "./marks.js";
+import {
+  areaMarks,
+  borderNotes,
+  chosenAreaMarks,
+  dotMarks,
+  Layer,
+  labelMarks,
+  lineMarks,
+  pathOf,
+  proposalMarks,
+  radiusOf,
+  shownLinks,
+  wallMarks,
+} from "./marks.js";
 import { boxOfRegions, frameOf, planOf } from "./plan.js";
-import { areaMarks, chosenAreaMarks, dotMarks, labelMarks, radiusOf } from "./region-marks.js";
 import { View } from "./view.js";
 
 const READABLE_ROOM = 70; // Pixels between regions at which most of their names fit.

@@ -1,6 +1,6 @@
 // What a map remembers of its file, so that a rename is written into a game as a rename.
 //
-//   file.name        its own title, without the number that may tell it apart on the shelf
+//   file.name        its own title, without the number that may tell it apart in storage
 //   file.regions, file.continents   what the file calls each renamed one, by today's name
 //   file.namesakes   the lines of a Conquest file that share a name, and so are read as one region
 //   file.lines       the names that such lines have been given, by line

@@ -1,12 +1,12 @@
 // The Board panel: what belongs to the whole map.
 import { attempt } from "../../shared/action.js";
 import { el } from "../../shared/dom.js";
-import { desk, edit, usePicture } from "../desk/desk.js";
-import { retitle } from "../desk/keeping.js";
-import { pictureOf } from "../desk/opening.js";
+import { canvas } from "../board/scene.js";
 import { membersOf, withEntry, withEntryRenamed, withoutEntry } from "../document/features.js";
 import { distinct, knownName, newName, routesOf, terrainsOf, withFields } from "../document/map.js";
-import { canvas } from "../stage/scene.js";
+import { retitle } from "../state/autosave.js";
+import { pictureOf } from "../state/opening.js";
+import { edit, state, usePicture } from "../state/state.js";
 import {
   action,
   adder,
@@ -28,8 +28,8 @@ import {
 /** List a table's entries, each with its name, its own `fields` and a button to remove it. */
 function entries(table, fields, blank) {
   const thing = table.slice(0, -1);
-  const names = Object.keys(desk.map[table]);
-  const items = Object.entries(desk.map[table]).map(([name, value]) => {
+  const names = Object.keys(state.map[table]);
+  const items = Object.entries(state.map[table]).map(([name, value]) => {
     const give = (next) => edit((map) => withEntry(map, table, name, next));
     const rename = (typed) => edit((map) => withEntryRenamed(map, table, name, typed));
     const remove = () => edit((map) => withoutEntry(map, table, name));
@@ -45,7 +45,7 @@ function entries(table, fields, blank) {
 }
 
 function continent(bonus, give, name) {
-  const members = membersOf(desk.map, name);
+  const members = membersOf(state.map, name);
   return {
     beside: number("Bonus", bonus, (value) => give(value ?? "")),
     below: link(counted(members.length, "region"), members),
@@ -66,12 +66,12 @@ export function enteringCosts(terrains, costs, give) {
 function unit(own, give) {
   const { terrains = [], routes = [], entering = {} } = own;
   const change = (fields) => give(withFields(own, fields));
-  const all = distinct([...terrainsOf(desk.map), ...terrains, ...Object.keys(entering)]);
+  const all = distinct([...terrainsOf(state.map), ...terrains, ...Object.keys(entering)]);
   const below = [
     checks("Keeps to these terrains, if any", all, terrains, (it) => change({ terrains: it })),
     checks(
       "Keeps to these route types, if any",
-      distinct([...routesOf(desk.map), ...routes]),
+      distinct([...routesOf(state.map), ...routes]),
       routes,
       (it) => change({ routes: it }),
     ),
@@ -88,7 +88,7 @@ function canal(own, give) {
     const names = own[key] ?? [];
     const change = (next) => give(withFields(own, { [key]: distinct(next) }));
     return [
-      adder(label, "Add", (typed) => change([...names, knownName(desk.map, typed)]), {
+      adder(label, "Add", (typed) => change([...names, knownName(state.map, typed)]), {
         list: "regions",
       }),
       chips(names, (gone) => change(names.filter((name) => name !== gone))),
@@ -98,13 +98,13 @@ function canal(own, give) {
 }
 
 function picture() {
-  const shown = desk.picture;
+  const shown = state.picture;
   const onchange = ({ currentTarget: input }) =>
     attempt(input, async () => {
-      const { session } = desk;
+      const { session } = state;
       const chosen = await pictureOf(input.files[0]);
       input.value = "";
-      if (session !== desk.session) return;
+      if (session !== state.session) return;
       usePicture(chosen);
       canvas.fit();
     });
@@ -120,10 +120,10 @@ function picture() {
 }
 
 export function boardPanel() {
-  const { map } = desk;
+  const { map } = state;
   return part(
     "div",
-    { "data-key": desk.session },
+    { "data-key": state.session },
     text("Title", map.name, retitle),
     check("The left edge meets the right", map.wraps, (wraps) => edit((it) => ({ ...it, wraps }))),
     heading("Continents"),

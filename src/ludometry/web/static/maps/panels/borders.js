@@ -1,7 +1,6 @@
 // The Edit panel's fields for borders.
 import { el, terms } from "../../shared/dom.js";
 import { trafficByPair } from "../canvas/colourings.js";
-import { desk, edit } from "../desk/desk.js";
 import {
   madeTwoWay,
   withoutBorder,
@@ -10,12 +9,13 @@ import {
   withTracksChanged,
 } from "../document/borders.js";
 import { pairKey, routesOf, spelling, tracksOf } from "../document/map.js";
+import { edit, state } from "../state/state.js";
 import { action, choice, common, heading, keys, link, number, part, row, text } from "./fields.js";
 
 const change = (tracks, fields) => edit((map) => withTracksChanged(map, tracks, fields));
 
 export function trackFields(tracks) {
-  const type = (typed) => spelling(routesOf(desk.map), typed) ?? typed;
+  const type = (typed) => spelling(routesOf(state.map), typed) ?? typed;
   const retype = (typed) => change(tracks, { type: type(typed) === "plain" ? "" : type(typed) });
   const reprice = (cost) => change(tracks, { cost: cost === 1 ? undefined : cost });
   return row(
@@ -49,7 +49,7 @@ function direction(track, one, other) {
 }
 
 function traffic(one, other) {
-  const { reply, about } = desk.answers.analysis ?? {};
+  const { reply, about } = state.answers.analysis ?? {};
   const found = reply && trafficByPair(about[1], reply.traffic).get(pairKey(one, other));
   const pairs = [["Shortest paths across it", found?.betweenness.toFixed(1) ?? "–"]];
   if (found?.tickets) pairs.push(["Tickets across it", found.tickets.toFixed(1)]);

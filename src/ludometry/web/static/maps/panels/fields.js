@@ -2,9 +2,9 @@
 import { attempt, once } from "../../shared/action.js";
 import { el } from "../../shared/dom.js";
 import { present } from "../../shared/patch.js";
-import { note, update } from "../desk/desk.js";
+import { canvas } from "../board/scene.js";
 import { tidy } from "../document/map.js";
-import { canvas } from "../stage/scene.js";
+import { note, update } from "../state/state.js";
 
 export const part = (tag, attributes, ...children) => el(tag, attributes, present(children));
 export const row = (...children) => part("div", { class: "row" }, children);

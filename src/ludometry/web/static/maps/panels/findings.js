@@ -1,35 +1,35 @@
 // The Findings panel: what is broken, what tracing was unsure of, and what stands out.
 import { el, terms } from "../../shared/dom.js";
-import { aboutMap, follow, isCurrent } from "../desk/asking.js";
-import { desk, edit, onChange } from "../desk/desk.js";
 import { openSuggestions, withBorders, withoutSuggestions } from "../document/borders.js";
 import { fixesFor, openFaults } from "../document/fixes.js";
 import { hasBorder } from "../document/map.js";
+import { aboutMap, follow, isCurrent } from "../state/requests.js";
+import { edit, onChange, state } from "../state/state.js";
 import { action, heading, keys, link, part, quiet } from "./fields.js";
 
 const MOST_SHOWN = 60;
 let latest;
 
 follow("analysis", {
-  dependsOn: () => [desk.settings.tickets],
-  request: () => ["analyze", { ...aboutMap(), tickets: desk.settings.tickets }],
+  dependsOn: () => [state.settings.tickets],
+  request: () => ["analyze", { ...aboutMap(), tickets: state.settings.tickets }],
 });
 
 // The figures before the last are kept, to show what an edit changed.
 onChange(() => {
-  const { analysis } = desk.answers;
+  const { analysis } = state.answers;
   if (analysis === latest) return;
-  if (analysis && latest?.about[0] === desk.session) desk.answers.earlier = latest;
+  if (analysis && latest?.about[0] === state.session) state.answers.earlier = latest;
   latest = analysis;
 });
 
 export function allFindings() {
-  const all = [...openFaults(desk.map), ...(desk.answers.analysis?.reply?.findings ?? [])];
+  const all = [...openFaults(state.map), ...(state.answers.analysis?.reply?.findings ?? [])];
   return all.sort((one, other) => one.severity.localeCompare(other.severity));
 }
 
 function findingItem(finding) {
-  const { map } = desk;
+  const { map } = state;
   const { kind, severity, regions, message, line } = finding;
   const isOfFile = map.faults.includes(finding);
   const words = isOfFile && line ? `Line ${line} of the file: ${message}` : message;
@@ -49,7 +49,7 @@ function findingItem(finding) {
 }
 
 function faults() {
-  const { analysis } = desk.answers;
+  const { analysis } = state.answers;
   const found = allFindings();
   const none = isCurrent(analysis) ? "The check finds no faults." : "Checking…";
   return [
@@ -62,7 +62,7 @@ function faults() {
 }
 
 function suggestions() {
-  const open = openSuggestions(desk.map);
+  const open = openSuggestions(state.map);
   const accept = (some) => () =>
     edit((map) =>
       withBorders(
@@ -89,9 +89,9 @@ function suggestions() {
 }
 
 export function findingsPanel() {
-  if (!desk.map.regions.length)
+  if (!state.map.regions.length)
     return quiet("There is nothing to check until the map has regions.");
-  const reply = desk.answers.analysis?.reply;
+  const reply = state.answers.analysis?.reply;
   return [
     part("section", {}, faults()),
     part("section", {}, suggestions()),

@@ -2,13 +2,13 @@
 import { attempt, onSubmit } from "../../shared/action.js";
 import { api } from "../../shared/api.js";
 import { $, el, setOptions } from "../../shared/dom.js";
-import { aboutMap, follow } from "../desk/asking.js";
-import { desk, note, pictureIn, update } from "../desk/desk.js";
-import { begin, discard, kept } from "../desk/keeping.js";
-import { openBoard, openFiles } from "../desk/opening.js";
-import { take } from "../desk/shelf.js";
 import { gridMap } from "../document/grids.js";
 import { blankMap, tidy, toDocument } from "../document/map.js";
+import { begin, discard, kept } from "../state/autosave.js";
+import { openBoard, openFiles } from "../state/opening.js";
+import { aboutMap, follow } from "../state/requests.js";
+import { note, pictureIn, state, update } from "../state/state.js";
+import { take } from "../state/storage.js";
 import { action, counted, heading, keys, part, told } from "./fields.js";
 
 const opener = $("#open").elements;
@@ -64,9 +64,9 @@ onSubmit($("#new"), ({ title, kind, columns, rows }) => {
 });
 
 follow("comparison", {
-  dependsOn: () => (desk.answers.rival ? [desk.answers.rival] : null),
+  dependsOn: () => (state.answers.rival ? [state.answers.rival] : null),
   request() {
-    const { map, isEarlier } = desk.answers.rival;
+    const { map, isEarlier } = state.answers.rival;
     return ["compare", { ...aboutMap(), other: toDocument(map), other_is_earlier: isEarlier }];
   },
 });
@@ -81,7 +81,7 @@ async function compareWith(id) {
 }
 
 function compareWithFirst() {
-  const { files } = desk.record;
+  const { files } = state.record;
   const { first } = files;
   const picture = pictureIn({ steps: [first], at: 0, files });
   note({
@@ -103,10 +103,11 @@ async function restore() {
 
 function keptItem(title) {
   const { id, name, regions, isFiled } = title;
-  const isOpen = id === desk.record?.id;
+  const isOpen = id === state.record?.id;
   const canCompare =
-    desk.map?.regions.length > 0 && (isOpen ? desk.record.files.first.regions.length : regions) > 0;
-  const copy = () => begin(desk.map, desk.record.files, desk.record.settings);
+    state.map?.regions.length > 0 &&
+    (isOpen ? state.record.files.first.regions.length : regions) > 0;
+  const copy = () => begin(state.map, state.record.files, state.record.settings);
   return part(
     "li",
     { "data-key": id },
@@ -124,7 +125,7 @@ function keptItem(title) {
 }
 
 function comparison() {
-  const { reply, error } = desk.answers.comparison ?? {};
+  const { reply, error } = state.answers.comparison ?? {};
   return [
     heading("Side by side"),
     keys(action("Stop comparing", () => note({ rival: undefined }))),
@@ -135,7 +136,7 @@ function comparison() {
 
 export function mapsPanel() {
   return [
-    part("section", { id: "comparison" }, desk.answers.rival && comparison()),
+    part("section", { id: "comparison" }, state.answers.rival && comparison()),
     part(
       "div",
       {},

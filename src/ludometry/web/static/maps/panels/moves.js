@@ -1,8 +1,8 @@
 // The Moves panel: how pieces move, which every question follows, and the traffic that results.
 import { attempt } from "../../shared/action.js";
 import { el, terms } from "../../shared/dom.js";
-import { desk, set } from "../desk/desk.js";
 import { factionsOf, routesOf, terrainsOf, withFields } from "../document/map.js";
+import { set, state } from "../state/state.js";
 import { enteringCosts } from "./board.js";
 import {
   action,
@@ -18,10 +18,10 @@ import {
 } from "./fields.js";
 
 const BUSIEST = 10;
-const change = (fields) => set({ movement: withFields(desk.settings.movement, fields) });
+const change = (fields) => set({ movement: withFields(state.settings.movement, fields) });
 
 function countMoves(isOn) {
-  const { weighted: _weighted, ...others } = desk.settings.movement;
+  const { weighted: _weighted, ...others } = state.settings.movement;
   set({ movement: isOn ? { ...others, weighted: false } : others });
 }
 
@@ -87,7 +87,7 @@ function tickets() {
       input.value = "";
     });
   const onchange = ({ currentTarget: area }) => use(area.value);
-  const { tickets: typed } = desk.settings;
+  const { tickets: typed } = state.settings;
   const area = el(
     "textarea",
     { rows: 4, "data-key": typed, onchange, placeholder: "Paris, Rome, 7" },
@@ -117,15 +117,15 @@ async function textOf(file) {
 }
 
 export function movesPanel() {
-  const { reply, error } = desk.answers.analysis ?? {};
+  const { reply, error } = state.answers.analysis ?? {};
   const aboutTickets = reply?.sentences.slice(
     0,
     reply.sentences.findIndex(([it]) => it === "Size"),
   );
   return part(
     "div",
-    { "data-key": desk.session },
-    movementFields(desk.map, desk.settings.movement),
+    { "data-key": state.session },
+    movementFields(state.map, state.settings.movement),
     error ? el("p", { class: "problem" }, error.message) : quiet(reply?.model ?? ""),
     heading("Traffic"),
     tickets(),

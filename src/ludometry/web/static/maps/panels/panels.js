@@ -1,10 +1,10 @@
 // The tabs, and the panel of the one that is chosen.
 import { $, el, notices } from "../../shared/dom.js";
 import { patch } from "../../shared/patch.js";
-import { desk, note, update } from "../desk/desk.js";
-import { isDeleted, keepAgain, kept } from "../desk/keeping.js";
 import { distinct, factionsOf, inOrder, routesOf, terrainsOf } from "../document/map.js";
 import { namesOf } from "../document/regions.js";
+import { isDeleted, keepAgain, kept } from "../state/autosave.js";
+import { note, state, update } from "../state/state.js";
 import { boardPanel } from "./board.js";
 import { action, offers } from "./fields.js";
 import { allFindings, findingsPanel } from "./findings.js";
@@ -33,7 +33,7 @@ let shown = {};
 // On a phone, the open tab's button puts the panel away, and so gives the board the screen.
 for (const name of Object.keys(PANELS)) {
   $(`#tab-${name}`).onclick = () => {
-    const closes = desk.map && desk.tab === name && isNarrow.matches;
+    const closes = state.map && state.tab === name && isNarrow.matches;
     update({ tab: closes ? null : name });
   };
 }
@@ -49,11 +49,11 @@ function showOffers(map) {
 }
 
 function showNotices() {
-  const ofOpening = desk.tab === "findings" ? (desk.answers.notices ?? []) : [];
-  const refusal = !$(`#panel-${desk.tab} [aria-invalid]`) && desk.answers.refusal;
-  const texts = [kept.trouble, refusal, ...ofOpening].filter(Boolean);
+  const ofOpening = state.tab === "findings" ? (state.answers.notices ?? []) : [];
+  const refusal = !$(`#panel-${state.tab} [aria-invalid]`) && state.answers.refusal;
+  const texts = [kept.warning, refusal, ...ofOpening].filter(Boolean);
   function dismiss() {
-    kept.trouble = "";
+    kept.warning = "";
     note({ notices: [], refusal: undefined });
   }
   patch($("#notices"), [
@@ -64,7 +64,7 @@ function showNotices() {
 }
 
 export function showPanels() {
-  const { map, tab } = desk;
+  const { map, tab } = state;
   for (const name of Object.keys(PANELS)) {
     Object.assign($(`#tab-${name}`), {
       disabled: !map && name !== "maps",
@@ -79,7 +79,7 @@ export function showPanels() {
   if (map && map !== shown.map) showOffers(map);
   if (tab) patch($(`#panel-${tab} > .live`), [PANELS[tab]()]);
   queueMicrotask(showNotices); // By then, a refusal has been put beside its field.
-  const isNew = map && desk.session !== shown.session;
-  shown = { map, tab, session: desk.session };
+  const isNew = map && state.session !== shown.session;
+  shown = { map, tab, session: state.session };
   if (isNew) resumeTyping().catch(() => {}); // A browser that keeps nothing has none.
 }

@@ -1,8 +1,8 @@
 // The Play panel: the playtest, starts by play, and edits that balance the map.
 import { api } from "../../shared/api.js";
 import { el, notices } from "../../shared/dom.js";
-import { playing } from "../desk/asking.js";
-import { attach, desk, edit, set, update } from "../desk/desk.js";
+import { isMade, withProposed } from "../document/fixes.js";
+import { withFields } from "../document/map.js";
 import {
   areInUse,
   changePlay,
@@ -14,9 +14,9 @@ import {
   proposalsOf,
   remarksOn,
   setHandicap,
-} from "../desk/playing.js";
-import { isMade, withProposed } from "../document/fixes.js";
-import { withFields } from "../document/map.js";
+} from "../state/playing.js";
+import { playing } from "../state/requests.js";
+import { attach, edit, set, state, update } from "../state/state.js";
 import {
   action,
   check,
@@ -37,7 +37,7 @@ import { offerOf, playersField } from "./starts.js";
 const LOCKS = { borders: "All borders", bonuses: "All bonuses" };
 let styles = null;
 
-/** The styles are asked for when they are first shown, as that makes the server load its kernel. */
+/** The styles are asked for when they are first shown. */
 function knownStyles() {
   if (styles) return styles;
   styles = [];
@@ -52,7 +52,7 @@ function knownStyles() {
 }
 
 const changeRules = (fields) =>
-  changePlay({ rules: withFields(desk.settings.play.rules ?? {}, fields) });
+  changePlay({ rules: withFields(state.settings.play.rules ?? {}, fields) });
 
 async function playtest() {
   if (await play("playtest")) set({ colouring: "fighting" });
@@ -60,8 +60,8 @@ async function playtest() {
 
 function balance() {
   if (playing().length < 2) throw new Error("Balancing needs starts. Place or find at least two.");
-  const { locks = [], handicap: givesArmies = false, keepsSelected } = desk.settings.play;
-  const selected = desk.isBorder ? [desk.selection] : desk.selection;
+  const { locks = [], handicap: givesArmies = false, keepsSelected } = state.settings.play;
+  const selected = state.isBorder ? [state.selection] : state.selection;
   return play(givesArmies ? "handicap" : "balance", {
     handicap: givesArmies,
     locks: [...locks, ...(keepsSelected ? selected : [])],
@@ -85,7 +85,7 @@ function handicapLine() {
   const isUsed = handicap() && !isDealt();
   if (!isUsed)
     return (
-      desk.settings.play.handicaps &&
+      state.settings.play.handicaps &&
       quiet("No handicap: each holds only for the starts that it was made for.")
     );
   const armies = playing().map((faction, at) => `${faction} has ${handicap()[at]}`);
@@ -167,7 +167,7 @@ function proposalItem(proposal) {
     "li",
     { "data-key": proposal.text },
     proposal.regions.length ? link(proposal.text, proposal.regions) : el("span", {}, proposal.text),
-    isMade(desk.map, proposal) ? quiet("Accepted.") : keys(buttons),
+    isMade(state.map, proposal) ? quiet("Accepted.") : keys(buttons),
   );
 }
 
@@ -222,8 +222,8 @@ export function playPanel() {
       action("Balance", balance),
     ),
     part("div", {}, handicapLine()),
-    rulesFields(desk.settings.play),
-    balanceFields(desk.settings.play),
+    rulesFields(state.settings.play),
+    balanceFields(state.settings.play),
     part("div", { id: "played" }, result(lastPlayed())),
   ];
 }

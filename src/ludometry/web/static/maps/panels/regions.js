@@ -1,7 +1,7 @@
 // The Edit panel: whatever is selected.
 import { el, terms } from "../../shared/dom.js";
-import { desk, edit, select } from "../desk/desk.js";
-import { merge } from "../desk/reshaping.js";
+import { removeSelected } from "../board/keyboard.js";
+import { useTool } from "../board/tools.js";
 import { tracksAmong, withBorder } from "../document/borders.js";
 import { listing, withContinents } from "../document/features.js";
 import {
@@ -20,8 +20,8 @@ import {
 } from "../document/map.js";
 import { rounded } from "../document/outlines.js";
 import { coastsOf, moved, namesOf, renamed, withChanged, withCoast } from "../document/regions.js";
-import { removeSelected } from "../stage/keyboard.js";
-import { useTool } from "../stage/tools.js";
+import { merge } from "../state/requests.js";
+import { edit, select, state } from "../state/state.js";
 import { borderPanel, neighbourRow, trackFields } from "./borders.js";
 import {
   action,
@@ -49,7 +49,7 @@ const MEASURES = [
 const MOST_LISTED = 12;
 
 function figures(name) {
-  const { analysis, earlier } = desk.answers;
+  const { analysis, earlier } = state.answers;
   const [now, before] = [analysis, earlier].map((it) =>
     it?.reply?.regions.find((each) => each.name === name),
   );
@@ -254,7 +254,7 @@ function nothing(map) {
     ),
     keys(
       action("Select all", () => select(namesOf(map))),
-      desk.picture && action("Add a missed region", () => useTool("pick")),
+      state.picture && action("Add a missed region", () => useTool("pick")),
     ),
   ];
 }
@@ -271,9 +271,9 @@ function keyOf({ map, selection, isBorder, session }) {
 }
 
 export function editPanel() {
-  const find = (typed) => goTo([knownName(desk.map, typed)]);
+  const find = (typed) => goTo([knownName(state.map, typed)]);
   return [
     adder("Find a region", "Find", find, { list: "regions", name: "find" }),
-    part("div", { "data-key": keyOf(desk) }, selected(desk)),
+    part("div", { "data-key": keyOf(state) }, selected(state)),
   ];
 }

@@ -2,20 +2,20 @@
 import { onClick, onSubmit } from "../../shared/action.js";
 import { api } from "../../shared/api.js";
 import { $, el, notices, save } from "../../shared/dom.js";
-import { aboutMap, ask, factionsAsked } from "../desk/asking.js";
-import { desk, markFiled, note } from "../desk/desk.js";
-import { kept } from "../desk/keeping.js";
-import { isOld, lastPlayed, remarksOn } from "../desk/playing.js";
 import { openFaults } from "../document/fixes.js";
 import { settled, toDocument } from "../document/map.js";
+import { kept } from "../state/autosave.js";
+import { isOld, lastPlayed, remarksOn } from "../state/playing.js";
+import { aboutMap, ask, factionsAsked } from "../state/requests.js";
+import { markFiled, note, state } from "../state/state.js";
 import { quiet } from "./fields.js";
 
 const ENDINGS = { conquest: "map", domination: "map", triplea: "xml" };
 const form = $("#save");
-const ownName = () => desk.map.file?.name ?? desk.map.name;
+const ownName = () => state.map.file?.name ?? state.map.name;
 
 function reportAsked() {
-  const { map, settings } = desk;
+  const { map, settings } = state;
   return {
     ...aboutMap(),
     format: "html",
@@ -43,29 +43,29 @@ async function report() {
 
 /** JSON is written here, so that work can be taken away even while the server is down. */
 async function fileIn(format) {
-  if (!desk.map.regions.length) throw new Error("The map has no regions yet. Add one first.");
+  if (!state.map.regions.length) throw new Error("The map has no regions yet. Add one first.");
   if (format === "html") {
     const page = await report();
     return page && new Blob([page], { type: "text/html" });
   }
-  const map = { ...toDocument(settled(desk.map)), name: ownName() };
+  const map = { ...toDocument(settled(state.map)), name: ownName() };
   if (format === "json")
     return new Blob([JSON.stringify(map, null, 1)], { type: "application/json" });
-  const { content: original, companions } = desk.record.files.original ?? {};
-  const { regions, continents, lines } = desk.map.file ?? {};
+  const { content: original, companions } = state.record.files.original ?? {};
+  const { regions, continents, lines } = state.map.file ?? {};
   const renames = { regions, continents, lines };
   return api("maps/export", { map, format, original, companions, renames });
 }
 
 onSubmit(form, async ({ format }) => {
-  const [name, { map, session }] = [ownName(), desk];
+  const [name, { map, session }] = [ownName(), state];
   try {
     const file = await fileIn(format);
     if (!file) return;
     save(file, `${name}.${file.type === "application/zip" ? "zip" : (ENDINGS[format] ?? format)}`);
-    if (session !== desk.session) return;
+    if (session !== state.session) return;
     note({ lost: file.notices });
-    if (["yaml", "json", desk.record.files.original?.game].includes(format)) markFiled(map);
+    if (["yaml", "json", state.record.files.original?.game].includes(format)) markFiled(map);
   } catch (error) {
     if (error.code === "offline") error.message += " JSON can be downloaded without it.";
     throw error;
@@ -75,7 +75,7 @@ onSubmit(form, async ({ format }) => {
 onClick(
   $("#show-report"),
   async () => {
-    if (!desk.map.regions.length) throw new Error("The map has no regions yet. Add one first.");
+    if (!state.map.regions.length) throw new Error("The map has no regions yet. Add one first.");
     const page = await report();
     if (!page) return;
     // A new frame each time: one that was hidden while it loaded can stay blank.
@@ -89,8 +89,8 @@ onClick(
 );
 
 function safety() {
-  if (desk.isFiled) return quiet("A file holds this map as it is now.");
-  const risk = kept.isLasting
+  if (state.isFiled) return quiet("A file holds this map as it is now.");
+  const risk = kept.isPersistent
     ? "Clearing this site's data would delete it."
     : "Browsers may clear what they keep: Safari does after seven days without a visit.";
   return notices([`This work is in no file, only in this browser. ${risk}`]);
@@ -101,9 +101,9 @@ let offeredFor;
 /** A game's own file is offered in its own format first. */
 export function savePanel() {
   const { format } = form.elements;
-  const game = desk.record.files.original?.game;
+  const game = state.record.files.original?.game;
   $("[value=triplea]", format).disabled = game !== "triplea";
-  if (offeredFor !== desk.session) format.value = game ?? "yaml";
-  offeredFor = desk.session;
-  return [safety(), notices(desk.answers.lost ?? [])];
+  if (offeredFor !== state.session) format.value = game ?? "yaml";
+  offeredFor = state.session;
+  return [safety(), notices(state.answers.lost ?? [])];
 }

@@ -1,10 +1,10 @@
 // The Starts panel: who begins where, and the share of the map that each is nearest to.
 import { el, notices } from "../../shared/dom.js";
-import { aboutMap, ask, factionsAsked, follow, isCurrent, playing } from "../desk/asking.js";
-import { desk, edit, note, onChange, set } from "../desk/desk.js";
-import { OLD_FIGURES } from "../desk/playing.js";
 import { withStarts } from "../document/features.js";
 import { factionsOf } from "../document/map.js";
+import { OLD_FIGURES } from "../state/playing.js";
+import { aboutMap, ask, factionsAsked, follow, isCurrent, playing } from "../state/requests.js";
+import { edit, note, onChange, set, state } from "../state/state.js";
 import {
   action,
   check,
@@ -23,15 +23,17 @@ import {
 const MOST_NAMED = 3;
 
 follow("shares", {
-  dependsOn: () => (playing().length > 1 ? [desk.settings.by, desk.settings.resting] : null),
-  request: () => ["starts", { ...aboutMap(), factions: factionsAsked(), by: desk.settings.by }],
+  dependsOn: () => (playing().length > 1 ? [state.settings.by, state.settings.resting] : null),
+  request: () => ["starts", { ...aboutMap(), factions: factionsAsked(), by: state.settings.by }],
 });
 
 // Starts that were found are offered only for the map that they were found on.
-onChange(() => desk.answers.found && !isCurrent(desk.answers.found) && note({ found: undefined }));
+onChange(
+  () => state.answers.found && !isCurrent(state.answers.found) && note({ found: undefined }),
+);
 
 export const playersField = () =>
-  number("Players", desk.settings.players, (players) => set({ players }), {
+  number("Players", state.settings.players, (players) => set({ players }), {
     min: 2,
     max: 24,
     step: 1,
@@ -45,14 +47,14 @@ export function useStarts(starts) {
 
 /** Offer starts. The button says so if they would replace the map's own. */
 export function offerOf(starts) {
-  const title = factionsOf(desk.map).length
+  const title = factionsOf(state.map).length
     ? "Replace the map's starts and homes"
     : "Use these starts";
   return action(title, () => useStarts(starts), { class: "primary" });
 }
 
 async function findEqualShares() {
-  const { players, by } = desk.settings;
+  const { players, by } = state.settings;
   const found = await ask("starts", { ...aboutMap(), players, by });
   if (!found) return;
   note({ found: { ...found, players } });
@@ -60,7 +62,7 @@ async function findEqualShares() {
 }
 
 function factionItem(faction) {
-  const { map, settings } = desk;
+  const { map, settings } = state;
   const own = (key) => map.regions.filter((it) => it[key] === faction).map((it) => it.name);
   const named = (names, thing) =>
     names.length > MOST_NAMED ? counted(names.length, thing) : names.join(", ");
@@ -77,12 +79,12 @@ function factionItem(faction) {
 }
 
 function shares() {
-  const { reply, error } = desk.answers.shares ?? {};
+  const { reply, error } = state.answers.shares ?? {};
   return [error && el("p", { class: "problem" }, error.message), reply && told(reply.html)];
 }
 
 export function startsPanel() {
-  const { map, settings, answers } = desk;
+  const { map, settings, answers } = state;
   const factions = factionsOf(map);
   const isOld = answers.found?.players !== settings.players || answers.found.by !== settings.by;
   const measures = [

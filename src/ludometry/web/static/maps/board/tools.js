@@ -2,29 +2,29 @@
 import { attempt } from "../../shared/action.js";
 import { $ } from "../../shared/dom.js";
 import { minus } from "../canvas/gestures.js";
-import { desk, edit, select, set, update } from "../desk/desk.js";
-import { pick, split } from "../desk/reshaping.js";
 import { withBorder } from "../document/borders.js";
 import { withStartToggled } from "../document/features.js";
 import { placeOf, regionOf } from "../document/map.js";
 import { boxOf, ringText } from "../document/outlines.js";
 import { moved, nextName, withChanged, withRegion } from "../document/regions.js";
+import { pick, split } from "../state/requests.js";
+import { edit, select, set, state, update } from "../state/state.js";
 import { canvas } from "./scene.js";
 
 const { view } = canvas;
-const onlyChosen = () => desk.selection.length === 1 && desk.selection[0];
+const onlyChosen = () => state.selection.length === 1 && state.selection[0];
 let corners = []; // Of the line that is being drawn.
 
-export const onBoard = (work) => attempt($("#trouble"), work);
+export const onBoard = (work) => attempt($("#warning"), work);
 
 function toggle(name) {
-  const others = desk.isBorder ? [] : desk.selection.filter((each) => each !== name);
-  const isChosen = !desk.isBorder && desk.selection.includes(name);
+  const others = state.isBorder ? [] : state.selection.filter((each) => each !== name);
+  const isChosen = !state.isBorder && state.selection.includes(name);
   update({ selection: isChosen ? others : [...others, name], ...editTab() });
 }
 
 /** On a phone whose panel is put away, selecting does not bring it back. */
-const editTab = () => (desk.tab ? { tab: "edit" } : {});
+const editTab = () => (state.tab ? { tab: "edit" } : {});
 
 function choose(press) {
   const { name, border } = canvas.hit(press, { borders: true });
@@ -53,12 +53,12 @@ function dragging(previewOf, finish) {
 /** A dot can be dragged at any time. An area must be selected first, so that one can still pan. */
 function move(press) {
   const { name, isDot } = canvas.hit(press);
-  const isChosen = !desk.isBorder && desk.selection.includes(name);
+  const isChosen = !state.isBorder && state.selection.includes(name);
   if (!isDot && !isChosen) return null;
-  const names = isChosen ? desk.selection : [name];
+  const names = isChosen ? state.selection : [name];
   const from = view.toMap(press.point);
   const outlines = !isDot || names.length > 1;
-  const movedTo = (place) => moved(desk.map, names, minus(place, from), { outlines });
+  const movedTo = (place) => moved(state.map, names, minus(place, from), { outlines });
   return dragging(
     (place) => ({ map: movedTo(place) }),
     (place) => edit(() => movedTo(place), { selection: names }),
@@ -71,8 +71,8 @@ function box(press) {
     const [low, high] = boxOf([from, to]);
     const isInside = (it) =>
       placeOf(it).every((value, axis) => value >= low[axis] && value <= high[axis]);
-    const inside = desk.map.regions.filter(isInside).map((region) => region.name);
-    const before = desk.isBorder ? [] : desk.selection;
+    const inside = state.map.regions.filter(isInside).map((region) => region.name);
+    const before = state.isBorder ? [] : state.selection;
     update({ selection: [...new Set([...before, ...inside])], ...editTab() });
   }
   return dragging(
@@ -88,7 +88,7 @@ function stretchBorder(press) {
     const other = canvas.hit({ ...press, point, target: elementAt(point) }).name;
     if (other && other !== name) join(name, other);
   }
-  return dragging((to) => ({ sketch: [placeOf(regionOf(desk.map, name)), to] }), finish);
+  return dragging((to) => ({ sketch: [placeOf(regionOf(state.map, name)), to] }), finish);
 }
 
 export function elementAt([x, y]) {
@@ -136,13 +136,13 @@ export const TOOLS = {
   several: {
     hint: () => "Choose regions one by one, or drag a box round them.",
     tap: (press) => canvas.hit(press).name && toggle(canvas.hit(press).name),
-    grab: (press) => (desk.selection.includes(canvas.hit(press).name) ? move(press) : box(press)),
+    grab: (press) => (state.selection.includes(canvas.hit(press).name) ? move(press) : box(press)),
   },
   region: {
     hint: () => "Click or tap where a new region goes.",
     tap(press) {
       if (canvas.hit(press).isDot) return choose(press);
-      const name = nextName(desk.map);
+      const name = nextName(state.map);
       const also = { selection: [name], ...editTab() };
       edit((map) => withRegion(map, name, view.toMap(press.point)), also);
       return askForName(press);
@@ -166,7 +166,7 @@ export const TOOLS = {
     tap(press) {
       const { name } = canvas.hit(press);
       if (!name) return;
-      edit((map) => withStartToggled(map, name), desk.tab ? { tab: "starts" } : {});
+      edit((map) => withStartToggled(map, name), state.tab ? { tab: "starts" } : {});
       set({ colouring: "starts" });
     },
   },
@@ -178,7 +178,7 @@ export const TOOLS = {
       if (corners.length < 3) throw new Error("An outline needs three corners or more.");
       const ring = ringText(corners);
       edit((map) =>
-        withChanged(map, desk.selection, ({ shape = [] }) => ({ shape: [...shape, ring] })),
+        withChanged(map, state.selection, ({ shape = [] }) => ({ shape: [...shape, ring] })),
       );
       useTool("select");
     },
@@ -205,10 +205,10 @@ export const TOOLS = {
 
 /** The second tap of a double click does nothing, but to end a line or to go back to a new name. */
 export function tap(press) {
-  const tool = TOOLS[desk.tool];
+  const tool = TOOLS[state.tool];
   if (!press.isAgain) onBoard(() => tool.tap(press));
   else if (tool.finish) onBoard(tool.finish);
   else tool.again?.(press);
 }
 
-export const grab = (press) => TOOLS[desk.tool].grab?.(press) || null;
+export const grab = (press) => TOOLS[state.tool].grab?.(press) || null;

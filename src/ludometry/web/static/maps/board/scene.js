@@ -1,14 +1,14 @@
-// Puts what is on the desk on the canvas, with the map that it is compared to beside it.
+// Puts the open map on the canvas, with the map that it is compared to beside it.
 import { $ } from "../../shared/dom.js";
 import { Canvas } from "../canvas/canvas.js";
 import { COLOURINGS, trafficByPair } from "../canvas/colourings.js";
 import { followGestures } from "../canvas/gestures.js";
-import { desk } from "../desk/desk.js";
-import { isOld, lastPlayed, OLD_FIGURES, proposalsOf } from "../desk/playing.js";
 import { openSuggestions } from "../document/borders.js";
 import { isMade } from "../document/fixes.js";
 import { allTracks, cached, pairKey } from "../document/map.js";
-import { drawKey } from "./key.js";
+import { isOld, lastPlayed, OLD_FIGURES, proposalsOf } from "../state/playing.js";
+import { state } from "../state/state.js";
+import { drawKey } from "./legend.js";
 
 export const canvas = new Canvas($("#canvas"));
 const second = new Canvas($("#second"));
@@ -32,8 +32,8 @@ function mainFigures(reply) {
 
 function proposals() {
   const edits = lastPlayed() ? proposalsOf(lastPlayed()) : [];
-  const open = edits.filter((it) => it.kind.endsWith("border") && !isMade(desk.map, it));
-  return [...(desk.tab === "findings" ? openSuggestions(desk.map) : []), ...open];
+  const open = edits.filter((it) => it.kind.endsWith("border") && !isMade(state.map, it));
+  return [...(state.tab === "findings" ? openSuggestions(state.map) : []), ...open];
 }
 
 /** Frame a canvas anew only when it shows another `subject`. */
@@ -44,7 +44,7 @@ function show(on, subject, scene) {
 }
 
 export function drawStage() {
-  const { map, answers, settings, selection } = desk;
+  const { map, answers, settings, selection } = state;
   const { analysis, rival, comparison, found, shares } = answers;
   const played = lastPlayed();
   const { fighting } = played?.reply.playtest ?? played?.reply ?? {};
@@ -62,16 +62,16 @@ export function drawStage() {
   const scene = {
     ...paint,
     map,
-    picture: pictureOf(desk),
+    picture: pictureOf(state),
     selection: new Set(selection),
-    chosenPair: desk.isBorder && pairKey(...selection),
+    chosenPair: state.isBorder && pairKey(...selection),
     proposals: proposals(),
     hidden: settings.hidden,
     ...(settings.colouring === "fighting" && fighting && isOld(played) && { note: OLD_FIGURES }),
     ...(analysis?.reply && { isUnused: unusedBy(analysis) }),
   };
   $("#beside").hidden = !rival;
-  show(canvas, desk.session, scene);
+  show(canvas, state.session, scene);
   drawKey(scene);
   if (!rival) return;
   $("#beside p").textContent = rival.title;

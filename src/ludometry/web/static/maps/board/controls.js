@@ -2,9 +2,9 @@
 import { onClick } from "../../shared/action.js";
 import { $ } from "../../shared/dom.js";
 import { followGestures } from "../canvas/gestures.js";
-import { isWaiting } from "../desk/asking.js";
-import { canRedo, canUndo, desk, redo, select, set, undo, update } from "../desk/desk.js";
-import { isDeleted, kept } from "../desk/keeping.js";
+import { isDeleted, kept } from "../state/autosave.js";
+import { isWaiting } from "../state/requests.js";
+import { canRedo, canUndo, redo, select, set, state, undo, update } from "../state/state.js";
 import { followKeys, ZOOM } from "./keyboard.js";
 import { canvas, drawStage } from "./scene.js";
 import { grab, onBoard, TOOLS, tap, useTool } from "./tools.js";
@@ -24,14 +24,14 @@ $("#in").onclick = () => canvas.view.zoom(ZOOM);
 $("#out").onclick = () => canvas.view.zoom(1 / ZOOM);
 $("#fit").onclick = () => canvas.fit();
 $("#cancel").onclick = () => onBoard(() => useTool("select"));
-onClick($("#done"), () => TOOLS[desk.tool].finish(), $("#trouble"));
+onClick($("#done"), () => TOOLS[state.tool].finish(), $("#warning"));
 $("#colouring").onchange = ({ target }) => set({ colouring: target.value });
 $("#layers").onchange = () =>
   set({ hidden: layers.filter((it) => !it.checked).map((it) => it.value) });
 
-/** Say how far the shelf and the figures are behind the board. */
+/** Say how far storage and the figures are behind the board. */
 function status() {
-  const error = desk.answers.analysis?.error;
+  const error = state.answers.analysis?.error;
   if (kept.hasFailed || isDeleted()) return "Not saved";
   if (kept.isSaving) return "Saving…";
   if (error?.code === "offline") return "Saved. No figures until the server answers";
@@ -39,21 +39,21 @@ function status() {
   return error ? "Saved. Not measured: see Findings" : "Saved in this browser";
 }
 
-export function showStage() {
-  const tool = TOOLS[desk.tool];
-  if (tool.needsRegion && desk.selection.length !== 1) return useTool("select");
-  const choice = $(`#tools [value=${desk.tool}]`);
+export function showControls() {
+  const tool = TOOLS[state.tool];
+  if (tool.needsRegion && state.selection.length !== 1) return useTool("select");
+  const choice = $(`#tools [value=${state.tool}]`);
   for (const each of $("#tools").elements) each.checked = each === choice;
-  for (const layer of layers) layer.checked = !desk.settings.hidden.includes(layer.value);
-  $("#title").textContent = desk.map.name;
+  for (const layer of layers) layer.checked = !state.settings.hidden.includes(layer.value);
+  $("#title").textContent = state.map.name;
   $("#status").textContent = status();
-  $("#unfiled").hidden = desk.isFiled || !desk.map.regions.length;
+  $("#unfiled").hidden = state.isFiled || !state.map.regions.length;
   $("#hint").textContent = tool.hint();
   $("#done").hidden = !tool.finish;
   $("#cancel").hidden = Boolean(choice);
   $("#undo").disabled = !canUndo();
   $("#redo").disabled = !canRedo();
-  $("#colouring").value = desk.settings.colouring;
-  canvas.element.dataset.tool = desk.tool;
+  $("#colouring").value = state.settings.colouring;
+  canvas.element.dataset.tool = state.tool;
   return drawStage();
 }

@@ -5,24 +5,26 @@
 //   settings.play.handicaps  the armies of each start, under the `startsKey` of those starts
 import { isMade, withProposed } from "../document/fixes.js";
 import { cached, factionsOf, regionOf, startsKey, withFields } from "../document/map.js";
-import { aboutMap, ask, factionsAsked, playing } from "./asking.js";
-import { attach, desk, set } from "./desk.js";
+import { aboutMap, ask, factionsAsked, playing } from "./requests.js";
+import { attach, set, state } from "./state.js";
 
 export const OLD_FIGURES = "These figures are from before the last change.";
-export const changePlay = (fields) => set({ play: withFields(desk.settings.play, fields) });
-export const isDealt = () => desk.settings.play.isDealt || playing().length < 2;
-export const lastPlayed = () => desk.record.files.played;
+export const changePlay = (fields) => set({ play: withFields(state.settings.play, fields) });
+export const isDealt = () => state.settings.play.isDealt || playing().length < 2;
+export const lastPlayed = () => state.record.files.played;
 
-const starts = () => startsKey(desk.map, desk.settings.resting);
-export const handicap = () => desk.settings.play.handicaps?.[starts()];
+const starts = () => startsKey(state.map, state.settings.resting);
+export const handicap = () => state.settings.play.handicaps?.[starts()];
 
 export function setHandicap(armies) {
-  changePlay({ handicaps: withFields(desk.settings.play.handicaps ?? {}, { [starts()]: armies }) });
+  changePlay({
+    handicaps: withFields(state.settings.play.handicaps ?? {}, { [starts()]: armies }),
+  });
 }
 
 /** Give what a kind of question asks beside the map. Only the map's own starts have a handicap. */
 function questionOf(kind) {
-  const { play, players } = desk.settings;
+  const { play, players } = state.settings;
   const plain = { rules: play.rules ?? {}, seed: play.seed ?? 0 };
   if (kind === "even-starts" || (kind === "playtest" && isDealt())) return { ...plain, players };
   const armies = kind === "handicap" ? undefined : handicap();
@@ -40,41 +42,41 @@ const inOrder = (_, value) =>
 const textOf = (value) => JSON.stringify(value, inOrder);
 
 /** All of a map that bears on play, but for its starts. */
-const groundOf = cached(({ regions, borders, continents, units, canals }) => {
+const playKeyOf = cached(({ regions, borders, continents, units, canals }) => {
   const unseen = { at: "", guess: "", shape: "", walls: "", start: "", owner: "" };
   const places = regions.map((region) => withFields(region, unseen));
   return textOf([places, borders.map(textOf).sort(), continents, units, canals]);
 });
 
 function inputsOf(kind, map) {
-  const [question, { movement }] = [questionOf(kind), desk.settings];
+  const [question, { movement }] = [questionOf(kind), state.settings];
   const hasOwners = question.factions || movement.canal_holders;
-  return textOf([question, movement, hasOwners && starts()]) + groundOf(map);
+  return textOf([question, movement, hasOwners && starts()]) + playKeyOf(map);
 }
 
-export const isOld = ({ kind, inputs }) => !inputs.includes(inputsOf(kind, desk.map));
+export const isOld = ({ kind, inputs }) => !inputs.includes(inputsOf(kind, state.map));
 export const proposalsOf = ({ kind, reply, rejected }) =>
   kind === "balance" ? reply.edits.filter(({ text }) => !rejected.includes(text)) : [];
 
 /** The `kind` is "playtest", "even-starts", "balance" or "handicap". Says if an answer came. */
 export async function play(kind, more = {}) {
-  const before = inputsOf(kind, desk.map);
-  const asked = before.slice(0, -groundOf(desk.map).length);
+  const before = inputsOf(kind, state.map);
+  const asked = before.slice(0, -playKeyOf(state.map).length);
   const body = { ...aboutMap(), ...questionOf(kind), ...more, for_report: true };
   const answer = await ask(kind === "handicap" ? "balance" : kind, body);
   if (!answer) return false;
   const { about: _about, ...reply } = answer;
   // A balance gives the chances after each of its edits in turn, so accepting those outdates none.
-  const stages = [desk.map];
+  const stages = [state.map];
   if (kind === "balance")
     for (const it of reply.edits) stages.push(withProposed(stages.at(-1), it));
-  const inputs = stages.map((stage) => asked + groundOf(stage));
+  const inputs = stages.map((stage) => asked + playKeyOf(stage));
   attach({ played: { kind, reply, inputs, rejected: [] } });
   return true;
 }
 
 export function areInUse(names) {
-  const { map } = desk;
+  const { map } = state;
   return factionsOf(map).length === names.length && names.every((it) => regionOf(map, it)?.start);
 }
 
@@ -82,7 +84,7 @@ export function areInUse(names) {
 export function remarksOn(played) {
   const { kind, reply } = played;
   const edits = kind === "balance" ? reply.edits : [];
-  const made = edits.filter((it) => isMade(desk.map, it)).map((it) => it.text);
+  const made = edits.filter((it) => isMade(state.map, it)).map((it) => it.text);
   return [
     isOld(played) && OLD_FIGURES,
     kind === "even-starts" && !areInUse(reply.starts) && "These starts are not on the map.",

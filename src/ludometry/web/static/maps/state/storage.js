@@ -6,7 +6,7 @@
 //   files:ID  {first, picture, original, played}: what it was opened with, any later pictures, and
 //             the last answer of play
 import { resultOf, transact } from "../../shared/memory.js";
-import { releasedMaps, upToDate } from "./released.js";
+import { releasedMaps, upToDate } from "./migrations.js";
 
 const tabs = new BroadcastChannel("ludometry-maps");
 const VERSION = 3;
@@ -60,7 +60,7 @@ export async function discard(id) {
   tabs.postMessage(id);
 }
 
-/** Move onto the shelf what the first release kept under one key. */
+/** Store as maps of their own what the first release kept under one key. */
 export function migrate() {
   return transact("readwrite", async (store) => {
     const records = releasedMaps((await resultOf(store.get("maps"))) ?? []);

@@ -1,8 +1,8 @@
-// Turning what the server read into maps on the shelf.
+// Turning what the server read into maps in storage.
 import { api, formData } from "../../shared/api.js";
 import { withFaults } from "../document/fixes.js";
 import { fromDocument } from "../document/map.js";
-import { begin } from "./keeping.js";
+import { begin } from "./autosave.js";
 
 /** Give a picture as it is kept, with the size at which it is drawn. */
 export async function pictureOf(file) {

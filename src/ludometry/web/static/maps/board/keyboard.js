@@ -1,8 +1,8 @@
 // The keys. Undo and redo work anywhere but in text that is being typed, and the rest on the board.
 import { $ } from "../../shared/dom.js";
-import { desk, edit, redo, select, undo } from "../desk/desk.js";
 import { withoutBorder } from "../document/borders.js";
 import { moved, namesOf, withoutRegions } from "../document/regions.js";
+import { edit, redo, select, state, undo } from "../state/state.js";
 import { canvas } from "./scene.js";
 import { elementAt, onBoard, TOOLS, tap, useTool } from "./tools.js";
 
@@ -13,7 +13,7 @@ const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrow
 const { view } = canvas;
 
 export function removeSelected() {
-  const { selection, isBorder } = desk;
+  const { selection, isBorder } = state;
   if (!selection.length) return;
   edit((map) => (isBorder ? withoutBorder(map, ...selection) : withoutRegions(map, selection)));
 }
@@ -21,7 +21,7 @@ export function removeSelected() {
 function arrow(direction, movesSelection) {
   if (!movesSelection) return view.pan(direction.map((sign) => -sign * PAN));
   const by = direction.map((sign) => (sign * NUDGE) / view.scale);
-  return edit((map) => moved(map, desk.selection, by, { outlines: true }));
+  return edit((map) => moved(map, state.selection, by, { outlines: true }));
 }
 
 const ON_THE_BOARD = {
@@ -30,8 +30,8 @@ const ON_THE_BOARD = {
   "-": () => view.zoom(1 / ZOOM),
   0: () => canvas.fit(),
   " ": () => tap({ point: view.centre, target: elementAt(view.centre) }),
-  enter: () => TOOLS[desk.tool].finish?.(),
-  escape: () => (desk.tool === "select" ? select([]) : useTool("select")),
+  enter: () => TOOLS[state.tool].finish?.(),
+  escape: () => (state.tool === "select" ? select([]) : useTool("select")),
   delete: removeSelected,
   backspace: removeSelected,
   v: () => useTool("select"),
@@ -49,16 +49,16 @@ function actionFor(event) {
     const isText = target.matches("input:not([type=checkbox], [type=radio]), textarea");
     if (isText && target.value !== target.defaultValue) return null;
     if (key === "z" || key === "y") return key === "y" || event.shiftKey ? redo : undo;
-    return key === "a" && isOnBoard ? () => select(namesOf(desk.map)) : null;
+    return key === "a" && isOnBoard ? () => select(namesOf(state.map)) : null;
   }
   if (!isOnBoard || event.altKey) return null;
-  if (ARROWS[key]) return () => arrow(ARROWS[key], event.shiftKey && desk.selection.length > 0);
+  if (ARROWS[key]) return () => arrow(ARROWS[key], event.shiftKey && state.selection.length > 0);
   return ON_THE_BOARD[key];
 }
 
 export function followKeys() {
   document.addEventListener("keydown", (event) => {
-    const action = desk.map && !$("dialog[open]") && actionFor(event);
+    const action = state.map && !$("dialog[open]") && actionFor(event);
     if (!action) return;
     event.preventDefault();
     onBoard(action);

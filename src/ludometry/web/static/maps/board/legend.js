@@ -1,7 +1,7 @@
 // The key under the board, which explains each colour and sign that is on it.
 import { $, el } from "../../shared/dom.js";
 import { patch } from "../../shared/patch.js";
-import { routeColours, VIRIDIS } from "../canvas/colours.js";
+import { routeColours, VIRIDIS } from "../canvas/colourings.js";
 import { planOf } from "../canvas/plan.js";
 import { wallsOf } from "../document/walls.js";
 
