@@ -27,6 +27,7 @@ from datetime import datetime
 from enum import Enum
 from fractions import Fraction
 from functools import cache
+from operator import attrgetter
 from pathlib import PurePath
 from typing import Any, NamedTuple, TypeVar
 
@@ -38,6 +39,7 @@ INLINE = {"key": ""}
 """The value's own keys stand among its owner's. A later key replaces an earlier one."""
 IF_SET = {"if_set": True}
 """The key is left out while the field has its default."""
+_MANY = 100
 _PLAIN = frozenset({str, int, float, bool, type(None)})
 
 
@@ -95,6 +97,8 @@ def to_json(value: Any) -> Any:
     if type(value) in _PLAIN:
         return value
     if type(value) in (tuple, list):
+        if len(value) > _MANY and len(set(map(type, value))) == 1 and _is_flat(type(value[0])):
+            return _by_columns(value)
         return [each if type(each) in _PLAIN else to_json(each) for each in value]
     if isinstance(value, Data):
         return value.to_dict()
@@ -124,6 +128,27 @@ def _by_keys(record: object) -> dict[str, Any]:
         elif unset is MISSING or value != unset:
             data[name] = value if type(value) in _PLAIN else to_json(value)
     return data
+
+
+def _is_flat(kind: type) -> bool:
+    has_own_form = getattr(kind, "to_dict", Data.to_dict) is not Data.to_dict
+    return is_record(kind) and not has_own_form and all(each.name for each in keys_of(kind))
+
+
+def _by_columns(records: Sequence[object]) -> list[dict[str, Any]]:
+    """Do as `_by_keys` does, for many records of one type, but faster.
+
+    >>> from ludometry.core.options import Help
+    >>> many = [Help("a", ("b",)), Help("c")]
+    >>> _by_columns(many) == list(map(_by_keys, many))
+    True
+    """
+    rows: list[dict[str, Any]] = [{} for _ in records]
+    for name, attribute, _, _, unset in keys_of(type(records[0])):  # type: ignore[arg-type]
+        for row, value in zip(rows, map(attrgetter(attribute), records), strict=True):
+            if unset is MISSING or value != unset:
+                row[name] = value if type(value) in _PLAIN else to_json(value)
+    return rows
 
 
 class Rows(Sequence[Row]):
