@@ -69,8 +69,9 @@ def test_numbers_under_another_heading_are_no_costs(cli, write):
 
 def test_starts_keep_their_moves_apart_and_reach_is_two_usual_moves_whatever_those_cost():
     dear = chain(*"ABCD", cost=5)
-    with pytest.raises(ImpossibleError, match="no 3 starts at least 2"):
+    with pytest.raises(ImpossibleError) as refused:
         fairest_starts(dear, 3)
+    assert refused.value.code == "starts_too_close"
     assert [each.reach for each in analyze(dear).regions] == [2, 3, 3, 2]
 
 

@@ -293,8 +293,9 @@ def test_what_cannot_be_played_says_why(options, error, message):
 
 
 def test_a_bonus_past_the_limit_is_refused():
-    with pytest.raises(InputError, match="too large to play with"):
+    with pytest.raises(InputError) as refused:
         playtest(edited(RISK, bonuses={"asia": 1e9}), THREE)
+    assert refused.value.code == "past_limit"
 
 
 def test_whatif_shows_the_effect_on_win_chances(cli):

@@ -43,8 +43,9 @@ def test_a_search_repeats_with_its_seed():
 def test_starts_are_sought_only_where_they_can_meet():
     islands = map_of(nx.disjoint_union(nx.cycle_graph(8), nx.cycle_graph(3)))
     assert all(int(name) < 8 for name in even_starts(islands, 2, budget=0.1).starts)
-    with pytest.raises(ImpossibleError, match="at least 2 apart and can reach each other"):
+    with pytest.raises(ImpossibleError) as refused:
         even_starts(islands, 5)
+    assert refused.value.code == "starts_too_close"
 
 
 def test_balancing_risk_halves_the_gap_and_writes_a_sound_map(cli, tmp_path):
@@ -68,8 +69,9 @@ def test_locks_are_honoured():
     assert {
         edit.regions for edit in balance(RISK, THREE, locks=locks, budget=0.5).edits
     } <= open_pairs
-    with pytest.raises(ImpossibleError, match="no edit is possible"):
+    with pytest.raises(ImpossibleError) as refused:
         balance(RISK, THREE, locks=["borders", "bonuses"])
+    assert refused.value.field == "locks"
     with pytest.raises(InputError, match="Did you mean 'Europe'"):
         balance(RISK, THREE, locks="Europa")
 

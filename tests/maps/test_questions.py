@@ -215,8 +215,9 @@ def test_fairest_starts_agree_with_trying_every_set(graph, players, apart):
         if (gap := min(min(moves[a][b], moves[b][a]) for a, b in combinations(starts, 2))) >= apart:
             records[tuple(map(str, starts))] = max(shares.values()) - min(shares.values()), -gap
     if not records:
-        with pytest.raises(ImpossibleError, match="Let them lie closer"):
+        with pytest.raises(ImpossibleError) as refused:
             fairest_starts(map_of(graph), players, apart=apart)
+        assert refused.value.code == "starts_too_close"
         return
     in_one_batch = fairest_starts(map_of(graph), players, apart=apart)
     with patch.object(share_search, "_CELLS_AT_ONCE", 1):

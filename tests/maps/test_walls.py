@@ -4,7 +4,7 @@ import pytest
 from support import DATA, ROOT, source
 
 from ludometry import InputError
-from ludometry.maps import check, edited, read_map, trace_map, write_map
+from ludometry.maps import check, edited, read_map, renamed, trace_map, write_map
 from ludometry.maps.play.search.edits import Edit
 from ludometry.maps.trace.region_edits import merged, split
 
@@ -31,6 +31,11 @@ def test_a_wall_is_saved_and_drawn_and_is_no_fault(open_map, walled, tmp_path, e
     assert 'id="walls"' in saved.to_svg()
     assert 'id="walls"' not in open_map.to_svg()
     assert [each.kind for each in check(saved).findings] == ["isolated_region"]
+
+
+@pytest.mark.parametrize(("old", "other"), [("Hills", "Forest"), ("Forest", "Hills")])
+def test_a_wall_follows_a_region_that_is_renamed_on_either_side(walled, old, other):
+    assert walls(renamed(walled, {old: "Downs"})) == [{"Downs", other}]
 
 
 def test_only_outlines_that_touch_get_a_wall(open_map):

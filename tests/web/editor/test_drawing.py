@@ -237,3 +237,6 @@ def test_a_closed_border_between_outlines_is_a_wall_until_it_is_opened(page):
     editor.find("Orient")
     editor.type("Add a border to", "West")
     assert [each.walls for each in editor.map().regions] == [(), ("South",), ()]
+    editor.find("South")
+    editor.type("Name", "Midi")
+    assert [each.walls for each in editor.map().regions] == [(), ("Midi",), ()]
