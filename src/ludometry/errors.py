@@ -30,6 +30,7 @@ Code = Literal[
     "would_overwrite",
     # Assassins.
     "name_column_unknown",
+    "first_line_unclear",
     "ties_need_circulant",
     "no_such_design",
     "regular_may_be_better",
@@ -71,11 +72,11 @@ Code = Literal[
     "mail_connection",
     "mail_login",
     "mail_stopped",
+    "not_sent",
     "cost_column_unclear",
     "columns_unclear",
     "no_references",
     "holds_tickets",
-    "column_in_doubt",
     "plays_as_teams",
     "names_partners",
     "paused",
@@ -101,6 +102,7 @@ Code = Literal[
     "names_hidden",
     "details_hidden",
     "address_differs",
+    "address_changes",
     "should_be_in",
     "should_be_out",
     # The web app.

@@ -181,9 +181,9 @@ FIRST_NAMES = ["nora", "omar", "tess", "will"]
     [
         ("2027", FIRST_NAMES),
         ("Class of 2027", FULL_NAMES),
-        ("Участники", FULL_NAMES),
-        ("DEELNEMERS", FULL_NAMES),
-        ("Deelnemers\n", FULL_NAMES),
+        ("Выпускники", FULL_NAMES),
+        ("SENIORS", FULL_NAMES),
+        ("Seniors\n", FULL_NAMES),
         ("Jaar 2027\nDeelnemers:", FULL_NAMES),
         ("Deelnemers", [f"{name},{name[:4]}@x.org" for name in FULL_NAMES]),
     ],
@@ -192,31 +192,44 @@ def test_a_line_that_is_clearly_unlike_the_names_below_it_is_a_title(title, name
     with heard() as said:
         found = read_roster(source("\n".join([title, *names]))).names
     assert found == [name.partition(",")[0] for name in names]
-    assert "line 1" in said[0]
+    assert "line 1" in said[-1]
 
 
 @pytest.mark.parametrize(
     ("first", "names"),
-    [("Seniors", FULL_NAMES), ("Cher", FULL_NAMES), ("Участники", ["Анна Ли", "Ян Ким", "Юра Ом"])],
+    [("Seniors", FULL_NAMES), ("Cher", FULL_NAMES), ("Класс", ["Анна Ли", "Ян Ким", "Юра Ом"])],
 )
 def test_a_line_that_may_well_be_a_title_is_asked_about(cli, write, first, names):
     lines = "\n".join([first, *names])
     assert f"line 1: '{first}'" in cli.refusal("assassins assign", write(lines))
-    assert read_roster(source(f"Name\n{lines}")).names == [first, *names]
+    assert read_roster(source(lines), first_line=1).names == [first, *names]
+    assert read_roster(source(lines), first_line=2).names == names
+
+
+@pytest.mark.parametrize("heading", ["Deelnemers", "Участники", "Ad Soyad"])
+def test_a_known_word_above_first_names_is_their_heading(heading):
+    assert read_roster(source(f"{heading}\nNora\nOmar\nTess")).names == ["Nora", "Omar", "Tess"]
+
+
+@pytest.mark.parametrize("first", ["Maria de Souza", "Doe, Jo", "Zoë O'Neil-Peña", "J. R. Ford"])
+def test_an_ordinary_list_gets_no_warning(first):
+    with heard() as said:
+        assert read_roster(source("\n".join([first, *FULL_NAMES]))).names[0] == first
+    assert said == []
+
+
+def test_titles_between_the_names_are_left_out():
+    assert read_roster(source("Red:\nnora\nomar\nBlue:\ntess\nwill")).names == FIRST_NAMES
 
 
 @pytest.mark.parametrize(
     ("first", "names"),
-    [("Maria de Souza", FULL_NAMES), ("Agent 47", FULL_NAMES), ("Deelnemers", FIRST_NAMES)],
+    [("Office party", FULL_NAMES), ("Agent 47", FULL_NAMES), ("Seniors", FIRST_NAMES)],
 )
 def test_a_line_that_differs_a_little_plays_and_is_named(first, names):
     with heard() as said:
         assert read_roster(source("\n".join([first, *names]))).names == [first, *names]
     assert "line 1" in said[0]
-
-
-def test_a_surname_before_a_comma_is_no_title():
-    assert read_roster(source("\n".join(["Doe, Jo", *FULL_NAMES]))).names[0] == "Doe, Jo"
 
 
 def test_a_team_is_kept_from_the_group_of_each_of_its_members():

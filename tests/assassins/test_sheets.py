@@ -76,6 +76,15 @@ def teams_of(roster, **options):
         ("タイムスタンプ,メールアドレス,お名前", "1,{mail},{name}"),
         ("Email,Name (what your friends call you)", "{mail},{name}"),
         ("Email,Your full name and not a nickname", "{mail},{name}"),
+        (
+            "ID,Start time,Email,Name,Adınız Soyadınız,E-posta adresiniz",
+            "{n},9:00,anonymous,anonymous,{name},{mail}",
+        ),
+        ("username,email,status,fullname,displayname", "u{n},{mail},Member,{name},{first}"),
+        ("| Name | Email |\n|---|---|", "| {name} | {mail} |"),
+        ("", "{n},{name},{mail},Red"),
+        ("", "{name},Student,{mail}"),
+        ("", "{name2},{name},{mail}"),
         ("Name,Email", "{name},mailto:{mail}"),
         ("", "{name} : {mail}"),
         ("", "{name} - {mail}"),
@@ -96,15 +105,16 @@ def test_the_players_own_name_and_address_are_found_without_a_word(header, row):
 @pytest.mark.parametrize(
     ("header", "row", "doubt"),
     [
-        ("Amser,Cyfeiriad,Enw,Lliw", "1,{mail},{name},Coch", "'Enw' is taken for the names"),
-        ("", "{n},{name},{mail},Red", "'Column 2' is taken for the names"),
-        ("Name,Handle", "{name},x{n}", "'Handle' is kept private"),
-        ("Name,Email,Other email", "{name},{mail},o{n}@x.org", "not to 'Other email'"),
-        ("Name,Parent's email", "{name},p{n}@x.org", "so the players have none"),
+        ("Amser,Cyfeiriad,Enw,Lliw", "1,{mail},{name},Coch", "is read as the header"),
+        (
+            "Topic,Start time,Host,Email\nGame,9:00,Jo,j@x.org\n\nName,Email",
+            "{name},{mail}",
+            "line 2",
+        ),
         ("Name,Email", "{name},{first}@example", "no usable email address for 'Ada Quill'"),
         ("Email,Name,Name 2", "{mail},{name},{name2}", "under 'Name 2' are left out"),
-        ("Ann Lee,Red\nName,House", "{name},Red", "left out: 'Ann Lee, Red'"),
-        ("Spring sign-ups", "{name}", "read as a title"),
+        ("Ann Lee,Red\nName,House", "{name},Red", "line 1 ('Ann Lee, Red')"),
+        ("Spring sign-ups", "{name}", "a title is left out"),
     ],
 )
 def test_what_is_assumed_or_passed_over_is_said(header, row, doubt):
@@ -118,6 +128,8 @@ def test_what_is_assumed_or_passed_over_is_said(header, row, doubt):
     ("header", "row"),
     [
         ("Name,Full name", "{other},{name2}"),
+        ("", "{first},{last}"),
+        ("Timestamp,Discord handle,Team", "9:00,x{first},{team}"),
         ("Name,Wer bist du,Email", "{team}x,{name},{mail}"),
         ("School name,Parent name,Email", "Elm,{other},{mail}"),
         ("Partner's name,Email", "{name2},{mail}"),
@@ -127,6 +139,63 @@ def test_a_doubtful_name_is_asked_for(header, row):
     with pytest.raises(InputError) as refused:
         read_roster(sheet(header, row))
     assert refused.value.code == "name_column_unknown"
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "roles"),
+    [
+        ("Name,Handle", "{name},x{n}", "name,"),
+        ("Name,Email,Other email", "{name},{mail},o{n}@x.org", "name,email,"),
+        ("Name,Parent's email", "{name},p{n}@x.org", "name,"),
+        ("Ad;Soyad;Sınıf", "{first};{last};9A", "name,name,"),
+        ("", "{first},{last},{name2}", "name,name,exclusions"),
+        ("", "{last} {n},{name},Red", ",name,"),
+        ("User ID,Username,Nickname", "88{n},{name},{other}", ",name,pseudonym"),
+    ],
+)
+def test_each_column_has_a_role_or_is_not_used(header, row, roles):
+    roster = read_roster(sheet(header, row))
+    assert (roster.names, list(roster.roles.values())) == (PEOPLE, roles.split(","))
+
+
+def test_a_class_lists_row_of_points_is_asked_about():
+    file = sheet("Student,ID,Login,Section,Quiz\nPoints Possible,,,,10", "{name},{n},u{n},A,9")
+    with pytest.raises(InputError) as refused:
+        read_roster(file)
+    assert refused.value.code == "first_line_unclear"
+    assert read_roster(file, first_line=3).names == PEOPLE
+
+
+def test_options_override_every_guess():
+    file = sheet("Name,Email,Alias,Other", "{other},{mail},{name},{name2}")
+    roster = read_roster(file, name="Alias", pseudonym="1", email="", exclusions="")
+    assert (roster.names, list(roster.roles.values())) == (PEOPLE, ["pseudonym", "", "name", ""])
+
+
+def test_the_command_says_in_one_line_what_it_read(cli, write):
+    file = write(sheet("Time,Name,Email,Floor,Wish", "9:00,{name},{mail},{team},tea").data)
+    assert cli("assassins assign --targets 1 --apart Floor", file).err == (
+        "Read 6 players: names from 'Name'; email addresses from 'Email'; groups to keep apart "
+        "from 'Floor'. Not used for the draw: 'Time' and 'Wish'.\n"
+    )
+    plain = cli("assassins assign --targets 1", write("Osallistujat\nNora\nOmar\nTess"))
+    assert plain.err == "Read 4 players, starting with 'Osallistujat' on line 1.\n"
+
+
+@pytest.mark.parametrize(
+    ("file", "count", "first"),
+    [
+        ("year-above-names.txt", 4, "nora"),
+        ("exclusions.csv", 8, "Nora"),
+        ("first-last-no-header.csv", 6, "Nora Pike"),
+        ("turkish.csv", 4, "Ayşe Yılmaz"),
+        ("french-nickname-form.csv", 6, "Pistache"),
+        ("name-and-wish.csv", 6, "Nora"),
+    ],
+)
+def test_strangers_rosters_need_no_option(corpus, file, count, first):
+    names = read_roster(corpus / "faults/rosters" / file).names
+    assert (len(names), names[0]) == (count, first)
 
 
 @pytest.mark.parametrize(

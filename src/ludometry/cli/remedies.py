@@ -15,6 +15,7 @@ _REMEDIES: dict[Code, str] = {
     "no_cluster_extra": f'{_INSTALL} "ludometry[cluster]"',
     "unsure_encoding": "Or name its encoding with --encoding.",
     "name_column_unknown": "Say which with --name-column.",
+    "first_line_unclear": "--first-line gives the line of the first player.",
     "ties_need_circulant": "Give --family circulant with --ties.",
     "no_such_design": "--family any always finds one.",
     "regular_may_be_better": "Try --family regular.",
@@ -55,7 +56,6 @@ _REMEDIES: dict[Code, str] = {
     "local_links": (
         "Host the game where players can reach it, and give that address to `game link --site`."
     ),
-    "column_in_doubt": "The options are --name-column, --email-column and --pseudonym-column.",
     "plays_as_teams": "Give --singly for everyone to play alone.",
     "names_partners": "If they play together, use --teams. To ignore it, --exclusions-column ''.",
     "game_over": "`game undo` takes back its last event.",

@@ -1,13 +1,13 @@
 """The players of a game, from a list of names or a sign-up sheet."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from ludometry.assassins.draw.columns import column_named, columns_named, find_columns
 from ludometry.assassins.draw.rosters.cells import EMAIL, LONGEST_NAME
-from ludometry.assassins.draw.rosters.header import distinct_headings, is_header, split_header
-from ludometry.assassins.draw.rosters.lists import is_plain_list, read_list, without_title
+from ludometry.assassins.draw.rosters.header import find_table, shown
+from ludometry.assassins.draw.rosters.naming import Name
 from ludometry.assassins.draw.rosters.partners import Directory, names_others
 from ludometry.assassins.draw.rosters.people import Entrant, Entry, distinct
 from ludometry.assassins.draw.rosters.rows import Layout, line_breaks, people_on, text_of
@@ -15,10 +15,9 @@ from ludometry.assassins.draw.rosters.team_rows import TeamRow, in_teams
 from ludometry.core import limits
 from ludometry.core.notices import notify
 from ludometry.core.words import fold, listed, quoted, tidy
-from ludometry.errors import InputError, error_field
+from ludometry.errors import InputError
 from ludometry.files.source import PathLike, Source, open_source
-from ludometry.files.spreadsheets import is_spreadsheet
-from ludometry.files.tables import Row, has_more_lines, read_table
+from ludometry.files.tables import Row
 
 __all__ = ["LONGEST_NAME", "Entrant", "Roster", "read_roster"]
 
@@ -28,13 +27,16 @@ class Roster:
     """People with distinct names. `columns` says which headings gave the name, email and so on.
 
     If it has a "team", the sheet had a row for each team, and its people play in those teams.
-    Under the headings in `exclusions`, people name those from whom they are kept apart.
+    Under the headings in `exclusions`, people name those from whom they are kept apart. `roles`
+    has every column's role, or "". `first_line` is the first player's, if no header is above it.
     """
 
     entrants: tuple[Entrant, ...]
     columns: Mapping[str, str] = field(default_factory=dict)
     headings: tuple[str, ...] = ()
     exclusions: tuple[str, ...] = ()
+    roles: Mapping[str, str] = field(default_factory=dict)
+    first_line: int | None = None
 
     @classmethod
     def from_names(cls, names: Iterable[str]) -> Self:
@@ -71,6 +73,7 @@ def read_roster(
     pseudonym: str | None = None,
     group: str | None = None,
     exclusions: str | None = None,
+    first_line: int | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
     singly: bool = False,
@@ -81,58 +84,50 @@ def read_roster(
     address, unless their group or pseudonym differs. Namesakes are told apart by a note in
     brackets. People who share a row play as a team, unless `singly` is set. Any column of other
     players' names holds exclusions, unless `exclusions` names the columns, or is "" for none.
+    `first_line` is the line of the first player, which settles what is a title or a header.
     """
     source = open_source(file, encoding=encoding, sheet=sheet)
     chosen = {"name": name, "email": email, "pseudonym": pseudonym, "group": group}
-    asked = {fold(part) for text in chosen.values() if text for part in (text, *text.split("+"))}
-
-    def heads(row: Row) -> bool:
-        return is_header(row) or any(fold(c) in asked and not c.isdigit() for c in row.cells)
-
-    if has_more_lines(source, 3 * limits.PLAYERS):  # Some sign up twice, and answers span lines.
-        raise source.error(
-            f"it has too many rows: the limit is {limits.PLAYERS:,} players.", code="past_limit"
+    chosen["exclusions"] = exclusions
+    table = find_table(source, chosen.values(), first_line)
+    headings, top = table.headings, table.body[0]
+    if table.is_unclear:
+        raise InputError(
+            f"{source.name}, line {top.line}: {shown(top)} is unlike the lines below it. Is it a "
+            "player, or a title or header?",
+            code="first_line_unclear",
+            field="first_line",
         )
-    rows = read_table(source, is_header=heads)
-    header, body = split_header(source.name, rows, heads)
-    is_one_line_of_players = len(rows) == 1 and all(c[-1:].isdigit() for c in rows[0].cells)
-    if header is None and name is None:
-        rows = body = without_title(source, rows)
-    if (header is None or is_one_line_of_players) and name is None and is_plain_list(source, rows):
-        return Roster(distinct(read_list(source, rows), source.name))
-    if header and not body:
-        raise source.error("there is a header but no players below it.", header.line)
-    if header and len(header.cells) == 1 and not is_spreadsheet(source.data):
-        body = [Row(row.line, (", ".join(row.cells),)) for row in body]  # "Doe, Jo" is one name.
-    headings = distinct_headings(header, body)
-    layout = find_columns(source.name, header, headings, body, chosen)
-    found = _people_by_row(source, body, layout, headings)
-    columns, own = layout.taken(), layout.own()
+    layout = find_columns(source.name, table, chosen)
+    found = _people_by_row(source, table.body, layout, headings)
+    taken = layout.by_role()
+    columns = {role: ", ".join(Name(*each).title for each in taken[role]) for role in taken}
+    roles = dict.fromkeys(headings, "")
+    roles |= {c.title: role for role in reversed(taken) for each in taken[role] for c in each}
+    for slot in layout.slots[1:]:
+        roles |= {c.title: "teammate" for c in (*slot.name.parts, *slot.email, *slot.pseudonym)}
+    spare = [each for each in headings if roles[each] in ("", "group", "partner")]
     if layout.has_team_rows:
         team = layout.team[0].title if layout.team else _unused("Team", headings)
         headings = tuple(dict.fromkeys([*headings, team]))
         people = in_teams(found, team, source.name)
-        own.add(team)
+        spare = [each for each in spare if each != team]
         columns |= {} if singly else {"team": team}
     else:
         people = distinct([Entry(row.line, row.people[0]) for row in found], source.name)
-    _announce_couples(source, people)
-    if "email" in columns:
-        _announce_unreachable(source, people)
+    _announce_doubts(source, people, has_addresses="email" in columns)
+    start = None if table.header else found[0].line
+    if start and len(headings) == 1:
+        return Roster(tuple(replace(each, answers={}) for each in people), first_line=start)
     if exclusions is None:
-        spare = [each for each in headings if each not in own]
-        return Roster(people, columns, headings, _naming_others(people, spare))
-    with error_field("exclusions"):
+        directory = directory_of(people)
+        answers = {each: [one.answers.get(each, "") for one in people] for each in spare}
+        named = tuple(each for each in spare if names_others(directory, answers[each]))
+    else:
         named = tuple(headings[at] for at in columns_named(exclusions, headings))
-    return Roster(people, columns, headings, named)
-
-
-def _naming_others(people: Sequence[Entrant], headings: Sequence[str]) -> tuple[str, ...]:
-    directory = directory_of(people)
-    return tuple(
-        heading
-        for heading in headings
-        if names_others(directory, [each.answers.get(heading, "") for each in people])
+    roles |= {each: "" for each in spare if roles[each] == "partner"}
+    return Roster(
+        people, columns, headings, named, roles | dict.fromkeys(named, "exclusions"), start
     )
 
 
@@ -156,21 +151,16 @@ def _unused(heading: str, headings: Sequence[str]) -> str:
     return f"{heading} ({len(headings) + 1})" if fold(heading) in map(fold, headings) else heading
 
 
-def _announce_couples(source: Source, people: Sequence[Entrant]) -> None:
-    if couples := [
-        quoted(each.name) for each in people if " & " in each.name or " and " in each.name
-    ]:
+def _announce_doubts(source: Source, people: Sequence[Entrant], *, has_addresses: bool) -> None:
+    if couples := [quoted(one.name) for one in people if " & " in one.name or " and " in one.name]:
         notify(
             f"{source.name}: each of these counts as one player: {listed(couples)}. "
             "If that is two people, give each a row."
         )
-
-
-def _announce_unreachable(source: Source, people: Sequence[Entrant]) -> None:
     lacking = [
         f"{quoted(person.name)} ({quoted(person.email)})" if person.email else quoted(person.name)
         for person in people
-        if not EMAIL.fullmatch(person.email)
+        if has_addresses and not EMAIL.fullmatch(person.email)
     ]
     if lacking:
         notify(f"{source.name}: there is no usable email address for {listed(lacking)}.")

@@ -123,6 +123,10 @@ def _mate_headings(roster: Roster, column: str) -> list[str]:
     return found or (partners if read_heading(column).whose == PARTNER else [])
 
 
+def headings_of(roster: Roster, column: str | None) -> list[str]:
+    return (_mate_headings(roster, column) or [heading_of(roster, column)]) if column else []
+
+
 def _named(roster: Roster, column: str, directory: Directory) -> list[list[str]]:
     """List the names that each player gives. A partner's first and last name may stand apart."""
     by_mate: dict[str, list[list[str]]] = {}
@@ -213,16 +217,12 @@ def _exclusions(
 
     The column `apart` was asked for, so it is not announced.
     """
-
-    def headings_of(column: str | None) -> list[str]:
-        return (_mate_headings(roster, column) or [heading_of(roster, column)]) if column else []
-
-    headings = tuple(each for each in roster.exclusions if each not in headings_of(teams))
+    headings = tuple(each for each in roster.exclusions if each not in headings_of(roster, teams))
     if not headings:
         return (), set()
     pairs, unknown = _excluded(roster, headings)
     arcs = _arcs(sides, pairs)
-    if set(headings) <= set(headings_of(apart)):
+    if set(headings) <= set(headings_of(roster, apart)):
         return headings, arcs
     if arcs:
         notify(

@@ -15,7 +15,7 @@ from typer.models import OptionInfo
 from ludometry.cli.options import Encoding, Sheet
 from ludometry.cli.output import remark
 from ludometry.core.notices import gathering_notices, notify
-from ludometry.core.words import fold, listed, quoted
+from ludometry.core.words import fold, quoted
 from ludometry.errors import InputError
 
 if TYPE_CHECKING:
@@ -97,12 +97,16 @@ class SignUp:
     exclusions_column: Annotated[
         str | None, _column("Where players name those to be kept from; '' for nowhere.")
     ] = None
+    first_line: Annotated[
+        int | None, Option(metavar="LINE", min=1, help="Where the players start, below any title.")
+    ] = None
     sheet: Sheet = None
     encoding: Encoding = None
 
     def roster(self, given: Sequence[str]) -> "Roster":
-        """Read a file, or take several arguments as names, and say which columns were taken."""
+        """Read a file, or take several arguments as names, and say what was read."""
         from ludometry.assassins import Roster, read_roster
+        from ludometry.assassins.draw.summary import summary
 
         if len(given) > 1:
             return Roster.from_names(given)
@@ -113,13 +117,12 @@ class SignUp:
             pseudonym=self.pseudonym_column,
             group=self.group_column,
             exclusions=self.exclusions_column,
+            first_line=self.first_line,
             encoding=self.encoding,
             sheet=self.sheet,
             singly=self.singly,
         )
-        columns = {role: heading for role, heading in roster.columns.items() if role != "team"}
-        if taken := [f"{role} from {quoted(heading)}" for role, heading in columns.items()]:
-            remark(f"Took {listed(taken)}.")
+        remark(summary(roster, apart=self.apart, teams=self.teams))
         return roster
 
     def pairs_among(self, roster: "Roster") -> list[list[str]]:

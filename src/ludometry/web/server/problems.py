@@ -16,6 +16,7 @@ _REMEDIES: dict[Code, str] = {
     "no_vision_extra": "Whoever runs this server can install it.",
     "missing_font": "It must be installed on the server.",
     "name_column_unknown": "Choose it in the list of columns.",
+    "first_line_unclear": "You can choose the first player below.",
     "not_drawn": "The umpire draws them, under Today.",
     "own_victim": "Remove them instead.",
     "signed_up_and_out": "Revive them instead.",
@@ -29,7 +30,6 @@ _REMEDIES: dict[Code, str] = {
         "Host the game where players can reach it. Then enter that address on the umpire's page, "
         "under Tell."
     ),
-    "column_in_doubt": "Check the columns that are chosen above.",
     "plays_as_teams": "For everyone to play alone, set Play as teams by to No.",
     "names_partners": "If they play together, choose that column for teams.",
     "stale": "The page has been renewed; look again.",

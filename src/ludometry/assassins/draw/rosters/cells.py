@@ -39,11 +39,21 @@ def is_yes_or_no(cell: str) -> bool:
     return bool(_YES_OR_NO.fullmatch(fold(cell[:LONGEST_NAME])))
 
 
-def could_be_name(cell: str) -> bool:
-    is_sentence = len(cell.split()) > 7
+def is_data(cell: str) -> bool:
+    """Tell an address, a link, a time, a number, a yes or a no from a word that could be a name."""
     has_letter = any(map(str.isalpha, cell[:LONGEST_NAME]))
-    is_other = re.search(r"@|://|^\$\w|\d:\d\d", cell) or is_yes_or_no(cell)
-    return has_letter and not is_sentence and not is_other
+    return not has_letter or bool(re.search(r"@|://|^\$\w|\d:\d\d", cell)) or is_yes_or_no(cell)
+
+
+def could_be_name(cell: str) -> bool:
+    return len(cell.split()) <= 7 and not is_data(cell)
+
+
+def is_capitalised(cell: str) -> bool:
+    """Say whether text is written as names are. A script that has no capitals always is."""
+    words = cell[:LONGEST_NAME].split()
+    ends = (word[0] for word in words[:1] + words[-1:])
+    return not any(map(str.islower, ends)) and not re.search(r"\d", cell)
 
 
 def addresses_in(cell: str) -> list[str]:
@@ -93,6 +103,13 @@ def fits_address(name: str, address: str) -> int:
     """Count the words of a name that show in an address."""
     mailbox = "".join(words_of(address.partition("@")[0]))
     return sum(word in mailbox for word in words_of(name) if len(word) > 2 or word == mailbox)
+
+
+def spells_address(name: str, address: str) -> bool:
+    """Say whether both ends of a name show in an address, one perhaps by its initial."""
+    mailbox, words = "".join(words_of(address.partition("@")[0])), words_of(name)
+    ends = [(words[0], words[-1]), (words[-1], words[0])] if len(words) > 1 else []
+    return any(one[0] + other in mailbox or one + other[0] in mailbox for one, other in ends)
 
 
 def is_short_for(short: str, full: str) -> bool:

@@ -28,16 +28,16 @@ _FIRST = (
 _LAST = (
     r"(last|family|second) ?names?|surnames?|nachname|familienname|apellidos?|nom de famille|"
     r"cognome|sobrenome|achternaam|efternamn|efternavn|etternavn|sukunimi|nazwisko|příjmení|"
-    r"vezetéknév|soyad[ıi]?|фамилия|прізвище|^姓$"
+    r"vezetéknév|soyad(?:ı|i|ınız)?|фамилия|прізвище|^姓$"
 )
 _NAME = (
-    r"names?|noms?|nombres?|naam|nome|namn|navn|nimi|név|isim|adı|nama|имя|фио|ім я|όνομα|"
+    r"names?|noms?|nombres?|naam|nome|namn|navn|nimi|név|isim|adı(?:nız)?|nama|имя|фио|ім я|όνομα|"
     r"ονοματεπώνυμο|お?名前|氏名|姓名|名字|이름|성명|الاسم|שם"
 )
 _PLAYER = (
     r"player|participant|assassin|agent|person|student|member|spieler(?:in)?|teilnehmer(?:in)?|"
     r"mitglied|joueur|joueuse|membre|jugadora?|participante|integrante|miembro|giocatore|speler|"
-    r"jogador|игрок|участник"
+    r"jogador|игроки?|участники?|deelnemer|deltagare|uczestnicy|katılımcı(?:lar)?|partecipanti"
 )
 _MATE = (
     r"partner(?:in|s)?|team ?mates?|buddy|plus (?:one|1)|teampartner(?:in|s)?|"
@@ -112,7 +112,7 @@ _FILLER = _words(
     r"full|first|last|real|legal|preferred|user|username|people|contact|info|information|details|"
     r"attendee|employee|respondent|recipient|optional|required|if any|q|\d+|"
     r"dein|ihr|vollständiger|und|vor|des|der|votre|ton|complet|et|du|de|tu|su|completo|y|e|i|del|"
-    r"je|volledige|en|ваше|и"
+    r"je|volledige|en|ваше|и|ad"
 )
 _REMARK = re.compile(
     r"[(\[?:,.]|\s(?:as|so|exactly|that|which|to|if|for|and not|but)\s", re.IGNORECASE

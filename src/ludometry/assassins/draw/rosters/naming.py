@@ -1,4 +1,4 @@
-"""Which column holds one person's name, judged by its heading, its cells and their address."""
+"""The name is what tells rows apart. Headings, addresses and looks decide between such columns."""
 
 import re
 from collections.abc import Sequence
@@ -9,19 +9,25 @@ from itertools import pairwise
 from ludometry.assassins.draw.rosters import cells
 from ludometry.assassins.draw.rosters.cells import share
 from ludometry.assassins.draw.rosters.headings import NAMING, Heading
+from ludometry.assassins.draw.rosters.partners import Directory, names_others
 from ludometry.core.words import name_key
 
 MOST = 0.5
+_SAMPLE = 200
+_CLEAR_LEAD = 2
+_MOST_RIVALS = 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Column:
-    """A column's place and heading, and a sample of its cells, from the same rows as any other."""
-
     at: int
     title: str
     heading: Heading
-    sample: tuple[str, ...]
+    cells: Sequence[str]
+
+    @cached_property
+    def sample(self) -> Sequence[str]:
+        return self.cells[:: -(-len(self.cells) // _SAMPLE)]
 
     @cached_property
     def filled(self) -> list[str]:
@@ -29,16 +35,8 @@ class Column:
 
     @cached_property
     def holds_addresses(self) -> bool:
-        def is_only_addresses(cell: str) -> bool:
-            return "@" in cell and all(
-                cells.EMAIL.fullmatch(cells.name_and_address(each)[0])
-                for each in re.split(r"[,;/&]| and ", cell)
-            )
-
-        if self.heading.role == "email":
-            return any("@" in cell for cell in self.filled)
-        test = is_only_addresses if self.heading.role in NAMING else cells.addresses_in
-        return share(test, self.filled) > MOST
+        least = 0 if self.heading.role == "email" else MOST
+        return share(lambda cell: "@" in cell[1:], self.filled) > least
 
     @cached_property
     def holds_names(self) -> bool:
@@ -49,41 +47,36 @@ class Column:
         return share(is_names, self.filled) > MOST
 
     @property
-    def is_varied(self) -> bool:
-        return len(set(map(name_key, self.filled))) > MOST * len(self.filled)
-
-    @property
     def is_yes_or_no(self) -> bool:
         return share(cells.is_yes_or_no, filter(None, self.sample)) > MOST
 
-    @property
-    def is_single_words(self) -> bool:
-        return share(lambda cell: " " not in cell, self.filled) > MOST
 
-
-@dataclass(frozen=True)
 class Name:
     """A name's column, or the columns of its parts."""
 
-    parts: tuple[Column, ...]
+    def __init__(self, *parts: Column) -> None:
+        self.parts, self.role = parts, parts[-1].heading.role
+        self.title = " + ".join(part.title for part in parts)
+        self.is_plain = all(part.heading.is_plain or not part.heading.role for part in parts)
+        self.is_plain &= self.role in NAMING
+        rows = zip(*(part.sample for part in parts), strict=True)
+        self.sample = [cells.name_and_address(" ".join(filter(None, row)))[0] for row in rows]
+        self.filled = [text for text in self.sample if not cells.is_nobody(text)]
+        self.keys = set(map(name_key, self.filled))
+        self.variety = len(self.keys)
+        self.tells_apart = self.variety > MOST * len(self.sample)
+        self.is_capitalised = share(cells.is_capitalised, self.filled) > MOST
+        self.is_one_word = share(lambda text: " " not in text, self.filled) > MOST
 
     @cached_property
-    def sample(self) -> list[str]:
-        rows = zip(*(part.sample for part in self.parts), strict=True)
-        return [" ".join(filter(None, row)) for row in rows]
+    def cells(self) -> list[str]:
+        return [" ".join(row).strip() for row in zip(*(p.cells for p in self.parts), strict=True)]
 
-    @property
-    def title(self) -> str:
-        return " + ".join(part.title for part in self.parts)
-
-    @property
-    def is_plain(self) -> bool:
-        return all(part.heading.is_plain for part in self.parts)
-
-    def agrees_with(self, addresses: Sequence[Column]) -> bool:
+    def agrees_with(self, addresses: Sequence[Column], *, wholly: bool = False) -> bool:
         """Say whether most of these names show in the addresses on their rows."""
+        test = cells.spells_address if wholly else cells.fits_address
         return any(
-            share(lambda pair: cells.fits_address(*pair), _both(self.sample, column.sample)) > MOST
+            share(lambda pair: test(*pair), _both(self.sample, column.sample)) > MOST
             for column in addresses
         )
 
@@ -92,14 +85,8 @@ class Name:
         pairs = _both(self.sample, other.sample)
         return not pairs or share(lambda pair: cells.is_same_person(*pair), pairs) > MOST
 
-
-@dataclass(frozen=True)
-class Verdict:
-    """With no `name`, the `rivals` are those that could not be told apart."""
-
-    name: Name | None = None
-    is_sure: bool = True
-    rivals: tuple[Name, ...] = ()
+    def refers_to(self, other: "Name") -> bool:
+        return names_others(Directory(other.cells), self.cells)
 
 
 def _both(one: Sequence[str], other: Sequence[str]) -> list[tuple[str, str]]:
@@ -108,80 +95,88 @@ def _both(one: Sequence[str], other: Sequence[str]) -> list[tuple[str, str]]:
 
 def headed_names(columns: Sequence[Column]) -> list[Name]:
     """List the names that these columns' headings offer and their cells bear out, best first."""
-    usable = [column for column in columns if _bears_out(column)]
-    usable.sort(key=lambda column: not column.heading.is_plain)
+    usable = sorted(filter(_bears_out, columns), key=lambda column: not column.heading.is_plain)
     full, whole, first, last = (
-        [column for column in usable if column.heading.role == role]
+        [Name(column) for column in usable if column.heading.role == role]
         for role in ("full", "name", "first", "last")
     )
-    parts: tuple[Column, ...] = ()
-    if first and last:
-        parts = first[0], last[0]
-    elif whole and last and not Name((whole[0],)).repeats(Name((last[0],))):
-        parts = whole.pop(0), last[0]
-    elif first and whole and whole[0].is_single_words:  # "Prénom" and "Nom".
-        is_repeat = Name((first[0],)).repeats(Name((whole[0],)))
-        parts = () if is_repeat else (first[0], whole.pop(0))
-    options = [*zip(full), *([parts] if parts else []), *zip(whole)] or [*zip(first + last)]
-    return sorted(map(Name, options), key=lambda name: (not name.is_plain, _is_sparse(name)))
-
-
-def _is_sparse(name: Name) -> bool:
-    return share(bool, name.sample) < 0.9
+    # Beside a first name or a surname, a mere "Name" is the other part.
+    for one, other in ((first, last), (whole, last), (first, [n for n in whole if n.is_one_word])):
+        if one and other and not (one[0].repeats(other[0]) and whole[:1] in (one[:1], other[:1])):
+            whole = [name for name in whole if name not in (one[0], other[0])]
+            full.append(Name(*one[0].parts, *other[0].parts))
+            break
+    return sorted(full + whole or first + last, key=lambda name: not name.is_plain)
 
 
 def _bears_out(column: Column) -> bool:
     heading = column.heading
-    if heading.role not in NAMING or column.holds_addresses or column.is_yes_or_no:
+    if heading.role not in NAMING or column.is_yes_or_no:
         return False
-    if heading.is_plain and not heading.is_mate:  # Then even numbers will do.
-        return any(column.sample)
-    return column.holds_names and (column.is_varied or heading.role in ("first", "last"))
+    if heading.is_plain and not heading.is_mate and not column.holds_addresses:
+        return bool(column.filled)  # Then even numbers will do.
+    is_varied = Name(column).variety > MOST * len(column.filled)
+    return column.holds_names and (is_varied or heading.role in ("first", "last"))
 
 
-def unheaded_names(columns: Sequence[Column], addresses: Sequence[Column]) -> list[Name]:
-    """List the names that only the addresses point to."""
-    found = [
-        column
-        for column in columns
-        if column.heading.role in (None, "consent")
-        and column.holds_names
-        and column.is_varied
-        and share(re.compile(r"\d").search, column.filled) < MOST
-        and Name((column,)).agrees_with(addresses)
-    ]
-    joined = [
-        Name((one, other))
-        for one, other in pairwise(found)
-        if one.is_single_words and other.is_single_words and one.sample != other.sample
-    ]
-    return joined or [Name((column,)) for column in found]
+def _candidates(columns: Sequence[Column], addresses: Sequence[Column]) -> list[Name]:
+    """List what could be the name: one column, or a first name and the column after it."""
+    texts = [Name(column) for column in columns if column.holds_names]
+    found = headed_names(columns)
+    is_half = any(name.role == "last" and len(name.parts) == 1 for name in found)
+    for one, other in pairwise(texts):
+        if one.role or other.role not in (None, is_half and "last") or not one.is_one_word:
+            continue
+        both = Name(*one.parts, *other.parts)
+        is_alike = one.is_capitalised == other.is_capitalised
+        is_alike &= min(one.variety, other.variety) > min(MOST * both.variety, 20)
+        is_spelled = not one.repeats(other) and both.agrees_with(addresses, wholly=True)
+        if (
+            both.tells_apart
+            and (is_alike or is_spelled)
+            and other.parts[0].at == one.parts[0].at + 1
+        ):
+            found = [name for name in found if name.parts != other.parts] + [both]
+    handles = [name for name in texts if re.fullmatch("(?i)user ?name|login", name.title)]
+    handles = handles or [name for name in texts if name.role == "pseudonym"]
+    unheaded = [name for name in texts if name.role in (None, "consent")]
+    return found + [name for name in unheaded + handles if name.tells_apart]
 
 
-def choose_name(columns: Sequence[Column], addresses: Sequence[Column]) -> Verdict:
-    """Choose among the columns about one person. Where the evidence is split, choose none."""
-    headed, unheaded = headed_names(columns), unheaded_names(columns, addresses)
-    plain = [name for name in headed if name.is_plain]
-    agreeing = [name for name in headed if name.agrees_with(addresses)]
-    if plain and not any(name.is_plain for name in agreeing):
-        challengers = agreeing + [name for name in unheaded if not name.parts[0].is_single_words]
-        finalists = plain + challengers
-    else:
-        finalists = [name for name in agreeing if name.is_plain] or agreeing or unheaded or headed
-    if not finalists:
-        return _last_resort(columns)
-    best = finalists[0]
-    if rivals := [name for name in finalists[1:] if not name.repeats(best)]:
-        return Verdict(rivals=(best, *rivals))
-    return Verdict(best, is_sure=best.is_plain or best in agreeing)
+def best_names(columns: Sequence[Column], addresses: Sequence[Column]) -> list[Name]:
+    """Give the likeliest name, and after it any other reading that fits nearly as well."""
+    found = _candidates(columns, addresses)
+    leftmost = min((name.parts[0].at for name in found if name.is_capitalised), default=0)
+    keys = {c: set(map(name_key, c.filled)) for c in columns if c.holds_names}
 
+    def score(name: Name) -> int:
+        if name.role in ("account", "pseudonym"):  # These do if nothing better is there.
+            return 3
+        points = 3 * name.agrees_with(addresses) + (name.parts[0].at in (0, leftmost))
+        if name.role in NAMING:
+            points += (4 if name.is_plain else 1) + 2 * name.tells_apart
+        elif len(name.parts) > 1:  # Two columns are one name if something takes them together.
+            is_needed = all(len(keys[part]) < name.variety for part in name.parts)
+            is_named = any(share(name.keys.__contains__, each) > MOST for each in keys.values())
+            is_one = is_needed or is_named or name.agrees_with(addresses, wholly=True)
+            return points + name.is_capitalised + 3 * is_one
+        return points + name.is_capitalised * (1 if name.is_one_word else 2)
 
-def _last_resort(columns: Sequence[Column]) -> Verdict:
-    """Take a signature or an account, if nothing else could tell people apart."""
-    usable = [column for column in columns if column.holds_names and column.is_varied]
-    signed = [c for c in usable if c.heading.role == "consent" and not c.is_single_words]
-    accounts = [c for c in usable if re.fullmatch("(?i)user ?name|login", c.title)]
-    unknown = [column for column in usable if column.heading.role is None]
-    if signed or (len(accounts) == 1 and not unknown):
-        return Verdict(Name(((signed or accounts)[0],)), is_sure=len(columns) == 1)
-    return Verdict()
+    scores = {name: score(name) for name in found}
+    found = sorted(found, key=lambda name: (-scores[name], name.is_one_word))[:_MOST_RIVALS]
+
+    def is_about_others(name: Name) -> bool:
+        if name.role in NAMING:
+            return False
+        if len(name.parts) > 1:
+            one, other = map(Name, name.parts)
+            return one.refers_to(other) or other.refers_to(one)
+        fuller = (n for n in found if (n.variety, scores[n]) > (name.variety, scores[name]))
+        return any(name.parts[0] not in n.parts and name.refers_to(n) for n in fuller)
+
+    best = next((name for name in found if not is_about_others(name)), None)
+    if best is None:
+        return []
+    near = (n for n in found if n is not best and scores[n] > scores[best] - _CLEAR_LEAD)
+    rivals = (n for n in near if set(n.parts) & set(best.parts) or not n.repeats(best))
+    return [best, *(name for name in rivals if not is_about_others(name))]

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 
 from ludometry.assassins.draw.rosters import cells
 from ludometry.assassins.draw.rosters.header import is_header
 from ludometry.assassins.draw.rosters.naming import Column, Name
 from ludometry.assassins.draw.rosters.people import Entrant, updated
-from ludometry.core.notices import Listener, listening
+from ludometry.core.notices import gathering_notices
 from ludometry.core.words import tidy
 from ludometry.files.source import Source
 from ludometry.files.spreadsheets import Sheet, is_spreadsheet, read_sheet
@@ -42,26 +41,16 @@ class Layout:
     def has_team_rows(self) -> bool:
         return len(self.slots) > 1 or self.slots[0].is_list
 
-    def own(self) -> set[str]:
-        """Give the headings of the row's own people's names, addresses and pseudonyms."""
-        parts = ((*slot.name.parts, *slot.email, *slot.pseudonym) for slot in self.slots)
-        return {column.title for column in chain(self.spare, *parts)}
-
-    def taken(self) -> dict[str, str]:
-        """Give the headings that were taken for each role."""
-        emails = [slot.email for slot in self.slots]
-        by_role: dict[str, Sequence[Sequence[Column]]] = {
+    def by_role(self) -> dict[str, list[Sequence[Column]]]:
+        """List the columns that were taken for each role. Those that are joined stand together."""
+        found: dict[str, list[Sequence[Column]]] = {
             "name": [slot.name.parts for slot in self.slots],
-            "email": emails if all(emails) else [self.spare[:1], *emails],
+            "email": [*zip(self.spare), *(slot.email for slot in self.slots)],
             "pseudonym": [slot.pseudonym for slot in self.slots],
             "group": [self.group],
             "partner": [name.parts for name in self.partners[:1]],
         }
-        titles = {
-            role: [" + ".join(column.title for column in parts) for parts in each if parts]
-            for role, each in by_role.items()
-        }
-        return {role: ", ".join(each) for role, each in titles.items() if each}
+        return {role: [*filter(None, each)] for role, each in found.items() if any(each)}
 
 
 def text_of(row: Row, columns: Sequence[Column]) -> str:
@@ -71,7 +60,7 @@ def text_of(row: Row, columns: Sequence[Column]) -> str:
 def line_breaks(source: Source) -> dict[str, str]:
     """Map the tidy text of each cell that had several lines to those lines."""
     if is_spreadsheet(source.data):
-        with listening(Listener(on_notice=lambda notice: None)):  # It has all been said.
+        with gathering_notices():  # It has all been said.
             sheet = read_sheet(source, _has_header)
         texts = [cell for _, row in sheet for cell in row]
     else:
