@@ -64,7 +64,7 @@ def test_the_pages_of_a_game(page, server, audit):
     page.locator("[name=secret]").fill(SECRET)
     press(page, "Unlock")
     page.locator("[name=roster]").set_input_files(ROOT / "examples/signup.csv")
-    expect(page.locator("[name=name]")).to_have_value("Full name")
+    expect(page.locator("#roles").get_by_label("Full name")).to_have_value("name")
     audit("the start")
     page.locator("details").evaluate_all("(all) => all.map((it) => it.open = true)")
     press(page, "Compare designs")

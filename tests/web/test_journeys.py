@@ -17,7 +17,7 @@ def test_a_game_from_the_sheet_to_a_reported_kill(page, server):
     page.locator("[name=secret]").fill(SECRET)
     press(page, "Unlock")
     page.locator("[name=roster]").set_input_files(ROOT / "examples/signup.csv")
-    expect(page.locator("[name=name]")).to_have_value("Full name")
+    expect(page.locator("#roles").get_by_label("Full name")).to_have_value("name")
     page.locator("[name=apart]").select_option("House")
     press(page, "Compare designs")
     expect(page.locator("#comparison table")).to_contain_text("Clean kills")

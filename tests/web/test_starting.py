@@ -70,7 +70,7 @@ def test_a_guilds_hunters_see_no_column_if_none_is_chosen(server):
     ("roster", "fields", "field"),
     [
         (None, {}, "roster"),
-        ("Seniors\nNora Pike\nOmar Reed\nTess Marsh\nWill Beck", {}, "roster"),
+        ("Seniors\nNora Pike\nOmar Reed\nTess Marsh\nWill Beck", {}, "first_line"),
         (SHEET, {"preset": "rules.yaml"}, "preset"),
         (SHEET, {"rules": "[1]"}, "rules"),
         (SHEET, {"rules": '{"stun_hours": 0}'}, "stun_hours"),
@@ -285,9 +285,9 @@ def test_the_preview_shows_groups_and_exclusions_and_the_game_keeps_to_them(page
     upload(page, "roster", "\n".join(["Name,House,Not", *rows]).encode())
     pairs = page.locator("#preview details", has_text="1 pair")
     expect(pairs.locator("td")).to_have_text(["P5", "P6"])
-    page.locator("[name=exclusions]").select_option("None")
+    page.locator("#role-2").select_option("Not used")
     expect(pairs).to_have_count(0)
-    page.locator("[name=exclusions]").select_option("Not")
+    page.locator("#role-2").select_option("Names to avoid")
     expect(pairs).to_have_count(1)
     page.locator("[name=apart]").select_option("House")
     groups = page.locator("#preview details", has_text="2 groups").locator("td")

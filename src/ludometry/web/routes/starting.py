@@ -14,6 +14,8 @@ from pydantic import BaseModel, Field, Json
 
 from ludometry import assassins
 from ludometry.assassins.designs.design import USUAL_RULE, FamilyName, Rule, check_size
+from ludometry.assassins.draw.rosters.header import find_table, shown
+from ludometry.assassins.draw.summary import roles_of, summary
 from ludometry.assassins.draw.teams import Grouping, line_up, read_pairs
 from ludometry.assassins.game.creation import guild_details_in
 from ludometry.assassins.game.notify.links import Offer, local_links_warning
@@ -24,11 +26,12 @@ from ludometry.assassins.game.rules.wording import in_plain_words
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.assassins.play.simulation_result import Simulation, side_by_side
 from ludometry.core.data import INLINE, to_json
-from ludometry.core.notices import Listener, listening, notify
+from ludometry.core.notices import gathering_notices, notify
 from ludometry.core.view import as_html
 from ludometry.errors import InputError, error_field
-from ludometry.files.source import Source
+from ludometry.files.source import Source, open_source
 from ludometry.files.spreadsheets import sheet_names
+from ludometry.files.tables import column_of
 from ludometry.web.server.context import (
     AWorker,
     Change,
@@ -57,14 +60,17 @@ class Columns(BaseModel):
     name: str | None = None
     email: str | None = None
     pseudonym: str | None = None
+    group: str | None = None
     exclusions: str | None = None
+    first_line: Annotated[int | None, Field(ge=1, description="The first player's line.")] = None
     apart: str = ""
     teams: str = ""
 
     def reading(self) -> Reading:
-        chosen = self.model_dump(include={"name", "email", "pseudonym", "exclusions"})
+        chosen = self.model_dump(include={"name", "email", "pseudonym", "group", "exclusions"})
         columns = {role: "" if text == _NONE else text or None for role, text in chosen.items()}
-        return columns | {"sheet": self.sheet or None, "singly": self.teams == _NONE}
+        place = {"sheet": self.sheet or None, "first_line": self.first_line}
+        return columns | place | {"singly": self.teams == _NONE}
 
     def grouping(self) -> dict[str, str]:
         return {"apart": self.apart, "teams": "" if self.teams == _NONE else self.teams}
@@ -144,15 +150,35 @@ class PersonPreview:
 
 
 @dataclass(frozen=True)
-class SheetPreview:
-    """Unless it `is_sure`, the column of names must be chosen, and there is no `grouping`.
+class ColumnPreview:
+    """`role` is "" if the column is not used. `cells` are from the first players' rows."""
 
+    heading: str
+    role: str
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class LinePreview:
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class SheetPreview:
+    """Unless it `is_sure`, the notices ask for a choice, and there is no `summary` or `grouping`.
+
+    `top` are the file's first lines, and `first_line` is the first player's, if that is settled.
     `first` are the first few people, and `teams` their teams, if they have any. `sides` counts the
     teams and lone players. `columns` gives the heading taken for each role. `exclusions` are the
     columns in which players name others to avoid, and `details` those that a guild's hunters would
     see. `sheets` are the sheets or zipped tables to choose from.
     """
 
+    summary: str
+    top: list[LinePreview]
+    first_line: int | None
+    table: list[ColumnPreview]
     players: int
     sides: int
     grouping: Grouping | None
@@ -167,25 +193,36 @@ class SheetPreview:
 
 
 def _preview(file: Source, reading: Reading, grouping: dict[str, Any]) -> SheetPreview:
-    sheets, is_sure = sheet_names(file), False
+    sheets, roster, table = sheet_names(file), assassins.Roster(()), None
     try:
-        roster, is_sure = assassins.read_roster(file, **reading), True
+        with gathering_notices():  # `read_roster` says it all again.
+            table = find_table(open_source(file, sheet=reading["sheet"]), (), reading["first_line"])
+        roster = assassins.read_roster(file, **reading)
     except InputError as error:
-        if error.code == "name_column_unknown" and not reading["name"]:
-            # Any column will do to show the headings, from which the umpire then chooses.
-            any_column: Reading = reading | {"name": "1"}
-            with listening(Listener(on_notice=lambda notice: None)):
-                roster = assassins.read_roster(file, **any_column)
-        elif len(sheets) > 1 and error.code in ("several_sheets", "bad_file", "invalid"):
-            roster = assassins.Roster(())  # Another sheet may do, so they are still offered.
-        else:
+        is_question = error.code in ("name_column_unknown", "first_line_unclear")
+        may_be_elsewhere = len(sheets) > 1 and error.code in (
+            "several_sheets",
+            "bad_file",
+            "invalid",
+        )
+        if not (is_question or may_be_elsewhere):
             raise
-        notify(str(error))
+        notify(str(error), error.code if is_question else None)
+    is_sure, roles = bool(roster.entrants), roles_of(roster, **grouping) if roster.entrants else {}
+    rows = table.body[:3] if table and not table.is_unclear else []
+    columns = [
+        ColumnPreview(heading, roles.get(heading, ""), column_of(rows, at))
+        for at, heading in enumerate(table.headings if table and rows else ())
+    ]
     lineup = line_up(roster, **grouping) if is_sure else None
     sides = lineup.sides if lineup else ()
     teams = {each.name: side.name for side in sides for each in side.members}
     first = roster.entrants[:6]
     return SheetPreview(
+        summary=summary(roster, **grouping) if is_sure else "",
+        top=[LinePreview(row.line, shown(row)) for row in table.top] if table else [],
+        first_line=rows[0].line if rows else None,
+        table=columns,
         players=len(roster.entrants),
         sides=len(sides),
         grouping=lineup.grouping if lineup else None,

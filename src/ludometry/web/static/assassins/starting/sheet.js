@@ -6,7 +6,17 @@ import { asUmpire } from "../secret.js";
 import { counted } from "../words.js";
 
 const field = (name) => $(`#signup [name="${name}"]`);
-const CHOICES = ["name", "email", "pseudonym", "exclusions", "apart", "teams"];
+const ROLES = [
+  ["", "Not used"],
+  ["name", "Name"],
+  ["rest", "Rest of the name"],
+  ["email", "Email"],
+  ["pseudonym", "Pseudonym"],
+  ["group", "Group"],
+  ["exclusions", "Names to avoid"],
+];
+/** These follow from the sheet's layout, or from the two choices below the columns. */
+const FIXED_ROLES = { teammate: "Teammate", apart: "Kept apart", teams: "Team" };
 const MOST_UNFOLDED = 12;
 /** The field that was filled last: "roster" or "pasted". */
 let source = "pasted";
@@ -48,22 +58,58 @@ async function askForPreview() {
 
 const preview = question({ ask: askForPreview, show: showPreview });
 
-function showChoices(found) {
-  const { headings, columns, sheets, is_sure } = found;
-  const offer = (choice, taken, ...others) => {
-    // A guess that takes several columns is no heading, so it stands for "not chosen".
-    const guess = taken && !headings.includes(taken) ? [["", taken]] : [];
-    const shown = chosen[choice] || (guess.length ? "" : taken);
-    setOptions(field(choice), [...guess, ...others, ...headings], shown ?? others[0][0]);
+/** Give a column a role, and take it from the role that it had. Columns go by their numbers. */
+function setRole(number, choice) {
+  const holders = (role) =>
+    lastPreview.table.flatMap((each, at) =>
+      each.role === role && at + 1 !== number ? [at + 1] : [],
+    );
+  for (const [role] of ROLES) if (chosen[role] === String(number)) chosen[role] = "-";
+  const former = lastPreview.table[number - 1].role;
+  if (former) chosen[former] = holders(former).join("+") || "-";
+  const role = choice === "rest" ? "name" : choice;
+  const adds = choice === "rest" || choice === "exclusions";
+  if (role) chosen[role] = [...(adds ? holders(role) : []), number].join("+");
+}
+
+function columnWithRole({ heading, role, cells }, at, { columns, is_sure }) {
+  const select = el("select", { id: `role-${at}` });
+  const isRest = role === "name" && !`${columns.name}`.startsWith(heading);
+  const fixed = FIXED_ROLES[role];
+  setOptions(
+    select,
+    fixed ? [fixed] : ROLES.slice(0, is_sure ? undefined : 2),
+    isRest ? "rest" : role,
+  );
+  select.disabled = Boolean(fixed);
+  select.onchange = () => {
+    setRole(at + 1, select.value);
+    return attempt($("#read-as"), preview);
   };
-  offer("name", is_sure ? columns.name : undefined, ["", is_sure ? "Guess" : "Choose"]);
-  offer("email", columns.email, ["-", "None"]);
-  offer("pseudonym", columns.pseudonym, ["-", "None"]);
-  offer("exclusions", found.exclusions.join(" + ") || undefined, ["-", "None"]);
-  offer("apart", undefined, ["", "No"]);
+  const sample = el("small", {}, cells.map((cell) => cell || "–").join(" · "));
+  return el("label", { class: role ? "" : "unused" }, el("span", {}, heading, sample), select);
+}
+
+function showChoices(found) {
+  const { headings, columns, sheets, top, is_sure } = found;
+  const focused = document.activeElement.id;
+  const shown = found.table.length > 1 ? found.table : [];
+  $("#roles").replaceChildren(...shown.map((each, at) => columnWithRole(each, at, found)));
+  if (focused.startsWith("role-")) $(`#${focused}`)?.focus();
+
+  const lines = top.map(({ line, text }) => [String(line), `Line ${line}: ${text}`]);
+  const asking = found.first_line ? [] : [["", "Choose"]];
+  setOptions(field("first_line"), [...asking, ...lines], String(found.first_line ?? ""));
+  $("#top").hidden = new Set(top.map((each) => each.line)).size < 2;
+
+  setOptions(field("apart"), [["", "No"], ...headings], chosen.apart ?? "");
   const likely = likelyTeams(found);
-  offer("teams", columns.team ?? columns[likely] ?? likely, ["-", "No"]);
-  $("#columns").hidden = !headings.length;
+  const teams = columns.team ?? columns[likely] ?? likely;
+  // A guess that takes several columns is no heading, so it stands for "not chosen".
+  const guess = teams && !headings.includes(teams) ? [["", teams]] : [];
+  const taken = chosen.teams || (guess.length ? "" : (teams ?? "-"));
+  setOptions(field("teams"), [...guess, ["-", "No"], ...headings], taken);
+  $("#columns").hidden = headings.length < 2;
   setOptions(field("sheet"), [["", is_sure ? "Guess" : "Choose"], ...sheets], chosen.sheet ?? "");
   $("#sheets").hidden = sheets.length < 2;
 }
@@ -110,8 +156,8 @@ function whoIsGrouped({ groups, teams, kept_apart }) {
 function showPreview(found) {
   lastPreview = found;
   showChoices(found);
+  $("#read-as").replaceChildren(el("p", {}, found.summary), ...notices(found.notices));
   $("#preview").replaceChildren(
-    ...notices(found.notices),
     ...(found.is_sure ? [...firstFew(found), ...whoIsGrouped(found.grouping)] : []),
   );
   onRead(found);
@@ -142,7 +188,11 @@ export function watchSheet(listener) {
     chosen = { sheet: field("sheet").value };
     return attempt(field("sheet"), preview);
   };
-  for (const choice of CHOICES) {
+  field("first_line").onchange = () => {
+    chosen = { sheet: chosen.sheet, first_line: field("first_line").value };
+    return attempt(field("first_line"), preview);
+  };
+  for (const choice of ["apart", "teams"]) {
     field(choice).onchange = () => {
       chosen[choice] = field(choice).value;
       return attempt(field(choice), preview);
