@@ -129,6 +129,8 @@ def test_what_is_assumed_or_passed_over_is_said(header, row, doubt):
     [
         ("Name,Full name", "{other},{name2}"),
         ("", "{first},{last}"),
+        ("github_username,student_id", "{first},S100{n}"),
+        ("Timestamp,Email,Secret word", "9:00,s{n}@x.org,{last}"),
         ("Timestamp,Discord handle,Team", "9:00,x{first},{team}"),
         ("Name,Wer bist du,Email", "{team}x,{name},{mail}"),
         ("School name,Parent name,Email", "Elm,{other},{mail}"),

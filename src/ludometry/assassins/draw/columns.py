@@ -140,6 +140,8 @@ class _Sheet:
         beside = [c for c in self.columns if c.filled and not c.holds_addresses]
         if not (found or self.has_header or "name" in self.given) and len(beside) == 1:
             return Name(*beside)
+        if self.has_header and all(name.could_be_anything(addresses) for name in found):
+            found = []
         if len(found) == 1:
             return found[0]
         readings = (
@@ -147,7 +149,7 @@ class _Sheet:
             f"({quoted(name.title if self.has_header else (name.filled or [''])[0])})"
             for name in sorted(found, key=lambda name: name.title) or map(Name, self.columns)
         )
-        cause = "Each of these fits" if found else "None clearly tells the players apart"
+        cause = "Each of these fits" if found else "None clearly does"
         raise InputError(
             f"{self.where}: which column holds the names? {cause}: {listed(readings, most=20)}.",
             code="name_column_unknown",

@@ -15,7 +15,7 @@ from ludometry.core.words import name_key
 MOST = 0.5
 _SAMPLE = 200
 _CLEAR_LEAD = 2
-_MOST_RIVALS = 8
+_MOST_COMPARED, _MOST_RIVALS = 50, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +80,11 @@ class Name:
             for column in addresses
         )
 
+    def could_be_anything(self, addresses: Sequence[Column]) -> bool:
+        """An id tells rows apart too, as does a secret word on a form that asks for no name."""
+        looks_right = self.is_capitalised and not (self.is_one_word and addresses)
+        return not (self.role or looks_right or self.agrees_with(addresses))
+
     def repeats(self, other: "Name") -> bool:
         """Say whether both mostly name the same person, where both are filled in."""
         pairs = _both(self.sample, other.sample)
@@ -121,7 +126,7 @@ def _bears_out(column: Column) -> bool:
 
 def _candidates(columns: Sequence[Column], addresses: Sequence[Column]) -> list[Name]:
     """List what could be the name: one column, or a first name and the column after it."""
-    texts = [Name(column) for column in columns if column.holds_names]
+    texts = [Name(column) for column in columns if column.holds_names][:_MOST_COMPARED]
     found = headed_names(columns)
     is_half = any(name.role == "last" and len(name.parts) == 1 for name in found)
     for one, other in pairwise(texts):
