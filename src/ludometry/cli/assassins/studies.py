@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Context, Option, Typer
+from typer import Argument, Context, Option, Typer
 
 from ludometry.assassins.designs.design import USUAL_RULE, Rule
 from ludometry.cli.assassins.options import Players, Targets
@@ -280,3 +280,25 @@ def atlas(
         print_json({"rows": rows, "added": added})
     else:
         print_blocks([f"{output} has {counted(len(rows), 'row')}, {added:,} of them new."])
+
+
+@app.command()
+def tabulate(
+    table: Annotated[Path, Argument(callback=writes("csv"), help="The CSV to write or improve.")],
+    players: Annotated[str, Option("--players", "-n", help="Sizes, as 10-100 or 30,60.")] = "3-300",
+    targets: Annotated[str, Option("--targets", "-t", help="Numbers of targets.")] = "2-5",
+    effort: Annotated[
+        float, Option(help="The search's work for each size, in nominal seconds.")
+    ] = 1.0,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Fill or improve a table of the best designs. Run it again to resume.
+
+    Example: ludometry assassins tabulate designs.csv --players 10-12 --targets 3
+    """
+    from ludometry.assassins.designs import table_search
+
+    counts = whole_numbers(targets, "the numbers of targets")
+    sizes = [(n, t) for n in whole_numbers(players, "the sizes") for t in counts if t < n]
+    show(table_search.tabulate(table, sizes, effort=effort, seed=seed), as_json)
