@@ -9,6 +9,8 @@ from .game.creation import new_game as new_game
 from .game.engine.proof import verify_draw as verify_draw
 from .game.game import Game as Game
 from .game.notify.mail import MailServer as MailServer
+from .party.dealing import Deal as Deal
+from .party.dealing import deal as deal
 from .play.recommendation import Recommendation as Recommendation
 from .play.recommendation import advise as advise
 from .play.simulation import simulate as simulate

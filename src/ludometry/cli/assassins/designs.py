@@ -30,6 +30,10 @@ app = command_group(
 )
 app.add_typer(studies.app)
 
+RosterOrNames = Annotated[
+    list[str],
+    Argument(help="A sign-up sheet or list (- reads it from standard input), or the names."),
+]
 _FAMILIES = (
     "any: equal seats, picked by play. circulant: the lowest score, proven. "
     "regular: unequal seats, for sizes such as primes that have no good group."
@@ -102,10 +106,7 @@ def design(
 @app.command()
 @bundled
 def assign(
-    roster: Annotated[
-        list[str],
-        Argument(help="A sign-up sheet or list (- reads it from standard input), or the names."),
-    ],
+    roster: RosterOrNames,
     targets: Targets = 3,
     seed: Annotated[int | None, Option(help="Repeat an earlier draw.")] = None,
     family: Annotated[FamilyName, Option(help=_FAMILIES)] = "any",
@@ -146,6 +147,57 @@ def assign(
     if output:
         write_out(output, as_csv(drawn.merge_rows()), private=True)
     show(drawn, as_json, columns=dict(people.columns))
+
+
+@app.command()
+@bundled
+def deal(
+    roster: RosterOrNames,
+    targets: Annotated[
+        int | None,
+        Option("--targets", "-t", help="How many targets each player has. [default: as advised]"),
+    ] = None,
+    site: Annotated[
+        str | None, Option(metavar="URL", help="Where `ludometry site` was published.")
+    ] = None,
+    *,
+    sign_up: SignUp,
+    output: Annotated[
+        Path | None,
+        Option(
+            "--output", "-o", "--cards", callback=writes("pdf"), help="Write cards to this PDF."
+        ),
+    ] = None,
+    paper: Annotated[Literal["a4", "letter"], Option(help="The paper's size.")] = "a4",
+    fonts: Annotated[
+        list[Path] | None, Option("--font", help="A font for letters that are missing.")
+    ] = None,
+    seed: Annotated[
+        int | None, Option(help="Repeat a seating. Whoever guesses the seed knows every target.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Deal a game with no umpire: a private link for each player, or cards on paper.
+
+    Example: ludometry assassins deal examples/signup.csv --site https://example.org/games
+    """
+    from ludometry import assassins
+
+    if site is None and not output:
+        raise InputError("give --site URL for links, or -o cards.pdf for a game on paper.")
+    people = sign_up.roster(roster)
+    dealt = assassins.deal(
+        people,
+        targets=targets,
+        site=site,
+        apart=sign_up.apart,
+        teams=sign_up.teams,
+        pairs=sign_up.pairs_among(people),
+        seed=seed,
+    )
+    if output:
+        write_out(output, dealt.to_pdf(paper=paper, fonts=fonts or ()), private=True)
+    show(dealt, as_json)
 
 
 @app.command()
