@@ -8,7 +8,7 @@ from ludometry.core.dice import Dice
 from ludometry.hacking import solve, tournament
 from ludometry.hacking.practice.generator import random_board
 from ludometry.web.server.downloads import type_of_static
-from ludometry.web.static_site import ANYWHERE, files_of
+from ludometry.web.static_site import HACK, files_of
 
 _ADVISE_ON_EACH = """async (boards) => {
   const { advise } = await import("/static/hack/solver/advice.js");
@@ -75,7 +75,7 @@ def brackets():
 
 def page():
     """The site's size, and its solver against Python's on the same boards."""
-    files = {name: make() for name, make in files_of(ANYWHERE).items()}
+    files = {name: make() for name, make in files_of(HACK).items()}
     size = sum(map(len, files.values()))
     yield Line("The whole static site", f"{size / 1e6:.2f} MB", "", "at most 3 MB", size <= 3e6)
 

@@ -1,5 +1,5 @@
-# Publishes the hacking page. In the repository's settings, set Pages' source to "GitHub Actions".
-name: Publish the hacking page
+# Publishes the static pages. In the repository's settings, set Pages' source to "GitHub Actions".
+name: Publish the static pages
 
 on:
   push:
@@ -24,7 +24,7 @@ jobs:
         with:
           python-version: "3.11"
       - run: python -m pip install -c constraints.txt .
-      - run: ludometry hack site public
+      - run: ludometry site public
       - uses: actions/upload-pages-artifact@v4
         with:
           path: public

@@ -17,7 +17,7 @@ from hack_site import (
 )
 from playwright.sync_api import expect
 
-from ludometry.web.static_site import write_site
+from ludometry.web.static_site import HACK, write_site
 
 pytestmark = pytest.mark.long
 ALIKE = "BALL CALL FALL HALL TALL WALL"
@@ -29,7 +29,7 @@ PAIRS = [
 @pytest.fixture(scope="module")
 def phone(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    write_site(folder)
+    write_site(folder, HACK)
     (folder / "static/hack/reader/read.js").write_text(SCRIPTED_READER)
     with hosting(folder) as host, visiting(browser, host.url) as page:
         yield page

@@ -99,7 +99,7 @@ def test_after_one_visit_it_all_works_with_the_host_gone(browser, site):
         page.get_by_role("link", name="Practise").click()
         press(page, "Hint")
         expect(page.locator("#hint")).to_contain_text("Guess")
-    own = {f"GET /games/hack/{name}" for name in ["", *static_site.files_of(static_site.ANYWHERE)]}
+    own = {f"GET /games/hack/{name}" for name in ["", *static_site.files_of(static_site.HACK)]}
     assert set(host.requests) == own
 
 
@@ -114,7 +114,7 @@ def test_the_apps_page_works_offline_too(browser, server):
 
 @pytest.mark.long
 def test_a_new_version_takes_over_and_the_game_stays(browser, cli, site, host, monkeypatch):
-    files = static_site.files_of(static_site.ANYWHERE)
+    files = static_site.files_of(static_site.HACK)
     with visiting(browser, f"{host.url}/games/hack/", service_workers="allow") as page:
         expect(page.locator("#offline")).to_be_visible()
         solve(page, W)

@@ -14,7 +14,7 @@ from typing import Annotated
 import typer
 
 from ludometry import __version__
-from ludometry.cli import demo, serve
+from ludometry.cli import demo, serve, site
 from ludometry.cli.groups import command_group
 from ludometry.cli.output import complain, delivering_output, telling_the_user
 from ludometry.errors import LudometryError
@@ -33,6 +33,7 @@ app = command_group(
 )
 app.command()(demo.demo)
 app.command()(serve.serve)
+app.command()(site.site)
 
 
 def _show_version(wanted: bool) -> None:

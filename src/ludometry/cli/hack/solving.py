@@ -9,10 +9,11 @@ from typer import Argument, Option
 
 from ludometry import hacking
 from ludometry.cli.groups import command_group
-from ludometry.cli.hack import practice, site
+from ludometry.cli.hack import practice
 from ludometry.cli.hack.conversation import Session
 from ludometry.cli.options import Budget, Encoding, Json, Sheet
 from ludometry.cli.output import print_blocks, remark, show
+from ludometry.cli.site import hack_site
 from ludometry.core.data import to_json
 from ludometry.core.notices import Notice, notify
 from ludometry.core.words import counted, quoted
@@ -26,7 +27,7 @@ from ludometry.hacking.wordlist import read_terminal
 
 app = command_group()
 app.add_typer(practice.app)
-app.add_typer(site.app)
+app.command("site")(hack_site)
 _MOST_PAIRS = 50
 
 WordArguments = Annotated[

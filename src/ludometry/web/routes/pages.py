@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from fastapi import APIRouter, HTTPException, Response
-from fastapi.responses import HTMLResponse
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
 
 from ludometry.assassins.game.creation import GUILD_DETAILS
 from ludometry.assassins.game.rules.rules import PRESETS
 from ludometry.drawing.pages import render_page
 from ludometry.web.server.context import Site, TheSite
 from ludometry.web.server.downloads import type_of_static
-from ludometry.web.static_site import IN_APP, files_of
+from ludometry.web.static_site import HACK_IN_APP, PARTY, OfflineSite, files_of
 
 router = APIRouter(include_in_schema=False)
 tools_router = APIRouter(include_in_schema=False)
@@ -40,6 +40,18 @@ def umpire(game: str, site: TheSite) -> HTMLResponse:
     return page(site, "assassins/umpire", game=site.file_of(game).stem)
 
 
+@router.get("/party")
+def party(request: Request) -> Response:
+    """The page's addresses are relative, so it needs the last slash, which routes never see."""
+    has_slash = request.scope["raw_path"].endswith(b"/")
+    return party_file("index.html") if has_slash else RedirectResponse("party/")
+
+
+@router.get("/party/{name:path}")
+def party_file(name: str) -> Response:
+    return _file_of(PARTY, name)
+
+
 @tools_router.get("/hack")
 def hack() -> Response:
     return hack_file("index.html")
@@ -52,11 +64,15 @@ def practice() -> Response:
 
 @tools_router.get("/hack/{name:path}")
 def hack_file(name: str) -> Response:
-    """The static site, whose service worker looks after /hack itself too."""
-    make = files_of(IN_APP).get(name)
+    return _file_of(HACK_IN_APP, name)
+
+
+def _file_of(site: OfflineSite, name: str) -> Response:
+    """The header lets the hacking pages' service worker look after /hack itself too."""
+    make = files_of(site).get(name)
     if make is None:
         raise HTTPException(404)
-    headers = {"service-worker-allowed": IN_APP.scope}
+    headers = {"service-worker-allowed": site.scope}
     return Response(make(), headers=headers, media_type=type_of_static(name))
 
 

@@ -4,8 +4,8 @@
 // change it only through `act`.
 import { attempt, onSubmit, question } from "../shared/action.js";
 import { $ } from "../shared/dom.js";
+import { keepOffline } from "../shared/offline.js";
 import { readPasted } from "./board/pasted.js";
-import { keepOffline } from "./installing.js";
 import { listenForPictures } from "./pictures/inputs.js";
 import { advise, plan } from "./solver/client.js";
 import { conflictIn } from "./terminal/conflicts.js";

@@ -1,8 +1,8 @@
 // The practice page. The address holds the level and the seed, and the browser's history the moves.
 import { attempt, onClick, onSubmit, question } from "../../shared/action.js";
 import { $, el, percent, table } from "../../shared/dom.js";
+import { keepOffline } from "../../shared/offline.js";
 import { mistake, quoted } from "../board/wording.js";
-import { keepOffline } from "../installing.js";
 import { advise } from "../solver/client.js";
 import { attemptsLeft, isWon, positionOf } from "../terminal/game.js";
 import { key, keys, meanGuesses, redraw } from "../views/parts.js";
