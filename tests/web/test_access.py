@@ -1,5 +1,6 @@
 """axe finds nothing on any page, at the width of a phone or of a laptop."""
 
+import json
 import shutil
 import subprocess
 
@@ -107,3 +108,21 @@ def test_the_map_editor_and_the_report(page, audit):
     page.goto("about:blank")
     page.set_content(analyze(read_map("risk")).to_html())
     assert audit("the report") == []
+
+
+def test_the_party_page(page, audit):
+    samples = json.loads((DATA / "party-links-1.json").read_text(encoding="utf-8"))
+    page.goto("/party/")
+    page.get_by_label("Who plays?").fill("Ada, Bo, Cy, Di")
+    for name in ("Keep some people apart", "Deal 4 cards", "Hand out one by one", "This is me"):
+        press(page, name)
+        expect(page.get_by_role("button", name=name)).to_have_count(0)
+        audit(name)
+    page.goto(f"/party/{samples['card']}")
+    expect(page.locator("h1")).to_have_text("Ada")
+    press(page, "Show my targets")
+    expect(page.locator("#targets")).to_contain_text("Zoë")
+    audit("targets")
+    press(page, "My hunter killed me")
+    expect(page.locator(".qr")).to_be_visible()
+    assert audit("a hand-over") == []

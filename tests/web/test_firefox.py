@@ -1,10 +1,11 @@
 """One journey through each tool in Firefox, which Playwright can drive only in its own build."""
 
+import json
 import shutil
 
 import pytest
 from serving import SECRET, free_port
-from support import ROOT
+from support import DATA, ROOT
 
 pytestmark = [pytest.mark.long, pytest.mark.filterwarnings("ignore:'telnetlib' is deprecated")]
 
@@ -92,3 +93,14 @@ def test_a_designer_drags_and_removes_a_region_and_finds_that_kept(firefox):
     firefox.showing("Saved in this browser")
     firefox.driver.refresh()
     firefox.showing("41 regions and 80 borders")
+
+
+def test_a_party_guest_opens_their_card_and_inherits(firefox):
+    samples = json.loads((DATA / "party-links-1.json").read_text(encoding="utf-8"))
+    firefox.go(f"/party/{samples['card']}")
+    firefox.find("[name=link]").send_keys(samples["hand_over"])
+    firefox.press("Open")
+    firefox.press("Yes, take their targets")
+    firefox.showing("李雷")
+    firefox.press("My hunter killed me")
+    firefox.find(".qr")
