@@ -9,6 +9,7 @@ from umpiring import as_player, first_pair, hunts, record_of, refused
 
 from ludometry.assassins import Game, new_game, read_roster, verify_draw
 from ludometry.assassins.game.events.claims import NewEvidence
+from ludometry.assassins.game.storage import copies
 from ludometry.assassins.game.storage.claims import of_player
 from ludometry.assassins.game.storage.copies import server_folder
 from ludometry.assassins.game.storage.file import copy_game, transaction
@@ -162,3 +163,16 @@ def test_deleting_takes_the_backups_and_nothing_else(played, tmp_path, cli):
     assert "not a game" in cli.refusal("assassins game delete replaced.game --yes")
     cli.json("assassins game delete a.game --yes")
     assert list(tmp_path.iterdir()) == [replaced]
+
+
+def test_a_backup_that_is_under_way_keeps_nobody_who_is_forgotten(played, tmp_path, monkeypatch):
+    game = played()
+
+    def copy_slowly(original, copy):
+        taken = original.read_bytes()
+        game.forget(ZOE, yes=True)
+        copy.write_bytes(taken)
+
+    monkeypatch.setattr(copies, "copy_game", copy_slowly)
+    copies.make_servers_copy(game.path, tmp_path / "late.game")
+    assert (game.history().events[-1].kind, found_in(tmp_path, ZOE)) == ("forget", [])

@@ -1,16 +1,16 @@
 """A session is the way into a game's file that the umpire, the players and the clock all use."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.events import calendar, draws
-from ludometry.assassins.game.storage.copies import erase_from_copies
-from ludometry.assassins.game.storage.file import compact, transaction
-from ludometry.assassins.game.storage.records import Event
+from ludometry.assassins.game.storage.copies import erasing_from_copies
+from ludometry.assassins.game.storage.file import transaction
+from ludometry.assassins.game.storage.store import Store
 from ludometry.assassins.game.views.history import Outcome, outcome_of
 from ludometry.core.notices import gathering_notices
 from ludometry.errors import ImpossibleError
@@ -44,13 +44,14 @@ class Session:
                     builder, event = calendar.perform(store, task)
                     outcomes += [outcome_of(builder, event)] if event else []
 
-    @contextmanager
-    def erasing(self, erase: Callable[[EventBuilder], Event | None]) -> Iterator[None]:
-        """Surround an event that erases. The copies come first, so that a retry finds them."""
-        with gathering_notices():  # The game itself will say it all.
-            erase_from_copies(self.path, lambda store: erase(EventBuilder(store, self.clock())))
-        yield
-        compact(self.path)
+    def erasing(self, erase: Callable[[EventBuilder], object]) -> AbstractContextManager[None]:
+        """Surround an event that erases, so that it reaches the game's copies too."""
+
+        def in_copy(store: Store) -> None:
+            with gathering_notices():  # The game itself will say it all.
+                erase(EventBuilder(store, self.clock()))
+
+        return erasing_from_copies(self.path, in_copy)
 
     @contextmanager
     def new_event(self, *, catching_up: bool = True) -> Iterator[EventBuilder]:

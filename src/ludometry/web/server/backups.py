@@ -8,7 +8,7 @@ from pathlib import Path
 import anyio
 from anyio import to_thread
 
-from ludometry.assassins.game.storage.file import copy_game
+from ludometry.assassins.game.storage.copies import make_servers_copy, server_folder
 from ludometry.core.notices import notify
 from ludometry.errors import InputError
 from ludometry.files.writing import make_folder
@@ -46,11 +46,11 @@ class Backups:
                 notify(f"{game.name} was not backed up: {error}")
 
     def _copy(self, game: Path, now: datetime) -> None:
-        folder = self.games / "backups" / game.stem
+        folder = server_folder(game)
         make_folder(folder)
         copy = folder / f"{now:%Y-%m-%dT%H%M%SZ}.game"
         if not copy.exists():
-            copy_game(game, copy)
+            make_servers_copy(game, copy)
         for old in _surplus(sorted(file.name for file in folder.iterdir())):
             (folder / old).unlink()
 

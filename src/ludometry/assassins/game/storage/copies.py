@@ -1,10 +1,11 @@
 """Where the copies of a game are that we made, so that what is erased leaves them too."""
 
 import glob
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from ludometry.assassins.game.storage.facts import Kind
 from ludometry.assassins.game.storage.file import compact, copy_game, transaction
 from ludometry.assassins.game.storage.store import Store
 from ludometry.errors import InputError, LudometryError
@@ -48,17 +49,39 @@ def _delete(path: Path) -> None:
         raise InputError(f"cannot delete {path}: {error.strerror}.", code="cannot_write") from None
 
 
-def erase_from_copies(game: Path, erase: Callable[[Store], object]) -> None:
-    """A copy that cannot be changed is deleted, as are those kept from before an upgrade."""
-    for copy in _copies(game):
+def _erasures(game: Path) -> int:
+    with transaction(game) as store:
+        return len(list(store.log.of_kind(Kind.FORGET, Kind.ERASE)))
+
+
+def make_servers_copy(game: Path, copy: Path) -> None:
+    """A copy that was under way while something was erased, or the game deleted, is not kept."""
+    before, is_current = _erasures(game), False
+    copy_game(game, copy)
+    try:
+        is_current = _erasures(game) == before
+    finally:
+        if not is_current:
+            _delete(copy)
+
+
+@contextmanager
+def erasing_from_copies(game: Path, erase: Callable[[Store], object]) -> Iterator[None]:
+    """Surround the erasing in the game itself. The copies come first, so that a retry finds them.
+
+    One that cannot be changed is deleted, as are those from before an upgrade or made meanwhile.
+    """
+    for copy in (copies := _copies(game)):
         try:
             with transaction(copy, writing=True, keeping_old=False) as store:
                 erase(store)
             compact(copy)
         except LudometryError:
             _delete(copy)
-    for old in _older_formats(game):
-        _delete(old)
+    yield
+    for stale in {*_older_formats(game), *_copies(game)}.difference(copies):
+        _delete(stale)
+    compact(game)
 
 
 def delete_with_copies(game: Path) -> list[Path]:
