@@ -1,15 +1,16 @@
-"""The conquest game in plain Python, with real dice and nothing kept but who holds what.
+"""Casual conquest in plain Python, with real dice and nothing kept but who holds what.
 
 It draws the same random numbers as the kernel, in the same order, so the two must agree move for
 move. Regions are known by name.
 """
 
+import math
 from collections import Counter
 from itertools import count
 
-from ludometry.maps.play.game.batches import STYLES
-from ludometry.maps.play.game.kernel import ATTACK, FORTIFY, OCCUPY, PLACE
-from ludometry.maps.play.game.styles import NAMES
+from ludometry.maps.play.conquest.game import PLAYERS
+from ludometry.maps.play.conquest.position import ATTACK, FORTIFY, OCCUPY, PLACE
+from ludometry.maps.play.conquest.styles import NAMES
 
 NEUTRAL = None
 
@@ -58,8 +59,8 @@ class PlainGame:
             if board.continents.get(name)
         }
         players = range(len(total_armies))
-        chosen = [rules.styles[dice.below(len(rules.styles))] for _ in players]
-        self.styles = [STYLES[NAMES.index(name)] for name in chosen]
+        chosen = [rules.casual_styles[dice.below(len(rules.casual_styles))] for _ in players]
+        self.styles = [PLAYERS.casual[NAMES.index(name)] for name in chosen]
         self.holder = dict.fromkeys(board.names, NEUTRAL)
         if isinstance(homes, int):
             self.order = list(players)
@@ -264,9 +265,12 @@ class PlainGame:
 
     def winner(self):
         """Play to the end."""
-        for player in self.order * self.rules.rounds:
+        self.first_out = math.inf
+        for turn, player in enumerate(self.order * self.rules.rounds):
             if self.regions(player):
                 self.turn(player)
+            if not all(map(self.regions, self.order)):
+                self.first_out = min(self.first_out, turn // len(self.order) + 1)
             if len(set(self.holder.values()) - {NEUTRAL}) == 1:
                 break
         return max(self.order, key=lambda player: len(self.regions(player)) + self.dice.fraction())

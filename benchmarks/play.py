@@ -1,23 +1,40 @@
-"""Fairness by play: the kernel's speed, and what the searches find, as other players see it."""
+"""Fairness by play: speed, the planners' strength, and what the searches find, as others see it.
+
+Times are processor time, so that they hold on a busy machine.
+"""
 
 import random
+import time
+from pathlib import Path
 from statistics import fmean
 
 from benchmarks import second_opinion
-from benchmarks.harness import Line, corpus, growth, speed_up, timed
+from benchmarks.harness import Line, corpus, speed_up, timed
 from benchmarks.maps import delaunay
 from benchmarks.plain_conquest import Dice, PlainGame
-from ludometry.maps import fairest_starts, read_map
+from ludometry.core.estimate import as_percent
+from ludometry.maps import read_map
+from ludometry.maps.network import network_of
 from ludometry.maps.play import Conquest, balance, even_starts, playtest
-from ludometry.maps.play.game.batches import BatchRunner
-from ludometry.maps.play.game.game_setup import GameSetup
-from ludometry.maps.play.game.opening import opening_of
+from ludometry.maps.play.chances import gap_text
+from ludometry.maps.play.conquest.game import ConquestGame
+from ludometry.maps.play.conquest.styles import PLANNERS
+from ludometry.maps.play.game import Trial
 
 THREE = ["Iceland", "Indonesia", "Venezuela"]
-COMMUNITY = (
-    *("conquest/Turkey2008.map", "conquest/3D Cliff.map", "domination/RiskEurope.map"),
-    *("domination/sersom.map", "domination/canada.map"),
+KEPT_ASIDE = (
+    *("domination/lotr.map", "domination/risk2210.map", "conquest/World++.map"),
+    *("conquest/Indonesia.map", "conquest/Funny Map.map", "domination/tube.map"),
+    "conquest/001_I72_Ghtroc720.map",
 )
+"""Neither the planners nor the search were tuned on these. Keep it so."""
+LAND_GRAB = Path(__file__).parents[1] / "examples" / "land_grab.py"
+
+
+def processor_time(work):
+    start = time.process_time()
+    result = work()
+    return time.process_time() - start, result
 
 
 def second_gap(board, starts):
@@ -26,56 +43,82 @@ def second_gap(board, starts):
 
 
 def kernel():
-    risk = read_map("risk")
-    setup = GameSetup(risk, None, None)
-    scenario = opening_of(setup, THREE).scenario(setup, [setup.mixed(3)])
-    runner = BatchRunner(0, 1e6)
-    runner.calibrate(scenario, 1)
+    risk, game = read_map("risk"), ConquestGame(Conquest())
+    trial = Trial(risk, 3, [tuple((risk.place(name),) for name in THREE)], "casual")
+    game.play(trial, 1, 0)
     dice, homes = Dice(2**60), [[name] for name in THREE]
-    plain, _ = timed(
+    plain, _ = processor_time(
         lambda: [PlainGame(risk, Conquest(), homes, [5] * 3, dice).winner() for _ in range(100)]
     )
-    usual, _ = timed(lambda: runner.play([scenario], 20_000), 3)
-    tenfold, _ = timed(lambda: runner.play([scenario], 200_000))
-    yield speed_up("20,000 games of Risk", usual, 200 * plain, "plain Python, scaled from 100", 100)
-    yield growth("The same, 200,000 games against 20,000", usual, tenfold)
+    ours, _ = processor_time(lambda: game.play(trial, 20_000, 0))
+    peer = "plain Python, scaled from 100"
+    yield speed_up("20,000 casual games of Risk, on one core", ours, 200 * plain, peer, 100)
+
+
+def planners():
+    """The starts are drawn at random, at least two moves apart."""
+    risk, game, dice = read_map("risk"), ConquestGame(Conquest()), random.Random(2)
+    moves = network_of(risk).distances(range(42))
+    for players in (2, 3, 4):
+        drawn = (dice.sample(range(42), players) for _ in range(8000))
+        apart = (own for own in drawn if all(moves[a, b] != 1 for a in own for b in own))
+        ways = [tuple((at,) for at in own) for own in apart]
+        for name in PLANNERS:
+            alone = Trial(risk, players, ways, name + "/casual" * (players - 1))
+            wins = game.play(alone, 4000, 1).chances().each[0]
+            what = f"The {name} alone among casual players, {players} in all"
+            yield Line(what, as_percent(wins), "", "85%", wins.value >= 0.85)
+        equals = Trial(risk, players, ways, "skilled")
+        seconds, tally = processor_time(lambda: game.play(equals, 2000, 1))  # noqa: B023
+        ours = f"{seconds / 2:.2f} ms, {tally.counts['lengths'][-1]} stalemates in 2,000"
+        yield Line(f"A game of {players} planners", ours, "C prototype: 7 ms", "3 ms", seconds <= 6)
 
 
 def large_map():
     board, _ = delaunay(1000)
-    seconds, found = timed(lambda: playtest(board, random.Random(1).sample(board.names, 4)))
-    yield Line("A playtest of 1,000 regions", f"{found.games:,} games in {seconds:.3g} s", "")
+    starts = random.Random(1).sample(board.names, 4)
+    seconds, found = processor_time(lambda: playtest(board, starts))
+    games = ", ".join(f"{each.games:,} {level}" for level, each in found.levels.items())
+    yield Line("A playtest of 1,000 regions", f"{games} games in {seconds:.3g} s", "")
 
 
 def starts():
-    boards = [read_map("risk")]
-    boards += [read_map(corpus() / "maps/files" / name) for name in COMMUNITY if corpus()]
-    playtest(boards[0], games=10)
-    gaps = {"fresh games": [], "the style kept out": [], "the second simulator": []}
-    by_shares = []
-    for board, players in ((board, players) for board in boards for players in (3, 4)):
-        seconds, found = timed(lambda: even_starts(board, players))  # noqa: B023
-        judged = found.playtest.gap.value, found.outsider.gap.value, second_gap(board, found.starts)
-        for own, gap in zip(gaps.values(), judged, strict=True):
-            own.append(gap)
-        by_shares.append(second_gap(board, fairest_starts(board, players, budget=2).starts))
-        ours = " / ".join(f"{gap:.2f}" for gap in judged)
-        what = f"Starts by play, {board.name}, {players} players, {found.min_distance} apart"
-        yield Line(what, f"{ours} in {seconds:.0f} s", f"equal shares: {by_shares[-1]:.2f}")
-    for judge, own in gaps.items():
-        peer = f"equal shares: {fmean(by_shares):.2f}" if "second" in judge else ""
+    """Each line gives the gap in casual play, in skilled play and under the planner kept out."""
+    files = [corpus() / "maps/files" / name for name in KEPT_ASIDE if corpus()]
+    judged = []
+    for file, players in ((file, players) for file in ["risk", *files] for players in (3, 4)):
+        board = read_map(file)
+        seconds, found = processor_time(lambda: even_starts(board, players))  # noqa: B023
+        gaps = [*found.playtest.levels.values(), found.outsider]
+        ours = " / ".join(gap_text(each.gap) for each in gaps)
+        ours += f"; out early {as_percent(found.out_early, 0)}; {seconds:.0f} s"
+        what = f"{Path(file).stem}, {players} players: {', '.join(found.starts)}"
+        yield Line(what, ours, "" if found.is_good else found.verdict())
+        judged += [found] * (file != "risk")
+    if judged:
+        gaps = [each.outsider.gap.value for each in judged]
+        outs = max(each.out_early.value for each in judged)
         yield Line(
-            f"Their mean gap, by {judge}", f"{fmean(own):.2f}", peer, "0.18", fmean(own) <= 0.18
+            "Kept aside: the mean gap", f"{fmean(gaps):.2f}", "", "0.15", fmean(gaps) <= 0.15
         )
+        yield Line("The worst gap", f"{max(gaps):.2f}", "", "0.30", max(gaps) <= 0.3)
+        yield Line("The most early knock-outs", f"{outs:.0%}", "", "25%", outs <= 0.25)
+
+
+def own_game():
+    risk = read_map("risk")
+    seconds, found = timed(lambda: even_starts(risk, 4, game=LAND_GRAB))
+    gap = playtest(risk, found.starts, game=LAND_GRAB, games=10_000, seed=1).gap
+    ours = f"{gap_text(gap)} in {seconds:.0f} s on the clock"
+    yield Line("Four starts on Risk for land_grab.py", ours, "", "0.10", gap.value <= 0.1)
 
 
 def balancing():
     risk = read_map("risk")
-    playtest(risk, games=10)
-    seconds, found = timed(lambda: balance(risk, THREE))
+    seconds, found = processor_time(lambda: balance(risk, THREE))
     judged = {
         "fresh games": (found.before.gap.value, found.after.gap.value),
-        "the style kept out": [chances.gap.value for chances in found.outsider],
+        "the planner kept out": [chances.gap.value for chances in found.outsider],
         "the second simulator": (second_gap(risk, THREE), second_gap(found.map, THREE)),
     }
     for judge, (before, after) in judged.items():
@@ -83,4 +126,4 @@ def balancing():
         yield Line(what, f"{after:.2f}", f"before: {before:.2f}", "half", after <= before / 2)
 
 
-ALL = {kernel: None, large_map: 500, starts: None, balancing: None}
+ALL = {kernel: None, planners: None, large_map: 500, starts: None, own_game: None, balancing: None}

@@ -8,29 +8,82 @@ import pytest
 from support import map_of
 
 from ludometry import ImpossibleError, InputError
-from ludometry.maps import check, read_map
+from ludometry.maps import Movement, check, read_map
 from ludometry.maps.play import Balance, Conquest, balance, even_starts, playtest
-from ludometry.maps.play.game.game_setup import GameSetup
-from ludometry.maps.play.results import Chances
+from ludometry.maps.play.chances import Chances
+from ludometry.maps.play.results import Edit
 from ludometry.maps.play.search import balancing
-from ludometry.maps.play.search.edits import Edit, keeps_whole, possible_edits
-from ludometry.maps.play.search.racing import MIXED_LINEUPS, unevenness
+from ludometry.maps.play.search.edits import keeps_whole, possible_edits
+from ludometry.maps.play.search.racing import Race, unevenness
+from ludometry.maps.play.setup import Setup, game_named
 
 RISK = read_map("risk")
 THREE = ["Iceland", "Indonesia", "Venezuela"]
+ON_RISK = Setup(RISK, game_named(None), Movement())
 
 
-def test_unevenness_is_estimated_without_bias():
-    truth = np.array([0.5, 0.3, 0.2])
-    wins = np.random.default_rng(0).multinomial(4, truth, (20_000, MIXED_LINEUPS + 2))
-    assert unevenness(wins).mean() == pytest.approx(((truth - 1 / 3) ** 2).sum(), abs=0.002)
+def test_unevenness_is_estimated_without_bias_even_if_wins_are_shared():
+    outcomes = np.array([[1, 0, 0], [0, 1, 0], [0, 0.5, 0.5]])
+    odds = np.array([0.5, 0.3, 0.2])
+    games = outcomes[np.random.default_rng(0).choice(3, (40_000, 4), p=odds)]
+    found = unevenness(np.array(4), games.sum(axis=1), (games**2).sum(axis=1))
+    assert found.mean() == pytest.approx(((odds @ outcomes - 1 / 3) ** 2).sum(), abs=0.003)
 
 
-def test_starts_by_play_are_even_in_games_that_the_search_never_saw():
-    found = even_starts(RISK, 3, apart=3, budget=1.5)
-    assert found.min_distance >= 3
-    assert playtest(RISK, found.starts, games=2000, seed=99).gap.value < 0.15
-    assert found.outsider == found.playtest.alone["leveller"]
+def test_starts_by_play_make_a_good_game_in_games_that_the_search_never_saw():
+    found = even_starts(RISK, 3, budget=3)
+    fresh = playtest(RISK, found.starts, games=600, seed=99)
+    assert fresh.gap.value < 0.25
+    assert fresh.out_early.value < 0.25
+    assert found.outsider == found.playtest.alone["marshal"]
+
+
+def test_no_search_meets_a_style_that_is_held_out(monkeypatch):
+    met, play = set(), Race.play
+
+    def noting(race, *arguments):
+        met.update(*race.tables.values())
+        return play(race, *arguments)
+
+    monkeypatch.setattr(Race, "play", noting)
+    even_starts(RISK, 2, budget=0.4)
+    assert met == {"casual", "strategist", "warlord", "steward"}
+
+
+def test_an_early_knock_out_is_a_fault_unless_it_is_allowed():
+    def play(board, starts, rng):
+        """Only starts two apart are even, and there the loser is out at once."""
+        apart = abs(int(starts[0][0]) - int(starts[1][0]))
+        winner = int(rng.random() < (0.5 if apart == 2 else 0.6))
+        return {"winner": winner, "out": {1 - winner: 1 if apart == 2 else 9}}
+
+    line = map_of(nx.path_graph(5))
+    usual, careless = (
+        even_starts(line, 2, game=play, budget=0.5, **it) for it in ({}, {"most_out": 1})
+    )
+    assert (usual.out_early.value, careless.out_early.value) == (0, 1)
+
+
+def test_more_neutral_armies_are_offered_against_knock_outs():
+    found = even_starts(map_of(nx.cycle_graph(9)), 3, skill="casual", budget=0.6)
+    (edit,) = (each for each in found.remedy.edits if each.kind == "neutral")
+    rules = Conquest(neutral=edit.after)
+    again = playtest(found.playtest.map, found.starts, rules=rules, skill="casual", games=2000)
+    assert again.out_early.high < found.out_early.low
+
+
+def test_starts_that_fall_short_say_so_first_and_come_with_a_remedy():
+    board = map_of(nx.path_graph(9))
+    board = replace(
+        board,
+        regions=(replace(board.regions[0], continent="Rich"), *board.regions[1:]),
+        continents={"Rich": 2},
+    )
+    found = even_starts(board, 2, apart=8, budget=2)
+    assert not found.is_good
+    assert found.verdict().startswith("No starts were found that make a good game.")
+    assert found.remedy.after.gap.high < found.chances.gap.low
+    assert str(found.remedy.edits[0])[1:] in found.verdict()
 
 
 def test_a_search_repeats_with_its_seed():
@@ -50,11 +103,19 @@ def test_starts_are_sought_only_where_they_can_meet():
 
 def test_balancing_risk_halves_the_gap_and_writes_a_sound_map(cli, tmp_path):
     file = tmp_path / "even.yaml"
-    found = cli.json("map balance risk --budget 3 -o", file, "--starts", ",".join(THREE))
+    found = cli.json(
+        "map balance risk --budget 2 --skill casual --most-out 1 -o",
+        file,
+        "--starts",
+        ",".join(THREE),
+    )
     assert 1 <= len(found["edits"]) <= 3
     assert found["gap_after"] < found["gap_before"] / 2
     assert not check(read_map(file)).findings
-    assert playtest(read_map(file), THREE, games=2000, seed=5).gap.value < found["gap_before"] / 2
+    assert (
+        playtest(read_map(file), THREE, games=2000, seed=5, skill="casual").gap.value
+        < found["gap_before"] / 2
+    )
 
 
 def test_locks_are_honoured():
@@ -62,9 +123,7 @@ def test_locks_are_honoured():
     assert {edit.kind for edit in found.edits} == {"bonus"}
     assert (found.map.borders, found.map.continents["Europe"]) == (RISK.borders, 5)
     open_pairs = {("Indonesia", "India"), ("India", "Indonesia")}
-    others = [
-        pair for edit in possible_edits(GameSetup(RISK, None, None)) if (pair := edit.regions)
-    ]
+    others = [pair for edit in possible_edits(ON_RISK) if (pair := edit.regions)]
     locks = ["bonuses", *(pair for pair in others if pair not in open_pairs)]
     assert {
         edit.regions for edit in balance(RISK, THREE, locks=locks, budget=0.5).edits
@@ -77,21 +136,20 @@ def test_locks_are_honoured():
 
 
 def test_new_borders_join_near_regions_and_closed_ones_keep_the_map_whole():
-    setup = GameSetup(RISK, None, None)
-    edits = list(possible_edits(setup))
+    edits = list(possible_edits(ON_RISK))
     added = {frozenset(edit.regions) for edit in edits if edit.kind == "add_border"}
     assert {"India", "Indonesia"} in added
     assert {"Iceland", "Indonesia"} not in added
     for edit in (edit for edit in edits if edit.kind == "close_border"):
-        after = edit.applied_to(RISK)
-        assert keeps_whole(setup, GameSetup(after, None, None), edit) == (not check(after).findings)
+        after = ON_RISK.with_edit(edit)
+        assert keeps_whole(ON_RISK, after, edit) == (not check(after.whole).findings)
     bridge = Edit("close_border", ("Siam", "Indonesia"))
-    assert not keeps_whole(setup, GameSetup(bridge.applied_to(RISK), None, None), bridge)
+    assert not keeps_whole(ON_RISK, ON_RISK.with_edit(bridge), bridge)
 
 
 def test_an_even_map_is_left_alone():
     ring = map_of(nx.cycle_graph(12))
-    found = balance(ring, ["0", "4", "8"], budget=0.5)
+    found = balance(ring, ["0", "4", "8"], budget=0.5, skill="casual", most_out=1)
     assert (found.edits, found.map) == ((), ring)
     assert "No change was found worth making" in str(found)
 
@@ -106,27 +164,30 @@ def test_an_even_map_is_left_alone():
     ],
 )
 def test_edits_that_the_fresh_games_do_not_bear_out_are_doubted(leaders_wins, doubt):
-    stages = tuple(Chances((won, 1000 - won)) for won in leaders_wins)
+    stages = tuple({"any": Chances((won, 1000 - won))} for won in leaders_wins)
     edits = (Edit("add_border", ("Peru", "Japan")),) * (len(stages) - 1)
-    found = Balance(RISK, ("A", "B"), ("A", "B"), (), edits, (), stages, (), "")
-    assert found.verdict().endswith(doubt or "fresh games each.")
+    found = Balance(RISK, ("A", "B"), ("A", "B"), (), edits, (), (), stages, None, (), 0.25, "")
+    assert found.verdict().endswith(doubt or "in fresh games.")
 
 
 @pytest.mark.parametrize(("leaders_wins", "kept"), [((900, 600, 700), 1), ((510, 540, 600), 0)])
 def test_edits_that_gain_nothing_in_the_fresh_games_are_not_made(monkeypatch, leaders_wins, kept):
-    stages = tuple(Chances((won, 1000 - won, 500)) for won in leaders_wins)
-    monkeypatch.setattr(balancing, "_chances", lambda _, scenarios, games: stages[: len(scenarios)])
-    monkeypatch.setattr(balancing, "race", lambda *_, penalties: [0])
+    stages = tuple({"casual": Chances((won, 1000 - won, 500))} for won in leaders_wins)
+    monkeypatch.setattr(balancing, "levels_of", lambda _, trials, games: stages[: len(trials)])
+    monkeypatch.setattr(Race, "best", lambda *_, seeded: [1])
     found = balance(RISK, THREE, edits=2, locks=["bonuses"], budget=0.2)
-    assert (len(found.edits), found.after) == (kept, stages[kept])
+    assert (len(found.edits), found.stages[-1]) == (kept, stages[kept])
     assert len(set(found.map.pairs) ^ set(RISK.pairs)) == kept
 
 
 def test_a_handicap_helps_the_weak_start_and_can_be_replayed():
-    found = balance(RISK, THREE, handicap=True, budget=1)
+    found = balance(RISK, THREE, handicap=True, budget=2)
     assert found.armies[0] > max(found.armies[1:])
     assert found.map == RISK
-    assert playtest(RISK, THREE, games=2000, rules=Conquest(armies=found.armies)).gap.value < 0.15
+    again = playtest(RISK, THREE, games=400, handicap=found.handicap)
+    assert again.gap.value < found.before.gap.value / 2
+    same = playtest(RISK, THREE, games=400, rules=Conquest(armies=found.armies))
+    assert same.levels == again.levels
 
 
 def test_balancing_needs_starts_and_draws_any_names(cli):

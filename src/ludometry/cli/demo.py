@@ -27,8 +27,8 @@ def demo(
     from ludometry.files.writing import make_folder, write_file
     from ludometry.maps.measures.report import report_page
     from ludometry.maps.play import even_starts
+    from ludometry.maps.play.chances import chances_table
     from ludometry.maps.play.panels import section_of
-    from ludometry.maps.play.results import chances_table
 
     make_folder(output)
     sheet = Source("signup.csv", (resources.files(__package__) / "samples/signup.csv").read_bytes())
@@ -63,7 +63,7 @@ def demo(
         [
             Heading("And from where do three players have equal chances?"),
             even.verdict(),
-            chances_table(even.starts, even.playtest.chances),
+            chances_table(even.starts, even.playtest.levels),
             even.playtest.model,
             f"Open {output / 'map-report.html'} and {output / 'targets.svg'} in a browser.",
         ]

@@ -31,7 +31,7 @@ def estimate_mean(total: float, total_of_squares: float, samples: int) -> Estima
     return Estimate(float(mean), float(mean - margin), float(mean + margin), samples)
 
 
-def estimate_chance(hits: int, samples: int) -> Estimate:
+def estimate_chance(hits: float, samples: int) -> Estimate:
     """Use Wilson's interval, which also holds near 0 and 1."""
     centre = (hits + Z * Z / 2) / (samples + Z * Z)
     margin = Z * math.sqrt(hits * (samples - hits) / samples + Z * Z / 4) / (samples + Z * Z)

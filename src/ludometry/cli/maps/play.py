@@ -9,7 +9,10 @@ from ludometry.cli.maps.options import (
     ChangedMap,
     Factions,
     MapName,
+    MostOut,
+    Playing,
     Reading,
+    Report,
     Starts,
     WithoutCosts,
     border_in,
@@ -19,10 +22,11 @@ from ludometry.cli.maps.options import (
     save_map,
     starts_in,
 )
-from ludometry.cli.options import Json, PictureFile, Scheduler, Seed
-from ludometry.cli.output import save_picture, show
-from ludometry.errors import InputError
-from ludometry.maps.play.game.rules import Conquest
+from ludometry.cli.options import Json, PictureFile, Scheduler, Seed, whole_numbers
+from ludometry.cli.output import save_picture, show, write_out
+from ludometry.errors import InputError, error_field
+from ludometry.maps.play.chances import MOST_OUT_EARLY
+from ludometry.maps.play.conquest.rules import Conquest
 
 if TYPE_CHECKING:
     from ludometry.maps import Map
@@ -47,13 +51,19 @@ def playtest(
     starts: Starts = None,
     factions: Factions = None,
     players: Annotated[
-        int | None, Option("--players", "-n", help="Deal all the regions out to this many.")
+        int | None, Option("--players", "-n", help="Let so many begin at random.")
     ] = None,
     games: Annotated[
-        int | None, Option(help="[default: 10,000, or what the budget allows]")
+        int | None,
+        Option(help="At each level of skill. [default: 10,000, or 2,000 of skilled play]"),
     ] = None,
+    handicap: Annotated[
+        str, Option(metavar="N,N", help="Each player's handicap. In conquest, more armies.")
+    ] = "",
     picture: PictureFile = None,
+    report: Report = None,
     *,
+    playing: Playing,
     rules: Conquest,
     movement: WithoutCosts,
     reading: Reading,
@@ -62,32 +72,35 @@ def playtest(
     scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
-    """Play a conquest game on the map many times, and see who wins and where they fight.
+    """Play a game on the map many times, and see who wins in casual and in skilled play.
 
-    With no options, players begin from the map's own homes, or else from a deal to four.
+    With no options, players begin from the map's own homes, or else four begin at random.
 
-    Example: ludometry map playtest risk --starts Iceland,Indonesia,Venezuela --games 2000
+    Example: ludometry map playtest risk --starts Iceland,Indonesia,Venezuela --games 200
     """
     from ludometry.maps import play
 
+    with error_field("handicap"):
+        extras = whole_numbers(handicap, "the handicap") if handicap else []
     board = load_map(name, reading)
-    with executor_at(scheduler) as executor:
+    options = playing.options(board, reading, rules, movement, seed)
+    with executor_at(scheduler) as options["executor"]:
+        options["budget"] = budget
         found = play.playtest(
             board,
             starts_in(board, starts),
             factions=names_in(board, factions),
             players=players,
             games=games,
-            rules=rules,
-            movement=movement,
-            seed=seed,
-            budget=budget,
-            executor=executor,
+            handicap=extras,
+            **options,
         )
     if picture:
-        from ludometry.maps.drawing.overlays import fighting_picture
+        save_picture(found.picture(), picture)
+    if report:
+        from ludometry.maps.play.panels import playtest_page
 
-        save_picture(fighting_picture(found), picture)
+        write_out(report, playtest_page(found))
     show(found, as_json)
 
 
@@ -108,11 +121,13 @@ def balance(
         ),
     ] = None,
     handicap: Annotated[
-        bool, Option("--handicap", help="Change the starting armies instead of the map.")
+        bool, Option("--handicap", help="Help the weaker starts instead of changing the map.")
     ] = False,
+    most_out: MostOut = MOST_OUT_EARLY,
     output: ChangedMap = None,
     picture: PictureFile = None,
     *,
+    playing: Playing,
     rules: Conquest,
     movement: WithoutCosts,
     reading: Reading,
@@ -121,7 +136,7 @@ def balance(
     scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
-    """Propose a few edits that give the starts equal chances. This takes about 20 seconds.
+    """Propose a few edits that give the starts equal chances. This takes about 40 seconds.
 
     Example: ludometry map balance risk --starts Iceland,Indonesia,Venezuela --budget 1 -o even.yaml
     """
@@ -132,7 +147,9 @@ def balance(
             "a handicap leaves the map as it is, so there is none to save.", field="output"
         )
     board = load_map(name, reading, output=output)
-    with executor_at(scheduler) as executor:
+    options = playing.options(board, reading, rules, movement, seed)
+    with executor_at(scheduler) as options["executor"]:
+        options["budget"] = budget
         found = play.balance(
             board,
             starts_in(board, starts),
@@ -140,18 +157,13 @@ def balance(
             edits=edits,
             locks=[_lock(board, text) for text in locks or ()],
             handicap=handicap,
-            rules=rules,
-            movement=movement,
-            seed=seed,
-            budget=budget,
-            executor=executor,
+            most_out=most_out,
+            **options,
         )
     if output:
         save_map(found.map, output)
     if picture:
-        from ludometry.maps.drawing.overlays import balance_picture
-
-        save_picture(balance_picture(found), picture)
+        save_picture(found.picture(), picture)
     show(found, as_json)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option, Typer
 
@@ -11,7 +11,9 @@ from ludometry.cli.maps.budgets import search_time
 from ludometry.cli.maps.options import (
     Factions,
     MapName,
+    MostOut,
     Moving,
+    Playing,
     Reading,
     Starts,
     executor_at,
@@ -22,10 +24,12 @@ from ludometry.cli.maps.options import (
 from ludometry.cli.options import Budget, Json, PictureFile, Scheduler, Seed
 from ludometry.cli.output import print_blocks, save_picture, show
 from ludometry.errors import InputError
-from ludometry.maps.play.game.rules import Conquest
+from ludometry.maps.play.chances import MOST_OUT_EARLY
+from ludometry.maps.play.conquest.rules import Conquest
 
 if TYPE_CHECKING:
     from ludometry.maps import Map, Movement
+    from ludometry.maps.play import PlayOptions
 
 app = Typer()
 
@@ -63,8 +67,10 @@ def starts(
         Literal["regions", "value", "play"],
         Option(help="Equal shares of the regions or of their value, or equal chances in play."),
     ] = "regions",
+    most_out: MostOut = MOST_OUT_EARLY,
     picture: PictureFile = None,
     *,
+    playing: Playing,
     rules: Conquest,
     movement: Moving,
     reading: Reading,
@@ -75,17 +81,22 @@ def starts(
 ) -> None:
     """Find starts with equal shares or equal chances, or judge given ones.
 
-    With no options, it judges the map's own. A search by play takes about 20 seconds.
+    With no options, it judges the map's own. A search by play takes about a minute.
 
     Example: ludometry map starts risk --players 4 --picture starts.svg
     """
-    if by != "play" and (rules != Conquest() or scheduler):
-        raise InputError("the options of the conquest game need --by play.", field="by")
+    if by != "play" and (rules, playing, most_out, scheduler) != (
+        Conquest(),
+        Playing(),
+        MOST_OUT_EARLY,
+        None,
+    ):
+        raise InputError("the options of a game need --by play.", field="by")
     board = load_map(name, reading)
     named = starts_in(board, given), names_in(board, factions)
     asked = _Question(board, *named, players, apart, movement, seed, budget, picture, as_json)
     if by == "play":
-        _by_play(asked, rules, scheduler)
+        _by_play(asked, playing.options(board, reading, rules, movement, seed), most_out, scheduler)
     else:
         _by_shares(asked, by)
 
@@ -128,16 +139,19 @@ def _by_shares(asked: _Question, by: Literal["regions", "value"]) -> None:
             print_blocks(["\nWith another choice of start:", *other.view()[:2]])
 
 
-def _by_play(asked: _Question, rules: Conquest, scheduler: str | None) -> None:
+def _by_play(
+    asked: _Question, options: "PlayOptions", most_out: float, scheduler: str | None
+) -> None:
     from ludometry.maps import play
 
     board = asked.board
     found: play.EvenStarts | play.Playtest
-    with executor_at(scheduler) as executor:
-        shared = {"movement": asked.movement, "seed": asked.seed, "budget": asked.budget}
-        options: dict[str, Any] = shared | {"rules": rules, "executor": executor}
+    options["budget"] = asked.budget
+    with executor_at(scheduler) as options["executor"]:
         if (players := asked.players_sought) is not None:
-            found = play.even_starts(board, players, apart=asked.apart, **options)
+            found = play.even_starts(
+                board, players, apart=asked.apart, most_out=most_out, **options
+            )
             played = found.playtest
         elif asked.starts or len(board.factions) > 1:
             found = played = play.playtest(
@@ -146,7 +160,5 @@ def _by_play(asked: _Question, rules: Conquest, scheduler: str | None) -> None:
         else:
             raise InputError("the map marks no starts.", code="no_starts")
     if asked.picture:
-        from ludometry.maps.drawing.overlays import fighting_picture
-
-        save_picture(fighting_picture(played), asked.picture)
+        save_picture(played.picture(), asked.picture)
     show(found, asked.as_json, starts=list(played.starts), win_chances=played.chances.values)

@@ -11,6 +11,7 @@ from ludometry.cli.maps.options import (
     Factions,
     MapName,
     Moving,
+    Playing,
     Reading,
     Starts,
     border_in,
@@ -23,11 +24,12 @@ from ludometry.cli.options import Budget, Json, PictureFile, Seed
 from ludometry.cli.output import print_blocks, save_picture, show
 from ludometry.core.notices import notify
 from ludometry.errors import InputError, LudometryError
-from ludometry.maps.play.game.rules import Conquest
+from ludometry.maps.play.conquest.rules import Conquest
 
 if TYPE_CHECKING:
     from ludometry.maps import Map
-    from ludometry.maps.play.playtests import Effect
+    from ludometry.maps.play import PlayOptions
+    from ludometry.maps.play.results import Effect
 
 app = Typer()
 _SHARE_FOR_PLAY = 0.3
@@ -56,6 +58,7 @@ def whatif(
     output: ChangedMap = None,
     picture: PictureFile = None,
     *,
+    playing: Playing,
     rules: Conquest,
     movement: Moving,
     reading: Reading,
@@ -93,9 +96,10 @@ def whatif(
         bonuses=dict(name_and_number(text, "Asia=5", "bonuses") for text in bonus or ()),
     )
     boards = [board, changed]
-    seconds = _SHARE_FOR_PLAY * budget if budget else None
+    options = playing.options(board, reading, rules, movement, seed)
+    options["budget"] = _SHARE_FOR_PLAY * budget if budget else None
     named = starts_in(board, starts), names_in(board, factions)
-    effect = _effect(board, changed, *named, rules, movement, seed, seconds)
+    effect = _effect(board, changed, *named, options)
     for each in boards:
         chokepoints(each)  # These cannot be cut short, so they go first, and are remembered.
     deadline = before_drawing(deadline, boards, pictures=1 if picture else 0)
@@ -116,10 +120,7 @@ def _effect(
     after: "Map",
     starts: list[list[str]],
     factions: list[str],
-    rules: Conquest,
-    movement: Moving,
-    seed: int,
-    seconds: float | None,
+    options: "PlayOptions",
 ) -> "Effect | None":
     """The map's own starts were not asked for, so it is no error if they cannot be played."""
     if not (starts or factions or len(before.factions) > 1):
@@ -127,16 +128,7 @@ def _effect(
     from ludometry.maps.play.playtests import effect_of
 
     try:
-        return effect_of(
-            before,
-            after,
-            starts,
-            factions=factions,
-            rules=rules,
-            movement=movement,
-            seed=seed,
-            budget=seconds,
-        )
+        return effect_of(before, after, starts, factions=factions, **options)
     except LudometryError as error:
         if starts or factions:
             raise

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import LinearSegmentedColormap, Normalize, to_hex
+from matplotlib.colors import LinearSegmentedColormap, Normalize, to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
@@ -179,6 +179,7 @@ def match_picture(match: Match) -> Picture:
 
 _HEAT = LinearSegmentedColormap.from_list("heat", colormaps["YlOrRd"](np.linspace(0, 0.9, 32)))
 _MOST_STARRED = 40
+_PALEST = 0.1
 _ADDED, _CLOSED, _BONUS, _HOME = CATEGORIES[2], CATEGORIES[1], CATEGORIES[6], CATEGORIES[5]
 
 
@@ -193,6 +194,30 @@ def _at_first_homes(
 ) -> dict[int, str]:
     firsts = zip(homes, texts, strict=False)
     return {board.places[own[0]]: text for own, text in firsts if own[0] in board.places}
+
+
+def playtest_picture(found: Playtest) -> Picture:
+    """Colour each region by who most often ends up with it. From a deal, show the fighting."""
+    if found.fighting and not found.holders:
+        return fighting_picture(found)
+    palette = [CATEGORIES[at % len(CATEGORIES)] for at in range(len(found.labels))]
+    colours = {name: palette[at] for at, own in enumerate(found.homes) for name in own}
+    for name, (player, share) in found.holders.items():
+        strength = _PALEST + (1 - _PALEST) * share
+        red, green, blue = 1 - strength * (1 - np.array(to_rgb(palette[player])))
+        colours[name] = to_hex((red, green, blue))
+    chances = zip(found.labels, found.chances.values, strict=True)
+    keys = [f"{shortened(label, 30)} wins {chance:.0%}" for label, chance in chances]
+    notes = ["Stars are homes."] * bool(found.homes)
+    notes += ["Colours show who usually ends up where; paler is less often."] * bool(found.holders)
+    notes += [f"{found.level.capitalize()} play."] * (len(found.levels) > 1)
+    return marked_map(
+        found.map,
+        colours,
+        lambda _, axes, __: legend(axes, dict(zip(keys, palette, strict=True))),
+        stars=_starred(found.map, found.homes),
+        note=" ".join(notes),
+    )
 
 
 def fighting_picture(found: Playtest) -> Picture:

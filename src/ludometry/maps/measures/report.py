@@ -51,6 +51,7 @@ class Panel:
     note: str
     picture: Picture
     below: tuple[Block, ...] = ()
+    picture_first: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Fairness by play: simple players at a conquest game, many thousand times over.
+"""Fairness by play: a game on a map, played many thousand times over.
 
 Names are loaded when first used, so that only playing waits for Numba.
 """

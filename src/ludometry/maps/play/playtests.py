@@ -1,35 +1,29 @@
-"""A playtest without the evenings: who wins, how games go, and how far the styles agree."""
+"""A playtest without the evenings: who wins at each level of skill, and how games go."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from typing import Unpack
 
-import numpy as np
-
-from ludometry.core.data import NOT_IN_JSON
-from ludometry.core.estimate import estimate_chance, estimate_mean
+from ludometry.core.budget import DEFAULT_SECONDS
 from ludometry.core.limits import check_range
 from ludometry.core.notices import notify
-from ludometry.core.view import Block, Heading, Result
 from ludometry.core.words import counted
 from ludometry.errors import ImpossibleError
 from ludometry.maps.fairness.sides import Start
 from ludometry.maps.model import Map
-from ludometry.maps.movement import Movement
-from ludometry.maps.play.game.batches import BatchRunner
-from ludometry.maps.play.game.game_setup import GameSetup, all_playing
-from ludometry.maps.play.game.kernel import Tally
-from ludometry.maps.play.game.opening import Opening, opening_of
-from ludometry.maps.play.game.rules import Conquest
-from ludometry.maps.play.game.styles import HELD_OUT_STYLE
-from ludometry.maps.play.results import Chances, EarlyHold, Playtest, chances_table, gap_text
+from ludometry.maps.play.chances import SKILLED, Levels, worse_level
+from ludometry.maps.play.game import Tally, Trial
+from ludometry.maps.play.results import Effect, Holder, Playtest
+from ludometry.maps.play.runner import Runner
+from ludometry.maps.play.setup import Opening, PlayOptions, Setup, opening_of, prepare
+from ludometry.maps.play.tickets import deck_odds
 
-USUAL_GAMES = 10_000
 FEWEST_GAMES = 50
+_USUAL_GAMES = 10_000
+_USUAL_SKILLED_GAMES = 2000
 _MOST_GAMES = 100_000_000
 _MIXED_TO_ALONE = 5  # So many mixed games are played for each of one style alone.
-_FEWEST_HOLDS = 30
-_NO_LIMIT = 1e9
+_SECONDS_FOR_MORE_LEVELS = 120
 
 
 def playtest(
@@ -39,112 +33,117 @@ def playtest(
     factions: Collection[str] = (),
     players: int | None = None,
     games: int | None = None,
-    rules: Conquest | None = None,
-    movement: Movement | None = None,
-    seed: int = 0,
-    budget: float | None = None,
-    executor: Executor | None = None,
+    handicap: Sequence[int] = (),
+    **options: Unpack[PlayOptions],
 ) -> Playtest:
-    """Play the conquest game from these starts, from the factions' homes, or from a random deal to
-    `players`. With none of them, take the map's own homes, or else deal to four.
+    """Play from these starts, from the factions' homes, or with so many `players` at random. With
+    none of them, take the map's own homes, or else four at random. See `PlayOptions` for the rest.
 
-    By default there are 10,000 games, or as many as 10 seconds allow. The budget is counted in
-    work, so a seed always gives the same result.
+    There are so many `games` at each level of skill. The default is 10,000, or 2,000 of skilled
+    play, or as many as 10 seconds allow.
 
     >>> from ludometry.maps import read_map
-    >>> found = playtest(read_map("risk"), ["Iceland", "Indonesia", "Venezuela"], games=500)
-    >>> found.chances.extremes(found.starts)
-    ('Indonesia', 'Iceland')
+    >>> found = playtest(read_map("risk"), ["Iceland", "Indonesia", "Venezuela"], games=200)
+    >>> list(found.levels), found.chances.extremes(found.starts)[1]
+    (['casual', 'skilled'], 'Iceland')
     """
     if games is not None:
         check_range(games, 2 * _MIXED_TO_ALONE, _MOST_GAMES, "the number of games", "games")
-    setup = GameSetup(board, movement, rules)
+    is_open_ended = games is not None and options.get("budget") is None
+    setup, runner = prepare(
+        board, _SECONDS_FOR_MORE_LEVELS if is_open_ended else DEFAULT_SECONDS, **options
+    )
     opening = opening_of(setup, starts, factions, players)
-    runner = BatchRunner(seed, _NO_LIMIT if games and budget is None else budget, executor)
-    runner.calibrate(opening.mixed_scenario(setup), with_styles(setup, FEWEST_GAMES))
-    found = played_out(setup, opening, runner, games or USUAL_GAMES)
-    if games and found.games < games:
-        notify(f"The budget allowed only {counted(found.games, 'game')}.", "budget_ran_out")
+    trial = opening.trial(setup, handicap)
+    runner.size_up(trial, min(games or FEWEST_GAMES, FEWEST_GAMES) * 2)
+    if games and is_open_ended:  # The first level gets all its games, however long they take.
+        runner.allowed += 4 * len(runner.levels) * games * runner.cost(runner.levels[0])
+    found = played_out(setup, opening, trial, runner, runner.left, games, is_last=True)
+    if games and (fewest := min(each.games for each in found.levels.values())) < games:
+        notify(f"The budget allowed only {counted(fewest, 'game')}.", "budget_ran_out")
     return found
 
 
-def _styles_alone(setup: GameSetup) -> list[str]:
-    return list(dict.fromkeys([*setup.rules.styles, HELD_OUT_STYLE]))
+def _usual_games(level: str) -> int:
+    return _USUAL_SKILLED_GAMES if level == SKILLED else _USUAL_GAMES
 
 
-def with_styles(setup: GameSetup, games: int) -> int:
-    """Count the games that a playtest of so many takes, with those of each style alone."""
-    return games + games // _MIXED_TO_ALONE * len(_styles_alone(setup))
+def affordable(
+    runner: Runner, seconds: float, times: float, games: int | None = None
+) -> dict[str, int]:
+    """Give the games for each level, if they are to be played so many times in so much work.
+
+    Each level may take an equal part of what the cheaper ones leave.
+    """
+    found = {}
+    for done, level in enumerate(runner.levels):
+        cost = times * runner.cost(level)
+        most = int(seconds / (len(runner.levels) - done) / cost)
+        found[level] = min(games or _usual_games(level), max(FEWEST_GAMES, most))
+        seconds -= found[level] * cost
+    return found
+
+
+def levels_of(runner: Runner, trials: Sequence[Trial], games: dict[str, int]) -> list[Levels]:
+    """Play each trial at each level."""
+    jobs = [(replace(it, skill=level), count) for it in trials for level, count in games.items()]
+    played = iter(list(runner.play(jobs)))
+    return [{level: next(played).chances() for level in games} for _ in trials]
 
 
 def played_out(
-    setup: GameSetup, opening: Opening, runner: BatchRunner, games: int, *, at_least: int = 0
+    setup: Setup,
+    opening: Opening,
+    trial: Trial,
+    runner: Runner,
+    seconds: float,
+    games: int | None = None,
+    *,
+    judge: str | None = None,
+    is_last: bool = False,
 ) -> Playtest:
-    """Play so many fresh games, or what the runner's budget allows, but `at_least` some in all."""
-    affordable = max(at_least, runner.games_left) * games // with_styles(setup, games)
-    games = min(games, max(FEWEST_GAMES, affordable))
-    runner.expect(with_styles(setup, games))
-    styles = _styles_alone(setup)
-    (mixed,) = runner.play([opening.mixed_scenario(setup)], games)
-    lineups = [all_playing(style, opening.players) for style in styles]
-    (alone,) = runner.play([opening.scenario(setup, lineups)], games // _MIXED_TO_ALONE)
-    early_round = _early_round(mixed)
-    fallen = zip(
-        setup.board.names, mixed.fallen.tolist(), mixed.fallen_squared.tolist(), strict=True
-    )
-    lengths = np.minimum(np.arange(len(mixed.lengths)), setup.rules.rounds)
+    """Play fresh games at each level, and fewer with each style alone, but for the `judge`."""
+    game = setup.game
+    styles = {
+        level: [*game.styles.get(level, ()), *filter(None, [game.held_out.get(level)])]
+        for level in runner.levels
+    }
+    times = 1 + len(styles[runner.levels[-1]]) / _MIXED_TO_ALONE + bool(judge) + bool(trial.tickets)
+    counts = affordable(runner, seconds, times, games)
+    for level, own in styles.items():
+        fewer = max(2, min(counts[level], _usual_games(level)) // _MIXED_TO_ALONE)
+        counts |= {style: counts[level] if style == judge else fewer for style in own}
+    if is_last:
+        work = sum(count * runner.cost(skill) for skill, count in counts.items())
+        runner.expect(work * (1 + bool(trial.tickets)))
+    jobs = [(replace(trial, skill=skill), count) for skill, count in counts.items()]
+    tallies = dict(zip(counts, runner.play(jobs), strict=True))
+    levels = {level: tallies[level].chances() for level in runner.levels}
+    shown = replace(trial, skill=worse_level(levels))
+    tally = tallies[shown.skill]
     return Playtest(
         map=setup.drawn,
         starts=opening.names,
         labels=opening.labels,
         homes=opening.homes(setup),
-        chances=Chances.of(mixed.wins[0]),
-        alone=dict(zip(styles, map(Chances.of, alone.wins), strict=True)),
-        first_mover=estimate_chance(int(mixed.wins_by_turn[0]), games),
-        rounds=estimate_mean(int(mixed.lengths @ lengths), int(mixed.lengths @ lengths**2), games),
-        stalemates=estimate_chance(int(mixed.lengths[-1]), games),
-        early_round=early_round,
-        continents=tuple(_early_holds(setup, mixed, early_round, games)),
-        fighting={name: estimate_mean(total, squares, games) for name, total, squares in fallen},
-        model=setup.model(dealt_to=opening.players if opening.is_dealt else 0),
+        game=game.name,
+        levels=levels,
+        alone={style: tallies[style].chances() for own in styles.values() for style in own},
+        holders=_holders(setup.board, tally) if trial.ways else {},
+        model=setup.model(trial),
+        deck=deck_odds(runner, shown, tally) if tally.hands else None,
+        **game.figures(shown, tally),
     )
 
 
-def _early_round(tally: Tally) -> int:
-    median = int(np.searchsorted(tally.lengths.cumsum(), tally.lengths.sum() / 2))
-    return int(np.clip(round(median / 3), 2, tally.first_holds.shape[1] - 2))
-
-
-def _early_holds(
-    setup: GameSetup, tally: Tally, early_round: int, games: int
-) -> Iterator[EarlyHold]:
-    holds = tally.first_holds[:, : early_round + 1].sum(axis=1).tolist()
-    wins = tally.first_wins[:, : early_round + 1].sum(axis=1).tolist()
-    for name, held, won in zip(setup.continents, holds, wins, strict=True):
-        yield EarlyHold(
-            continent=name,
-            bonus=setup.board.continents[name] or 0,
-            held=estimate_chance(held, games),
-            wins=estimate_chance(won, held) if held >= _FEWEST_HOLDS else None,
-        )
-
-
-@dataclass(frozen=True)
-class Effect(Result):
-    starts: tuple[str, ...]
-    labels: tuple[str, ...] = field(metadata=NOT_IN_JSON)
-    before: Chances
-    after: Chances
-    model: str
-
-    def view(self) -> list[Block]:
-        return [
-            Heading("Win chances"),
-            f"The gap goes from {gap_text(self.before.gap)} to {gap_text(self.after.gap)}, in "
-            f"{counted(self.after.games, 'game')} each.",
-            chances_table(self.labels, self.before, self.after),
-            f"{self.model} Intervals are 95%.",
-        ]
+def _holders(board: Map, tally: Tally) -> dict[str, Holder]:
+    if "holders" not in tally.counts:
+        return {}
+    return {
+        name: Holder(int(row.argmax()), float(row.max() / tally.games))
+        for name, row in zip(board.names, tally.counts["holders"], strict=True)
+        if row.any()
+    }
 
 
 def effect_of(
@@ -153,25 +152,20 @@ def effect_of(
     starts: Sequence[Start] = (),
     *,
     factions: Collection[str] = (),
-    rules: Conquest | None = None,
-    movement: Movement | None = None,
-    seed: int = 0,
-    budget: float | None = None,
+    **options: Unpack[PlayOptions],
 ) -> Effect:
     """Play both maps from these starts, or else from the first one's own factions."""
-    setups = [GameSetup(board, movement, rules) for board in (before, after)]
+    setup, runner = prepare(before, DEFAULT_SECONDS, **options)
+    setups = [setup, replace(setup, whole=after)]
     homes = (name for start in starts for name in ([start] if isinstance(start, str) else start))
     if removed := [name for name in homes if name in before and name not in after]:
         raise ImpossibleError(f"the change removes {removed[0]}, so nobody can start there.")
-    openings = [opening_of(setup, starts, factions) for setup in setups]
-    if openings[0].players != openings[1].players or openings[0].is_dealt != openings[1].is_dealt:
+    first, second = (opening_of(each, starts, factions) for each in setups)
+    if (first.players, first.is_random) != (second.players, second.is_random):
         raise ImpossibleError("the change leaves a faction with no region to begin in.")
-    scenarios = [
-        opening.mixed_scenario(setup) for opening, setup in zip(openings, setups, strict=True)
-    ]
-    runner = BatchRunner(seed, budget)
-    runner.calibrate(scenarios[0], 2 * FEWEST_GAMES)
-    games = min(USUAL_GAMES, runner.games_left // 2)
-    runner.expect(2 * games)
-    was, now = (Chances.of(tally.wins[0]) for tally in runner.play(scenarios, games))
-    return Effect(openings[0].names, openings[0].labels, was, now, setups[0].model())
+    trials = [first.trial(setups[0]), second.trial(setups[1])]
+    runner.size_up(trials[0], 2 * FEWEST_GAMES)
+    games = affordable(runner, runner.left, 2)
+    runner.expect(2 * sum(count * runner.cost(level) for level, count in games.items()))
+    was, now = levels_of(runner, trials, games)
+    return Effect(first.names, first.labels, (was, now), setup.model(trials[0]))

@@ -3,111 +3,55 @@
 The web app describes these results as it starts, so nothing that this imports may load Numba.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from abc import abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import permutations
-from math import comb, sqrt
-from statistics import NormalDist
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from ludometry.core.data import INLINE, NOT_IN_JSON, Data, in_json, key
-from ludometry.core.estimate import Estimate, as_percent, estimate_chance
-from ludometry.core.view import Block, Heading, Result, Table
+from ludometry.core.data import INLINE, NOT_IN_JSON, in_json, key
+from ludometry.core.estimate import Estimate, as_percent
+from ludometry.core.view import Block, Heading, Result, Table, as_html
 from ludometry.core.words import counted, listed
 from ludometry.maps.editing import edited
 from ludometry.maps.fairness.sides import MOST_PLAYERS
 from ludometry.maps.model import Map
-from ludometry.maps.play.game.styles import HELD_OUT_STYLE
+from ludometry.maps.play.chances import (
+    ANY_LEVEL,
+    EARLY_ROUNDS,
+    MOST_OUT_EARLY,
+    Chances,
+    Gap,
+    Interval,
+    Levels,
+    chances_table,
+    gap_text,
+    in_play,
+    is_good,
+    out_early,
+    worse,
+    worse_level,
+)
+from ludometry.maps.play.deck_odds import DeckOdds
 
-Interval = tuple[float, float]
+if TYPE_CHECKING:
+    from ludometry.drawing.picture import Picture
+
 _MOST_ROWS = 15
 
 
-class Gap(NamedTuple):
-    gap: float
-    gap_interval: Interval
+class _Pictured(Result):
+    """A result whose picture comes before its words."""
 
-    @classmethod
-    def of(cls, gap: Estimate) -> "Gap":
-        return cls(gap.value, _interval(gap))
+    @abstractmethod
+    def picture(self) -> "Picture": ...
 
+    def to_svg(self) -> str:
+        return self.picture().svg()
 
-@dataclass(frozen=True)
-class Chances(Data):
-    """How often each player won."""
-
-    wins: tuple[int, ...] = field(metadata=NOT_IN_JSON)
-
-    @classmethod
-    def of(cls, wins: Iterable[int]) -> "Chances":
-        return cls(tuple(map(int, wins)))
-
-    @property
-    @in_json()
-    def games(self) -> int:
-        return sum(self.wins)
-
-    @property
-    def each(self) -> list[Estimate]:
-        return [estimate_chance(won, self.games) for won in self.wins]
-
-    @property
-    @in_json("win_chances")
-    def values(self) -> list[float]:
-        return [won / self.games for won in self.wins]
-
-    @property
-    def gap(self) -> Estimate:
-        """The highest chance minus the lowest.
-
-        That is the largest of all differences, so Bonferroni's joint intervals for those bound it.
-        Half a win is added to each player for the variance, after Agresti and Min (2005).
-
-        >>> print(Chances((620, 380)).gap)
-        0.24 ± 0.07
-        """
-        z = NormalDist().inv_cdf(1 - 0.025 / comb(len(self.wins), 2))
-        low = high = 0.0
-        for one, other in permutations(self.wins, 2):
-            difference = (one - other) / self.games
-            padded = self.games + 2
-            variance = ((one + other + 1) / padded - ((one - other) / padded) ** 2) / padded
-            low = max(low, difference - z * sqrt(variance))
-            high = max(high, difference + z * sqrt(variance))
-        return Estimate(
-            (max(self.wins) - min(self.wins)) / self.games, low, min(high, 1), self.games
-        )
-
-    @property
-    @in_json()
-    def intervals(self) -> list[Interval]:
-        return list(map(_interval, self.each))
-
-    @property
-    @in_json("")
-    def _gap_figures(self) -> Gap:
-        return Gap.of(self.gap)
-
-    def extremes(self, names: Sequence[str]) -> tuple[str, str]:
-        """Name the player who won most, and the one who won least. They are never the same."""
-        ranked = sorted(zip(self.wins, names, strict=True), key=lambda each: -each[0])
-        return ranked[0][1], ranked[-1][1]
-
-
-def chances_table(labels: Sequence[str], before: Chances, after: Chances | None = None) -> Table:
-    stages = {"Wins": before} if after is None else {"Wins before": before, "Wins after": after}
-    columns = [list(map(as_percent, chances.each)) for chances in stages.values()]
-    return Table(("Start", *stages), list(zip(labels, *columns, strict=True)))
-
-
-def gap_text(gap: Estimate) -> str:
-    return f"{gap.value:.2f} ({gap.low:.2f}-{gap.high:.2f})"
-
-
-def _interval(estimate: Estimate) -> Interval:
-    return estimate.low, estimate.high
+    def _repr_html_(self) -> str:
+        return self.to_svg() + as_html(self.view())
 
 
 @dataclass(frozen=True)
@@ -120,6 +64,13 @@ class EarlyHold:
     wins: Estimate | None = field(metadata=key("holder_wins"))
 
 
+class Holder(NamedTuple):
+    """A player, by their place in the starts, and the share of games in which they had a region."""
+
+    player: int
+    share: float
+
+
 class PlayedStart(NamedTuple):
     name: str
     label: str
@@ -129,25 +80,50 @@ class PlayedStart(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Playtest(Result):
-    """All figures are of `games` with mixed styles, but for `alone`: the chances when every player
-    has the same style. `fighting` is the armies lost a game in attacks on each region, neutrals
-    apart. A game is early until `early_round`, a third of the way through the median game.
+class Playtest(_Pictured):
+    """`levels` has the chances at each level of skill, and `alone` those when every player has the
+    same style. All else is of the `level` with the larger gap.
+
+    `holders` gives who most often ends up with each region. The fields after `deck` are conquest's:
+    `fighting` is the armies lost a game in attacks on each region, neutrals apart, and a game is
+    early until `early_round`, a third of the way through the median game.
     """
 
     map: Map = field(metadata=NOT_IN_JSON)
     starts: tuple[str, ...] = field(metadata=NOT_IN_JSON)
     labels: tuple[str, ...] = field(metadata=NOT_IN_JSON)
     homes: tuple[tuple[str, ...], ...] = field(metadata=NOT_IN_JSON)
-    chances: Chances = field(metadata=NOT_IN_JSON)
+    game: str
+    levels: dict[str, Chances]
     alone: dict[str, Chances] = field(metadata=key("styles"))
-    first_mover: Estimate
-    rounds: Estimate
-    stalemates: Estimate
-    early_round: int
-    continents: tuple[EarlyHold, ...]
-    fighting: dict[str, Estimate]
+    holders: dict[str, Holder]
     model: str
+    deck: DeckOdds | None = None
+    first_mover: Estimate | None = None
+    stalemates: Estimate | None = None
+    early_round: int | None = None
+    continents: tuple[EarlyHold, ...] = ()
+    fighting: dict[str, Estimate] = field(default_factory=dict)
+
+    @property
+    @in_json()
+    def level(self) -> str:
+        return worse_level(self.levels)
+
+    @property
+    def chances(self) -> Chances:
+        return worse(self.levels)
+
+    @property
+    @in_json()
+    def rounds(self) -> Estimate | None:
+        return self.chances.rounds
+
+    @property
+    @in_json()
+    def out_early(self) -> Estimate | None:
+        """How often somebody is out within three rounds, at the level where that is commonest."""
+        return out_early(self.levels)
 
     @property
     @in_json()
@@ -166,7 +142,8 @@ class Playtest(Result):
     @in_json()
     def disagreement(self) -> float:
         """The most by which two styles differ on one start's chance. Luck adds a little to it."""
-        return float(np.ptp([each.values for each in self.alone.values()], axis=0).max())
+        values = [each.values for each in self.alone.values()]
+        return float(np.ptp(values, axis=0).max()) if values else 0.0
 
     def __repr__(self) -> str:
         return f"<Playtest of {self.map!r}>"
@@ -186,18 +163,25 @@ class Playtest(Result):
     def verdict(self) -> str:
         best, worst = self.chances.extremes(self.labels)
         values = self.chances.values
-        doubt = "" if self.gap.low else " That may be luck."
-        return (
-            f"In {counted(self.games, 'game')}, {best} won {max(values):.0%} and {worst} "
-            f"{min(values):.0%}: a gap of {gap_text(self.gap)}.{doubt}"
+        games = counted(self.games, "game") + f" of {self.level} play" * (self.level != ANY_LEVEL)
+        text = (
+            f"In {games}, {best} won {max(values):.0%} and {worst} {min(values):.0%}: a gap of "
+            f"{gap_text(self.gap)}."
         )
+        text += "" if self.gap.low else " That may be luck."
+        for level, other in self.levels.items():
+            text += f" In {level} play it was {gap_text(other.gap)}." * (level != self.level)
+        if self.out_early and self.out_early.value > MOST_OUT_EARLY:
+            text += f" {_knock_outs(self.out_early).capitalize()}."
+        return f"{text} {self.deck.verdict()}" if self.deck else text
 
     def _remarks(self) -> Iterator[str]:
-        yield (
-            f"Moving first: wins {as_percent(self.first_mover)}, where an equal chance is "
-            f"{1 / len(self.starts):.1%}."
-        )
-        yield f"Length: {self.rounds} rounds, and {as_percent(self.stalemates)} end in a stalemate."
+        if self.first_mover and self.stalemates:
+            yield (
+                f"Moving first{in_play(self.level)}: wins {as_percent(self.first_mover)}, where an "
+                f"equal chance is {1 / len(self.starts):.1%}."
+            )
+            yield f"Stalemates: {as_percent(self.stalemates)} of games reach the last round."
         fiercest = sorted(self.fighting.items(), key=lambda each: -each[1].value)[:3]
         if battlefields := [f"{name} ({fallen})" for name, fallen in fiercest if fallen.value]:
             yield f"Fighting: the most armies a game fall at {listed(battlefields)}."
@@ -207,15 +191,13 @@ class Playtest(Result):
             (style, *(f"{value:.0%}" for value in each.values), gap_text(each.gap))
             for style, each in self.alone.items()
         ]
-        games = next(iter(self.alone.values())).games
-        margin = max(
-            chance.high - chance.value for each in self.alone.values() for chance in each.each
-        )
+        rows = [
+            (*row, f"{each.games:,}") for row, each in zip(rows, self.alone.values(), strict=True)
+        ]
         return [
             Heading("When all play one style"),
-            f"The styles differ by up to {100 * self.disagreement:.0f} points on one start. "
-            f"Each row is {counted(games, 'game')}, good to ± {100 * margin:.0f} points.",
-            Table(("Style", *self.labels, "Gap"), rows),
+            f"The styles differ by up to {100 * self.disagreement:.0f} points on one start.",
+            Table(("Style", *self.labels, "Gap", "Games"), rows),
         ]
 
     def _continent_blocks(self) -> list[Block]:
@@ -230,7 +212,7 @@ class Playtest(Result):
             for each in by_worth[:_MOST_ROWS]
         ]
         return [
-            Heading("Holding a continent early"),
+            Heading(f"Holding a continent early{in_play(self.level)}"),
             f"Early is being the first to be paid its bonus, by round {self.early_round}. "
             "Those who manage that are often ahead already, so it is not the only cause.",
             Table(("Continent", "Bonus", "Held early", "Its holder wins"), rows),
@@ -239,9 +221,10 @@ class Playtest(Result):
     def details(self) -> list[Block]:
         """All that is said after the verdict."""
         return [
-            chances_table(self.labels, self.chances),
-            "\n".join(self._remarks()),
-            *self._style_blocks(),
+            chances_table(self.labels, self.levels),
+            *filter(None, ["\n".join(self._remarks())]),
+            *(self.deck.view() if self.deck else ()),
+            *(self._style_blocks() if self.alone else ()),
             *(self._continent_blocks() if self.continents else ()),
             f"{self.model} Intervals are 95%.",
         ]
@@ -249,71 +232,21 @@ class Playtest(Result):
     def view(self) -> list[Block]:
         return [self.verdict(), *self.details()]
 
-    def to_svg(self) -> str:
-        from ludometry.maps.drawing.overlays import fighting_picture
+    def picture(self) -> "Picture":
+        from ludometry.maps.drawing.overlays import playtest_picture
 
-        return fighting_picture(self).svg()
-
-
-@dataclass(frozen=True)
-class EvenStarts(Result):
-    """The figures are those of `playtest`, whose games are fresh: the search cannot flatter them.
-
-    `outsider` gives the chances under a style that the search never met, if there is one.
-    """
-
-    playtest: Playtest
-    outsider: Chances | None
-    min_distance: float
-    games_searched: int
-    proven_optimal: bool = False
-
-    @property
-    @in_json()
-    def starts(self) -> tuple[str, ...]:
-        return self.playtest.starts
-
-    @property
-    @in_json("")
-    def chances(self) -> Chances:
-        return self.playtest.chances
-
-    @property
-    @in_json()
-    def model(self) -> str:
-        return self.playtest.model
-
-    def verdict(self) -> str:
-        text = (
-            f"Start in {listed(self.starts, most=MOST_PLAYERS)}. In "
-            f"{counted(self.playtest.games, 'fresh game')} the gap between their win chances was "
-            f"{gap_text(self.playtest.gap)}."
-        )
-        if self.outsider:
-            text += (
-                f" Under the {HELD_OUT_STYLE}, a style kept out of the search, it was "
-                f"{gap_text(self.outsider.gap)}."
-            )
-        return (
-            f"{text} The closest two are {self.min_distance:g} apart. They are the most even found "
-            f"in {counted(self.games_searched, 'game')}, not proven the best."
-        )
-
-    def view(self) -> list[Block]:
-        return [self.verdict(), *self.playtest.details()]
-
-    def to_svg(self) -> str:
-        return self.playtest.to_svg()
+        return playtest_picture(self)
 
 
 @dataclass(frozen=True)
 class Edit:
     """A border to add or close between `regions`, or a continent's change of bonus.
 
-    In a handicap, it is the `armies` on each home of one start.
+    In a handicap, it is the `armies` on each home of one start, or another game's `handicap`.
+    A remedy may also change the armies on each `neutral` region.
     """
 
-    kind: Literal["add_border", "close_border", "bonus", "armies"]
+    kind: Literal["add_border", "close_border", "bonus", "armies", "handicap", "neutral"]
     regions: tuple[str, ...] = ()
     subject: str | None = None
     before: float | None = None
@@ -329,6 +262,10 @@ class Edit:
                 return f"Change the bonus of {self.subject} from {self.before:g} to {self.after:g}"
             case "armies":
                 return f"Give {self.subject} {self.after:g} armies a home, not {self.before:g}"
+            case "neutral":
+                return f"Put {self.after:g} armies on each neutral region, not {self.before:g}"
+            case "handicap":
+                return f"Give {self.subject} a handicap of {self.after:g}"
 
     @property
     def changed_part(self) -> frozenset[str | None]:
@@ -336,6 +273,8 @@ class Edit:
         return frozenset(self.regions or [self.subject])
 
     def applied_to(self, board: Map) -> Map:
+        if self.kind == "neutral":
+            return board
         if self.kind == "bonus":
             return edited(board, bonuses={self.subject or "": self.after or 0})
         one, other = self.regions
@@ -354,12 +293,13 @@ class Step:
 
 
 @dataclass(frozen=True, repr=False)
-class Balance(Result):
+class Balance(_Pictured):
     """`map` has all the `edits`, and `stages` gives the chances before any and after each in turn.
 
-    A handicap has only two stages. `outsider` gives the first and last stage under a style that the
-    search never met. All these games are fresh, so the search cannot flatter them. Edits that
-    came after the stage with the least gap in them are left out.
+    `before` and `after` are those of the level with the larger gap. A `handicap` has only two
+    stages, and in conquest gives the `armies` on each home. `outsider` gives the first and last
+    stage under the style that was `held_out` of the search. All these games are fresh, so the
+    search cannot flatter them. Edits that came after the best stage in them are left out.
     """
 
     map: Map = field(metadata=NOT_IN_JSON)
@@ -367,26 +307,34 @@ class Balance(Result):
     labels: tuple[str, ...] = field(metadata=NOT_IN_JSON)
     homes: tuple[tuple[str, ...], ...] = field(metadata=NOT_IN_JSON)
     edits: tuple[Edit, ...] = field(metadata=NOT_IN_JSON)
+    handicap: tuple[int, ...]
     armies: tuple[int, ...]
-    stages: tuple[Chances, ...] = field(metadata=NOT_IN_JSON)
+    stages: tuple[Levels, ...]
+    held_out: str | None
     outsider: tuple[Chances, ...]
+    most_out: float
     model: str
 
     @property
     @in_json()
     def before(self) -> Chances:
-        return self.stages[0]
+        return worse(self.stages[0])
 
     @property
     @in_json()
     def after(self) -> Chances:
-        return self.stages[-1]
+        return worse(self.stages[-1])
+
+    @property
+    @in_json()
+    def is_good(self) -> bool:
+        return is_good(self.stages[-1], next(reversed(self.outsider), None), self.most_out)
 
     def __repr__(self) -> str:
         return f"<Balance of {self.map!r}>"
 
     def _steps(self) -> Iterator[tuple[Edit, Chances]]:
-        stages = [self.after] * len(self.edits) if self.armies else self.stages[1:]
+        stages = [self.after] * len(self.edits) if self.handicap else map(worse, self.stages[1:])
         return zip(self.edits, stages, strict=True)
 
     @property
@@ -406,26 +354,28 @@ class Balance(Result):
 
     def verdict(self) -> str:
         before, after = gap_text(self.before.gap), gap_text(self.after.gap)
+        was, now = out_early(self.stages[0]), out_early(self.stages[-1])
         if not self.edits:
-            return f"The gap between the win chances is {before}. No change was found worth making."
-        change = "A handicap" if self.armies else counted(len(self.edits), "edit")
-        text = (
-            f"{change} took the gap between the win chances from {before} to {after}, in "
-            f"{counted(self.after.games, 'fresh game')} each."
-        )
-        text += self._doubt()
+            fault = f", and {_knock_outs(was)}" if was and was.value > self.most_out else ""
+            text = f"The gap between the win chances is {before}{fault}."
+            return f"{text} No change was found worth making."
+        change = "A handicap" if self.handicap else counted(len(self.edits), "edit")
+        text = f"{change} took the gap between the win chances from {before} to {after}"
+        text += ", in fresh games."
+        if was and now and max(was.value, now.value) > self.most_out:
+            text += f" Knock-outs by round {EARLY_ROUNDS} went from {was.value:.0%} of games"
+            text += f" to {now.value:.0%}."
+        else:
+            text += self._doubt()
         if self.outsider:
-            was, now = (gap_text(chances.gap) for chances in self.outsider)
-            text += (
-                f" Under the {HELD_OUT_STYLE}, a style kept out of the search, it went from {was} "
-            )
-            text += f"to {now}."
-        return text
+            first, last = (gap_text(chances.gap) for chances in self.outsider)
+            text += f" {_under(self.held_out)} the gap went from {first} to {last}."
+        return text if self.is_good else f"{text} That still falls short of a good game."
 
     def _doubt(self) -> str:
         """Say which of the gains may be luck."""
-        gap = self.after.gap
-        enough = next(at for at, stage in enumerate(self.stages) if stage.gap.low <= gap.high)
+        gaps = [worse(stage).gap for stage in self.stages]
+        enough = next(at for at, gap in enumerate(gaps) if gap.low <= gaps[-1].high)
         if enough == 0:
             return " The intervals meet, so that may be luck."
         if spare := len(self.stages) - 1 - enough:
@@ -435,7 +385,7 @@ class Balance(Result):
         return ""
 
     def view(self) -> list[Block]:
-        if self.armies:
+        if self.handicap:
             changes = Table(("Handicap",), [(str(edit),) for edit in self.edits])
         else:
             changes = Table(
@@ -445,11 +395,137 @@ class Balance(Result):
         return [
             self.verdict(),
             *([changes] if self.edits else []),
-            chances_table(self.labels, self.before, self.after if self.edits else None),
+            chances_table(self.labels, self.stages[0], self.stages[-1] if self.edits else None),
             f"{self.model} Intervals are 95%.",
         ]
 
-    def to_svg(self) -> str:
+    def picture(self) -> "Picture":
         from ludometry.maps.drawing.overlays import balance_picture
 
-        return balance_picture(self).svg()
+        return balance_picture(self)
+
+
+def _under(style: str | None) -> str:
+    return f"When all play the {style}, a style kept out of the search,"
+
+
+def _knock_outs(share: Estimate) -> str:
+    return f"somebody is out by round {EARLY_ROUNDS} in {share.value:.0%} of games"
+
+
+@dataclass(frozen=True)
+class EvenStarts(_Pictured):
+    """The figures are those of `playtest`, whose games are fresh: the search cannot flatter them.
+
+    The starts make a good game if the gap is at most 0.15 at every level, and 0.3 under the style
+    that was `held_out` of the search, and somebody is out early in at most `most_out` of the games.
+    If they surely do not, `remedy` is the best handicap or edits that were found for them.
+    """
+
+    playtest: Playtest
+    held_out: str | None
+    most_out: float
+    min_distance: float
+    games_searched: int
+    remedy: Balance | None = None
+    proven_optimal: bool = False
+
+    @property
+    @in_json()
+    def starts(self) -> tuple[str, ...]:
+        return self.playtest.starts
+
+    @property
+    @in_json("")
+    def chances(self) -> Chances:
+        return self.playtest.chances
+
+    @property
+    @in_json()
+    def out_early(self) -> Estimate | None:
+        return self.playtest.out_early
+
+    @property
+    @in_json()
+    def outsider(self) -> Chances | None:
+        return self.playtest.alone.get(self.held_out or "")
+
+    @property
+    @in_json()
+    def is_good(self) -> bool:
+        return is_good(self.playtest.levels, self.outsider, self.most_out)
+
+    @property
+    def may_be_good(self) -> bool:
+        """Say whether all that falls short may be the luck of the fresh games."""
+        return is_good(self.playtest.levels, self.outsider, self.most_out, "low")
+
+    @property
+    @in_json()
+    def model(self) -> str:
+        return self.playtest.model
+
+    def _figures(self) -> str:
+        gaps = [gap_text(it.gap) + in_play(level) for level, it in self.playtest.levels.items()]
+        text = f"In fresh games the gap between their win chances is {listed(gaps)}"
+        text += f", and {_knock_outs(self.out_early)}." if self.out_early else "."
+        if self.outsider:
+            text += f" {_under(self.held_out)} the gap is {gap_text(self.outsider.gap)}."
+        return text
+
+    def _offer(self) -> str:
+        if not self.remedy:
+            return "" if self.may_be_good else " No handicap or edit was found that helps."
+        after = self.remedy.stages[-1]
+        effect = f"a gap of {gap_text(worse(after).gap)}"
+        effect += f", and {_knock_outs(out)}" if (out := out_early(after)) else ""
+        lead = "This would do it" if self.remedy.is_good else "This helps, but not enough"
+        changes = (str(edit)[0].lower() + str(edit)[1:] for edit in self.remedy.edits)
+        return f" {lead}: {'; '.join(changes)}. That gives {effect}."
+
+    def verdict(self) -> str:
+        starts = listed(self.starts, most=MOST_PLAYERS)
+        if self.is_good:
+            lead = f"Start in {starts}."
+        else:
+            sure = "are sure to " * self.may_be_good
+            lead = f"No starts were found that {sure}make a good game. The best are {starts}."
+        return (
+            f"{lead} {self._figures()}{self._offer()} The closest two starts are "
+            f"{self.min_distance:g} apart. They are the best found in "
+            f"{counted(self.games_searched, 'game')}, not proven the best."
+        )
+
+    def view(self) -> list[Block]:
+        return [self.verdict(), *self.playtest.details()]
+
+    def picture(self) -> "Picture":
+        return self.playtest.picture()
+
+
+@dataclass(frozen=True)
+class Effect(Result):
+    """What a change to a map does. `before` and `after` are of the level with the larger gap."""
+
+    starts: tuple[str, ...]
+    labels: tuple[str, ...] = field(metadata=NOT_IN_JSON)
+    stages: tuple[Levels, Levels]
+    model: str
+
+    @property
+    @in_json()
+    def before(self) -> Chances:
+        return worse(self.stages[0])
+
+    @property
+    @in_json()
+    def after(self) -> Chances:
+        return worse(self.stages[1])
+
+    def view(self) -> list[Block]:
+        return [
+            Heading("Win chances"),
+            f"The gap goes from {gap_text(self.before.gap)} to {gap_text(self.after.gap)}.",
+            chances_table(self.labels, *self.stages),
+            f"{self.model} Intervals are 95%.",
+        ]

@@ -19,7 +19,7 @@ from ludometry.web.server.problems import EXPECTED_ERRORS, fault_of
 from ludometry.web.server.workers import LONGEST_TICKET, Workers
 
 MAPS_API = "/api/maps/"
-MAP_UPLOADS = ("/api/maps/pick", "/api/maps/read")
+MAP_UPLOADS = ("/api/maps/columns", "/api/maps/pick", "/api/maps/read")
 _REQUEST_PARTS = ("type", "http_version", "method", "scheme", "path", "query_string", "headers")
 
 
@@ -27,10 +27,11 @@ class InWorkers:
     """Takes the maps' requests before the app does, which has their routes only to describe.
 
     `module` names the module with their `router`. A worker imports only that, to spare memory.
+    The routes get `state` as their request's.
     """
 
-    def __init__(self, app: ASGIApp, workers: Workers, module: str) -> None:
-        self._app, self._workers, self._module = app, workers, module
+    def __init__(self, app: ASGIApp, workers: Workers, module: str, state: Scope) -> None:
+        self._app, self._workers, self._module, self._state = app, workers, module, state
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or not scope["path"].startswith(MAPS_API):
@@ -38,7 +39,7 @@ class InWorkers:
         is_upload = scope["path"] in MAP_UPLOADS
         pool = self._workers.uploads if is_upload else self._workers.questions
         ticket = Headers(scope=scope).get("ticket", "")[:LONGEST_TICKET] or secrets.token_hex()
-        request = {part: scope[part] for part in _REQUEST_PARTS}
+        request = {part: scope[part] for part in _REQUEST_PARTS} | {"state": self._state}
         messages, _ = await pool.run(ticket, _answer, self._module, request, scope["body"])
         for message in messages:
             await send(message)

@@ -1,8 +1,8 @@
-"""The few edits, or the handicap, that give a map's starts equal chances."""
+"""The few edits, or the handicap, that make a good game of a map's starts."""
 
 from collections.abc import Collection, Iterable, Sequence
-from concurrent.futures import Executor
 from dataclasses import replace
+from typing import Unpack
 
 import numpy as np
 
@@ -10,23 +10,30 @@ from ludometry.core.limits import check_range
 from ludometry.errors import ImpossibleError, InputError, error_field
 from ludometry.maps.fairness.sides import Start
 from ludometry.maps.model import Map
-from ludometry.maps.movement import Movement
-from ludometry.maps.play.game.batches import BatchRunner, Scenario
-from ludometry.maps.play.game.game_setup import GameSetup, all_playing
-from ludometry.maps.play.game.opening import Opening, opening_of
-from ludometry.maps.play.game.rules import HOME_ARMIES, MOST_ARMIES, Conquest
-from ludometry.maps.play.game.styles import HELD_OUT_STYLE
-from ludometry.maps.play.playtests import USUAL_GAMES
-from ludometry.maps.play.results import Balance, Chances, Edit
+from ludometry.maps.play.chances import MOST_OUT_EARLY, shortfall
+from ludometry.maps.play.game import Trial
+from ludometry.maps.play.playtests import affordable, levels_of
+from ludometry.maps.play.results import Balance, Edit
 from ludometry.maps.play.search.edits import Lock, Locks, keeps_whole, possible_edits
-from ludometry.maps.play.search.racing import SEARCH_SECONDS, race, search_lineups, wins_of
+from ludometry.maps.play.search.racing import Race
+from ludometry.maps.play.setup import Opening, PlayOptions, Setup, no_handicap, opening_of, prepare
 
+SECONDS = 40.0
 MOST_EDITS = 10
-_FEWEST_GAMES = 2000
-_SHARE_FOR_CONFIRMING = 0.15
-_GAMES_A_CANDIDATE = 250
-_PENALTY_FOR_AN_EDIT = 0.004  # An edit that gains less is not worth a designer's while.
-_PENALTY_FOR_AN_ARMY_OF_BONUS = 0.0005
+FEWEST_GAMES = 600
+_MOST_GAMES = 200_000  # At a level, unless a budget is given: more would tell nothing new.
+_SHARE_FOR_CONFIRMING = 0.25
+_TOLL_FOR_AN_EDIT = 0.004  # An edit that gains less is not worth a designer's while.
+_TOLL_FOR_AN_ARMY = 0.0005
+_EDITS_IN_A_REMEDY = 2
+_STEPS = 12
+_LARGEST_STEP = 0.35
+_SCALE = 5  # A handicap grows as a share of itself plus this, which is a home's usual armies.
+_LARGEST_HANDICAP = 95
+
+
+def check_most_out(share: float) -> None:
+    check_range(share, 0, 1, "the share of games with an early knock-out", "most_out")
 
 
 def balance(
@@ -37,112 +44,160 @@ def balance(
     edits: int = 3,
     locks: Iterable[Lock] = (),
     handicap: bool = False,
-    rules: Conquest | None = None,
-    movement: Movement | None = None,
-    seed: int = 0,
-    budget: float | None = None,
-    executor: Executor | None = None,
+    most_out: float = MOST_OUT_EARLY,
+    **options: Unpack[PlayOptions],
 ) -> Balance:
     """Propose up to so many edits that even out these starts, or else the map's own homes.
 
     An edit adds a border between near regions, closes one that the map can spare, or changes a
     bonus. A lock is "borders", "bonuses", a continent, a region, or a pair of regions. With
-    `handicap`, the map stays, and the starting armies change. The budget (20 seconds) is counted in
-    work, so a seed always gives the same result.
+    `handicap`, the map stays, and the weaker starts get help. It is a fault if somebody is out by
+    round 3 in more than `most_out` of the games. The budget is 40 seconds; see `PlayOptions`.
     """
     check_range(edits, 1, MOST_EDITS, "the number of edits", "edits")
-    setup = GameSetup(board, movement, rules)
+    check_most_out(most_out)
+    setup, runner = prepare(board, SECONDS, **options)
     starts = list(starts)
     if not (starts or factions or len(setup.board.factions) > 1):
         raise InputError("the map marks no starts, so name those to balance.", code="needs_starts")
+    if handicap and not setup.game.takes_handicap:
+        raise no_handicap(setup.game)
     opening = opening_of(setup, starts, factions)
     with error_field("locks"):
         locked = Locks(board, [locks] if isinstance(locks, str) else locks)
-    runner = BatchRunner(seed, SEARCH_SECONDS if budget is None else budget, executor)
-    runner.calibrate(opening.scenario(setup, search_lineups(setup, opening.players)), _FEWEST_GAMES)
-    reserved = min((edits + 2) * USUAL_GAMES, int(_SHARE_FOR_CONFIRMING * runner.games_left))
-    armies: list[int] = []
+    runner.size_up(opening.trial(setup), FEWEST_GAMES)
+    if options.get("budget") is None:
+        runner.allowed = min(runner.allowed, _MOST_GAMES * sum(map(runner.cost, runner.levels)))
+        runner.expect(runner.allowed)
+    race = Race(runner, most_out)
     if handicap:
-        armies = _handicap(setup, opening, runner, runner.games_left - reserved)
-        found = _army_edits(setup, opening, armies)
-        setups = [setup, GameSetup(board, movement, replace(setup.rules, armies=armies))]
-    else:
-        found, setups = _best_edits(setup, opening, locked, runner, edits, reserved)
-    setups = setups if found else [setup]
-    games = min(USUAL_GAMES, reserved // (len(setups) + 1))
-    mixed = [opening.mixed_scenario(each) for each in setups]
-    stages = _chances(runner, mixed, games)
-    best = min(range(len(stages)), key=lambda at: stages[at].gap.value)
-    if best < len(stages) - 1:
-        found, setups, armies = found[:best], setups[: best + 1], []
-    ends = [setup, setups[-1]] if found and HELD_OUT_STYLE not in setup.rules.styles else []
-    outside = [
-        opening.scenario(each, [all_playing(HELD_OUT_STYLE, opening.players)]) for each in ends
-    ]
+        return _by_handicap(setup, opening, race, runner.left)
+    return _by_edits(setup, opening, race, runner.left, locked, edits)
+
+
+def remedy(
+    setup: Setup, opening: Opening, race: Race, seconds: float, *, has_outs: bool
+) -> Balance | None:
+    """Find a handicap that makes a good game of these starts, or else edits, or the nearer miss.
+
+    A handicap is no cure if the game `has_outs` too often. Edits may then change its rules too.
+    """
+    end, found = race.runner.spent + seconds, []
+    if setup.game.takes_handicap and not has_outs:
+        found.append(_by_handicap(setup, opening, race, 0.4 * seconds))
+    of_rules = setup.game.rule_edits() if has_outs else []
+    can_edit = of_rules or _tried_out(setup, possible_edits(setup), 1)
+    if can_edit and not (found and found[0].edits and found[0].is_good):
+        seconds, locks = max(0, end - race.runner.spent), Locks(setup.whole, ())
+        found.append(_by_edits(setup, opening, race, seconds, locks, _EDITS_IN_A_REMEDY, of_rules))
+    changes = [each for each in found if each.edits]
+    return min(changes, key=lambda each: shortfall(each.stages[-1], race.most_out), default=None)
+
+
+def _confirmed(
+    setups: list[Setup], trials: list[Trial], opening: Opening, race: Race, seconds: float
+) -> Balance:
+    """Play each stage afresh, and leave out those that come after the best."""
+    runner, game = race.runner, setups[0].game
+    judge = game.held_out.get(runner.levels[-1])
+    games = affordable(runner, seconds, len(trials) + bool(judge))
+    stages = levels_of(runner, trials, games)
+    best = min(range(len(stages)), key=lambda at: shortfall(stages[at], race.most_out))
+    last = trials[best]
+    ends = [trials[0], last] if best and judge else []
+    outside = runner.play(
+        [(replace(it, skill=judge or ""), games[runner.levels[-1]] // 2) for it in ends]
+    )
+    helped = [player for player, extra in enumerate(last.handicap) if extra]
     return Balance(
-        map=setups[-1].whole,
+        map=setups[best].whole,
         starts=opening.names,
         labels=opening.labels,
-        homes=opening.homes(setup),
-        edits=tuple(found),
-        armies=tuple(armies),
-        stages=stages[: best + 1],
-        outsider=_chances(runner, outside, games // 2) if outside else (),
-        model=setup.model(),
+        homes=opening.homes(setups[0]),
+        edits=last.edits
+        or tuple(game.handicap_edit(last, at, opening.labels[at]) for at in helped),
+        handicap=last.handicap,
+        armies=game.armies(last) if helped else (),
+        stages=tuple(stages[: best + 1]),
+        held_out=judge,
+        outsider=tuple(tally.chances() for tally in outside),
+        most_out=race.most_out,
+        model=setups[0].model(trials[0]),
     )
 
 
-def _chances(runner: BatchRunner, scenarios: Sequence[Scenario], games: int) -> tuple[Chances, ...]:
-    return tuple(Chances.of(tally.wins[0]) for tally in runner.play(scenarios, games))
+def _by_handicap(setup: Setup, opening: Opening, race: Race, seconds: float) -> Balance:
+    """Each player's help is scaled against their odds in steps that shrink each time they turn
+    (Kesten, 1958). The rounded result then races against all that differ from it by one.
+    """
+    work = (1 - _SHARE_FOR_CONFIRMING) * seconds
+    growth, last_lead, turns = np.zeros((3, opening.players))
+
+    def extras() -> list[int]:
+        grown = _SCALE * np.expm1(growth - growth.min())
+        return list(map(int, np.minimum(grown, _LARGEST_HANDICAP).round()))
+
+    for _ in range(_STEPS):
+        records = race.play([opening.trial(setup, extras())], 0.4 * work / _STEPS).values()
+        strength = np.mean([np.log(it.wins.sum(axis=(0, 1)) + 1) for it in records], axis=0)
+        lead = np.clip((strength - strength.mean()) / 2, -_LARGEST_STEP, _LARGEST_STEP)
+        turns += lead * last_lead < 0
+        growth, last_lead = growth - lead / (1 + turns), lead
+    one_more = np.eye(opening.players, dtype=int)
+    near = np.array(extras()) + np.vstack([0 * one_more[0], one_more, -one_more])
+    choices = np.unique(np.vstack([0 * one_more[0], near.clip(0, _LARGEST_HANDICAP)]), axis=0)
+    trials = [opening.trial(setup, choice) for choice in choices.tolist()]
+    (best,) = race.best(trials, 0.6 * work, [0.0] * len(trials), seeded=len(trials))
+    stages = [opening.trial(setup), *([trials[best]] if choices[best].any() else [])]
+    return _confirmed([setup] * len(stages), stages, opening, race, seconds - work)
 
 
-def _army_edits(setup: GameSetup, opening: Opening, armies: Sequence[int]) -> list[Edit]:
-    usual = _usual_armies(setup, opening.players)
-    return [
-        Edit("armies", subject=label, before=before, after=after)
-        for label, before, after in zip(opening.labels, usual, armies, strict=True)
-        if before != after
-    ]
-
-
-def _best_edits(
-    setup: GameSetup, opening: Opening, locks: Locks, runner: BatchRunner, most: int, reserved: int
-) -> tuple[list[Edit], list[GameSetup]]:
-    """Add the best edit so far as one is worth making. Give them, and the setup at each stage."""
-    lineups = search_lineups(setup, opening.players)
-    chosen: list[Edit] = []
+def _by_edits(
+    setup: Setup,
+    opening: Opening,
+    race: Race,
+    seconds: float,
+    locks: Locks,
+    most: int,
+    of_rules: Sequence[Edit] = (),
+) -> Balance:
+    """Add the best edit for as long as one is worth making."""
+    runner = race.runner
+    end = runner.spent + (1 - _SHARE_FOR_CONFIRMING) * seconds
     setups = [setup]
     for left in range(most, 0, -1):
-        games = max(0, runner.games_left - reserved) // left
-        done = {edit.changed_part for edit in chosen}
+        work, last = max(0, end - runner.spent) / left, setups[-1]
+        done = {edit.changed_part for edit in last.edits}
         free = [
-            each
-            for each in possible_edits(setups[-1])
-            if locks.allow(each) and each.changed_part not in done
+            it for it in possible_edits(last) if locks.allow(it) and it.changed_part not in done
         ]
-        room = max(8, games // _GAMES_A_CANDIDATE)
-        candidates = _tried_out(setups[-1], _nearest_first(setup, opening, free, runner)[:room])
-        if not (candidates or chosen):
+        room = max(8, race.entrants(work))
+        first = [last.with_edit(it) for it in of_rules if it.changed_part not in done]
+        candidates = first + _tried_out(
+            last, _nearest_first(setup, opening, free, runner.random), room
+        )
+        if not (candidates or last.edits):
             raise ImpossibleError(
                 "no edit is possible that keeps the map whole and leaves alone what is locked.",
                 field="locks",
             )
-        scenarios = [opening.scenario(each, lineups) for each in (*candidates.values(), setups[-1])]
-        (best,) = race(runner, scenarios, games, penalties=[*map(_penalty, candidates), 0.0])
-        if best == len(candidates):
+        trials = [opening.trial(each) for each in (last, *candidates)]
+        tolls = [0.0, *(_toll(each.edits[-1]) for each in candidates)]
+        (best,) = race.best(trials, work, tolls, seeded=1 + len(first))
+        if not best:
             break
-        chosen.append(list(candidates)[best])
-        setups.append(candidates[chosen[-1]])
-    return chosen, setups
+        setups.append(candidates[best - 1])
+    trials = [opening.trial(each) for each in setups]
+    return _confirmed(setups, trials, opening, race, _SHARE_FOR_CONFIRMING * seconds)
 
 
-def _penalty(edit: Edit) -> float:
-    change_of_bonus = abs((edit.after or 0) - (edit.before or 0))
-    return _PENALTY_FOR_AN_EDIT + _PENALTY_FOR_AN_ARMY_OF_BONUS * change_of_bonus
+def _toll(edit: Edit) -> float:
+    change = abs((edit.after or 0) - (edit.before or 0))
+    return _TOLL_FOR_AN_EDIT + _TOLL_FOR_AN_ARMY * change
 
 
 def _nearest_first(
-    setup: GameSetup, opening: Opening, edits: list[Edit], runner: BatchRunner
+    setup: Setup, opening: Opening, edits: list[Edit], random: np.random.Generator
 ) -> list[Edit]:
     """Where not all edits can be tried, those near a start matter the most."""
     homes = [place for choices in opening.choices for side in choices for place in side.places]
@@ -152,52 +207,16 @@ def _nearest_first(
         places = [setup.board.places[name] for name in edit.regions]
         return float(np.min(moves[places or setup.board.members[edit.subject or ""]]))
 
-    return sorted((edits[at] for at in runner.random.permutation(len(edits))), key=remoteness)
+    return sorted((edits[at] for at in random.permutation(len(edits))), key=remoteness)
 
 
-def _tried_out(setup: GameSetup, edits: Iterable[Edit]) -> dict[Edit, GameSetup]:
-    """Make each edit, and keep those that leave the same regions in play, and the map whole."""
-    after = {
-        edit: GameSetup(edit.applied_to(setup.whole), setup.movement, setup.rules) for edit in edits
-    }
-    return {
-        edit: each
-        for edit, each in after.items()
-        if each.board.names == setup.board.names and keeps_whole(setup, each, edit)
-    }
-
-
-_STEPS = 12
-_LARGEST_STEP = 0.35
-_MOST_TIMES_THE_USUAL = 20
-
-
-def _usual_armies(setup: GameSetup, players: int) -> list[int]:
-    return setup.armies_of(players) or [HOME_ARMIES] * players
-
-
-def _handicap(setup: GameSetup, opening: Opening, runner: BatchRunner, games: int) -> list[int]:
-    """Give the armies for each start's homes. None has fewer than usual.
-
-    Armies are scaled against each start's odds in ever smaller steps (Robbins and Monro, 1951).
-    The rounded result then races against all that differ from it by one army.
-    """
-    lineups = search_lineups(setup, opening.players)
-    usual = np.array(_usual_armies(setup, opening.players))
-    most = np.minimum(_MOST_TIMES_THE_USUAL * usual, MOST_ARMIES)
-    growth = np.zeros(opening.players)  # Logarithms of the armies over the usual.
-
-    def armies() -> list[int]:
-        return list(map(int, np.minimum(usual * np.exp(growth - growth.min()), most).round()))
-
-    for step in range(_STEPS):
-        wins = wins_of(runner, [opening.scenario(setup, lineups, armies())], games // 2 // _STEPS)
-        strength = np.log(wins.sum(axis=(0, 1)) + 1)
-        lead = np.clip((strength - strength.mean()) / 2, -_LARGEST_STEP, _LARGEST_STEP)
-        growth -= lead / (1 + step / 4)
-    one_more = np.eye(opening.players, dtype=int)
-    near = np.array(armies()) + np.vstack([0 * usual, one_more, -one_more])
-    choices = np.unique(np.vstack([usual, np.clip(near, usual, most)]), axis=0).tolist()
-    scenarios = [opening.scenario(setup, lineups, choice) for choice in choices]
-    (best,) = race(runner, scenarios, games // 2, penalties=[0.0] * len(scenarios))
-    return list(choices[best])
+def _tried_out(setup: Setup, edits: Iterable[Edit], most: int) -> list[Setup]:
+    """Make edits, and keep up to so many that leave the same regions in play, and the map whole."""
+    kept: list[Setup] = []
+    for edit in edits:
+        after = setup.with_edit(edit)
+        if after.board.names == setup.board.names and keeps_whole(setup, after, edit):
+            kept.append(after)
+            if len(kept) == most:
+                break
+    return kept

@@ -11,8 +11,8 @@ from ludometry.errors import InputError
 from ludometry.maps.drawing.layout import has_places, period_of, positions
 from ludometry.maps.model import Map, Spellings
 from ludometry.maps.network import Floats, NamePair, Pair, network_of
-from ludometry.maps.play.game.game_setup import GameSetup
 from ludometry.maps.play.results import Edit
+from ludometry.maps.play.setup import Setup
 
 _BONUS_STEPS = (-2, -1, 1, 2, 3)
 _LONGEST = 3.0  # A new border is at most so many times as long as the median one.
@@ -56,14 +56,14 @@ class Locks:
         )
 
 
-def possible_edits(setup: GameSetup) -> Iterator[Edit]:
+def possible_edits(setup: Setup) -> Iterator[Edit]:
     """List the edits of the whole map that bear on the part in play.
 
     Whether closing a border keeps the map whole is for `keeps_whole` to say.
     """
     board = setup.board
-    for continent in setup.continents:
-        bonus = board.continents[continent] or 0
+    for continent in board.members:
+        bonus = board.continents.get(continent) or 0
         for step in _BONUS_STEPS:
             if bonus > 0 and bonus + step > 0:
                 yield Edit("bonus", subject=continent, before=bonus, after=bonus + step)
@@ -83,7 +83,7 @@ def possible_edits(setup: GameSetup) -> Iterator[Edit]:
             yield Edit("add_border", ends)
 
 
-def keeps_whole(before: GameSetup, after: GameSetup, edit: Edit) -> bool:
+def keeps_whole(before: Setup, after: Setup, edit: Edit) -> bool:
     """Say whether the regions, and each continent within itself, hang together as they did."""
     if edit.kind != "close_border":
         return True

@@ -1,17 +1,20 @@
-"""The search for starts that win equally often, whatever the style of play.
+"""The search for starts that make a good game: even at each level, with few early knock-outs.
 
 candidate  a region that may be a start, known by its row in the distances
 set        one candidate for each player; `sets` has a set in each row
 
 There are far too many sets to play. So some random ones are played first, to fit a rough model of
-a start's chances: a term for its region, and one for how far it lies from each rival. The sets that
-the model likes best then race, and the winners' near variants race against them.
+each start's chances and of early knock-outs: a term for its region, one for its seat, and one for
+how far it lies from each rival. The sets that the model likes best then race, and the winners' near
+variants race against them.
 
-Starts that crowd together are even by luck, as the first battle decides. So they get a penalty.
+Starts that crowd together are even by luck, as the first clash decides. So they pay a small toll.
 """
 
 from collections.abc import Callable
-from concurrent.futures import Executor
+from dataclasses import replace
+from itertools import combinations
+from typing import Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,28 +25,31 @@ from ludometry.core.words import plain_number
 from ludometry.errors import ImpossibleError
 from ludometry.maps.fairness.sides import MOST_PLAYERS, side_at
 from ludometry.maps.model import Map
-from ludometry.maps.movement import Movement
 from ludometry.maps.network import Floats, Places
-from ludometry.maps.play.game.batches import BatchRunner, Scenario
-from ludometry.maps.play.game.game_setup import GameSetup
-from ludometry.maps.play.game.kernel import Ints, Reals
-from ludometry.maps.play.game.opening import Opening
-from ludometry.maps.play.game.rules import Conquest
-from ludometry.maps.play.game.styles import HELD_OUT_STYLE
-from ludometry.maps.play.playtests import USUAL_GAMES, played_out, with_styles
+from ludometry.maps.play.chances import MOST_OUT_EARLY
+from ludometry.maps.play.game import Reals, Trial
+from ludometry.maps.play.playtests import played_out
 from ludometry.maps.play.results import EvenStarts
-from ludometry.maps.play.search.racing import (
-    MIXED_LINEUPS,
-    SEARCH_SECONDS,
-    race,
-    search_lineups,
-    wins_of,
-)
+from ludometry.maps.play.search.balancing import FEWEST_GAMES, check_most_out, remedy
+from ludometry.maps.play.search.racing import Race
+from ludometry.maps.play.setup import Opening, PlayOptions, Setup, prepare
 
+Sets = NDArray[np.intp]
+SECONDS = 55.0
 _MOST_CANDIDATES = 400
 _SEATS_SCREENED = 200_000
-_FEWEST_GAMES = 1500
-_SHARE_FOR_CONFIRMING = 0.12
+_SHARE_FOR_CONFIRMING = 0.1
+_SHARE_FOR_A_REMEDY = 0.22
+_SHARE_FOR_SURVEY = 0.2
+_MOST_GAMES = 250_000  # At a level, unless a budget is given: more would tell nothing new.
+_TOLL_FOR_CROWDING = 0.008  # Divided by the distance between the closest two starts.
+_GAMES_A_SURVEYED_SET = 6
+_MOST_SURVEYED = 4000
+_SETS_VARIED = 6
+_MOVES_TRIED = 40
+_TRIES = 30
+_FARTHEST = 8  # Rivals this far away or more count alike.
+_SHRINKAGE = 1.0
 
 
 def even_starts(
@@ -51,31 +57,24 @@ def even_starts(
     players: int,
     *,
     apart: float = 2,
-    rules: Conquest | None = None,
-    movement: Movement | None = None,
-    seed: int = 0,
-    budget: float | None = None,
-    executor: Executor | None = None,
+    most_out: float = MOST_OUT_EARLY,
+    **options: Unpack[PlayOptions],
 ) -> EvenStarts:
     """Search for starts with equal chances, at least `apart` moves from each other.
 
-    The budget (20 seconds) is counted in work, so a seed gives the same starts on any number of
-    cores, or on an `executor`.
+    It is a fault if somebody is out by round 3 in more than `most_out` of the games. If the best
+    starts fall short, the result has a remedy. The budget is 55 seconds; see `PlayOptions`.
     """
     check_range(players, 2, MOST_PLAYERS, "the number of players", "players")
     check_range(apart, 0, 1e15, "the distance between starts", "apart")
-    setup = GameSetup(board, movement, rules)
-    runner = BatchRunner(seed, SEARCH_SECONDS if budget is None else budget, executor)
+    check_most_out(most_out)
+    setup, runner = prepare(board, SECONDS, **options)
     candidates, distances = _candidates(setup, runner.random)
-    lineups = search_lineups(setup, players)
 
-    def opening(chosen: Sets) -> Opening:
-        return Opening.of([side_at(setup.board, at) for at in candidates[chosen].tolist()])
+    def trial_of(chosen: Sets) -> Trial:
+        return setup.trial(players, [tuple((at,) for at in candidates[chosen].tolist())])
 
-    def scenario(chosen: Sets) -> Scenario:
-        return opening(chosen).scenario(setup, lineups)
-
-    search = ChanceSearch(distances, distances >= max(1, apart), players, runner, scenario)
+    search = _Search(distances, max(1, apart), players, runner.random, setup.game.draws_turn_order)
     sets = search.random_sets(_SEATS_SCREENED // players)
     if not len(sets):
         raise ImpossibleError(
@@ -84,21 +83,35 @@ def even_starts(
             code="starts_too_close",
             field="players",
         )
-    runner.calibrate(scenario(sets[0]), _FEWEST_GAMES)
-    reserved = min(with_styles(setup, USUAL_GAMES), int(_SHARE_FOR_CONFIRMING * runner.games_left))
-    best = search.best(sets, reserved)
+    runner.size_up(trial_of(sets[np.argmin(search.tolls(sets[:100]))]), FEWEST_GAMES)
+    if options.get("budget") is None:
+        runner.allowed = min(runner.allowed, _MOST_GAMES * sum(map(runner.cost, runner.levels)))
+        runner.expect(runner.allowed)
+    whole = runner.left
+    race = Race(runner, most_out)
+    best = search.best(
+        race, trial_of, sets, (1 - _SHARE_FOR_CONFIRMING - _SHARE_FOR_A_REMEDY) * whole
+    )
     searched = runner.games
-    confirmed = played_out(setup, opening(best), runner, USUAL_GAMES, at_least=reserved)
+    opening = Opening.of([side_at(setup.board, at) for at in candidates[best].tolist()])
+    judge = setup.game.held_out.get(runner.levels[-1])
+    seconds = _SHARE_FOR_CONFIRMING * whole
     between = distances[np.ix_(best, best)]
-    return EvenStarts(
-        playtest=confirmed,
-        outsider=None if HELD_OUT_STYLE in setup.rules.styles else confirmed.alone[HELD_OUT_STYLE],
+    found = EvenStarts(
+        playtest=played_out(setup, opening, trial_of(best), runner, seconds, judge=judge),
+        held_out=judge,
+        most_out=most_out,
         min_distance=plain_number(float(between[between > 0].min())),
         games_searched=searched,
     )
+    if found.may_be_good:
+        return found
+    has_outs = found.out_early is not None and found.out_early.value > most_out
+    seconds = _SHARE_FOR_A_REMEDY * whole
+    return replace(found, remedy=remedy(setup, opening, race, seconds, has_outs=has_outs))
 
 
-def _candidates(setup: GameSetup, random: np.random.Generator) -> tuple[Places, Floats]:
+def _candidates(setup: Setup, random: np.random.Generator) -> tuple[Places, Floats]:
     """Give regions that can all reach each other, and their distances in the shorter direction.
 
     Where there is land, water is no start.
@@ -110,115 +123,118 @@ def _candidates(setup: GameSetup, random: np.random.Generator) -> tuple[Places, 
     return candidates, np.minimum(distances, distances.T)
 
 
-Sets = NDArray[np.intp]
-_SHARE_FOR_SAMPLE = 0.2
-_PENALTY_FOR_CROWDING = 0.016  # Divided by the distance between the closest two starts.
-_GAMES_A_SAMPLED_SET = 24
-_GAMES_A_RACING_SET = 300
-_SETS_VARIED = 8
-_MOVES_TRIED = 40
-_TRIES = 30
-_FARTHEST = 8  # Rivals this far away or more count alike.
-_SHRINKAGE = 1.0
+class _Search:
+    """Unless the game `draws_turn_order`, the same starts in another order are another set."""
 
-
-class ChanceSearch:
     def __init__(
         self,
         distances: Reals,
-        allowed: NDArray[np.bool_],
+        apart: float,
         players: int,
-        runner: BatchRunner,
-        scenario_of: Callable[[Sets], Scenario],
+        random: np.random.Generator,
+        draws_turn_order: bool,
     ) -> None:
         self._steps = np.minimum(distances, _FARTHEST).astype(np.intp)
         self._distances = distances
-        self._allowed = allowed
+        self._allowed = distances >= apart
         self._players = players
-        self._runner = runner
-        self._scenario_of = scenario_of
+        self._random = random
+        self._draws_turn_order = draws_turn_order
+
+    def _distinct(self, sets: Sets) -> Sets:
+        """Drop repeats, and keep the order."""
+        sets = np.sort(sets, axis=1) if self._draws_turn_order else sets
+        return sets[np.sort(np.unique(sets, axis=0, return_index=True)[1])]
 
     def random_sets(self, count: int) -> Sets:
         """Draw up to so many different sets. A draw that leaves no room for a start is dropped."""
-        random, size = self._runner.random, len(self._allowed)
-        sets = random.integers(size, size=(count, 1))
+        size = len(self._allowed)
+        sets = self._random.integers(size, size=(count, 1))
         for _ in range(self._players - 1):
             added = np.full(len(sets), -1)
             for _ in range(_TRIES):
                 open_rows = np.flatnonzero(added < 0)
-                drawn = random.integers(size, size=len(open_rows))
+                drawn = self._random.integers(size, size=len(open_rows))
                 fits = self._allowed[sets[open_rows], drawn[:, None]].all(axis=1)
                 added[open_rows[fits]] = drawn[fits]
             sets = np.column_stack([sets, added])[added >= 0]
-        return random.permutation(_distinct(sets))
+        return self._distinct(sets)
 
-    def best(self, sets: Sets, reserved: int) -> Sets:
-        """Find the most even set, beginning with these random ones. Leave some games unplayed."""
-
-        def games_left() -> int:
-            return max(0, self._runner.games_left - reserved)
-
-        games = int(_SHARE_FOR_SAMPLE * games_left())
-        sampled = sets[: max(1, games // _GAMES_A_SAMPLED_SET)]
-        effects = self._fitted(sampled, wins_of(self._runner, self._scenarios(sampled), games))
-        games = games_left() // 2
-        leaders = self._raced(self._likeliest(sets, effects, games), games, _SETS_VARIED)
-        variants = self._likeliest(self._variants(leaders), effects, games_left())
-        finalists = _distinct(np.vstack([leaders, variants]))
-        return np.asarray(self._raced(finalists, games_left(), 1)[0])
-
-    def _penalties(self, sets: Sets) -> Reals:
+    def tolls(self, sets: Sets) -> Reals:
         between = self._distances[sets[:, :, None], sets[:, None, :]]
         closest = np.where(between > 0, between, np.inf).min(axis=(1, 2))
-        return np.asarray(_PENALTY_FOR_CROWDING / closest)
+        return np.asarray(_TOLL_FOR_CROWDING / closest)
 
-    def _scenarios(self, sets: Sets) -> list[Scenario]:
-        return list(map(self._scenario_of, sets))
+    def best(
+        self, race: Race, trial_of: Callable[[Sets], Trial], sets: Sets, seconds: float
+    ) -> Sets:
+        """Find the best set with so much work, beginning with these random ones."""
+        end = race.runner.spent + seconds
 
-    def _raced(self, sets: Sets, games: int, finalists: int) -> Sets:
-        scenarios, penalties = self._scenarios(sets), self._penalties(sets)
-        return sets[race(self._runner, scenarios, games, penalties=penalties, finalists=finalists)]
+        def raced(entrants: Sets, work: float, finalists: int, seeded: int = 0) -> Sets:
+            trials = list(map(trial_of, entrants))
+            return entrants[race.best(trials, work, self.tolls(entrants), finalists, seeded)]
+
+        likeliest = self._model(race, trial_of, sets, _SHARE_FOR_SURVEY * seconds)
+        work = max(0, end - race.runner.spent) / 2
+        leaders = raced(likeliest(sets)[: race.entrants(work, _SETS_VARIED)], work, _SETS_VARIED)
+        work = max(0, end - race.runner.spent)
+        variants = likeliest(self._variants(leaders))[: race.entrants(work)]
+        finalists = self._distinct(np.vstack([leaders, variants]))
+        return np.asarray(raced(finalists, work, 1, len(leaders))[0])
 
     def _terms(self, sets: Sets) -> sparse.csr_array:
         """Give a row for each start of each set, with the model's terms that apply to it."""
         steps = self._steps[sets[:, :, None], sets[:, None, :]]  # Its own column has step 0.
         nearest = np.sort(steps, axis=2)[:, :, 1:2]
-        size = len(self._steps)
-        columns = np.dstack([sets[:, :, None], size + steps, size + _FARTHEST + 1 + nearest])
+        seats = np.broadcast_to(np.arange(self._players) * (not self._draws_turn_order), sets.shape)
+        firsts = np.cumsum([len(self._steps), _FARTHEST + 1, _FARTHEST + 1, self._players])
+        columns = np.dstack([sets, firsts[0] + steps, firsts[1] + nearest, firsts[2] + seats])
         starts = np.arange(0, columns.size + 1, columns.shape[2])
-        shape = sets.size, size + 2 * (_FARTHEST + 1)
-        return sparse.csr_array((np.ones(columns.size), columns.ravel(), starts), shape)
+        return sparse.csr_array(
+            (np.ones(columns.size), columns.ravel(), starts), (sets.size, firsts[3])
+        )
 
-    def _fitted(self, sets: Sets, wins: Ints) -> Reals:
-        """Fit each term's effect on the chances for each lineup, by ridge regression."""
-        centring = np.eye(self._players) - 1 / self._players
-        terms = sparse.kron(sparse.eye_array(len(sets)), centring) @ self._terms(sets)
-        chances = wins / wins.sum(axis=2, keepdims=True)
-        by_start = chances.transpose(0, 2, 1).reshape(sets.size, -1)
-        squares = (terms.T @ terms).toarray() + _SHRINKAGE * np.eye(terms.shape[1])
-        return np.asarray(np.linalg.solve(squares, terms.T @ by_start))
+    def _model(
+        self, race: Race, trial_of: Callable[[Sets], Trial], sets: Sets, seconds: float
+    ) -> Callable[[Sets], Sets]:
+        """Play some of the sets, and give a function that sorts any by their likely fault."""
+        count = np.clip(race.room(seconds, _GAMES_A_SURVEYED_SET), 1, _MOST_SURVEYED)
+        pool = sets[: 4 * count]  # Half are the roomiest of these, since good starts mostly are.
+        roomy = count // 2 + np.argsort(self.tolls(pool[count // 2 :]), kind="stable")
+        surveyed = np.vstack([pool[: count // 2], pool[roomy]])[:count]
+        records = [it.pooled() for it in race.play(list(map(trial_of, surveyed)), seconds).values()]
+        terms, each_set = self._terms(surveyed), sparse.eye_array(len(surveyed))
+        centred = sparse.kron(each_set, np.eye(self._players) - 1 / self._players) @ terms
+        summed = sparse.kron(each_set, np.ones((1, self._players))) @ terms
+        on_wins = _ridge(centred, [(it.wins / it.games[:, None]).ravel() for it in records])
+        on_outs = _ridge(summed, [it.out_early / it.games for it in records])
 
-    def _likeliest(self, sets: Sets, effects: Reals, games: int) -> Sets:
-        """Keep as many sets as can race in so many games: those that the model finds most even."""
-        strengths = (self._terms(sets) @ effects).reshape(*sets.shape, -1)
-        pooled = strengths.mean(axis=2).var(axis=1)
-        alone = strengths[:, :, MIXED_LINEUPS:].var(axis=1).mean(axis=1)
-        count = max(2, games // _GAMES_A_RACING_SET)
-        unevenness = self._players * (pooled + alone) / 2
-        best_first = np.argsort((unevenness + self._penalties(sets)).round(12), kind="stable")
-        return sets[best_first[:count]]
+        def likeliest(sets: Sets) -> Sets:
+            terms = self._terms(sets)
+            uneven = (terms @ on_wins).reshape(*sets.shape, -1).var(axis=1).mean(axis=1)
+            outs = (terms @ on_outs).reshape(*sets.shape, -1).sum(axis=1).max(axis=1).clip(0, 1)
+            faults = self._players * uneven + race.toll_for(outs) + self.tolls(sets)
+            return sets[np.argsort(faults.round(10), kind="stable")]
+
+        return likeliest
 
     def _variants(self, leaders: Sets) -> Sets:
-        """Move one start of each set to one of the candidates nearest to it."""
+        """Move one start of each set to one of the candidates nearest to it, or swap two seats."""
         variants = [leaders]
         for leader in leaders:
             for seat, start in enumerate(leader):
-                others = np.delete(leader, seat)
-                free = np.flatnonzero(self._allowed[others].all(axis=0))
+                free = np.flatnonzero(self._allowed[np.delete(leader, seat)].all(axis=0))
                 near = free[np.argsort(self._distances[start, free], kind="stable")[:_MOVES_TRIED]]
-                variants.append(np.column_stack([np.tile(others, (len(near), 1)), near]))
-        return _distinct(np.vstack(variants))
+                variants.append(np.tile(leader, (len(near), 1)))
+                variants[-1][:, seat] = near
+            for one, other in combinations(range(self._players), 2):
+                variants.append(leader[None].copy())
+                variants[-1][0, [one, other]] = leader[[other, one]]
+        return self._distinct(np.vstack(variants))
 
 
-def _distinct(sets: Sets) -> Sets:
-    return np.unique(np.sort(sets, axis=1), axis=0)
+def _ridge(terms: sparse.csr_array, figures: list[Reals]) -> Reals:
+    """Fit each term's effect on each list of figures, by ridge regression."""
+    squares = (terms.T @ terms).toarray() + _SHRINKAGE * np.eye(terms.shape[1])
+    return np.asarray(np.linalg.solve(squares, terms.T @ np.transpose(figures)))

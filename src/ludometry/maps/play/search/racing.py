@@ -1,66 +1,161 @@
-"""Finding the most even of many scenarios, with few games for the hopeless ones.
+"""Finding the best of many trials, with few games for the hopeless ones.
 
-One style misleads, so a search plays several lineups: some where the styles are mixed, and one for
-each style alone. A scenario's `unevenness` is the sum of its squared distances from equal chances,
-half from the mixed lineups and half from the others. A gap of 0.1 makes it about 0.005.
+unevenness  the sum of the squared distances from equal chances. A gap of 0.1 makes it about 0.005
+table       a level of skill, or one style that all play. One style misleads, so the dearest level
+            is played with each of its styles in turn
+fault       a trial's mean unevenness over the levels, and a toll for early knock-outs
 """
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ludometry.maps.play.game.batches import BatchRunner, Scenario
-from ludometry.maps.play.game.game_setup import GameSetup, Lineup, all_playing
-from ludometry.maps.play.game.kernel import Ints, Reals
+from ludometry.maps.play.game import Reals, Trial
+from ludometry.maps.play.runner import Runner
 
-SEARCH_SECONDS = 20.0
-MIXED_LINEUPS = 3
 _KEPT_EACH_ROUND = 1 / 3
+_SHARE_FOR_SCREENING = 0.25
+_FEWEST_GAMES = 24  # For a trial at each level, in a race's first round.
+_TOLL_FOR_OUTS = 0.01
+_TOLL_PAST_THE_LIMIT = 0.25
+_MARGIN = 0.8  # The steep toll begins at this share of the limit, as fresh games will differ.
 
 
-def search_lineups(setup: GameSetup, players: int) -> list[Lineup]:
-    alone = [all_playing(style, players) for style in setup.rules.styles]
-    return [setup.mixed(players)] * MIXED_LINEUPS + alone
+def unevenness(games: Reals, wins: Reals, squares: Reals) -> Reals:
+    """Estimate it without bias from wins[..., player], so it may come out below 0."""
+    same_winner = (wins * wins - squares).sum(axis=-1) / (games * (games - 1))
+    return np.asarray(same_winner - 1 / wins.shape[-1])
 
 
-def unevenness(wins: Ints) -> Reals:
-    """Estimate it without bias from wins[..., lineup, player], so it may come out below 0."""
+@dataclass(frozen=True)
+class Record:
+    """Totals of games, each by [trial, table]. `wins` and `squares` go on by player."""
 
-    def squared_distance(won: Ints) -> Reals:
-        games = won.sum(axis=-1)
-        same_winner = (won * (won - 1)).sum(axis=-1) / (games * (games - 1))
-        return np.asarray(same_winner - 1 / won.shape[-1])
+    games: Reals
+    out_early: Reals
+    wins: Reals
+    squares: Reals
 
-    mixed = squared_distance(wins[..., :MIXED_LINEUPS, :].sum(axis=-2))
-    return np.asarray((mixed + squared_distance(wins[..., MIXED_LINEUPS:, :]).mean(axis=-1)) / 2)
+    def __add__(self, other: "Record") -> "Record":
+        return Record(*(mine + vars(other)[name] for name, mine in vars(self).items()))
+
+    def __getitem__(self, index: object) -> "Record":
+        return Record(*(values[index] for values in vars(self).values()))
+
+    def pooled(self) -> "Record":
+        return Record(*(values.sum(axis=1) for values in vars(self).values()))
+
+    def unevenness(self) -> Reals:
+        return unevenness(self.games, self.wins, self.squares)
 
 
-def wins_of(runner: BatchRunner, scenarios: Sequence[Scenario], games: int) -> Ints:
-    """Share about so many games out, and give wins[scenario, lineup, player]."""
-    for_each_lineup = max(2, games // (len(scenarios) * scenarios[0].lineups))
-    return np.array([tally.wins for tally in runner.play(scenarios, for_each_lineup)])
+class Race:
+    """`most_out` is the share of games in which somebody may be out early without a steep toll."""
+
+    def __init__(self, runner: Runner, most_out: float, levels: Sequence[str] = ()) -> None:
+        self.runner, self.most_out = runner, most_out
+        *cheap, dearest = levels or runner.levels
+        self.tables = {level: [level] for level in cheap}
+        is_screen = dearest != runner.levels[-1]
+        self.tables[dearest] = (
+            [dearest] if is_screen else [*runner.game.styles.get(dearest, [dearest])]
+        )
+
+    def _games(self, seconds: float) -> dict[str, float]:
+        """Share one trial's work among the levels. A cheaper one gets more games in less time."""
+        roots = {level: math.sqrt(self.runner.cost(level)) for level in self.tables}
+        return {level: seconds / sum(roots.values()) / root for level, root in roots.items()}
+
+    def room(self, seconds: float, games: float = _FEWEST_GAMES) -> int:
+        """Count the trials that can each have so many games at every level."""
+        return int(min(self._games(seconds).values()) / games)
+
+    def play(self, trials: Sequence[Trial], seconds: float) -> dict[str, Record]:
+        """Share so much work out among the trials."""
+        games = self._games(seconds / len(trials))
+        records = {}
+        for level, tables in self.tables.items():
+            count = max(2, round(games[level] / len(tables)))
+            jobs = [(replace(trial, skill=table), count) for trial in trials for table in tables]
+            rows = [(it.games, it.out_early, it.wins, it.squares) for it in self.runner.play(jobs)]
+            columns = (np.array(column, float) for column in zip(*rows, strict=True))
+            shape = len(trials), len(tables)
+            records[level] = Record(*(it.reshape(*shape, *it.shape[1:]) for it in columns))
+        return records
+
+    def toll_for(self, out_early: Reals) -> Reals:
+        if self.most_out >= 1:
+            return np.zeros_like(out_early)
+        excess = np.maximum(0, out_early - _MARGIN * self.most_out)
+        return _TOLL_FOR_OUTS * out_early + _TOLL_PAST_THE_LIMIT * excess
+
+    def faults(self, records: dict[str, Record]) -> Reals:
+        """A level's unevenness is half that of its tables together, and half their mean."""
+        pooled = [record.pooled() for record in records.values()]
+        uneven = [
+            (together.unevenness() + record.unevenness().mean(axis=1)) / 2
+            for together, record in zip(pooled, records.values(), strict=True)
+        ]
+        out_early = np.max([each.out_early / each.games for each in pooled], axis=0)
+        return np.asarray(np.mean(uneven, axis=0) + self.toll_for(out_early))
+
+    def entrants(self, seconds: float, finalists: int = 1) -> int:
+        """Count the trials that `best` can tell apart in so much work."""
+        if len(self.tables) > 1:
+            return max(
+                self._screen().entrants(
+                    _SHARE_FOR_SCREENING * seconds, self._final_field(seconds, finalists)
+                ),
+                2,
+            )
+        return self._field(seconds, finalists)
+
+    def _screen(self) -> "Race":
+        return Race(self.runner, self.most_out, list(self.tables)[:1])
+
+    def _field(self, seconds: float, finalists: int) -> int:
+        rounds = _rounds(max(1, self.room(seconds) // 3), finalists)
+        return max(finalists + 1, self.room(seconds / rounds))
+
+    def _final_field(self, seconds: float, finalists: int) -> int:
+        return self._field((1 - _SHARE_FOR_SCREENING) * seconds, finalists)
+
+    def best(
+        self,
+        trials: Sequence[Trial],
+        seconds: float,
+        tolls: Sequence[float] | Reals,
+        finalists: int = 1,
+        seeded: int = 0,
+    ) -> list[int]:
+        """Give the numbers of the trials with the least fault plus toll, best first.
+
+        If they are too many for all levels, the cheapest level screens them, but for the first
+        `seeded`. Then comes successive halving (Karnin, Koren and Somekh, 2013): each round has an
+        equal part of the work, and keeps a third of the trials.
+        """
+        running, tolls = np.arange(len(trials)), np.asarray(tolls)
+        room = self._final_field(seconds, finalists)
+        if len(self.tables) > 1 and len(trials) > room + seeded:
+            screened = self._screen().best(
+                trials[seeded:], _SHARE_FOR_SCREENING * seconds, tolls[seeded:], room
+            )
+            running = np.concatenate([running[:seeded], running[seeded:][screened]])
+            seconds *= 1 - _SHARE_FOR_SCREENING
+        rounds = _rounds(len(running), finalists)
+        records: dict[str, Record] = {}
+        for left in reversed(range(rounds)):
+            played = self.play([trials[at] for at in running.tolist()], seconds / rounds)
+            records = {
+                level: records[level] + it if records else it for level, it in played.items()
+            }
+            kept = max(finalists, math.ceil(len(running) * _KEPT_EACH_ROUND)) if left else finalists
+            best = np.argsort(self.faults(records) + tolls[running], kind="stable")[:kept]
+            running, records = running[best], {level: it[best] for level, it in records.items()}
+        return list(map(int, running))
 
 
-def race(
-    runner: BatchRunner,
-    scenarios: Sequence[Scenario],
-    games: int,
-    *,
-    penalties: Sequence[float] | Reals,
-    finalists: int = 1,
-) -> list[int]:
-    """Give the numbers of the scenarios with the least unevenness plus penalty, best first.
-
-    This is successive halving (Karnin, Koren and Somekh, 2013): each round has an equal part of the
-    games, and keeps a third of the scenarios.
-    """
-    rounds = max(1, math.ceil(math.log(finalists / len(scenarios), _KEPT_EACH_ROUND)))
-    running = np.arange(len(scenarios))
-    wins = np.zeros(1, np.int64)
-    for left in reversed(range(rounds)):
-        wins = wins + wins_of(runner, [scenarios[at] for at in running.tolist()], games // rounds)
-        kept = max(finalists, math.ceil(len(running) * _KEPT_EACH_ROUND)) if left else finalists
-        best = np.argsort(unevenness(wins) + np.take(penalties, running), kind="stable")[:kept]
-        running, wins = running[best], wins[best]
-    return list(map(int, running))
+def _rounds(trials: int, finalists: int) -> int:
+    return max(1, math.ceil(math.log(finalists / trials, _KEPT_EACH_ROUND)))

@@ -1,34 +1,68 @@
 """Fairness by play."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends, Request
 from pydantic import BaseModel, Field
 
 from ludometry import maps
 from ludometry.core.data import INLINE
 from ludometry.core.view import as_html
+from ludometry.core.words import listed, quoted
+from ludometry.errors import InputError
 from ludometry.maps import play
-from ludometry.maps.play.game.rules import Conquest
-from ludometry.maps.play.game.styles import DESCRIPTIONS
+from ludometry.maps.play.chances import MOST_OUT_EARLY
+from ludometry.maps.play.conquest.rules import Conquest
+from ludometry.maps.play.conquest.styles import DESCRIPTIONS
+from ludometry.maps.play.games import BUILT_IN, CONQUEST
 from ludometry.maps.play.results import Balance, EvenStarts, Playtest
-from ludometry.web.routes.maps.requests import AboutAMap
+from ludometry.web.routes.maps.requests import Question
 from ludometry.web.server.replies import RouteWithNotices
 
+if TYPE_CHECKING:
+    from ludometry.maps.play import PlayOptions
+
 router = APIRouter(route_class=RouteWithNotices)
-_MOST_SECONDS = 20
+_MOST_SECONDS = 55
 Few = Field(max_length=50)
 Seconds = Annotated[float, Field(gt=0, le=_MOST_SECONDS, description="Counted in work.")]
 
 
-class PlaySettings(BaseModel):
-    rules: Conquest = Conquest()
-    seed: int = 0
-    budget: Seconds = 10
+def _game_files(request: Request) -> Mapping[str, Path]:
+    files: Mapping[str, Path] = request.state.game_files
+    return files
 
-    def options(self, movement: maps.Movement) -> dict[str, Any]:
-        return {"rules": self.rules, "movement": movement, "seed": self.seed, "budget": self.budget}
+
+GameFiles = Annotated[Mapping[str, Path], Depends(_game_files)]
+"""The games that were named to `serve`, by their files' names."""
+
+
+class PlaySettings(BaseModel):
+    game: Annotated[str, Field(description="A name from /api/maps/games, never a path.")] = CONQUEST
+    rules: Conquest = Conquest()
+    skill: Literal["casual", "skilled"] | None = None
+    seed: int = 0
+    budget: Seconds = 30
+
+    def options(self, asked: Question, board: maps.Map, files: Mapping[str, Path]) -> "PlayOptions":
+        """The map's tickets go only to a game that takes them."""
+        from ludometry.maps.play.setup import game_named
+
+        if self.game not in (offered := [*BUILT_IN, *files]):
+            message = f"this server has no game {quoted(self.game)}. It has {listed(offered)}."
+            raise InputError(message, code="unknown_name", field="game")
+        game = game_named(files.get(self.game, self.game), self.rules)
+        return {
+            "game": game,
+            "tickets": asked.deck(board) if game.takes_tickets else None,
+            "skill": self.skill,
+            "movement": asked.movement,
+            "seed": self.seed,
+            "budget": self.budget,
+        }
 
 
 class FromStarts(PlaySettings):
@@ -37,24 +71,26 @@ class FromStarts(PlaySettings):
 
 
 class PlaytestSettings(FromStarts):
-    """With no starts, factions or players, the map's own homes play, or else a deal to four."""
+    """With no starts, factions or players, the map's own homes play, or else four at random."""
 
     players: int | None = None
     games: int | None = None
+    handicap: Annotated[list[int], Few] = []
     budget: Seconds = 4
 
-    def played(self, board: maps.Map, movement: maps.Movement) -> Playtest:
+    def played(self, asked: Question, board: maps.Map, files: Mapping[str, Path]) -> Playtest:
         return play.playtest(
             board,
             self.starts,
             factions=self.factions,
             players=self.players,
             games=self.games,
-            **self.options(movement),
+            handicap=self.handicap,
+            **self.options(asked, board, files),
         )
 
 
-class PlayQuestion(AboutAMap):
+class PlayQuestion(Question):
     for_report: Annotated[bool, Field(description="Also give the answer as `report`.")] = False
 
 
@@ -65,12 +101,14 @@ class PlaytestQuestion(PlaytestSettings, PlayQuestion):
 class EvenStartsQuestion(PlaySettings, PlayQuestion):
     players: int = 4
     apart: float = 2
+    most_out: float = MOST_OUT_EARLY
 
 
 class BalanceQuestion(FromStarts, PlayQuestion):
     edits: int = 3
     locks: Annotated[list[str | tuple[str, str]], Field(max_length=10_000)] = []
     handicap: bool = False
+    most_out: float = MOST_OUT_EARLY
 
 
 @dataclass(frozen=True)
@@ -78,6 +116,13 @@ class Styles:
     """Each style's name, with what it does."""
 
     styles: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Games:
+    """Each game's name, with what it is."""
+
+    games: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -117,31 +162,42 @@ def styles() -> Styles:
     return Styles(DESCRIPTIONS)
 
 
+@router.get("/games")
+def games(files: GameFiles) -> Games:
+    """List the games that can be played: the built-in ones, and those named to `serve`."""
+    return Games(BUILT_IN | dict.fromkeys(files, "A game that this server was started with."))
+
+
 @router.post("/playtest")
-def playtest(asked: PlaytestQuestion) -> ShownPlaytest:
-    """Play a conquest game on the map many times."""
-    found = asked.played(asked.board(), asked.movement)
+def playtest(asked: PlaytestQuestion, files: GameFiles) -> ShownPlaytest:
+    """Play a game on the map many times."""
+    found = asked.played(asked, asked.board(), files)
     return ShownPlaytest(*_shown(asked, found), found)
 
 
 @router.post("/even-starts")
-def even_starts(asked: EvenStartsQuestion) -> ShownEvenStarts:
+def even_starts(asked: EvenStartsQuestion, files: GameFiles) -> ShownEvenStarts:
     """Search for starts that win equally often."""
-    options = asked.options(asked.movement)
-    found = play.even_starts(asked.board(), asked.players, apart=asked.apart, **options)
+    board = asked.board()
+    options = asked.options(asked, board, files)
+    found = play.even_starts(
+        board, asked.players, apart=asked.apart, most_out=asked.most_out, **options
+    )
     return ShownEvenStarts(*_shown(asked, found), found)
 
 
 @router.post("/balance")
-def balance(asked: BalanceQuestion) -> ShownBalance:
+def balance(asked: BalanceQuestion, files: GameFiles) -> ShownBalance:
     """Propose edits, or a handicap, that give the starts equal chances."""
+    board = asked.board()
     found = play.balance(
-        asked.board(),
+        board,
         asked.starts,
         factions=asked.factions,
         edits=asked.edits,
         locks=asked.locks,
         handicap=asked.handicap,
-        **asked.options(asked.movement),
+        most_out=asked.most_out,
+        **asked.options(asked, board, files),
     )
     return ShownBalance(*_shown(asked, found), found)

@@ -38,11 +38,9 @@ class Question(AboutAMap):
     ] = []
 
     def analysis(self, board: maps.Map) -> maps.Analysis:
-        return maps.analyze(
-            board, movement=self.movement, tickets=self._deck(board), budget=SECONDS
-        )
+        return maps.analyze(board, movement=self.movement, tickets=self.deck(board), budget=SECONDS)
 
-    def _deck(self, board: maps.Map) -> Sequence[Ticket] | None:
+    def deck(self, board: maps.Map) -> Sequence[Ticket] | None:
         if not isinstance(self.tickets, str):
             return [Ticket(*ticket) for ticket in self.tickets] or None
         text = self.tickets.encode(errors="replace")

@@ -21,7 +21,7 @@ from ludometry.maps.formats.games.conquest import with_lines_renamed
 from ludometry.maps.formats.games.writing import as_stem, dot_map, game_of, game_xml
 from ludometry.maps.measures.report import Panel, Section, report_page
 from ludometry.maps.model import Finding, FormerNames
-from ludometry.web.routes.maps.play import PlaytestSettings
+from ludometry.web.routes.maps.play import GameFiles, PlaytestSettings
 from ludometry.web.routes.maps.requests import SECONDS, Question
 from ludometry.web.server.downloads import download, giving_files
 from ludometry.web.server.problems import worded_notices
@@ -61,14 +61,16 @@ class Export(Question):
 @router.post(
     "/export", **giving_files("yaml", "json", "csv", "graphml", "gexf", "html", "map", "xml", "zip")
 )
-def export(asked: Export) -> Response:
+def export(asked: Export, files: GameFiles) -> Response:
     """Give the map as a file, or its report as "html".
 
     If a game's cards, picture or text files have to change with it, all come as a zip.
     The header `Notices` lists, as JSON, what the format could not hold.
     """
     with gathering_notices() as notices:
-        reply = download(_report(asked), "map.html") if asked.format == "html" else _file(asked)
+        reply = (
+            download(_report(asked, files), "map.html") if asked.format == "html" else _file(asked)
+        )
     reply.headers["notices"] = json.dumps(worded_notices(notices))
     return reply
 
@@ -96,20 +98,22 @@ def _original(asked: Export) -> Source:
     return original
 
 
-def _report(asked: Export) -> str:
+def _report(asked: Export, files: GameFiles) -> str:
     board = asked.board()
     board = replace(board, file_findings=(*asked.findings, *board.file_findings))
     faults = maps.check(board, movement=asked.movement)
-    return report_page(asked.analysis(board), sections=list(_sections(asked, board)), faults=faults)
+    return report_page(
+        asked.analysis(board), sections=list(_sections(asked, board, files)), faults=faults
+    )
 
 
-def _sections(asked: Export, board: maps.Map) -> Iterator[Section]:
+def _sections(asked: Export, board: maps.Map, files: GameFiles) -> Iterator[Section]:
     if len(board.factions) > 1:
         yield _shares(asked, board)
     if asked.playtest:
         from ludometry.maps.play.panels import section_of
 
-        yield section_of("Playtest", asked.playtest.played(board, asked.movement))
+        yield section_of("Playtest", asked.playtest.played(asked, board, files))
 
 
 def _shares(asked: Export, board: maps.Map) -> Section:

@@ -8,7 +8,7 @@ from ludometry.core.limits import check_range
 from ludometry.core.options import Help
 from ludometry.core.words import counted, did_you_mean, fold, listed, quoted
 from ludometry.errors import InputError
-from ludometry.maps.play.game.styles import MIX, NAMES
+from ludometry.maps.play.conquest.styles import MIX, NAMES, PLANNERS
 
 Income = Literal["regions", "value"]
 Cards = Literal["none", "fixed", "rising"]
@@ -24,7 +24,7 @@ class Conquest:
     `armies` stand on each home at first: one number for all, or one for each start. The default
     is 5, or in a random deal a number that suits the map. A turn brings an army for each `per_army`
     regions, or for so much value, but at least `least_income`. Each player's style is drawn from
-    `styles`.
+    the `styles` of their level, or from the usual ones if none of that level is named.
     """
 
     armies: Annotated[
@@ -60,16 +60,31 @@ class Conquest:
         for style in self.styles:
             _check_among(style, NAMES, "style", "styles")
 
+    @property
+    def casual_styles(self) -> list[str]:
+        return self._styles(are_planners=False)
+
+    @property
+    def planners(self) -> list[str]:
+        return self._styles(are_planners=True)
+
+    def _styles(self, *, are_planners: bool) -> list[str]:
+        named, usual = (
+            [it for it in own if (it in PLANNERS) == are_planners] for own in (self.styles, MIX)
+        )
+        return named or usual
+
     def in_words(self, *, total_armies: int = 0) -> str:
         """Name the model. In a deal, each player has a `total_armies` unless `armies` are given."""
         cards = f"sets of cards have {self.cards} values"
         return (
-            "Simulated: simple players at a conquest game, not people at this game. "
+            "Simulated: programs at a conquest game, not people at this game. "
             f"With Risk's dice, {self._opening_in_words(total_armies)}; a turn brings an army for "
             f"{self._earner_in_words()}, at least {self.least_income}, and the bonuses; "
             f"{'there are no cards' if self.cards == 'none' else cards}; and after "
             f"{counted(self.rounds, 'round')} the most regions win. "
-            f"Each player's style is {listed(self.styles, most=9, last='or')}."
+            f"A casual player's style is {listed(self.casual_styles, last='or')}, and a skilled "
+            f"one's is {listed(self.planners, last='or')}."
         )
 
     def _opening_in_words(self, total_armies: int) -> str:
@@ -90,7 +105,7 @@ class Conquest:
 
 def _check_among(given: str, known: Sequence[str], what: str, field: str) -> None:
     if given not in known:
-        hint = did_you_mean(given, known) or f" Choose {listed(known, most=9, last='or')}."
+        hint = did_you_mean(given, known) or f" Choose {listed(known, most=12, last='or')}."
         raise InputError(
             f"there is no {what} {quoted(given)}.{hint}", code="unknown_name", field=field
         )

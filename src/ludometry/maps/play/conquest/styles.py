@@ -1,4 +1,4 @@
-"""The styles of play. Each is a set of weights for the kernel's one simple player."""
+"""The styles of play. Each is a set of weights for the casual player, or for the planner."""
 
 _STYLES: dict[str, tuple[str, dict[str, float]]] = {
     "builder": (
@@ -57,11 +57,35 @@ _STYLES: dict[str, tuple[str, dict[str, float]]] = {
     ),
     "random": ("places and attacks at random", {"noise": 1000, "odds": 0}),
 }
-NAMES = tuple(_STYLES)
-DESCRIPTIONS = {name: text for name, (text, _) in _STYLES.items()}
+_PLANNERS = {
+    "strategist": "plans; lets rivals wear each other down, and strikes at the strongest",
+    "warlord": "plans; takes more risks, to break a bonus or put a rival out",
+    "steward": "plans; values income most, and takes a continent early",
+    "marshal": "plans; gathers land early, and attacks only at very good odds",
+}
+TRAITS = {
+    "horizon": (2.9, 3.2, 6, 3.5),
+    "land": (0.12, 0.12, 0.12, 0.5),
+    "progress": (0.13, 0.13, 0.13, 0.1),
+    "spite": (0.055, 0.08, 0.03, 0.07),
+    "envy": (1.1, 1.1, 1, 0.7),
+    "spoil": (1.7, 2.3, 1.2, 3),
+    "kill": (0.5, 7, 0.5, 4),
+    "caution": (31, 24, 31, 45),
+    "guard": (0.39, 0.39, 0.45, 0.25),
+    "exposure": (1.1, 1, 1.1, 1.4),
+    "clash": (0.66, 0.7, 0.66, 0.5),
+    "fear": (7, 7, 10, 15),
+    "idle": (0.2, 0.2, 0.1, 0.3),
+    "patience": (6, 7, 7, 7),
+}
+"""Each field of a `Temperament`, for the planners in turn."""
 WEIGHTS = tuple(weights for _, weights in _STYLES.values())
-"""Each style's fields of the kernel's `Style`."""
-MIX = NAMES[:6]
+"""Each casual style's fields of a `Style`."""
+DESCRIPTIONS = {name: text for name, (text, _) in _STYLES.items()} | _PLANNERS
+NAMES = tuple(DESCRIPTIONS)
+PLANNERS = tuple(_PLANNERS)
+MIX = (*NAMES[:6], *PLANNERS[:3])
 """The styles that play unless others are named."""
-HELD_OUT_STYLE = "leveller"
-"""The style that is kept out of every search, so that it can judge what a search finds."""
+HELD_OUT_STYLE, HELD_OUT_PLANNER = "leveller", "marshal"
+"""The styles that are kept out of every search, so that they can judge what it finds."""

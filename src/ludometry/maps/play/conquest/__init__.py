@@ -1,0 +1,1 @@
+"""The conquest game, compiled: its rules, and its casual and skilled players."""
