@@ -47,7 +47,8 @@ export function drawStage() {
   const { map, answers, settings, selection } = state;
   const { analysis, rival, comparison, found, shares } = answers;
   const played = lastPlayed();
-  const { fighting } = played?.reply.playtest ?? played?.reply ?? {};
+  const playtest = played?.reply.playtest ?? played?.reply ?? {};
+  const { fighting } = playtest;
   const [ours, theirs = []] = comparison?.reply?.figures ?? [mainFigures(analysis?.reply)];
   const none = { traffic: [], fighting: {} };
   const colouring = COLOURINGS[settings.colouring];
@@ -58,6 +59,7 @@ export function drawStage() {
     traffic: analysis?.reply?.traffic ?? none.traffic,
     shares: found ?? shares?.reply,
     fighting: fighting ?? none.fighting,
+    playtest,
   });
   const scene = {
     ...paint,
@@ -67,7 +69,9 @@ export function drawStage() {
     chosenPair: state.isBorder && pairKey(...selection),
     proposals: proposals(),
     hidden: settings.hidden,
-    ...(settings.colouring === "fighting" && fighting && isOld(played) && { note: OLD_FIGURES }),
+    ...(["fighting", "holders"].includes(settings.colouring) &&
+      fighting &&
+      isOld(played) && { note: OLD_FIGURES }),
     ...(analysis?.reply && { isUnused: unusedBy(analysis) }),
   };
   $("#beside").hidden = !rival;

@@ -162,7 +162,7 @@ function byTraffic({ map, traffic }) {
 }
 
 /**
- * Each is given {map, figures, traffic, shares, fighting}, and `beside`: the figures of a second
+ * Each is given {map, figures, traffic, shares, fighting, playtest}, and `beside`: the figures of a second
  * map, which shares the scale.
  */
 export const COLOURINGS = {
@@ -176,6 +176,15 @@ export const COLOURINGS = {
   terrain: byTerrain,
   value: ({ map }) => byNumber(column(map.regions, "value"), ["Poor", "Rich"]),
   starts: byShares,
+  holders({ playtest: { starts, holders = {} } = {} }) {
+    const holderOf = finder(Object.entries(holders));
+    const labels = Object.keys(holders).length ? starts.map((it) => it.label) : [];
+    const found = byName(palette(labels), (it) => labels[holderOf(it)?.player], "Nobody");
+    const note = labels.length
+      ? "Who usually ends up where."
+      : "Run a playtest from starts to see this.";
+    return { ...found, note };
+  },
   fighting({ fighting }) {
     const fallen = Object.entries(fighting).map(([name, { value }]) => [name, value]);
     const found = byNumber(fallen, ["Quiet", "Armies that fall a game"]);

@@ -1,22 +1,25 @@
 // The Play panel: the playtest, starts by play, and edits that balance the map.
 import { api } from "../../shared/api.js";
 import { el, notices } from "../../shared/dom.js";
-import { isMade, withProposed } from "../document/fixes.js";
-import { withFields } from "../document/map.js";
 import {
+  accept,
   areInUse,
   changePlay,
+  changeRules,
   handicap,
+  isAccepted,
+  isConquest,
   isDealt,
   isOld,
   lastPlayed,
   play,
   proposalsOf,
   remarksOn,
+  seats,
   setHandicap,
 } from "../state/playing.js";
 import { playing } from "../state/requests.js";
-import { attach, edit, set, state, update } from "../state/state.js";
+import { attach, set, state, update } from "../state/state.js";
 import {
   action,
   check,
@@ -35,27 +38,28 @@ import {
 import { offerOf, playersField } from "./starts.js";
 
 const LOCKS = { borders: "All borders", bonuses: "All bonuses" };
-let styles = null;
+const CONQUEST = "conquest";
+const lists = {};
 
-/** The styles are asked for when they are first shown. */
-function knownStyles() {
-  if (styles) return styles;
-  styles = [];
-  api("maps/styles", null, {}, { quiet: true }).then(
+/** The server's "styles" and "games" are asked for when they are first shown. */
+function known(list) {
+  if (lists[list]) return lists[list];
+  lists[list] = {};
+  api(`maps/${list}`, null, {}, { quiet: true }).then(
     (reply) => {
-      styles = Object.keys(reply.styles);
+      lists[list] = reply[list];
       update();
     },
     () => {},
   );
-  return styles;
+  return lists[list];
 }
 
-const changeRules = (fields) =>
-  changePlay({ rules: withFields(state.settings.play.rules ?? {}, fields) });
-
 async function playtest() {
-  if (await play("playtest")) set({ colouring: "fighting" });
+  if (!(await play("playtest"))) return;
+  const { holders, fighting } = lastPlayed().reply;
+  if (Object.keys(holders).length) set({ colouring: "holders" });
+  else if (Object.keys(fighting).length) set({ colouring: "fighting" });
 }
 
 function balance() {
@@ -88,14 +92,25 @@ function handicapLine() {
       state.settings.play.handicaps &&
       quiet("No handicap: each holds only for the starts that it was made for.")
     );
-  const armies = playing().map((faction, at) => `${faction} has ${handicap()[at]}`);
+  const armies = seats().map((faction, at) => `${faction} has ${handicap()[at]}`);
   return [
-    quiet(`Handicap, in armies a home: ${armies.join(", ")}.`),
+    quiet(`Handicap${isConquest() ? ", in armies a home" : ""}: ${armies.join(", ")}.`),
     keys(action("Remove the handicap", () => setHandicap())),
   ];
 }
 
+const seedField = (seed) =>
+  number("Seed", seed, (it) => changePlay({ seed: it }), { step: 1, placeholder: 0 });
+
+/** A game that this server lacks stays chosen, and asking says so. */
+function gameField({ game = CONQUEST }) {
+  const names = new Set([CONQUEST, ...Object.keys(known("games")), game]);
+  const options = [...names].map((name) => [name, name]);
+  return choice("Game", options, game, (it) => changePlay({ game: it !== CONQUEST && it }));
+}
+
 function rulesFields({ rules = {}, seed }) {
+  if (!isConquest()) return row(seedField(seed));
   const whole = (label, key, usual) =>
     number(label, rules[key], (value) => changeRules({ [key]: value }), {
       step: 1,
@@ -128,11 +143,8 @@ function rulesFields({ rules = {}, seed }) {
         ["rising", "Rising sets"],
       ]),
     ),
-    row(
-      whole("Most rounds", "rounds", 150),
-      number("Seed", seed, (it) => changePlay({ seed: it }), { step: 1, placeholder: 0 }),
-    ),
-    checks("Only these styles, if any", knownStyles(), rules.styles ?? [], (it) =>
+    row(whole("Most rounds", "rounds", 150), seedField(seed)),
+    checks("Only these styles, if any", Object.keys(known("styles")), rules.styles ?? [], (it) =>
       changeRules({ styles: it }),
     ),
   );
@@ -149,7 +161,7 @@ function balanceFields({ locks = [], handicap: givesArmies, keepsSelected }) {
     check("What is selected", Boolean(keepsSelected), (isOn) =>
       changePlay({ keepsSelected: isOn }),
     ),
-    check("The map: give armies as a handicap", Boolean(givesArmies), (isOn) =>
+    check("The map: give a handicap instead", Boolean(givesArmies), (isOn) =>
       changePlay({ handicap: isOn }),
     ),
   );
@@ -159,44 +171,40 @@ function proposalItem(proposal) {
   const played = lastPlayed();
   const reject = () =>
     attach({ played: { ...played, rejected: [...played.rejected, proposal.text] } });
-  const buttons = [
-    action("Accept", () => edit((map) => withProposed(map, proposal))),
-    action("Reject", reject),
-  ];
+  const buttons = [action("Accept", () => accept(proposal)), action("Reject", reject)];
   return el(
     "li",
     { "data-key": proposal.text },
     proposal.regions.length ? link(proposal.text, proposal.regions) : el("span", {}, proposal.text),
-    isMade(state.map, proposal) ? quiet("Accepted.") : keys(buttons),
+    isAccepted(proposal) ? quiet("Accepted.") : keys(buttons),
   );
 }
 
-function offers(played) {
-  const { starts, armies } = played.reply;
+/** Offer what a balance found, or the remedy for starts that fall short. */
+function changeOffers(played, { armies, handicap: extras = armies }) {
   function playWithHandicap() {
-    setHandicap(armies);
+    setHandicap(isConquest() ? armies : extras);
     changePlay({ isDealt: false });
     return playtest();
   }
-  switch (played.kind) {
-    case "balance":
-      return el("ul", { class: "plain", id: "proposals" }, proposalsOf(played).map(proposalItem));
-    case "handicap":
-      return (
-        armies.length > 0 &&
-        !isOld(played) &&
-        keys(action("Playtest with this handicap", playWithHandicap))
-      );
-    case "even-starts":
-      return !areInUse(starts) && keys(offerOf(starts), link("Show them", starts));
-    default:
-      return null;
-  }
+  if (!extras.length)
+    return el("ul", { class: "plain", id: "proposals" }, proposalsOf(played).map(proposalItem));
+  return !isOld(played) && keys(action("Playtest with this handicap", playWithHandicap));
+}
+
+function offers(played) {
+  const { kind, reply } = played;
+  if (kind !== "even-starts") return kind !== "playtest" && changeOffers(played, reply);
+  if (!areInUse(reply.starts)) return keys(offerOf(reply.starts), link("Show them", reply.starts));
+  return reply.remedy && changeOffers(played, reply.remedy);
 }
 
 function result(played) {
   if (!played)
-    return quiet("Simple players fight a game like Risk on this map, thousands of times.");
+    return quiet(
+      `${known("games")[state.settings.play.game ?? CONQUEST] ?? ""} ` +
+        "Simulated players play it on this map, thousands of times.",
+    );
   return [
     part("div", {}, notices(remarksOn(played))),
     part("div", {}, offers(played)),
@@ -207,9 +215,10 @@ function result(played) {
 export function playPanel() {
   const openings = [
     ...(playing().length > 1 ? [["starts", "The map's starts"]] : []),
-    ["deal", "A random deal"],
+    ["deal", isConquest() ? "A random deal" : "Random starts"],
   ];
   return [
+    row(gameField(state.settings.play)),
     row(
       choice("Playtest from", openings, isDealt() ? "deal" : "starts", (it) =>
         changePlay({ isDealt: it === "deal" }),

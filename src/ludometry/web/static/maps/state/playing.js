@@ -2,32 +2,47 @@
 //
 //   files.played  {kind, reply, inputs, rejected}. `inputs` lists, as text, each state of the map
 //                 and the settings that the answer speaks of
-//   settings.play.handicaps  the armies of each start, under the `startsKey` of those starts
+//   settings.play.handicaps  the armies of each start, under the `startsKey` of those starts. For
+//                 another game than conquest, its own numbers, with its name before that key
 import { isMade, withProposed } from "../document/fixes.js";
 import { cached, factionsOf, regionOf, startsKey, withFields } from "../document/map.js";
 import { aboutMap, ask, factionsAsked, playing } from "./requests.js";
-import { attach, set, state } from "./state.js";
+import { attach, edit, set, state } from "./state.js";
 
 export const OLD_FIGURES = "These figures are from before the last change.";
 export const changePlay = (fields) => set({ play: withFields(state.settings.play, fields) });
+export const changeRules = (fields) =>
+  changePlay({ rules: withFields(state.settings.play.rules ?? {}, fields) });
 export const isDealt = () => state.settings.play.isDealt || playing().length < 2;
 export const lastPlayed = () => state.record.files.played;
 
 const starts = () => startsKey(state.map, state.settings.resting);
-export const handicap = () => state.settings.play.handicaps?.[starts()];
+const handicapKey = () => (state.settings.play.game ?? "") + starts();
+export const handicap = () => state.settings.play.handicaps?.[handicapKey()];
+export const isConquest = () => !state.settings.play.game;
+
+/** List who plays, as the server is told. In other games than conquest, seats may differ. */
+export function seats() {
+  const isNumbered = !isConquest() && playing().every((name) => /^Player \d+$/.test(name));
+  const byNumber = (one, other) => one.localeCompare(other, "en", { numeric: true });
+  return isNumbered ? [...playing()].sort(byNumber) : playing();
+}
 
 export function setHandicap(armies) {
   changePlay({
-    handicaps: withFields(state.settings.play.handicaps ?? {}, { [starts()]: armies }),
+    handicaps: withFields(state.settings.play.handicaps ?? {}, { [handicapKey()]: armies }),
   });
 }
 
 /** Give what a kind of question asks beside the map. Only the map's own starts have a handicap. */
 function questionOf(kind) {
-  const { play, players } = state.settings;
-  const plain = { rules: play.rules ?? {}, seed: play.seed ?? 0 };
+  const { play, players, tickets } = state.settings;
+  const game = isConquest() ? { rules: play.rules ?? {} } : { game: play.game, tickets };
+  const plain = { ...game, seed: play.seed ?? 0 };
   if (kind === "even-starts" || (kind === "playtest" && isDealt())) return { ...plain, players };
   const armies = kind === "handicap" ? undefined : handicap();
+  if (!isConquest())
+    return { ...plain, ...(kind === "playtest" && { handicap: armies }), factions: seats() };
   return {
     ...plain,
     rules: { ...plain.rules, ...(armies && { armies }) },
@@ -55,8 +70,24 @@ function inputsOf(kind, map) {
 }
 
 export const isOld = ({ kind, inputs }) => !inputs.includes(inputsOf(kind, state.map));
-export const proposalsOf = ({ kind, reply, rejected }) =>
-  kind === "balance" ? reply.edits.filter(({ text }) => !rejected.includes(text)) : [];
+
+/** Give the edits to the map that an answer proposes: a balance's, or a remedy's for its starts. */
+function editsOf({ kind, reply }) {
+  const found = kind === "balance" ? reply : reply.remedy;
+  return found && !found.handicap?.length ? found.edits : [];
+}
+
+const isOfRules = (it) => it.kind === "neutral";
+export const isAccepted = (it) =>
+  isOfRules(it) ? state.settings.play.rules?.neutral === it.after : isMade(state.map, it);
+
+export function accept(proposal) {
+  if (isOfRules(proposal)) changeRules({ neutral: proposal.after });
+  else edit((map) => withProposed(map, proposal));
+}
+
+export const proposalsOf = (played) =>
+  editsOf(played).filter(({ text }) => !played.rejected.includes(text));
 
 /** The `kind` is "playtest", "even-starts", "balance" or "handicap". Says if an answer came. */
 export async function play(kind, more = {}) {
@@ -68,8 +99,8 @@ export async function play(kind, more = {}) {
   const { about: _about, ...reply } = answer;
   // A balance gives the chances after each of its edits in turn, so accepting those outdates none.
   const stages = [state.map];
-  if (kind === "balance")
-    for (const it of reply.edits) stages.push(withProposed(stages.at(-1), it));
+  for (const it of editsOf({ kind, reply }))
+    if (!isOfRules(it)) stages.push(withProposed(stages.at(-1), it));
   const inputs = stages.map((stage) => asked + playKeyOf(stage));
   attach({ played: { kind, reply, inputs, rejected: [] } });
   return true;
@@ -83,8 +114,8 @@ export function areInUse(names) {
 /** Say how an answer stands to the map as it is now. */
 export function remarksOn(played) {
   const { kind, reply } = played;
-  const edits = kind === "balance" ? reply.edits : [];
-  const made = edits.filter((it) => isMade(state.map, it)).map((it) => it.text);
+  const edits = editsOf(played);
+  const made = edits.filter(isAccepted).map((it) => it.text);
   return [
     isOld(played) && OLD_FIGURES,
     kind === "even-starts" && !areInUse(reply.starts) && "These starts are not on the map.",
