@@ -25,7 +25,7 @@ from ludometry.errors import InputError
 FORMER_PLAYER = "a former player"
 ASKING = "asks to be forgotten"
 """The topic of the notes by which players ask for that."""
-_CONTACT_NOTES = ("mail", "mail bulletins", "mail refused", "push", "push told", ASKING)
+_CONTACT_NOTES = ("mail", "mail bulletins", "mail refused", "push", "push bulletins", ASKING)
 _NOT_TEXT = ("manner", "rules", "at")
 
 

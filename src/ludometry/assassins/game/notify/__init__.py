@@ -1,1 +1,1 @@
-"""How players learn their own secrets: briefings, links, cards and mail."""
+"""How players learn their own secrets: their page, cards, mail and notifications."""

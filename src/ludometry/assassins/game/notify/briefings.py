@@ -1,13 +1,12 @@
 """What each player is told, and who has yet to be told it."""
 
-import hashlib
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
+from ludometry.assassins.game.notify.ledger import digest
 from ludometry.assassins.game.notify.links import own_link
 from ludometry.assassins.game.rules.times import show_moment
 from ludometry.assassins.game.storage.file import snapshot, transaction
@@ -62,7 +61,7 @@ class Briefing:
             deadline = self.deadline and self.deadline.timestamp()
             facts = [self.targets, deadline, self.has_won, self.player.code, self.link]
             facts += [quarry.details for quarry in self.quarries if quarry.details]
-        return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:24]
+        return digest(facts)
 
 
 def briefing_of(store: Store, player: Player) -> Briefing:

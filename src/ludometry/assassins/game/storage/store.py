@@ -344,9 +344,18 @@ class Store:
     def next_number(self) -> int:
         return self.log.next_number()
 
-    def notes(self, topic: str) -> dict[str, str]:
+    def notes(self, topic: str, *, starting: str = "") -> dict[str, str]:
         """Notes lie outside the log: who was told what, and the private links."""
-        return dict(self._run("SELECT key, value FROM notes WHERE topic = ?", (topic,)))
+        query = "SELECT key, value FROM notes WHERE topic = ? AND key >= ? AND key < ?"
+        return dict(
+            self._run(f"{query} ORDER BY rowid", (topic, starting, starting + "\U0010ffff"))
+        )
+
+    def has_notes(self, topic: str) -> bool:
+        return bool(self._run("SELECT 1 FROM notes WHERE topic = ? LIMIT 1", (topic,)).fetchone())
+
+    def drop_note(self, topic: str, key: str) -> None:
+        self._run("DELETE FROM notes WHERE topic = ? AND key = ?", (topic, key))
 
     def note(self, topic: str, key: str) -> str | None:
         row = self._run(

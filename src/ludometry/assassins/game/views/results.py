@@ -237,7 +237,7 @@ def results_of(store: Store, names: Names, now: datetime) -> Results:
         people, key=lambda p: (not p.alive, -p.points, names.of(p.id).casefold(), p.kills)
     )
     events = store.log.standing()
-    news = (Dated(event.when, _told(store, event, names)) for event in events)
+    news = (Dated(event.when, told_to(store, event, names)) for event in events)
     lives = {p.id: Life(names.of(p.id), end=None if p.alive else 0) for p in ranked}
     winners = names.winners()
     contestants = [player for player in ranked if player.role != "police"]
@@ -269,7 +269,7 @@ def announcements_of(store: Store) -> Iterator[Dated]:
     return (Dated(each.time, each.text) for each in store.log.of_kind(Kind.ANNOUNCE))
 
 
-def _told(store: Store, event: Event, names: Names) -> str:
+def told_to(store: Store, event: Event, names: Names) -> str:
     """Word an event for an audience, or give nothing if it is not theirs to know."""
     present = filter(store.has_player, event.subjects)
     people = [each for each in present if store.player(each).merged_into is None]

@@ -1,6 +1,5 @@
 """Who has news, and the words of the letter that tells it."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,8 +9,9 @@ from email.message import EmailMessage
 from email.utils import formatdate
 
 from ludometry.assassins.game.notify.briefings import Briefing, briefing_of
+from ludometry.assassins.game.notify.bulletins import BulletinWriter
+from ludometry.assassins.game.notify.ledger import Bulletin, Ledger, note_as_told, states_of
 from ludometry.assassins.game.notify.mail.addresses import mailbox
-from ludometry.assassins.game.notify.mail.bulletins import Bulletin, BulletinWriter
 from ludometry.assassins.game.rules.times import show_moment
 from ludometry.assassins.game.storage.facts import Kind
 from ludometry.assassins.game.storage.store import Store
@@ -85,7 +85,6 @@ def _page(briefing: Briefing) -> str:
 
 
 _TOPIC = "mail"
-_BULLETINS = "mail bulletins"
 _WITHDRAWN = "withdrawn"
 
 
@@ -115,7 +114,7 @@ def _withdrawal(key: str, title: str) -> Letter:
 
 def pending(store: Store, now: datetime) -> tuple[list[Letter], list[str]]:
     """Give the letters to send, and the names of live players with no usable address."""
-    told, states = store.notes(_TOPIC), store.notes(_BULLETINS)
+    told, ledger = store.notes(_TOPIC), Ledger(store, "mail")
     writer, is_drawn = BulletinWriter(store, now), store.has_begun()
     letters: list[Letter] = []
     unreachable, in_game = [], set()
@@ -127,36 +126,16 @@ def pending(store: Store, now: datetime) -> tuple[list[Letter], list[str]]:
             if not _is_usable(address):
                 unreachable += [name] if person.alive and is_drawn else []
             elif person.alive or told.get(key):
-                last = _Told(told.get(key, ""), json.loads(states.get(key) or "{}"))
-                fingerprint = briefing.fingerprint if is_drawn else last.fingerprint
-                letters += _letter_to(name, address, briefing, fingerprint, bulletins, last)
+                fingerprint = briefing.fingerprint if is_drawn else told.get(key, "")
+                news, in_full = ledger.news_for(key, bulletins), fingerprint != told.get(key, "")
+                if news or in_full:
+                    topic, body = _compose(name, briefing, news, in_full=in_full)
+                    words = f"{briefing.title}: {topic}", body
+                    noted = fingerprint, states_of(bulletins)
+                    letters.append(Letter(person.id, name, address, *words, *noted))
     gone = [key for key, last in told.items() if key not in in_game and last != _WITHDRAWN]
     withdrawals = [_withdrawal(key, store.settings.title) for key in gone if told[key]]
     return letters + [each for each in withdrawals if _is_owed(store, each)], unreachable
-
-
-@dataclass(frozen=True)
-class _Told:
-    fingerprint: str
-    states: dict[str, str]
-
-
-def _letter_to(
-    name: str,
-    address: str,
-    briefing: Briefing,
-    fingerprint: str,
-    bulletins: list[Bulletin],
-    last: _Told,
-) -> Iterator[Letter]:
-    """Yield a letter, if there is any news."""
-    news = [each for each in bulletins if each.state != last.states.get(each.topic, "")]
-    in_full = fingerprint != last.fingerprint
-    if news or in_full:
-        topic, body = _compose(name, briefing, news, in_full=in_full)
-        states = json.dumps({each.topic: each.state for each in bulletins if each.state})
-        subject = f"{briefing.title}: {topic}"
-        yield Letter(briefing.player.id, name, address, subject, body, fingerprint, states)
 
 
 def _is_owed(store: Store, withdrawal: Letter) -> bool:
@@ -184,7 +163,7 @@ def _is_usable(address: str) -> bool:
 
 def note_as_sent(store: Store, letter: Letter) -> None:
     store.set_note(_TOPIC, letter.key, letter.fingerprint)
-    store.set_note(_BULLETINS, letter.key, letter.states)
+    note_as_told(store, "mail", letter.key, letter.states)
 
 
 def _plain(text: str) -> str:

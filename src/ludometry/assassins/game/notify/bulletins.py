@@ -1,14 +1,14 @@
-"""What is worth a letter besides one's targets: the state of play, reminders and announcements.
+"""What a player is told besides their targets: the state of play, reminders and announcements.
 
 Bulletins describe how things stand, and not what happened. So whatever has been undone, or has run
-its course while no mail went, is never sent.
+its course while nothing went out, is never sent.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
 
 from ludometry.assassins.game.engine.players import exposure_of, is_stunned, open_targets
+from ludometry.assassins.game.notify.ledger import Bulletin
 from ludometry.assassins.game.rules.rules import Exposure
 from ludometry.assassins.game.rules.times import local, show_moment, show_until
 from ludometry.assassins.game.storage.facts import Kind
@@ -22,19 +22,6 @@ _WHY_OPEN = {
     Exposure.OVERDUE: "overdue",
     Exposure.BOUNTY: "under a bounty",
 }
-
-
-@dataclass(frozen=True)
-class Bulletin:
-    """It is news to anyone who was last told another `state` of its `topic`.
-
-    The empty state is the usual one, which is news only to those who were told otherwise.
-    """
-
-    topic: str
-    state: str
-    subject: str
-    text: str
 
 
 class BulletinWriter:
