@@ -50,7 +50,7 @@ def scheduler(tmp_path, inbox, workers):
 def wait(scheduler, **span):
     scheduler.site.clock.advance(**span)
     anyio.run(scheduler.do_what_is_due)
-    anyio.run(scheduler.mail_what_is_due)
+    anyio.run(scheduler.send_what_is_due, "mail")
 
 
 def test_mail_waits_a_minute_so_that_a_slip_can_be_undone(scheduler, inbox, tmp_path):
@@ -87,16 +87,16 @@ def test_trouble_is_noted_and_tried_again_without_nagging_the_mail_server(
         for _ in range(15):
             wait(scheduler, minutes=1)
     assert inbox.asked["MAIL"] == 1
-    assert "Sender refused" in scheduler.site.mail_trouble["a"]
-    assert [each.text.split()[0] for each in notices] == ["0-broken.game"] * 2 + ["a.game"]
+    assert "Sender refused" in scheduler.site.trouble["mail", "a"]
+    assert [each.text.split()[0] for each in notices] == ["0-broken.game", "a.game"]
     inbox.rules = {"RCPT": always("550 5.1.1 No such user", ["p2@example.org"])}
     for _ in range(12):
         wait(scheduler, minutes=5)
     assert (inbox.names(), inbox.asked["RCPT"]) == (["P0", "P1", "P3"], 4)
-    assert scheduler.site.mail_trouble == {"a": "the mail server refused p2@example.org."}
+    assert scheduler.site.trouble == {("mail", "a"): "the mail server refused p2@example.org."}
     inbox.rules = {}
     wait(scheduler, hours=6)
-    assert (inbox.names(), scheduler.site.mail_trouble) == (["P2"], {})
+    assert (inbox.names(), scheduler.site.trouble) == (["P2"], {})
 
 
 def test_a_server_that_starts_late_catches_up(tmp_path):

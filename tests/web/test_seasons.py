@@ -63,8 +63,8 @@ class Season:
         for step in (span, {"minutes": 1}):
             self.site.clock.advance(**step)
             await self.scheduler.do_what_is_due()
-            await self.scheduler.mail_what_is_due()
-        assert self.site.mail_trouble == {}
+            await self.scheduler.send_what_is_due("mail")
+        assert self.site.trouble == {}
         mail = {name: text.replace("\r", "") for name, text in self.inbox.take().items()}
         hunts = {each["name"]: each["targets"] for each in (await self.umpire())["players"]}
         with snapshot(self.site.file_of(self.name)) as store:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ludometry.assassins import Game, MailServer
 from ludometry.assassins.game.notify.mail import Mailing
+from ludometry.assassins.game.notify.subscriptions import players_subscribed
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.web.routes.games import Linked, TheGame, umpires_router
 from ludometry.web.server.context import AWorker, Change, TheSite
@@ -30,11 +31,18 @@ async def mail(game: Linked, asked: Mail, worker: AWorker) -> Mailing:
 
 @dataclass(frozen=True)
 class Letters:
-    """If it `is_automatic`, this server mails them by itself. `trouble` says why it has not."""
+    """If it `is_automatic`, this server mails them by itself. `trouble` says why it has not.
+
+    So many players are `subscribed` to notifications. `other_trouble` is with those, or with a
+    channel.
+    """
 
     waiting: int
     is_automatic: bool
     trouble: str
+    subscribed: int
+    has_channel: bool
+    other_trouble: tuple[str, ...]
 
 
 @router.get("/letters")
@@ -43,5 +51,9 @@ def letters(game: TheGame, site: TheSite) -> Letters:
     waiting = len(game.mail(None).letters)
     with transaction(game.path) as store:
         is_automatic = store.rules.mail and site.mail_server is not None
-    trouble = site.mail_trouble.get(game.path.stem, "") if waiting and is_automatic else ""
-    return Letters(waiting, is_automatic, trouble)
+        subscribed = players_subscribed(store)
+    name = game.path.stem
+    trouble = site.trouble.get(("mail", name), "") if waiting and is_automatic else ""
+    other = filter(None, (site.trouble.get((sender, name)) for sender in ("push", "channel")))
+    has_channel = bool(site.channels_of(name))
+    return Letters(waiting, is_automatic, trouble, subscribed, has_channel, tuple(other))

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -15,6 +15,7 @@ from pydantic import BaseModel, ConfigDict
 
 from ludometry.assassins import Game, MailServer
 from ludometry.assassins.game.notify.links import Offer, is_umpires_key
+from ludometry.assassins.game.notify.subscriptions import PUSH_SERVICES
 from ludometry.assassins.game.session import utc_now
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.assassins.game.storage.uptime import Heartbeat
@@ -34,7 +35,8 @@ GAME_NAME = re.compile(r"[A-Za-z0-9][\w-]{0,79}", re.ASCII)
 class Site:
     """`address` is how players reach the server; if empty, each request's own address is used.
 
-    `mail_trouble` says, under a game's name, why the mail that the server sends has not all gone.
+    `channels` are pairs of a game's name, or nothing for all games, and an address of Apprise's.
+    `trouble` says, under a sender's name and a game's, why its news has not all gone.
     """
 
     games: Path
@@ -44,7 +46,9 @@ class Site:
     workers: Workers = field(default_factory=Workers)
     heartbeat: Heartbeat | None = None
     mail_server: MailServer | None = None
-    mail_trouble: dict[str, str] = field(default_factory=dict)
+    channels: Sequence[tuple[str, str]] = ()
+    push_services: Sequence[str] = PUSH_SERVICES
+    trouble: dict[tuple[str, str], str] = field(default_factory=dict)
     clock: Callable[[], datetime] = utc_now
 
     def __post_init__(self) -> None:
@@ -54,6 +58,9 @@ class Site:
         scheme, _, given = authorization.partition(" ")
         is_right = secrets.compare_digest(given.strip().encode(), self.secret.encode())
         return scheme.lower() == "bearer" and is_right and bool(self.secret)
+
+    def channels_of(self, game: str) -> list[str]:
+        return [address for name, address in self.channels if name in ("", game)]
 
     def file_of(self, game: str) -> Path:
         if not (GAME_NAME.fullmatch(game) and (path := self.games / f"{game}.game").is_file()):

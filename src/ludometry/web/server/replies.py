@@ -75,6 +75,7 @@ class Route(APIRoute):
         returned = inspect.signature(endpoint, eval_str=True).return_annotation
         if is_record(returned):
             options["response_model"] = model_of(returned, with_notices=self.has_notices)
+        if is_record(returned) or returned is Response:
             endpoint = self._replying(endpoint, options.get("status_code") or 200)
         super().__init__(path, endpoint, **options)
 

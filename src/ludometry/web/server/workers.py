@@ -9,6 +9,7 @@ import signal
 import sys
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -34,6 +35,7 @@ _WATCH_SECONDS = 0.02
 def _serve(pipe: Connection) -> None:
     """A worker's life: take a job, and send back its progress, its notices and how it ended."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The server stops us.
+    multiprocessing.current_process().daemon = False  # A playtest may start processes of its own.
     last = 0.0
 
     def on_progress(task: str, share: float) -> None:
@@ -80,6 +82,9 @@ class _Worker:
         return self._child.is_alive()
 
     def stop(self) -> None:
+        with suppress(psutil.Error):
+            for started in self.process.children():
+                started.kill()
         self._child.kill()
         self._child.join()
 
@@ -205,7 +210,9 @@ class Workers:
         self._processes = processes = _Processes(most_megabytes)
         self.umpire = Pool(processes, self.progress, size=2)
         self.watchers = Pool(processes, self.progress, size=2, is_low_priority=True)
-        self.mail = Pool(processes, self.progress, size=1, is_low_priority=True)
+        self.senders: dict[str, Pool] = defaultdict(
+            lambda: Pool(processes, self.progress, size=1, is_low_priority=True)
+        )
         self.photos = Pool(processes, self.progress, size=1, is_low_priority=True, is_open=True)
         self.questions = Pool(processes, self.progress, size=2, is_low_priority=True, is_open=True)
         self.uploads = Pool(processes, self.progress, size=1, is_low_priority=True, is_open=True)
