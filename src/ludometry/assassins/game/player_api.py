@@ -10,6 +10,7 @@ from ludometry.assassins.game.events import claims
 from ludometry.assassins.game.events.erasing import ASKING
 from ludometry.assassins.game.notify.briefings import Briefing, briefing_of
 from ludometry.assassins.game.notify.links import owner_of_key
+from ludometry.assassins.game.notify.sign_up import accept_invitation
 from ludometry.assassins.game.session import Session
 from ludometry.assassins.game.storage.claims import of_claim, of_player
 from ludometry.assassins.game.storage.file import transaction
@@ -79,6 +80,11 @@ class PlayerApi:
         with self._builder() as (builder, person):
             return claims.contest(builder, person, text)
 
+    def accept_invitation(self, invitation: str) -> str:
+        """Join a team before the draw, and give the key of one's link from then on."""
+        with self._builder() as (builder, person):
+            return accept_invitation(builder, person, invitation)
+
     def ask_to_be_forgotten(self, *, asks: bool = True) -> None:
         """The umpire does it, since it may take a player out of the game."""
         with transaction(self.session.path, writing=True) as store:
@@ -86,7 +92,7 @@ class PlayerApi:
             if asks:
                 store.set_note(*own, "yes")
             else:
-                store.drop_notes(lambda *note: note == own)
+                store.drop_note(*own)
 
     def photo_of_claim(self, number: int, photo: int = 1) -> bytes | None:
         """Only the two whom a claim is about may see its photo, and the victim not always."""

@@ -50,9 +50,19 @@ def is_local(address: str) -> bool:
     return number.is_loopback or number.is_unspecified
 
 
+def changing_address_warning(site: str) -> Notice | None:
+    if not site.endswith(".trycloudflare.com"):
+        return None
+    message = (
+        "This address lasts only until the server stops, and then every link and card stops "
+        "working. For a game of more than a day, use Tailscale or a domain."
+    )
+    return Notice(message, "address_changes")
+
+
 def local_links_warning(site: str) -> Notice | None:
     if not is_local(site):
-        return None
+        return changing_address_warning(site)
     message = f"The players' links lead to {site}, which only this computer can open."
     return Notice(message, "local_links")
 

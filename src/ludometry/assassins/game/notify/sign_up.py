@@ -19,6 +19,7 @@ from ludometry.assassins.game.engine.codes import numbered, unused_pseudonym
 from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.engine.roster_checks import size_of, team_size
 from ludometry.assassins.game.events.calendar import erasing_days
+from ludometry.assassins.game.events.edits import Edit, record_edit
 from ludometry.assassins.game.events.people import Entry, add_person, find_team
 from ludometry.assassins.game.notify.links import owner_of_key, present
 from ludometry.assassins.game.rules.wording import in_plain_words
@@ -159,6 +160,23 @@ def team_inviting(store: Store, invitation: str) -> str:
     """Name the team that an invitation is to, or the lone player who sent it."""
     inviter = _inviter(store, invitation)
     return own_team_of(store, inviter).name or own_of(store, inviter).name
+
+
+def may_accept(store: Store, person: Player, invitation: str) -> bool:
+    """Someone who signed up alone may still join a team, until the sign-up closes."""
+    is_alone = size_of(store, person.side) == 1 and person.role != "police"
+    return store.phase.takes_sign_ups and is_alone and invitation != _invitation(store, person.id)
+
+
+def accept_invitation(builder: EventBuilder, person: Player, invitation: str) -> str:
+    """Give the key that they have afterwards, since a team that falls together has one link."""
+    store, name = builder.store, person.members[0].name
+    if not may_accept(store, person, invitation):
+        message = "only a lone player can join a team, while the sign-up is open. Ask the umpire."
+        raise ImpossibleError(message, code="closed")
+    team = _name_of_team(builder, _inviter(store, invitation), name)
+    event = record_edit(builder, name, Edit(team=team))
+    return store.note("link", str(event.subjects[0])) or ""
 
 
 def sign_up(

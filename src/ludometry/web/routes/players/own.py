@@ -14,7 +14,9 @@ from ludometry.assassins.game.notify.page import PlayerPage, page_for
 from ludometry.assassins.game.rules.times import show_moment
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.assassins.game.views.audiences import Own
+from ludometry.web.routes.games import Link
 from ludometry.web.routes.pages import page
+from ludometry.web.routes.players.returning import remember, returning
 from ludometry.web.routes.players.telling import api_of, discreetly
 from ludometry.web.server.context import Change, TheSite
 from ludometry.web.server.downloads import GIVING_A_PHOTO, as_photo
@@ -48,7 +50,7 @@ def player(game: str, key: str, site: TheSite) -> PlayerPage:
 @router.get("/games/{game}/p/{key}", include_in_schema=False)
 def player_page(game: str, key: str, site: TheSite, request: Request) -> HTMLResponse:
     own = _page_of(site.game(game), key)
-    return page(
+    reply = page(
         site,
         "assassins/player",
         game=game,
@@ -60,6 +62,10 @@ def player_page(game: str, key: str, site: TheSite, request: Request) -> HTMLRes
         story=[(each.time, each.text) for each in own.news],
         show_moment=show_moment,
     )
+    # The page's own refreshes do not count, or an open tab would undo a signing out.
+    if "text/html" in request.headers.get("accept", "") and not returning(site, game, request):
+        remember(reply, game, key, site.offer(request).address)
+    return reply
 
 
 @router.get("/api/games/{game}/players/{key}/photos/{number}", **GIVING_A_PHOTO)
@@ -83,6 +89,18 @@ def claim(game: str, key: str, claimed: Claim, site: TheSite) -> Receipt:
         message = "that is not the code of anyone whom you may hit. Check it, or ask the umpire."
         raise Refusal(message, code="wrong_code", field="code")
     return receipt
+
+
+class Invitation(Change):
+    invitation: Annotated[str, Field(max_length=100)]
+
+
+@router.post("/api/games/{game}/players/{key}/team")
+def join_team(game: str, key: str, asked: Invitation, site: TheSite, request: Request) -> Link:
+    """Accept a team's invitation after signing up alone. A team may have one link for all."""
+    with discreetly():
+        key = site.game(game).as_player(key).accept_invitation(asked.invitation)
+    return Link(f"{site.offer(request).address}/games/{game}/p/{key}")
 
 
 class Wish(Change):

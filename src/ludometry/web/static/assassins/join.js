@@ -39,11 +39,15 @@ async function signUp({ photo, ...answers }) {
   $("#done").focus();
 }
 
-if (form) onSubmit(form, signUp, $("#sending"));
-$("#another").onclick = () => {
+async function accept(values) {
+  location.assign(new URL((await api($("#accept").dataset.api, values)).link).pathname);
+}
+
+if (new URLSearchParams(location.search).has("another")) {
   sessionStorage.removeItem(LINK);
-  if (location.search) location.replace(location.pathname); // An invitation is for one person.
-  show();
-  $("[name=name]").focus();
-};
-show();
+  history.replaceState(null, "", location.href.replace(/another&?/, "").replace(/\?$/, ""));
+}
+if (form) onSubmit(form, signUp, $("#sending"));
+$("#another").onclick = () => location.replace(`${location.pathname}?another`);
+if ($("#accept")) onSubmit($("#accept"), accept);
+else show();

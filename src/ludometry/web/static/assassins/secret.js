@@ -8,7 +8,7 @@ const SERVERS = "secret";
 const game = location.pathname.match(/^\/games\/([^/]+)/)?.[1];
 const OWN = game ? `secret:${game}` : SERVERS;
 
-const secretIn = (address) => new URLSearchParams(new URL(address).hash.slice(1)).get("secret");
+const secretIn = (address) => new URLSearchParams(address.split("#")[1]).get("secret");
 const given = secretIn(location.href);
 if (given) history.replaceState(null, "", location.pathname);
 // A link that is pasted over this same page loads nothing by itself.
@@ -60,7 +60,8 @@ export async function unlock(open) {
     }
   }
 
-  onSubmit(form, (values) => enter(values.secret.trim() || secret));
+  const typed = (text) => (text.includes("#secret=") ? secretIn(text) : text);
+  onSubmit(form, (values) => enter(typed(values.secret.trim()) || secret));
   await attempt(form, tryWhatIsKnown);
   form.hidden = !$("#private").hidden;
 }

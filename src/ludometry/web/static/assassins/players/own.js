@@ -2,6 +2,7 @@
 import { attempt, onSubmit } from "../../shared/action.js";
 import { api, formData } from "../../shared/api.js";
 import { $ } from "../../shared/dom.js";
+import { offerNotifications } from "../notifications.js";
 import { keepUpToDate } from "./live.js";
 import { checkDraw } from "./proof.js";
 
@@ -57,6 +58,13 @@ async function forget(_, asks) {
   return asks ? "The umpire has been asked." : "You have taken that back.";
 }
 
+async function leave() {
+  if (!confirm("Sign out? You then need this page's address, or the umpire, to get back in."))
+    return;
+  await switchOffNotifications();
+  location.replace(`/games/${game}/join?another`);
+}
+
 /** `send` gives what to tell the player, or nothing if they thought better of it. */
 function handle(form, send) {
   onSubmit(form, async (values, action) => {
@@ -79,6 +87,7 @@ function afterRenewal() {
   const senders = { report: reportCode, claim, contest, forget };
   for (const form of document.forms) {
     if (form.id === "check") onSubmit(form, checkDraw);
+    else if (form.id === "this-phone") onSubmit(form, leave);
     else handle(form, senders[form.dataset.sender ?? form.id] ?? answer);
   }
   if (stage !== $("#top").dataset.stage) {
@@ -88,7 +97,16 @@ function afterRenewal() {
   }
 }
 
+async function copy(link) {
+  getSelection().selectAllChildren(link); // Without HTTPS, this is all that a page may do.
+  if (!navigator.clipboard) return;
+  await navigator.clipboard.writeText(link.href);
+  say("Copied. Paste it in a message to your teammate.");
+}
+
 document.addEventListener("click", ({ target }) => {
+  if (target.dataset.copies) copy($(`#${target.dataset.copies}`));
   if (target.dataset.suspect) $("[name=victim]").value = target.dataset.suspect;
 });
 const renew = keepUpToDate(20, afterRenewal);
+const switchOffNotifications = offerNotifications((body) => api(`${own}/push`, body));

@@ -1,9 +1,10 @@
 // The umpire's page: its figures, and the views between which the # in the address chooses.
 import { $, el, terms } from "../../shared/dom.js";
+import { offerNotifications } from "../notifications.js";
 import { unlock } from "../secret.js";
 import { number } from "../words.js";
 import { showRulesView } from "./controls.js";
-import { changes, game, isOver, isRunning, poll, refresh } from "./game.js";
+import { call, changes, game, isOver, isRunning, poll, refresh } from "./game.js";
 import { showHistory } from "./history.js";
 import { moment, redraw } from "./parts.js";
 import { showPerson } from "./person.js";
@@ -126,4 +127,5 @@ setInterval(poll, POLL_MILLISECONDS);
 await unlock(async () => {
   await refresh();
   changes.dispatchEvent(new Event("moved"));
+  offerNotifications((body) => call("/push", body));
 });

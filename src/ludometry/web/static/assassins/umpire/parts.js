@@ -1,6 +1,7 @@
 // Times and small pieces that the umpire's views share.
 import { onClick } from "../../shared/action.js";
 import { button, el } from "../../shared/dom.js";
+import { asUmpire } from "../secret.js";
 
 const WALL_CLOCK = {
   weekday: "short",
@@ -73,7 +74,14 @@ export function copyable(link) {
     await navigator.clipboard.writeText(link);
     copy.textContent = "Copied";
   }
+  async function showCode() {
+    const { svg } = await asUmpire(`games/${location.pathname.split("/")[2]}/qr-code`, { link });
+    const src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+    code.replaceWith(el("img", { class: "qr-code", src, alt: "The link as a QR code" }));
+  }
+  const code = action("QR code", showCode, line);
   if (navigator.clipboard) line.append(copy); // Browsers offer it only over HTTPS.
+  line.append(code);
   return line;
 }
 

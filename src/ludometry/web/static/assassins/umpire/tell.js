@@ -13,7 +13,12 @@ let countedAt = null;
 
 const askForCount = question({
   ask: () => call("/letters"),
-  show({ waiting, is_automatic, trouble }) {
+  show({ waiting, is_automatic, trouble, subscribed, has_channel, other_trouble }) {
+    const phones = `${counted(subscribed, "player")} ${subscribed === 1 ? "gets" : "get"} notifications.`;
+    $("#senders").replaceChildren(
+      el("p", {}, phones, has_channel ? " The public news goes to a channel." : ""),
+      ...notices(other_trouble.map((why) => `Some news waits, since ${why}`)),
+    );
     const count = waiting ? `${counted(waiting, "letter")} to send.` : "No mail is waiting.";
     const usual = is_automatic ? " This server mails the news by itself." : "";
     const words = count + (trouble ? ` The server tried, but ${trouble}` : usual);
