@@ -48,7 +48,6 @@ def test_every_way_to_list_neighbours_gives_the_same_map(text):
     assert (board.names, routes(board)) == (("A", "B", "C"), "A-B, B-C")
     assert board.file_findings == ()
     assert "one side" not in said
-    assert "not read" not in said
 
 
 @pytest.mark.parametrize(
@@ -97,14 +96,14 @@ def test_continents_may_stand_above_beside_or_within_the_regions(text):
 
 
 def test_further_fields_are_kept_or_named():
-    board, said = heard(
+    board = quietly(
         "A: {adjacent: [B], position: {x: 1, y: 2}, value: 3, owner: Red, flag: a.png}\n"
         "B: {adjacent: [A], x: 5, y: 6, terrain: Hills, impassable: true}"
     )
     one, other = board.regions
     assert (one.position, one.value, one.owner) == ((1, 2), 3, "Red")
     assert (other.position, other.terrain, other.impassable) == ((5, 6), "hills", True)
-    assert "not read: 'flag'" in said
+    assert board.reading.summary.endswith("Not used: 'flag'.")
 
 
 def test_a_listed_border_with_an_unknown_end_is_reported():
@@ -125,11 +124,14 @@ def test_faults_in_json_have_their_lines():
         ("A: [B]\nB: [A\nC: [A]", "line 3: .*brackets"),
         ("A: {links: [B]}\nB: {links: [{to: A, cost: far}]}", "line 2: a cost must be a number"),
         (
-            "continents: {W: {bonus: big}}\nadj: {A: [B], B: [A]}",
+            "continents: {W: {bonus: big, members: [A]}, E: {bonus: 1, members: [B]}}\nadj: {A: [B], B: [A]}",
             "line 1: a bonus must be a number",
         ),
-        ('{"Asia": ["China"], "Europe": ["Spain"]}', "nor a dictionary of neighbours"),
-        ('{"A": {"name": "A", "x": 1}, "B": {"name": "B", "x": 2}}', "dictionary of records"),
+        ('{"Asia": ["China"], "Europe": ["Spain"]}', "no row or record names another"),
+        (
+            '{"A": {"name": "A", "x": 1}, "B": {"name": "B", "x": 2}}',
+            "no row or record names another",
+        ),
     ],
 )
 def test_refusals(text, message):

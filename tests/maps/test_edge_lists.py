@@ -67,9 +67,6 @@ def test_spaced_lists_keep_costs_and_route_types():
     ("text", "message"),
     [
         ("from,to,cost\nA,B,1\nB,C,far", "line 3: a cost must be a number"),
-        ("North America South America\nNorth America Europe", "line 1: .* commas between names"),
-        ("from,to\n", "not a map"),
-        ("to,cost\nA,1\nB,2\nC,2", "two columns must name regions"),
         ("from;to;cost\nA;B;1,200", "line 2: '1,200' can be read in two ways"),
     ],
 )
@@ -92,6 +89,7 @@ def read(text, **options):
 @pytest.mark.parametrize(
     ("text", "borders"),
     [
+        ("from,to,Aufwand\nA,B,3", "A-B 3"),
         ("From,To,Minutes\nA,B,3\nB,C,5", "A-B 3, B-C 5"),
         ("id,from_station_name,to_station_name,Line\n1,A,B,7\n2,B,C,9", "A-B 1 7, B-C 1 9"),
         ("1,A,B\n2,B,C\n3,C,D", "A-B 1, B-C 1, C-D 1"),
@@ -140,19 +138,30 @@ def test_clear_lists_are_read_without_a_word(text, borders):
         ("3\n2\nA B\nB C", "A-B 1, B-C 1", "counts"),
         ("%%MatrixMarket\n3 3 2\n1 2\n2 3", "1-2 1, 2-3 1", "counts"),
         ("3 9\n1 2 T\n2 3 B", "1-2 1 T, 2-3 1 B", "Yet 2 rows follow"),
-        ("from,to,Aufwand\nA,B,3", "A-B 1", "no costs are read, though 'Aufwand'"),
-        ("from,to,year\nA,B,1999", "A-B 1", "no costs are read, though 'year'"),
-        ("from,to,hills,rivers\nA,B,1,2", "A-B 1", "'hills' and 'rivers' hold numbers"),
-        ("from,to,points,length\nA,B,7,4", "A-B 4", "from 'length', not from 'points'"),
-        ("from,to,time,notes\nA,B,noon,steep", "A-B 1", "'time' and 'notes' are not read"),
         ("from,to\nA,B\n,C\nB,C", "A-B 1, B-C 1", "line 3: this border of C has no other end"),
-        ("region,painter,neighbours\nA,Ann,B", "A-B 1", "'painter' is not read"),
     ],
 )
 def test_whatever_is_assumed_or_dropped_is_said(text, borders, remark):
     found, said = read(text)
     assert found == borders
     assert remark in said
+
+
+@pytest.mark.parametrize(
+    ("text", "borders", "unused"),
+    [
+        ("from,to,year\nA,B,1999", "A-B 1", ["year"]),
+        ("from,to,hills,rivers\nA,B,1,2", "A-B 1", ["hills", "rivers"]),
+        ("from,to,points,length\nA,B,7,4", "A-B 4", ["points"]),
+        ("from,to,time,notes\nA,B,noon,steep", "A-B 1", ["time", "notes"]),
+        ("region,painter,neighbours\nA,Ann,B", "A-B 1", ["painter"]),
+    ],
+)
+def test_each_column_that_is_not_used_is_named(text, borders, unused):
+    reading = read_map(source(text)).reading
+    assert read(text)[0] == borders
+    assert [it.name for it in reading.columns if it.role == "ignore"] == unused
+    assert reading.summary.endswith(f"Not used: {' and '.join(map(repr, unused))}.")
 
 
 def test_the_counts_above_a_real_list_are_no_border(corpus):
@@ -163,9 +172,8 @@ def test_the_counts_above_a_real_list_are_no_border(corpus):
 def test_the_column_of_costs_can_be_chosen(cli, write):
     text = "from,to,km,fare\nA,B,30,2"
     assert read(text, cost_column="Fare")[0] == read("A B 30 2", cost_column="4")[0] == "A-B 2"
-    assert "--cost-column" in cli("map check", write(text)).err
-    assert "Choose 'km' or 'fare'" in cli.refusal("map check --cost-column toll", write(text))
-    assert "no edge list" in cli.refusal("map check risk --cost-column km")
+    assert "'km' and 'fare'" in cli.refusal("map check --cost-column toll", write(text))
+    assert "no table" in cli.refusal("map check risk --cost-column km")
 
 
 def test_a_sheet_can_be_chosen(cli, write):

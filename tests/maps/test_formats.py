@@ -188,9 +188,8 @@ def test_networkx_round_trip_with_parallel_routes():
         ('{"type": "FeatureCollection",\n "features": [', "line 2: the JSON is damaged"),
         (squares((0, 0)).replace("[1, 0]", '["east"]'), "feature 1"),
         (",A,B,C\nA,0,1,0\nB,1,0,1", "3 columns and 2 rows"),
-        ("C,B,A,\n0,1,0,A\n1,0,1,B\n0,1,0,C", "line 1: this looks like a matrix"),
     ],
-    ids=range(13),
+    ids=range(12),
 )
 def test_damage_is_reported_with_its_line_and_cause(text, message):
     with pytest.raises(InputError, match=message):

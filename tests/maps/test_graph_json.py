@@ -192,7 +192,7 @@ def test_nodes_of_networkx_that_print_alike_stay_apart():
         (collection(*TOWNS), "is no map: it needs polygons"),
         (collection(ROAD), "is no map: it needs polygons"),
         (collection(feature("Circle", [1, 2])), "feature 1 is no valid"),
-        ('{"asset": {}, "nodes": [{"mesh": 0}]}', "no 'edges' or 'links', so it is no map"),
+        ('{"asset": {}, "nodes": [{"mesh": 0}]}', "no map was found"),
         ('{"nodes": 3, "edges": 2}', "nodes must be a list"),
         ('{"nodes": ["a"], "edges": [{"source": "a"}]}', "edge 1 needs a source and a target"),
     ],

@@ -155,7 +155,7 @@ def test_the_user_is_told_what_could_block(cli, write):
     assert "nothing blocks" in said
     assert "'Ground', 'Rock', 'collides'" in said
     assert "--block" in said
-    assert cli("map check --block mud", file).err == ""
+    assert "Warning" not in cli("map check --block mud", file).err
     assert "Did you mean 'collides'?" in cli.refusal("map check --block colides", file)
 
 

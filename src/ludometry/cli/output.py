@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _MOST_NOTICES = 20
 _MOST_STYLED_ROWS = 500
 _saved: list[str] = []
+_read: list[str] = []
 
 
 def show(result: Result, as_json: bool, **more: Any) -> None:
@@ -32,7 +33,7 @@ def show(result: Result, as_json: bool, **more: Any) -> None:
 
 def print_json(data: dict[str, Any]) -> None:
     _status.clear()
-    print(json.dumps(data, allow_nan=False))
+    print(json.dumps(data | ({"read": "\n".join(_read)} if _read else {}), allow_nan=False))
 
 
 def print_blocks(blocks: Iterable[Block]) -> None:
@@ -96,6 +97,12 @@ def report_written(path: Path, as_json: bool, **more: Any) -> None:
         print_blocks([f"Wrote {path}."])
 
 
+def note_read(summary: str) -> None:
+    """Say how an input was understood, here and under the key "read" of any JSON."""
+    _read.append(summary)
+    remark(summary)
+
+
 def note_saved(what: str) -> None:
     """Say what the command has changed for good, in case it then fails to report it."""
     _saved.append(what)
@@ -109,6 +116,7 @@ def complain(error: LudometryError, aside: str = "") -> None:
 def delivering_output() -> Iterator[None]:
     """Turn a failure of the system, such as a full disk behind the output, into one error."""
     _saved.clear()
+    _read.clear()
     try:
         try:
             yield

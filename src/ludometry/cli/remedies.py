@@ -44,12 +44,20 @@ _REMEDIES: dict[Code, str] = {
     "no_values": "A table with a column 'value' can add them, with --regions.",
     "needs_starts": "Give them with --starts, or find even ones with `map starts --by play`.",
     "shares_are_not_chances": "`map playtest` plays starts out, and `--by play` finds even ones.",
+    "needs_tickets": "Give a table of them with --tickets.",
     "starts_too_close": "The options are --apart and --players.",
     "list_cut_short": "--json has all.",
     "mail_connection": "The options are --host, --port and --security.",
     "mail_login": "The options are --user, LUDOMETRY_SMTP_PASSWORD and LUDOMETRY_SMTP_TOKEN.",
     "several_sheets": "Name the one to read with --sheet.",
-    "cost_column_unclear": "Name the column of costs with --cost-column.",
+    "columns_unclear": (
+        "Say what a column holds with --column, as --column 3=cost, 3=neighbours or 3=ignore, "
+        "or give --format edges or --format neighbours."
+    ),
+    "no_references": (
+        "If it is a map, give --format edges or --format neighbours, or name its columns, "
+        "as --column 1=from --column 2=to."
+    ),
     "holds_tickets": "Tickets go with their map, as in `map analyze MAP --tickets FILE`.",
     "foreign_site": "If a proxy stands in front, start the server with --public-url.",
     "wrong_host": "To allow a name, start the server with --public-url.",

@@ -138,12 +138,19 @@ def many_borders(source: Sequence[str], **columns: Iterable[object]) -> list[Bor
     >>> many_borders("AB", target="BC", cost=[2, 3]) == [Border("A", "B", 2), Border("B", "C", 3)]
     True
     """
-    borders = list(map(object.__new__, repeat(Border, len(source))))
-    columns["source"] = source
-    for each in fields(Border):
-        fill = getattr(Border, each.name).__set__
-        deque(map(fill, borders, columns.get(each.name, repeat(each.default))), maxlen=0)
-    return borders
+    return _many(Border, len(source), {"source": source, **columns})
+
+
+def many_regions(names: Collection[str]) -> list[Region]:
+    return _many(Region, len(names), {"name": names})
+
+
+def _many(kind: Any, count: int, columns: Mapping[str, Iterable[object]]) -> list[Any]:
+    made = list(map(object.__new__, repeat(kind, count)))
+    for each in fields(kind):
+        fill = getattr(kind, each.name).__set__
+        deque(map(fill, made, columns.get(each.name, repeat(each.default))), maxlen=0)
+    return made
 
 
 @dataclass(frozen=True)
@@ -229,7 +236,8 @@ class Reading:
 
     summary: str
     columns: tuple[ColumnUse, ...] = ()
-    has_header: bool = False
+    has_header: bool | None = None
+    """None where there could be no row of headings, as in JSON."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -260,13 +268,25 @@ class Map(Result):
         self._check_regions()
         self._check_borders()
 
+    def with_checked(self, borders: tuple[Border, ...]) -> "Map":
+        """Give a copy with borders whose ends and costs a reader has already checked."""
+        limits.check_limit(len(borders), limits.BORDERS, "borders")
+        board = object.__new__(Map)
+        vars(board).update(
+            {it.name: getattr(self, it.name) for it in fields(self)}, borders=borders
+        )
+        return board
+
     def _check_regions(self) -> None:
         if not self.regions:
             raise InputError(f"the map {quoted(self.name)} has no regions.")
-        for place, region in enumerate(self.regions):
+        for place, region in enumerate(
+            self.regions if len(self.places) < len(self.regions) else ()
+        ):
             if self.places[region.name] != place:
                 raise InputError(f"two regions are called {quoted(region.name)}. Rename one.")
-            if region.value is not None and not math.isfinite(region.value):
+        for region in filter(attrgetter("value"), self.regions):
+            if not math.isfinite(region.value or 0):
                 raise InputError(f"the value of {quoted(region.name)} is {region.value}.")
 
     def _check_borders(self) -> None:

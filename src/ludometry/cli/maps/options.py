@@ -5,21 +5,24 @@ from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 from ludometry.cli.bundles import Without
 from ludometry.cli.options import Encoding, writes
-from ludometry.cli.output import remark
+from ludometry.cli.output import note_read, remark
 from ludometry.core.words import name_key, quoted, tidy
 from ludometry.errors import InputError
 from ludometry.maps.movement import Movement
+from ludometry.maps.play.conquest.rules import Conquest
 
 if TYPE_CHECKING:
     from ludometry.maps import Map
+    from ludometry.maps.play import PlayOptions
 
 MapName = Annotated[str, Argument(metavar="MAP", help="A map file, or a name from `map list`.")]
+FORMAT_HELP = "Read the file as edges, neighbours, a matrix or another format, whatever it seems."
 ChangedMap = Annotated[
     Path | None, Option("--output", "-o", callback=writes(), help="Save the changed map here.")
 ]
@@ -36,6 +39,20 @@ class Reading:
     encoding: Encoding = None
     sheet: Annotated[
         str | None, Option("--sheet", metavar="NAME", help="A workbook's sheet, or a map in a zip.")
+    ] = None
+    format: Annotated[str | None, Option("--format", metavar="NAME", help=FORMAT_HELP)] = None
+    columns: Annotated[
+        list[str] | None,
+        Option(
+            "--column",
+            metavar="NAME=ROLE",
+            help="Say what a column holds, by its heading or number: region, id, neighbours, "
+            "from, to, cost, type, continent or ignore, among others. May be repeated.",
+        ),
+    ] = None
+    header: Annotated[
+        bool | None,
+        Option("--header/--no-header", help="Say whether a table's first row holds headings."),
     ] = None
     cost_column: Annotated[
         str | None,
@@ -55,14 +72,22 @@ class Reading:
     def read(self, name: str) -> "Map":
         from ludometry.maps import read_map
 
-        return read_map(
+        if not all("=" in text for text in self.columns or ()):
+            raise InputError("give a column and its role, as 2=continent.", field="columns")
+        board = read_map(
             name,
             regions=self.regions,
             encoding=self.encoding,
             sheet=self.sheet,
+            format=self.format,
+            columns=dict(text.rpartition("=")[::2] for text in self.columns or ()),
+            header=self.header,
             cost_column=self.cost_column,
             block=self.block or (),
         )
+        if board.reading:
+            note_read(board.reading.summary)
+        return board
 
 
 Moving = Annotated[Movement, Without("blocked")]  # `Reading.block` does that, and more.
@@ -94,6 +119,55 @@ Factions = Annotated[
     list[str] | None,
     Option("--factions", metavar="A,B", help="Begin from these factions' homes."),
 ]
+
+
+GameName = Annotated[
+    str | None,
+    Option(
+        "--game",
+        metavar="NAME|FILE.py",
+        help="conquest, area-control, routes, or a Python file with your own. [default: conquest]",
+    ),
+]
+MostOut = Annotated[
+    float,
+    Option(
+        metavar="SHARE",
+        help="A knock-out by round 3 in more of the games than this is a fault. 1 allows any.",
+    ),
+]
+Report = Annotated[
+    Path | None,
+    Option(metavar="FILE.html", callback=writes("html", "htm"), help="Write a page with pictures."),
+]
+
+
+@dataclass(frozen=True)
+class Playing:
+    """Which game to play, and how well."""
+
+    game: GameName = None
+    tickets: Annotated[
+        str | None, Option(metavar="FILE", help="A table of two regions and points, for routes.")
+    ] = None
+    skill: Annotated[
+        Literal["casual", "skilled"] | None, Option(help="Play at this level only.")
+    ] = None
+
+    def options(
+        self, board: "Map", reading: Reading, rules: Conquest, movement: Movement, seed: int
+    ) -> "PlayOptions":
+        from ludometry.maps import read_tickets
+
+        deck = self.tickets and read_tickets(self.tickets, board, encoding=reading.encoding)
+        return {
+            "game": self.game,
+            "tickets": deck or None,
+            "skill": self.skill,
+            "rules": rules,
+            "movement": movement,
+            "seed": seed,
+        }
 
 
 @contextmanager

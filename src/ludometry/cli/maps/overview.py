@@ -1,5 +1,6 @@
 """`ludometry map`: board-game maps."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,7 +10,16 @@ from ludometry.cli.bundles import Without, bundled
 from ludometry.cli.groups import command_group
 from ludometry.cli.maps import play, questions, starts, trace, whatif
 from ludometry.cli.maps.budgets import analysis_deadline, analyze_all, before_drawing
-from ludometry.cli.maps.options import MapName, Moving, Reading, WithoutCosts, load_map
+from ludometry.cli.maps.options import (
+    FORMAT_HELP,
+    GameName,
+    MapName,
+    Moving,
+    Reading,
+    Report,
+    WithoutCosts,
+    load_map,
+)
 from ludometry.cli.options import Budget, Json, PictureFile, writes
 from ludometry.cli.output import (
     print_blocks,
@@ -32,11 +42,6 @@ for commands in (starts, play, whatif, questions, trace):
 _PICTURES_IN_A_REPORT = 5
 _PICTURES_COMPARED = 2
 _SHARE_FOR_PLAY = 0.2
-
-Report = Annotated[
-    Path | None,
-    Option(metavar="FILE.html", callback=writes("html", "htm"), help="Write a page with pictures."),
-]
 
 
 @app.command("list")
@@ -84,6 +89,7 @@ def analyze(
             help="Add starts by play for so many to the report; 0 leaves them out.",
         ),
     ] = None,
+    game: GameName = None,
     *,
     movement: Moving,
     reading: Reading,
@@ -102,6 +108,10 @@ def analyze(
         raise InputError(
             "--players is for the --report. `map starts --players` finds starts.", field="players"
         )
+    if game and not report:
+        raise InputError(
+            "--game is for the --report. `map playtest --game` plays one.", field="game"
+        )
     board = load_map(name, reading)
     deck = None if tickets is None else maps.read_tickets(tickets, board, encoding=reading.encoding)
     panels = _PICTURES_IN_A_REPORT + (1 if deck else 0)
@@ -115,11 +125,15 @@ def analyze(
     sections = []
     # Bonuses and starts are the signs of a game of conquest, and tickets of another game.
     is_conquest = deck is None and (any(board.continents.values()) or len(board.factions) > 1)
-    if report and (is_conquest if players is None else players):
+    if report and ((game or is_conquest) if players is None else players):
         from ludometry.maps.play.panels import SECONDS, play_sections
 
         seconds = min(SECONDS, _SHARE_FOR_PLAY * budget) if budget else SECONDS
-        sections = list(play_sections(board, movement, players, seconds))
+        sections = list(
+            play_sections(
+                board, players, game=game, tickets=deck, movement=movement, budget=seconds
+            )
+        )
         pictures += sum(section.panel is not None for section in sections)
     deadline = before_drawing(deadline, [board], pictures)
     found = maps.analyze(
@@ -190,8 +204,9 @@ def convert(
         list[str] | None,
         Option(metavar="OLD=NEW", help="Rename this region or continent. May be repeated."),
     ] = None,
+    input_format: Annotated[str | None, Option(metavar="NAME", help=FORMAT_HELP)] = None,
     *,
-    reading: Reading,
+    reading: Annotated[Reading, Without("format")],
     as_json: Json = False,
 ) -> None:
     """Write a map in another format.
@@ -200,7 +215,7 @@ def convert(
     """
     from ludometry.maps import renamed, write_map
 
-    board = load_map(name, reading)
+    board = load_map(name, replace(reading, format=input_format))
     if rename:
         if not all("=" in text for text in rename):
             raise InputError("give the old name and the new, as Siam=Thailand.", field="rename")

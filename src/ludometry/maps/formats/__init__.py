@@ -1,7 +1,7 @@
 """Reading and writing map files. `registry.py` lists the formats."""
 
 import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,8 +14,9 @@ from ludometry.files.writing import check_suffix, write_file
 from ludometry.maps.formats.blocking import block_regions
 from ludometry.maps.formats.boards import BUILT_IN, built_in
 from ludometry.maps.formats.games.writing import game_of, save, triplea_original
-from ludometry.maps.formats.lists.places import add_places
+from ludometry.maps.formats.places import add_places
 from ludometry.maps.formats.registry import FORMATS, WRITERS, read_draft
+from ludometry.maps.formats.structure import Choices
 from ludometry.maps.model import Map
 
 __all__ = ["BUILT_IN", "WRITERS", "check_ending", "read_map", "write_map"]
@@ -27,25 +28,34 @@ def read_map(
     regions: PathLike | Source | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    format: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    header: bool | None = None,
     cost_column: str | None = None,
     block: Sequence[str] = (),
 ) -> Map:
     """Read a map file in any known format, or a built-in board by its name.
 
     `regions` is a table that adds positions, continents, values and so on to it. `sheet` picks
-    one of a workbook's sheets or a zip's maps, and `cost_column` an edge list's costs, by name or
-    by number from 1. `block` makes impassable the regions or terrains that it names, or a Tiled
-    map's layers, tiles, classes or properties.
+    one of a workbook's sheets or a zip's maps. `block` makes impassable the regions or terrains
+    that it names, or a Tiled map's layers, tiles, classes or properties.
+
+    The map's `reading` says how the file was understood. To overrule that, name its `format`, say
+    whether it has a `header`, or give roles to its `columns`, by heading or by number from 1, as
+    `{"2": "continent"}`. `cost_column` is short for the role "cost".
 
     >>> read_map("petersen")
     <Map 'Petersen graph' of 10 regions>
     """
+    roles = {**(columns or {}), **({cost_column: "cost"} if cost_column else {})}
     with _collector_paused():
-        draft = read_draft(_open(file, encoding, sheet), cost_column)
+        draft, format = read_draft(
+            _open(file, encoding, sheet), format, Choices(None, roles, header)
+        )
         if regions is not None:
             add_places(draft, open_source(regions, encoding=encoding))
         block_regions(draft, [block] if isinstance(block, str) else block)
-        board = draft.finish()
+        board = draft.finish(format)
     _warn_of_faults(draft.source, board)
     return board
 
@@ -103,7 +113,7 @@ def write_map(board: Map, file: PathLike, *, format: str | None = None) -> None:
 def _unchanged(board: Map, original: Source) -> bytes:
     """Diplomacy and Wesnoth have .map files too, which one of Conquest's must not replace."""
     with gathering_notices():
-        if read_draft(original, None).finish() == board:
+        if read_draft(original)[0].finish() == board:
             return original.data
     raise InputError(
         "changes cannot be written into a Diplomacy or Wesnoth map. End the name with .yaml, "

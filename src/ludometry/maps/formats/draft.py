@@ -1,17 +1,19 @@
 """A map as a file gives it, faults and all, on its way to a sound `Map`. All readers fill one."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import compress, filterfalse, repeat
+from functools import cache
+from itertools import chain, compress, count, filterfalse, repeat
 from operator import attrgetter
 from typing import TypeVar
 
 import numpy as np
 
 from ludometry.core import limits
-from ludometry.core.words import did_you_mean, fold, quoted, tidy
+from ludometry.core.words import counted, did_you_mean, fold, name_key, quoted, tidy
 from ludometry.files.source import Source
 from ludometry.files.tables import parse_number
 from ludometry.maps.formats.listings import Listings, Numbers, RepeatRules
@@ -23,10 +25,12 @@ from ludometry.maps.model import (
     Finding,
     Map,
     Point,
+    Reading,
     Region,
     Severity,
     Spellings,
     Unit,
+    many_regions,
 )
 from ludometry.maps.network import NamePair
 
@@ -48,6 +52,8 @@ class Draft:
         self.blockable: dict[str, list[Iterable[str]]] = {}
         """For each thing that the user may say blocks, the regions that it covers, in parts."""
         self.original: Source | None = None
+        self.reading: Reading | None = None
+        """Where each part of the map came from, if the file's structure had to be found."""
         self._canals: dict[str, Canal] = {}
         self._canal_lines: dict[str, int] = {}
         self._lines: dict[str, int] = {}
@@ -60,6 +66,8 @@ class Draft:
         self._parallel: list[bool] = []
         self._findings: list[Finding] = []
         self._compared = 0
+        self._numbered: tuple[list[Sequence[str]], Numbers] | None = None
+        """Two columns of names, with their places, which need not be looked up again."""
 
     def report(
         self, kind: str, severity: Severity, message: str, line: int | None, *regions: str
@@ -157,6 +165,24 @@ class Draft:
         elif name not in self.regions:
             self._respelt.setdefault(name, line)
 
+    def mention_all(self, columns: Sequence[Sequence[str]], lines: Sequence[int]) -> None:
+        """Mention the names in some columns, row by row."""
+        cells = list(chain.from_iterable(zip(*columns, strict=True)))
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        places = np.fromiter(map(numbers.__getitem__, cells), np.intp, len(cells))
+        firsts = np.flatnonzero(np.diff(np.maximum.accumulate(places), prepend=-1)) // len(columns)
+        first_lines = dict(zip(numbers, map(lines.__getitem__, firsts.tolist()), strict=True))
+        first_lines.pop("", None)
+        if self.regions or not _are_unlike(first_lines):
+            for name, line in first_lines.items():
+                self.mention(name, line)
+            return
+        limits.check_limit(len(first_lines), limits.REGIONS, "regions")
+        self.regions = dict(zip(first_lines, many_regions(first_lines), strict=True))
+        self._lines, self._spellings = first_lines, Spellings(first_lines)
+        if len(columns) == 2 and "" not in numbers:
+            self._numbered = list(columns), places.reshape(-1, 2).T
+
     def declares(self, name: str) -> bool:
         """Say whether a region has this very name, in any letter case."""
         known = self.find(name)
@@ -195,20 +221,23 @@ class Draft:
         self._compared += len(self.regions) * 20
         return did_you_mean(name, self.regions) if self._compared < _MOST_SUGGESTIONS else ""
 
-    def finish(self) -> Map:
+    def finish(self, format: str = "") -> Map:
+        """Given the name of the file's `format`, the map says how it was read."""
         if not self.regions:
             raise self.source.error("there are no regions in it.")
         limits.check_limit(len(self.continents), limits.CONTINENTS, "continents")
         self._part_neighbours()
-        borders = self._sound_borders()
+        borders, pairs = self._sound_borders()
         listed = Spellings(self.continents)
-        regions = tuple(self._with_known_continents(each, listed) for each in self.regions.values())
-        if any(region.coasts for region in regions):
+        regions = tuple(self.regions.values())
+        if any(map(attrgetter("continent"), regions)) or any(map(attrgetter("also_in"), regions)):
+            regions = tuple(self._with_known_continents(each, listed) for each in regions)
+        if any(map(attrgetter("coasts"), regions)):
             regions = self._with_known_coasts(regions)
-        return Map(
+        board = Map(
             name=self.name,
             regions=regions,
-            borders=borders,
+            borders=(),
             continents=self.continents,
             wraps=self.wraps,
             file_findings=tuple(self._findings),
@@ -216,7 +245,14 @@ class Draft:
             units=self.units,
             canals=self._canals,
             original=self.original,
+            reading=self._reading(format, pairs) if format not in ("", "ludometry") else None,
         )
+        return board.with_checked(borders)
+
+    def _reading(self, format: str, pairs: int) -> Reading:
+        reading = self.reading or Reading(f"in the format {format}")
+        counts = f"{counted(len(self.regions), 'region')} and {counted(pairs, 'border')}"
+        return replace(reading, summary=f"Read {counts}: {reading.summary}.")
 
     def _with_known_coasts(self, regions: Sequence[Region]) -> tuple[Region, ...]:
         """Spell each coast's neighbours as they were declared."""
@@ -283,14 +319,20 @@ class Draft:
         return replace(border, source=source, target=target)
 
     def _listings(self) -> Listings:
-        places = {name: place for place, name in enumerate(self.regions)}
         borders, lines = list(self._borders), self._border_lines
-        ends = np.array([_places_of(borders, end, places) for end in ("source", "target")])
+        names = [list(map(attrgetter(end), borders)) for end in ("source", "target")]
+        places = cache(lambda: dict(zip(self.regions, count())))
+        if self._numbered and self._numbered[0] == names:
+            ends = self._numbered[1]
+        else:  # A name that is not spelt as declared gets -1.
+            ends = np.array(
+                [np.fromiter(map(places().get, it, repeat(-1)), np.intp) for it in names]
+            )
         usable = (ends >= 0).all(axis=0) & (ends[0] != ends[1])
         for at in np.flatnonzero(~usable).tolist():
             if mended := self._between_regions(borders[at], lines[at]):
                 borders[at] = mended
-                ends[:, at] = places[mended.source], places[mended.target]
+                ends[:, at] = places()[mended.source], places()[mended.target]
                 usable[at] = True
         if not usable.all():
             borders, lines = list(compress(borders, usable)), list(compress(lines, usable))
@@ -303,11 +345,20 @@ class Draft:
             repeat_rules=self.repeat_rules,
         )
 
-    def _sound_borders(self) -> tuple[Border, ...]:
+    def _sound_borders(self) -> tuple[tuple[Border, ...], int]:
+        """Give the borders, and the number of pairs of neighbours."""
         listings = self._listings()
         self._findings += listings.findings()
         self._one_way_lines = listings.one_way_lines()
-        return listings.sound()
+        return listings.sound(), listings.pairs
+
+
+def _are_unlike(names: Collection[str]) -> bool:
+    """Say whether no two names are spellings of one."""
+    text = "\n".join(names)
+    if re.fullmatch(r"[A-Za-z0-9 \n]*", text):  # Then only the letter case could differ.
+        return len(set(text.lower().split("\n"))) == len(names)
+    return len(set(map(name_key, names))) == len(names)
 
 
 def each_once(
@@ -320,8 +371,3 @@ def each_once(
         first = texts.index(text, first)
         values[text] = parse(text, lines[first])
     return list(map(values.__getitem__, texts))
-
-
-def _places_of(borders: Sequence[Border], end: str, places: dict[str, int]) -> Numbers:
-    """Give the place of one end of each border, or -1 where it is not spelt as declared."""
-    return np.fromiter(map(places.get, map(attrgetter(end), borders), repeat(-1)), np.intp)

@@ -59,6 +59,7 @@ class Listings:
         self._forward = ends[0] < ends[1]
         self._one_way = np.fromiter(map(attrgetter("one_way"), borders), bool)
         self._pair = _groups(ends.min(axis=0), ends.max(axis=0))
+        self.pairs = int(self._pair.max(initial=-1)) + 1
         self._route = self._priced = self._pair
         if _earlier(self._pair).any():
             self._route = self._routes(parallel)

@@ -2,26 +2,35 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from ludometry.core.words import quoted
+from ludometry.core.notices import notify
+from ludometry.core.words import did_you_mean, listed, quoted
 from ludometry.errors import InputError
 from ludometry.files.json_text import read_json
 from ludometry.files.source import Source
 from ludometry.files.spreadsheets import is_spreadsheet
 from ludometry.files.text import PICTURE_START
 from ludometry.files.xml import Element, read_xml
-from ludometry.maps.formats import dictionaries, native
+from ludometry.maps.formats import edge_list, native, structure
 from ludometry.maps.formats.draft import Draft
 from ludometry.maps.formats.games import conquest, diplomacy, domination, lux, warzone
 from ludometry.maps.formats.games.changes import GameFiles
 from ludometry.maps.formats.games.triplea import reading as triplea
 from ludometry.maps.formats.games.writing import dot_map, game_xml
-from ludometry.maps.formats.graphs import dot, drawio, geojson, gexf, graphml, mermaid, node_link
-from ludometry.maps.formats.lists import edges
-from ludometry.maps.formats.lists.reading import read_list, refuse_cost_column
+from ludometry.maps.formats.graphs import (
+    dot,
+    drawio,
+    geojson,
+    gexf,
+    gml,
+    graphml,
+    mermaid,
+    node_link,
+)
+from ludometry.maps.formats.structure.documents import may_be_yaml
 from ludometry.maps.formats.tiles import tiled, wesnoth
 from ludometry.maps.model import Map
 
@@ -33,8 +42,8 @@ _JSON_START = re.compile(r"""\s*+(//.*+\s*+)*+(\{\s*(["'}]|\w+\s*:)|\[\s*[\[{"])
 class Content:
     """A file, parsed at most once however many detectors look at it."""
 
-    def __init__(self, source: Source) -> None:
-        self.source = source
+    def __init__(self, source: Source, choices: structure.Choices) -> None:
+        self.source, self.choices = source, choices
 
     @cached_property
     def start(self) -> str:
@@ -74,6 +83,38 @@ class Format:
     read: Callable[[Content], Draft]
     writers: dict[str, Callable[[Map], str]] = field(default_factory=dict)
     game_writers: dict[str, Callable[[Map, str], GameFiles]] = field(default_factory=dict)
+
+
+def _is_document(content: Content) -> bool:
+    return bool(_JSON_START.match(content.start)) or may_be_yaml(content.start)
+
+
+def _read_document(content: Content) -> Draft:
+    """Read what is nearly JSON, as with a comma too many, as YAML. Or else say its fault."""
+    source = content.source
+    is_damaged = _JSON_START.match(content.start) and content.data is None
+    try:
+        draft = structure.read_document(source, content.choices)
+    except InputError as error:
+        if is_damaged and error.code in ("bad_file", "no_references"):
+            read_json(source)
+        if error.code in ("bad_file", "no_references") and native.has_regions(content.start):
+            return native.read(source)
+        raise
+    if is_damaged:
+        notify(f"{source.name} is not strictly JSON, so it was read as YAML.")
+    return draft
+
+
+def _table(
+    name: str, shape: str | None, writers: dict[str, Callable[[Map], str]] | None = None
+) -> Format:
+    def read(content: Content) -> Draft:
+        is_document = shape and not is_spreadsheet(content.source.data) and _is_document(content)
+        reader = structure.read_document if is_document else structure.read_text
+        return reader(content.source, replace(content.choices, shape=shape))
+
+    return Format(name, lambda _: shape is None, read, writers or {})
 
 
 FORMATS = (
@@ -126,8 +167,8 @@ FORMATS = (
     ),
     Format(
         "node-link",
-        lambda it: node_link.lists_edges(it.data),
-        lambda it: node_link.read_node_link(it.source, it.json),
+        lambda it: not it.choices.columns and node_link.matches(it.data),
+        lambda it: node_link.read(it.source, it.json),
     ),
     Format("wesnoth", lambda it: wesnoth.matches(it.start), lambda it: wesnoth.read(it.source)),
     Format(
@@ -145,51 +186,53 @@ FORMATS = (
     Format(
         "diplomacy", lambda it: diplomacy.matches(it.start), lambda it: diplomacy.read(it.source)
     ),
+    Format("gml", lambda it: gml.matches(it.start), lambda it: gml.read(it.source)),
     Format("dot", lambda it: dot.matches(it.start), lambda it: dot.read(it.source)),
-    Format("table", lambda _: False, lambda it: read_list(it.source, None), {"csv": edges.write}),
+    Format("dictionary", _is_document, _read_document),
+    _table("table", None),
+    _table("edges", "edges", {"csv": edge_list.write}),
+    _table("neighbours", "neighbours"),
+    _table("matrix", "matrix"),
 )
-"""The first whose detector accepts a file reads it."""
+"""The first whose detector accepts a file reads it, unless the user names another."""
 
 WRITERS = {ending: write for each in FORMATS for ending, write in each.writers.items()}
 
 
-def read_draft(source: Source, cost_column: str | None) -> Draft:
+def read_draft(
+    source: Source, name: str | None = None, choices: structure.Choices | None = None
+) -> tuple[Draft, str]:
+    """Read a file in the format of this name, or else in the one detected. Give that name too."""
+    content = Content(source, choices or structure.Choices())
     if PICTURE_START.match(source.data):
         raise _needs_tracing(source, "a picture, not a text file")
     if is_spreadsheet(source.data):
-        return read_list(source, cost_column)
-    if source.sheet:
+        name = name or "table"
+    elif source.sheet:
         raise source.error("this is no workbook, so it has no sheets.", field="sheet")
-    content = Content(source)
-    for each in FORMATS:
-        if each.detect(content):
-            refuse_cost_column(source, cost_column)
-            return each.read(content)
-    if content.tag == "svg":
-        raise _needs_tracing(source, "a picture with no borders in it")
-    if content.tag:
-        raise _other_xml(source, content.xml)
-    if _JSON_START.match(content.start):
-        refuse_cost_column(source, cost_column)
-        return _from_json(content)
-    if dictionaries.may_match(source.text) and (draft := dictionaries.read(source)):
-        refuse_cost_column(source, cost_column)
-        return draft
-    if native.has_regions(content.start):
-        return native.read(source)
-    return read_list(source, cost_column)
+    found = _named(name) if name else _detected(content)
+    draft = found.read(content)
+    if content.choices.columns and not draft.reading:
+        raise source.error("this is no table, so it has no columns to choose.", field="columns")
+    return draft, found.name
 
 
-def _from_json(content: Content) -> Draft:
-    try:
-        data = content.json
-    except InputError as fault:
-        return dictionaries.read_despite(content.source, fault)
-    if draft := dictionaries.read(content.source):
-        return draft
-    if node_link.is_node_link(data):
-        return node_link.read_node_link(content.source, data)
-    raise _other_json(content.source, data)
+def _named(name: str) -> Format:
+    formats = {each.name: each for each in FORMATS}
+    if name.lower() not in formats:
+        hint = did_you_mean(name, formats) or f" Use {listed(formats, most=99, last='or')}."
+        message = f"there is no format {quoted(name)}.{hint}"
+        raise InputError(message, code="unknown_name", field="format")
+    return formats[name.lower()]
+
+
+def _detected(content: Content) -> Format:
+    found = next(each for each in FORMATS if each.detect(content))
+    if found.name in ("table", "dictionary") and content.tag == "svg":
+        raise _needs_tracing(content.source, "a picture with no borders in it")
+    if found.name in ("table", "dictionary") and content.tag:
+        raise _other_xml(content.source, content.xml)
+    return found
 
 
 def _needs_tracing(source: Source, what: str) -> InputError:
@@ -211,30 +254,3 @@ def _other_xml(source: Source, root: Element) -> InputError:
         f"or draw.io.{seeming}",
         root.line,
     )
-
-
-def _other_json(source: Source, data: Any) -> InputError:
-    kind = _kind_of_json(data)
-    seeming = f" It seems to be {kind}." if kind else ""
-    return source.error(
-        "this JSON is not GeoJSON, node-link JSON, a Tiled map or a ludometry map, nor a "
-        f'dictionary of neighbours such as {{"Peru": ["Brazil"], "Brazil": ["Peru"]}}.{seeming}'
-    )
-
-
-def _kind_of_json(data: Any) -> str | None:
-    if not isinstance(data, dict):
-        return "a list of records or pairs, which can be read as CSV"
-    if data.get("type") == "Topology":
-        return "TopoJSON, which can be read as GeoJSON"
-    if "tilecount" in data:
-        return "a Tiled tileset, which belongs beside its map"
-    if "territories" in map(str.lower, data):
-        return "a list of territories without their neighbours"
-    values = list(data.values())[:100]
-    if values and all(isinstance(value, list) for value in values):
-        holds_numbers = any(isinstance(each, float) for value in values for each in value)
-        return "a table of points, with no borders" if holds_numbers else "a dictionary of lists"
-    if values and all(isinstance(value, dict) for value in values):
-        return "a dictionary of records"
-    return None

@@ -16,8 +16,8 @@ from ludometry.files.tables import (
     parse_number,
     without_thousands,
 )
-from ludometry.maps.formats.lists.headings import headed, is_header
-from ludometry.maps.formats.lists.rows import BULLET, read_rows
+from ludometry.maps.formats.structure.columns import headed, is_header
+from ludometry.maps.formats.structure.text import BULLET, best_rows
 from ludometry.maps.model import Map, Ticket
 
 _POINTS = re.compile(r"\b(points?|pts|score|value|worth|reward|vps?|pays?|punkte)\b")
@@ -62,7 +62,7 @@ def _joins_neighbours(ticket: Ticket, board: Map) -> bool:
 
 def _rows(source: Source, board: Map) -> list[Row]:
     """Read a table's cells, or else lines that are written out."""
-    layout, rows = read_rows(source, is_header)
+    layout, rows = best_rows(source, is_header, board.__contains__)
     if is_spreadsheet(source.data):
         return rows
     texts = source.text.split("\n")
@@ -110,11 +110,11 @@ def _header_and_body(rows: list[Row], board: Map) -> tuple[Row, list[Row]]:
 
 def _end_columns(header: Row, body: Sequence[Row], board: Map) -> tuple[int, int]:
     """Go by the headings, or else take the first two columns that mostly name regions."""
-    starts, ends = headed(header, "source"), headed(header, "target")
+    starts, ends = headed(header, "from"), headed(header, "to")
     if starts and ends:
         return starts[0], ends[0]
     sample = body[:_SAMPLE]
-    others = {*headed(header, "serial"), *_headed_points(header)}
+    others = {*headed(header, "id"), *_headed_points(header)}
     named = [
         at
         for at in _columns(sample)
@@ -137,7 +137,7 @@ def _points_column(header: Row, body: Sequence[Row], ends: tuple[int, int]) -> i
     numeric = [
         at
         for at in _columns(sample)
-        if at not in headed(header, "serial")
+        if at not in headed(header, "id")
         and any(parse_number(row.cell(at)) is not None for row in sample)
     ]
     numeric.sort(key=lambda at: at < max(ends))

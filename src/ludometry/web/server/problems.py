@@ -20,15 +20,15 @@ _REMEDIES: dict[Code, str] = {
     "not_drawn": "The umpire draws them, under Today.",
     "own_victim": "Remove them instead.",
     "signed_up_and_out": "Revive them instead.",
+    "needs_tickets": "Add them under Moves.",
     "no_sender": "Fill in From.",
-    "cost_column_unclear": "To use another column, head it: cost",
     "foreign_site": (
         "If this page is behind a proxy, whoever runs the server must set its public URL."
     ),
     "wrong_host": "Whoever runs it must set that name as its public URL.",
     "local_links": (
-        "Host the game where players can reach it. Then enter that address on the umpire's page, "
-        "under Tell."
+        "Start the server with `serve --share`, or host the game and enter its address on the "
+        "umpire's page, under Tell."
     ),
     "plays_as_teams": "For everyone to play alone, set Play as teams by to No.",
     "names_partners": "If they play together, choose that column for teams.",

@@ -15,19 +15,21 @@ _EDGE_LISTS = ("edges", "links")
 _ENDS = (("source", "target"), ("from", "to"))
 
 
-def is_node_link(data: Any) -> bool:
-    return isinstance(data, dict) and ("nodes" in data or "elements" in data)
+def matches(data: Any) -> bool:
+    """Other lists of nodes, as with edges under unusual names, are for `structure` to read."""
+    if not isinstance(data, dict) or "continents" in data:
+        return False
+    if "elements" in data or "nodes" not in data:
+        return "elements" in data
+    match data.get("edges", data.get("links")):
+        case [dict(first), *_]:
+            return "data" in first or any(name in first for ends in _ENDS for name in ends)
+        case None:
+            return isinstance(data.get("adjacency"), list)
+    return True
 
 
-def lists_edges(data: Any) -> bool:
-    """Nodes that have no edges beside them may list their own neighbours."""
-    return is_node_link(data) and (
-        any(name in data for name in (*_EDGE_LISTS, "elements"))
-        or isinstance(data.get("adjacency"), list)
-    )
-
-
-def read_node_link(source: Source, data: Entry) -> Draft:
+def read(source: Source, data: Entry) -> Draft:
     builder = GraphBuilder(Draft(source))
     nodes, edges = _lists(builder, data)
     for holder in ("data", "attributes", "graph"):

@@ -10,7 +10,7 @@ from ludometry.core.notices import notify
 from ludometry.core.words import listed, name_key, quoted
 from ludometry.files.source import Source
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.lists.places import read_places
+from ludometry.maps.formats.places import read_places
 from ludometry.maps.model import Region
 from ludometry.maps.trace.regions.segmentation import Labels, Seed
 

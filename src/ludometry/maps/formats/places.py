@@ -1,19 +1,26 @@
 """A table with a row for each region: its position, continent, terrain and so on."""
 
+import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 
+from ludometry.core import limits
 from ludometry.core.notices import notify
 from ludometry.core.words import keyword, listed, quoted
 from ludometry.files.source import Source
 from ludometry.files.spreadsheets import is_spreadsheet
 from ludometry.files.tables import Row, find_header, parse_number, without_thousands
+from ludometry.files.yaml_tree import Node, read_yaml_tree
 from ludometry.maps.formats.attributes import VALUES, region_from
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.lists.records import is_json, read_records
-from ludometry.maps.formats.lists.rows import read_rows
+from ludometry.maps.formats.structure.text import best_rows
 from ludometry.maps.model import Region
 
+Record = tuple[int, dict[str, str]]
+"""A line, and the cells that begin on it by their headings."""
+
+_MOST_COLUMNS = 50
 _NAMES = ("name", "region", "territory", "label", "city", "country", "station", "id")
 _POSITIONS = ({"x"}, {"y"}), ({"lon", "lng", "longitude"}, {"lat", "latitude"})
 _DETAILS = {
@@ -23,7 +30,7 @@ _DETAILS = {
 _AXES = {name for axes in _POSITIONS for axis in axes for name in axis}
 
 
-def read_columns(headings: Sequence[str]) -> set[str]:
+def _read_columns(headings: Sequence[str]) -> set[str]:
     """Give the headings, as keywords, that say something of a region that a map can hold."""
     given = set(headings)
     read = given & _DETAILS
@@ -73,7 +80,7 @@ def _name_column(draft: Draft, headings: Sequence[str], body: Sequence[Row]) -> 
 
 
 def _say_unused(source: Source, header: Row, body: Sequence[Row], name: int) -> None:
-    read = read_columns([keyword(cell) for cell in header.cells])
+    read = _read_columns([keyword(cell) for cell in header.cells])
     width = min(50, max((len(row.cells) for row in body), default=0))
     if not header.line and width < 3:
         read = set()
@@ -119,10 +126,10 @@ def add_places(draft: Draft, source: Source) -> None:
 
 
 def _table(draft: Draft, source: Source) -> tuple[Row, list[Row]]:
-    if not is_spreadsheet(source.data) and is_json(source.text):
-        return read_records(source)
-    layout, rows = read_rows(source, _is_header)
-    if layout == "neighbours":  # As in "Peru: 10, 20".
+    if not is_spreadsheet(source.data) and _is_json(source.text):
+        return _read_records(source)
+    layout, rows = best_rows(source, _is_header, draft.find)
+    if layout == "colon":  # As in "Peru: 10, 20".
         rows = [Row(line, (name, *_split(rest))) for line, (name, *rest) in rows]
     return _header_and_body(draft, rows)
 
@@ -148,3 +155,65 @@ def _places(draft: Draft, source: Source) -> Iterator[tuple[Region, dict[str, st
 
 def _split(cells: Sequence[str]) -> list[str]:
     return [part.strip() for cell in cells for part in cell.replace(";", ",").split(",")]
+
+
+def _is_json(text: str) -> bool:
+    return bool(re.match(r'\s*(\{\s*"|\[\s*[\[{])', text))
+
+
+def _read_records(source: Source) -> tuple[Row, list[Row]]:
+    """Read `{name: [x, y]}`, `{name: {...}}`, `[{...}]` or `[[name, x, y]]`."""
+    root = read_yaml_tree(source)
+    if root.is_mapping:
+        entries = root.entries()
+        limits.check_limit(len(entries), limits.REGIONS, "regions")
+        records = [(key.line, _named(key.text(), _cells(details))) for key, details in entries]
+        if not any(details.is_mapping for _, details in entries):
+            _turn_north_up(source, records)
+    else:
+        limits.check_limit(len(root.items()), limits.REGIONS, "regions")
+        records = [(item.line, _cells(item, "name")) for item in root.items()]
+    headings = tuple(dict.fromkeys(name for _, cells in records for name in cells))
+    if len(headings) > _MOST_COLUMNS:
+        raise source.error(f"the regions have over {_MOST_COLUMNS} keys. Keep those that matter.")
+    rows = [Row(line, tuple(cells.get(name, "") for name in headings)) for line, cells in records]
+    return Row(root.line, headings or ("name",)), rows
+
+
+def _named(key: str, cells: dict[str, str]) -> dict[str, str]:
+    """The key is the region's name, or its id where it has a name as well."""
+    return {"id" if "name" in cells else "name": key} | cells
+
+
+def _cells(node: Node, *before_point: str) -> dict[str, str]:
+    if node.is_mapping:
+        return {key.text(): _cell(value) for key, value in node.entries()}
+    headings = (*before_point, "x", "y")
+    if isinstance(node.value, str) or len(node.value) != len(headings):
+        raise node.error(
+            f'a region needs [{", ".join(headings)}], or its details by name, as {{"value": 3}}.'
+        )
+    return dict(zip(headings, map(_cell, node.value), strict=True))
+
+
+def _cell(node: Node) -> str:
+    if isinstance(node.value, str):
+        return node.text()
+    if node.is_mapping:
+        return json.dumps({key.text(): _cell(value) for key, value in node.entries()})
+    return json.dumps([_cell(item) for item in node.value])
+
+
+def _turn_north_up(source: Source, records: list[Record]) -> None:
+    """Bare pairs are pixels, unless they are small fractions: a plot's layout, or degrees."""
+    across, up = ([parse_number(cells[axis]) or 0 for _, cells in records] for axis in "xy")
+    is_small = all(abs(x) <= 360 for x in across) and all(abs(y) <= 90 for y in up)
+    if not is_small or all(float(2 * number).is_integer() for number in (*across, *up)):
+        return
+    for (_, cells), y in zip(records, up, strict=True):
+        if y:
+            cells["y"] = repr(-y)
+    notify(
+        f"{source.name}: the points are not pixels, so y is taken to grow upwards, as in a plot. "
+        'If the map is upside down, write each point as {"x": 1, "y": 2}.'
+    )

@@ -1,1 +1,0 @@
-"""Maps as tables and plain text: edge lists, lists of neighbours and matrices."""
