@@ -58,9 +58,7 @@ def test_real_files_give_their_figures(corpus):
     newer = json.loads((folder / "more.json").read_text())
     for name, older in json.loads((folder / "expected.json").read_text()).items():
         expected = {key: newer.get(name, {}).get(key, value) for key, value in older.items()}
-        found = analyze(
-            read_map(folder / name), movement=Movement(two_way=True, weighted=False)
-        ).to_dict()
+        found = analyze(read_map(folder / name), movement=Movement(two_way=True)).to_dict()
         assert {key: found[key] for key in expected} | {
             "regions": len(found["regions"])
         } == expected, name

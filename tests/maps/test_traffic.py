@@ -202,3 +202,12 @@ def test_ticket_to_ride(cli, corpus):
     verdicts = Counter(each["verdict"] for each in found["tickets"])
     assert verdicts == {"in line": 25, "too much": 5}
     assert "Seattle – New York (22 points for a length of 20)" in cli("map analyze", *files).out
+
+
+def test_claimed_routes_count_as_one_move_and_by_their_length_for_tickets(cli, write):
+    routes = write(
+        "from,to,length,colour\nA,B,5,grey\nA,B,5,grey\nB,C,4,red\nA,C,20,red\nC,D,1,red"
+    )
+    found = cli.json("map analyze", routes, "--tickets", write("A,C,9", "deck.csv"))
+    assert (found["diameter"], found["tickets"][0]["length"]) == (2, 9)
+    assert cli.json("map analyze --weighted", routes)["diameter"] == 10

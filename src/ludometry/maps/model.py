@@ -348,6 +348,11 @@ class Map(Result):
     def has_costs(self) -> bool:
         return any(border.cost != 1 for border in self.borders)
 
+    @cached_property
+    def has_double_routes(self) -> bool:
+        tracks = [border for border in self.borders if border.kind]
+        return len(set(tracks)) < len(tracks)
+
     @property
     def total_value(self) -> float:
         return plain_number(math.fsum(region.value or 0 for region in self.regions))

@@ -99,8 +99,14 @@ class Movement:
         return board
 
     def counts_costs(self, board: Map) -> bool:
-        """Unless `weighted` says, the borders' costs count if the map has any."""
-        return board.has_costs if self.weighted is None else self.weighted
+        """Unless `weighted` says, the borders' costs count if the map has any.
+
+        A map with the same track twice is one whose routes are claimed, each in one turn whatever
+        its length. There they count only for tickets.
+        """
+        if self.weighted is not None:
+            return self.weighted
+        return board.has_costs and not board.has_double_routes
 
     def needs_words(self, board: Map) -> bool:
         """Say whether the model was chosen, or settles something that the map leaves open."""

@@ -109,7 +109,7 @@ def test_the_moves_and_the_colouring_are_kept(page):
     editor = Editor(page).open(DATA / "map-2.yaml")
     editor["#colouring"].select_option("terrain")
     editor.tab("moves")
-    editor.field("Count moves, not costs").check()
+    editor.choose("Distances", "Count moves")
     editor.saved()
     page.reload()
     expect(editor["#colouring"]).to_have_value("terrain")

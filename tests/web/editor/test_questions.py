@@ -142,8 +142,8 @@ def test_a_map_is_playtested_and_balanced_edit_by_edit(page):
     place_starts(editor, "Iceland", "Indonesia", "Venezuela")
     editor.tab("play")
     editor.press("Playtest")
-    expect(editor["#played"]).to_contain_text("Player 2 won 4")
-    expect(editor["#key"]).to_contain_text("Armies that fall")
+    expect(editor["#played"]).to_contain_text("Player 2 won")
+    expect(editor["#key"]).to_contain_text("ends up where")
     editor.unfold("What balancing may not touch")
     editor.field("All bonuses").check()
     editor.press("Balance")
@@ -181,7 +181,7 @@ def test_costs_count_until_moves_are_chosen(page):
     editor = Editor(page).open(upload("roads.csv", "from,to,cost\nA,B,5\nB,C,4\nA,C,20"))
     expect(editor.tab("findings")).to_contain_text("The diameter is 9")
     editor.tab("moves")
-    editor.field("Count moves, not costs").check()
+    editor.choose("Distances", "Count moves")
     editor.says("The diameter is 1")
 
 

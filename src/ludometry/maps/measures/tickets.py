@@ -77,7 +77,8 @@ def follow_tickets(
     """
     with error_field("tickets"):
         deck = _checked(whole, tickets)
-    network = network_of(usable, movement)
+    by_length = usable.has_costs and movement.weighted is not False
+    network = network_of(usable, replace(movement, weighted=by_length))
     backwards, pairs = network.reversed(), network.pairs()
     crossing = np.zeros(len(pairs))
     followed = []

@@ -20,9 +20,15 @@ import {
 const BUSIEST = 10;
 const change = (fields) => set({ movement: withFields(state.settings.movement, fields) });
 
-function countMoves(isOn) {
+const WEIGHTINGS = [
+  ["", "As suits the map"],
+  ["true", "Add up the costs"],
+  ["false", "Count moves"],
+];
+
+function weigh(how) {
   const { weighted: _weighted, ...others } = state.settings.movement;
-  set({ movement: isOn ? { ...others, weighted: false } : others });
+  set({ movement: how ? { ...others, weighted: how === "true" } : others });
 }
 
 function unitsOf(map) {
@@ -45,7 +51,7 @@ function movementFields(map, movement) {
   const canals = Object.keys(map.canals);
   return [
     choice("Unit", units, unit, (it) => change({ unit: it })),
-    check("Count moves, not costs", movement.weighted === false, countMoves),
+    choice("Distances", WEIGHTINGS, String(movement.weighted ?? ""), weigh),
     flag("Cross one-way borders both ways", "two_way"),
     flag("Enter impassable regions", "through"),
     folded(
