@@ -14,6 +14,7 @@ def _any_region_has(detail: str) -> Callable[[Map], bool]:
 PARTS: dict[str, Callable[[Map], bool]] = {
     "positions": _any_region_has("position"),
     "outlines": _any_region_has("shape"),
+    "walls": _any_region_has("walls"),
     "wrapping": lambda board: board.wraps,
     "continents": lambda board: bool(board.members),
     "empty continents": lambda board: bool(board.continents.keys() - board.members.keys()),
@@ -40,8 +41,8 @@ _FINER_PARTS: dict[str, Callable[[Map], bool]] = {
     ),
 }
 """What only the games' own files lack."""
-GAMES_LACK = ("coasts", "units", "costs", "route types", "double routes")
-GRAPHS_LACK = ("empty continents", "coasts", "units", "canals")
+GAMES_LACK = ("walls", "coasts", "units", "costs", "route types", "double routes")
+GRAPHS_LACK = ("walls", "empty continents", "coasts", "units", "canals")
 
 
 def warn_of_losses(board: Map, format_name: str, lacking: Iterable[str]) -> None:
