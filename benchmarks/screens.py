@@ -102,8 +102,8 @@ def renderings():
 
 
 @contextmanager
-def _released_reader():
-    """Give a function that times the reader of the last release, in a process of its own."""
+def _ocr_reader():
+    """Give a function that times a reader that is built on RapidOCR, in a process of its own."""
     root = Path(__file__).parent.parent
     archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=root)
     with tempfile.TemporaryDirectory() as folder:
@@ -130,8 +130,8 @@ def speed():
         yield Line("Time for a screenshot", needs, "")
         return
     paths = [corpus() / "hacking/screens" / name for name in SCREENSHOTS]
-    with _released_reader() as released, chromium_reader() as in_chromium:
-        timers = {"peer": released, "Python": lambda path: timed(partial(read_screen, path))[0]}
+    with _ocr_reader() as by_ocr, chromium_reader() as in_chromium:
+        timers = {"peer": by_ocr, "Python": lambda path: timed(partial(read_screen, path))[0]}
         if in_chromium:
             timers["Chromium"] = lambda path: in_chromium(open_source(path))["seconds"]
         _, *rounds = [
@@ -142,7 +142,7 @@ def speed():
     for name, seconds in means.items():
         ours, theirs = (
             f"{seconds:.2f} s ({peer / seconds:.1f}x)",
-            f"the released reader: {peer:.2f} s",
+            f"RapidOCR, as used at {RELEASE}: {peer:.2f} s",
         )
         yield Line(f"Time for a screenshot, {name}", ours, theirs, "faster", seconds < peer)
 

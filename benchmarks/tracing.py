@@ -131,7 +131,7 @@ def tracing():
     tuned = [each for each in every if each.name not in SET_ASIDE]
     yield from lines_for("tuned-on pictures", tuned, 0.95)
     set_aside = [each for each in every if each.name in SET_ASIDE]
-    yield from lines_for("set-aside pictures, after a mend on one", set_aside, 0.92)
+    yield from lines_for("set-aside pictures, one of them tuned on", set_aside, 0.92)
 
 
 def packaged():

@@ -59,11 +59,6 @@ def name_key(name: str) -> str:
     return " ".join(_WORD_BREAKS.sub(" ", plain).split()) or folded
 
 
-def loosely(name: str) -> str:
-    """Fold a name and take its underscores for spaces, as Domination shows them."""
-    return fold(name.replace("_", " "))
-
-
 def keyword(heading: str) -> str:
     """Reduce a heading to its lower-case words.
 
