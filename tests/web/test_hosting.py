@@ -30,19 +30,35 @@ http {{
   }}
 }}
 """
+CADDY = """
+{{
+  admin off
+  auto_https off
+}}
+https://:{port} {{
+  bind 127.0.0.1
+  tls site.pem site.pem
+  reverse_proxy {server}
+}}
+"""
+PROXIES = {
+    "nginx": (NGINX, ["-p", ".", "-c", "proxy.conf", "-e", "stderr"]),
+    "caddy": (CADDY, ["run", "--config", "proxy.conf", "--adapter", "caddyfile"]),
+}
 
 
 @contextmanager
-def nginx(folder, port, server, more):
-    """Run nginx before a server, and give a TLS context that trusts its certificate."""
-    program = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+def proxy(name, folder, port, server, more):
+    """Run a proxy before a server, and give a TLS context that trusts its certificate."""
+    program = shutil.which(name) or shutil.which(name, path="/usr/sbin")
     if not program:
-        pytest.skip("nginx is not installed")
+        pytest.skip(f"{name} is not installed")
     authority, trusting = trustme.CA(), ssl.create_default_context()
     authority.issue_cert(NAME).private_key_and_cert_chain_pem.write_to_path(folder / "site.pem")
     authority.configure_trust(trusting)
-    (folder / "nginx.conf").write_text(NGINX.format(port=port, server=server, more=more))
-    process = subprocess.Popen([program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"])
+    settings, arguments = PROXIES[name]
+    (folder / "proxy.conf").write_text(settings.format(port=port, server=server, more=more))
+    process = subprocess.Popen([program, *arguments], cwd=folder, env={"HOME": str(folder)})
     try:
         while process.poll() is None:
             with socket.socket() as probe:
@@ -56,16 +72,18 @@ def nginx(folder, port, server, more):
         process.wait()
 
 
-@pytest.mark.parametrize("is_told", [False, True], ids=["plain proxy_pass", "as the manual says"])
+@pytest.mark.parametrize(
+    ("through", "is_told"), [("nginx", False), ("nginx", True), ("caddy", True)]
+)
 @pytest.mark.long
-def test_a_players_journey_through_nginx_with_tls(browser, tmp_path, is_told):
+def test_a_players_journey_through_a_proxy_with_tls(browser, tmp_path, through, is_told):
     port = free_port()
     site = f"https://{NAME}:{port}"
     options = ["--public-url", site, "--games-only"] if is_told else []
     more = "proxy_set_header Host $http_host; client_max_body_size 100m;" if is_told else ""
     with (
         serving(tmp_path, *options) as server,
-        nginx(tmp_path, port, str(server.base_url), more) as trusting,
+        proxy(through, tmp_path, port, str(server.base_url), more) as trusting,
         browser.new_context(
             ignore_https_errors=True, viewport={"width": 360, "height": 740}
         ) as tab,

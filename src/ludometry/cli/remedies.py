@@ -62,7 +62,7 @@ _REMEDIES: dict[Code, str] = {
     "foreign_site": "If a proxy stands in front, start the server with --public-url.",
     "wrong_host": "To allow a name, start the server with --public-url.",
     "local_links": (
-        "Host the game where players can reach it, and give that address to `game link --site`."
+        "Host the game, as `serve --share` does, and give its address to `game link --site`."
     ),
     "plays_as_teams": "Give --singly for everyone to play alone.",
     "names_partners": "If they play together, use --teams. To ignore it, --exclusions-column ''.",

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import os
-from collections.abc import AsyncIterator, Callable, Collection
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -25,7 +25,7 @@ from ludometry.drawing.pages import render_page
 from ludometry.errors import InputError, LudometryError
 from ludometry.files.source import open_source
 from ludometry.files.writing import make_folder, write_file
-from ludometry.web.routes import joining, listing, mail, pages, players, starting, umpire
+from ludometry.web.routes import joining, listing, mail, pages, phones, players, starting, umpire
 from ludometry.web.scheduler import Scheduler
 from ludometry.web.server.admission import Admission, OriginCheck
 from ludometry.web.server.backups import Backups
@@ -63,13 +63,16 @@ def create_app(
     has_tools: bool = True,
     megabytes: float = SERVER_MEGABYTES,
     mail_server: MailServer | None = None,
+    channels: Sequence[tuple[str, str]] = (),
+    game_files: Collection[Path] = (),
     clock: Callable[[], datetime] = utc_now,
 ) -> FastAPI:
     """The server answers to the loopback names, the host of `public_url`, and `hosts`.
 
     With `any_number`, it also answers to any IP address. Unless it `has_tools`, it serves games
     alone. `megabytes` is the memory that it and its workers keep within. With a
-    `mail_server`, it mails the players of games whose rules ask for that.
+    `mail_server`, it mails the players of games whose rules ask for that. `channels` are as in
+    `Site`. The map editor offers the board games in `game_files`.
     """
     site = Site(
         games,
@@ -78,6 +81,7 @@ def create_app(
         has_tools,
         Workers(megabytes),
         mail_server=mail_server,
+        channels=channels,
         clock=clock,
     )
     app = FastAPI(
@@ -93,7 +97,7 @@ def create_app(
     app.state.site = site
     for kind in EXPECTED_ERRORS:
         app.add_exception_handler(kind, _explain)
-    for module in (players, joining, pages, starting, listing, umpire, mail):
+    for module in (players, joining, pages, starting, listing, umpire, mail, phones):
         app.include_router(module.router)
     app.get("/api/progress/{ticket}", tags=["Progress"])(progress)
     app.mount("/static", Static(packages=[("ludometry.web", "static")]))
@@ -102,7 +106,8 @@ def create_app(
 
         app.include_router(pages.tools_router)
         app.include_router(maps.router)
-        app.add_middleware(InWorkers, site.workers, maps.__name__)
+        state = {"game_files": {file.name: file.resolve() for file in game_files}}
+        app.add_middleware(InWorkers, site.workers, maps.__name__, state)
     known = {*LOOPBACK, *map(str.lower, hosts), urlsplit(public_url).hostname or "localhost"}
     app.add_middleware(
         Admission, site, OriginCheck(known, any_number, site.address), _safety_headers()
