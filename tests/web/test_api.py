@@ -112,12 +112,35 @@ def take_claims(call):
     call("post /api/games/{game}/umpires-link", json={})
     call("post /api/games/{game}/archive", json={"archived": True})
     call("get /api/games")
+    call("post /api/games/{game}/qr-code", json={"link": "https://game.example.org"})
+    ended = {"subscription": {"endpoint": "", "keys": {"p256dh": "", "auth": ""}}, "on": False}
+    for reader in ("", "/players/{key}"):
+        call(f"get /api/games/{{game}}{reader}/push")
+        call(f"post /api/games/{{game}}{reader}/push", json=ended)
+    call("post /api/games/{game}/players/{key}/forget-me", json={"asks": True})
+    call("post /api/games/{game}/delete", json={"yes": True})
+
+
+def team_up(call):
+    settings = {"title": "T", "opening": "sign_up", "asks_team": True}
+    call.names |= call("post /api/games", data=settings)
+    invitations = []
+    for name in ("Ann", "Bob"):
+        link = call("post /api/games/{game}/sign-up", data={"token": name * 6, "name": name})[
+            "link"
+        ]
+        call.names["key"] = link.rpartition("/")[2]
+        invitations.append(call("get /api/games/{game}/players/{key}")["invitation"])
+    link = call("post /api/games/{game}/players/{key}/team", json={"invitation": invitations[0]})
+    call.names["key"] = link["link"].rpartition("/")[2]
+    assert call("get /api/games/{game}/players/{key}")["name"] == "Ann & Bob"
 
 
 def test_every_reply_has_the_type_and_the_keys_that_are_described(server):
     call = CheckedClient(server)
     play_a_game(call)
     take_claims(call)
+    team_up(call)
     call("get /api/maps/boards")
     risk = call("get /api/maps/boards/{name}")
     rich = call("post /api/maps/read", files={"files": json.dumps(RICH_MAP.to_dict())})
@@ -129,12 +152,15 @@ def test_every_reply_has_the_type_and_the_keys_that_are_described(server):
         assert (found["tickets"][0]["length"], found["sentences"][0][0]) == (6, "Contested routes")
     call("post /api/maps/starts", json=risk | {"players": 2})
     call("get /api/maps/styles")
+    call("get /api/maps/games")
     briefly = risk | {"budget": 0.2}
     call("post /api/maps/playtest", json=briefly | {"rules": {"cards": "rising"}})
     call("post /api/maps/even-starts", json=briefly | {"players": 2})
     call("post /api/maps/balance", json=briefly | {"starts": ["Iceland", ["Peru", "Brazil"]]})
     call("post /api/maps/compare", json=risk | {"other": rich["map"]})
     mend_a_picture(call)
+    unclear = call("post /api/maps/columns", files={"file": "A,B,1,2\nB,C,3,4"})
+    assert [it["role"] for it in unclear["reading"]["columns"]] == ["from", "to", *["ignore"] * 2]
     game = call("post /api/maps/read", files={"files": "[Continents]\nC=1\n[Territories]\nA,1,1,C"})
     call("post /api/maps/export", json={"map": game["map"], "format": "conquest"})
     for kind in ("yaml", "json", "csv", "graphml", "gexf", "html"):
