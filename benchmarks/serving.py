@@ -5,21 +5,26 @@ import contextlib
 import json
 import multiprocessing
 import random
+import socket
 import statistics
 import tempfile
 import threading
 import time
+import types
 from collections import Counter
 from pathlib import Path
 
 import httpx
 import psutil
-from serving import UMPIRE, serving
+from phoning import LOOPBACK, Phone, Service
+from serving import SECRET, UMPIRE, serving
 
 from benchmarks.harness import Line, timed
 from ludometry.assassins import new_game
 from ludometry.assassins.game.storage.file import transaction
 from ludometry.maps import read_map
+from ludometry.web.app import create_app
+from ludometry.web.server import connections
 
 PLAYERS = 2000
 
@@ -168,4 +173,63 @@ def _print_cards(server):
         return umpire.post("/api/games/big/cards", json={}, headers=UMPIRE)
 
 
-ALL = {players_come_first: None}
+def _serve_pushing_to_loopback(folder, listener):
+    app = create_app(folder, SECRET, has_tools=False)
+    app.state.site.push_services = LOOPBACK
+    connections.run(app, listener)
+
+
+def _stand_in(pipe):
+    with Service() as service:
+        pipe.send(service.address)
+        pipe.recv()
+        pipe.send(len(service.posts))
+
+
+def notifications_delay_no_kill():
+    """Kills alternate between two games of one size, on a server each. In one, every player is
+    subscribed, and announcements keep them all buzzing."""
+    context, times = multiprocessing.get_context("spawn"), {"none": [], "all": []}
+    pipe, theirs = context.Pipe()
+    context.Process(target=_stand_in, args=(theirs,)).start()
+    service, running = types.SimpleNamespace(address=pipe.recv()), {}
+    with contextlib.ExitStack() as stack:
+        for name in times:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            game = new_game(folder / "big.game", (f"Player {n}" for n in range(PLAYERS)), seed=1)
+            listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            process = context.Process(target=_serve_pushing_to_loopback, args=(folder, listener))
+            process.start()
+            stack.callback(process.join)
+            stack.callback(process.terminate)
+            address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            server = stack.enter_context(
+                httpx.Client(base_url=address, timeout=60, trust_env=False)
+            )
+            running[name] = server, game
+        for key in _keys_of(game):
+            route, asked = f"/api/games/big/players/{key}/push", Phone(service).subscription
+            server.post(route, json={"subscription": asked}).raise_for_status()
+        for turn in range(100):
+            if turn % 25 == 0:
+                game.announce(f"Announcement {turn}.")
+            for name, pair in running.items():
+                times[name] += kill_times(*pair, 1)
+    pipe.send("stop")
+    pushed, (usual, median) = pipe.recv(), map(statistics.median, times.values())
+    yield Line(
+        "A kill with 2,000 players subscribed",
+        f"{1000 * median:.1f} ms ({median / usual:.2f}x); {pushed:,} pushed meanwhile",
+        f"with none: {1000 * usual:.1f} ms",
+        "at most 1.2x",
+        median <= 1.2 * usual and pushed >= PLAYERS,
+    )
+
+
+def _keys_of(game):
+    with transaction(game.path) as store:
+        return list(store.notes("link").values())
+
+
+ALL = {players_come_first: None, notifications_delay_no_kill: None}
