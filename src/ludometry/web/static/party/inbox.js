@@ -10,7 +10,7 @@ const NEWS = {
   inherited: (name) => [true, `${name} is out, and you have taken over their targets.`],
   repeated: (name) => [true, `You had this already: ${name} is out. Your targets are the same.`],
   noted: () => [true, "One more player is out. They were not your target."],
-  own: () => [true, "This is your own message. It is for the other players to open."],
+  own: () => [true, "This says that you are out. It is for the other players to open."],
   not_your_target: () => [
     false,
     "This hand-over is not from one of your targets, so your targets are the same. " +

@@ -12,7 +12,7 @@ import { cardScreen, unclaimedScreen } from "./card-screen.js";
 import { dealScreen, namesScreen } from "./host-screens.js";
 import { dealOf, playerOf, takeLinks } from "./inbox.js";
 import { cardLink } from "./links.js";
-import { named, receiver, section } from "./parts.js";
+import { folded, named, receiver, section } from "./parts.js";
 import { isSaved, update } from "./storage.js";
 
 const cardView = ({ card }) => ({ screen: "card", secret: card.secret });
@@ -63,12 +63,16 @@ const SCREENS = {
 };
 
 function elsewhere(kept, view) {
-  const others = [
-    ...kept.players.map((each) => [cardView(each), ["Card of ", named(each.card.name)]]),
-    ...kept.deals.map((each) => [dealView(each), `Your deal for ${each.cards.length} players`]),
-    [{ screen: "names" }, "Deal a new game"],
-  ].filter(([other]) => placeOf(other) !== placeOf({ ...view, number: undefined }));
-  return others.map(([other, text]) => button(text, () => page.show(other)));
+  const isHere = (other) => placeOf(other) === placeOf({ ...view, number: undefined });
+  const way = (other, text) => (isHere(other) ? [] : button(text, () => page.show(other)));
+  const cards = kept.players.flatMap((each) =>
+    way(cardView(each), ["Card of ", named(each.card.name)]),
+  );
+  return present([
+    cards.length > 1 ? folded("Cards in this browser", el("div", { class: "keys" }, cards)) : cards,
+    kept.deals.map((each) => way(dealView(each), `Your deal for ${each.cards.length} players`)),
+    way({ screen: "names" }, "Deal a new game"),
+  ]);
 }
 
 async function fragmentOf(kept, view) {
