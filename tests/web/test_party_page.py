@@ -226,9 +226,11 @@ def test_twelve_play_to_a_winner_offline_with_a_drop_out_and_a_wiped_phone(brows
                 open_link(afresh(page, "about:blank"), links[killer])
                 assert len(targets(page)) == 3
                 paste(page, "\n".join([*reversed(hand_overs[killer]), *chat]))
-                for _ in hand_overs[killer]:
-                    with page.expect_navigation():
-                        press(page, "Yes, take their targets")
+                outcome(page)
+                while page.get_by_text("Did you kill").count():
+                    question = page.get_by_text("Did you kill").inner_text()
+                    press(page, "Yes, take their targets")
+                    expect(page.get_by_text(question)).to_have_count(0)
                 assert set(shown(page)) == hunts[killer]
         won = [name for name, page in phones.items() if page.get_by_text("You have won!").count()]
         assert won == list(hunts)

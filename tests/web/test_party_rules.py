@@ -178,6 +178,15 @@ def test_a_late_hand_over_is_passed_on_by_a_killer_who_is_out(six):
     assert seen == ["Bo", "Cy", "Di", "Eve"]
 
 
+def test_a_targets_printed_card_serves_as_their_hand_over(six):
+    seen = six(
+        """await m.takeLinks({ players: [ada], deals: [], unclaimed: [] }, links[1], ada);
+        await accept(ada);
+        return hunted(ada)"""
+    )
+    assert seen == ["Cy", "Di"]
+
+
 def test_an_older_link_takes_nothing_away_and_a_newer_one_brings_its_changes(six):
     seen = six(
         """const dealt = structuredClone(ada.card);
