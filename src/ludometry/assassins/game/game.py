@@ -27,9 +27,9 @@ from ludometry.assassins.game.notify import links
 from ludometry.assassins.game.notify.briefings import Handout, hand_out, merge_csv
 from ludometry.assassins.game.notify.links import (
     Offer,
+    address_warning,
     choose_site,
     is_better,
-    local_links_warning,
     site_of,
     take_offer,
 )
@@ -250,7 +250,7 @@ class Game:
                 take_offer(store, offer)
 
     def _warn_of_local_links(self) -> None:
-        if warning := local_links_warning(self.site()):
+        if warning := address_warning(self.site()):
             notify(warning.text, warning.code)
 
     def backup(self, file: PathLike) -> None:

@@ -10,7 +10,7 @@ import secrets
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
-from ludometry.assassins.game.notify.links import local_links_warning
+from ludometry.assassins.game.notify.links import address_warning
 from ludometry.core.notices import notify
 from ludometry.core.words import quoted
 from ludometry.errors import InputError
@@ -40,7 +40,7 @@ def page_of(site: str) -> str:
         )
     folder = parts.path.removesuffix("/index.html").rstrip("/").removesuffix("/party")
     address = f"{parts.scheme}://{parts.netloc}{folder}"
-    if warning := local_links_warning(address):
+    if warning := address_warning(address):
         notify(warning.text, warning.code)
     elif parts.scheme == "http":
         raise InputError(

@@ -18,7 +18,7 @@ from ludometry.assassins.draw.rosters.header import find_table, shown
 from ludometry.assassins.draw.summary import roles_of, summary
 from ludometry.assassins.draw.teams import Grouping, line_up, read_pairs
 from ludometry.assassins.game.creation import guild_details_in
-from ludometry.assassins.game.notify.links import Offer, local_links_warning
+from ludometry.assassins.game.notify.links import Offer, address_warning
 from ludometry.assassins.game.notify.sign_up import LONGEST_ANSWER, ask_also
 from ludometry.assassins.game.rules.files import check_sense, read_rules
 from ludometry.assassins.game.rules.times import find_zone
@@ -345,7 +345,7 @@ def _create(
     game.offer_site(offer)
     if opening != "sign_up":
         return Created(game=path.stem, join="")
-    if warning := local_links_warning(game.site()):
+    if warning := address_warning(game.site()):
         notify(warning.text, warning.code)
     return Created(game=path.stem, join=f"{game.site()}/games/{path.stem}/join")
 

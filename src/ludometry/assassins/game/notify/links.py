@@ -60,7 +60,8 @@ def changing_address_warning(site: str) -> Notice | None:
     return Notice(message, "address_changes")
 
 
-def local_links_warning(site: str) -> Notice | None:
+def address_warning(site: str) -> Notice | None:
+    """Say why links to an address will not reach players, or not for long."""
     if not is_local(site):
         return changing_address_warning(site)
     message = f"The players' links lead to {site}, which only this computer can open."

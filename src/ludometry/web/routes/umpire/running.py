@@ -12,7 +12,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from ludometry.assassins import Game
-from ludometry.assassins.game.notify.links import local_links_warning, other_address_warning
+from ludometry.assassins.game.notify.links import address_warning, other_address_warning
 from ludometry.assassins.game.views.history import History
 from ludometry.assassins.game.views.results import RulesInWords
 from ludometry.assassins.game.views.status import Status
@@ -68,7 +68,7 @@ class Address:
 def status(game: TheGame, site: TheSite, request: Request) -> State:
     """Give the game's state, its history, and the address that its links lead to."""
     address = game.site(offered=site.offer(request))
-    if warning := other_address_warning(address, site.address) or local_links_warning(address):
+    if warning := other_address_warning(address, site.address) or address_warning(address):
         notify(warning.text, warning.code)
     return State(game.status(), game.history(), address, site.address)
 
@@ -111,7 +111,7 @@ async def cards(game: Linked, asked: Sheets, worker: AWorker) -> Response:
     If its links can be opened only on the server, the header Ludometry-Notice says so.
     """
     reply = download(await worker.run(_sheets, game, asked), f"cards.{asked.format}")
-    if warning := local_links_warning(await run_in_threadpool(game.site)):
+    if warning := address_warning(await run_in_threadpool(game.site)):
         reply.headers["ludometry-notice"] = worded(warning, warning.code)
     return reply
 
