@@ -11,8 +11,8 @@ import pytest
 from support import AWKWARD_NAMES, source
 
 from ludometry.assassins import new_game, read_roster
-from ludometry.assassins.game.drawing.fonts import clusters, in_visual_order
 from ludometry.assassins.game.notify.briefings import live_briefings
+from ludometry.drawing.fonts import clusters, in_visual_order
 
 MARGIN = 28
 LONG_TEAM = "The Absolutely Unstoppable Super Soakers"

@@ -18,7 +18,7 @@ def test_new_cards_go_only_to_those_with_news(cli, start):
 
 
 def test_a_missing_font_is_named(cli, start, monkeypatch):
-    monkeypatch.setattr("ludometry.assassins.game.drawing.fonts.installed_fonts", list)
+    monkeypatch.setattr("ludometry.drawing.fonts.installed_fonts", list)
     assert cli.json("assassins game cards", start(["שרה כהן", "ليلى حسن"], targets=1).path)[
         "players"
     ]

@@ -15,9 +15,9 @@ from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from ludometry.assassins.game.drawing.fonts import Lettering, Line
 from ludometry.assassins.party.rules import ON_PAPER, ON_PHONES
 from ludometry.core.notices import progress
+from ludometry.drawing.fonts import Lettering, Line
 from ludometry.drawing.theme import INK, MUTED
 
 if TYPE_CHECKING:

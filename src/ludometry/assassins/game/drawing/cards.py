@@ -20,9 +20,9 @@ import segno
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
 
-from ludometry.assassins.game.drawing.fonts import SMALLEST, Lettering, Line
 from ludometry.assassins.game.rules.times import show_moment
 from ludometry.core.notices import progress
+from ludometry.drawing.fonts import SMALLEST, Lettering, Line
 from ludometry.drawing.labels import shortened
 from ludometry.drawing.theme import INK, MUTED
 from ludometry.errors import ImpossibleError
