@@ -7,7 +7,7 @@ import networkx as nx
 from support import ROOT
 
 PACKAGE = ROOT / "src" / "ludometry"
-NAMED_TUPLES = ("_replace", "_asdict", "_fields")  # Python's own public names.
+PUBLIC = ("_replace", "_asdict", "_fields", "_current_frames")  # Python's own public names.
 TREES = {file: ast.parse(file.read_bytes()) for file in sorted(PACKAGE.rglob("*.py"))}
 
 
@@ -27,7 +27,7 @@ def run_time_imports(node):
 
 
 def is_private(name):
-    return name.startswith("_") and not name.endswith("__") and name not in NAMED_TUPLES
+    return name.startswith("_") and not name.endswith("__") and name not in PUBLIC
 
 
 def test_no_circle_runs_through_a_package_and_its_own_modules():

@@ -56,7 +56,7 @@ def demo(
             "",
         ]
     )
-    even = even_starts(board, 3, budget=1)
+    even = even_starts(board, 3, budget=2)
     page = report_page(analysis, sections=[section_of("Starts by play", even)])
     write_file(output / "map-report.html", page)
     print_blocks(

@@ -93,7 +93,7 @@ def test_figures_are_marked_as_old_for_as_long_as_their_inputs_differ(editor):
 
 def test_a_handicap_belongs_to_its_starts(editor, asked):
     editor.unfold("What balancing may not touch")
-    editor.field("The map: give armies as a handicap").check()
+    editor.field("The map: give a handicap instead").check()
     play(editor, "Balance")
     play(editor, "Playtest with this handicap")
     handicap = asked[-1]["rules"]["armies"]
@@ -105,6 +105,21 @@ def test_a_handicap_belongs_to_its_starts(editor, asked):
     editor.press("Undo")
     play(editor, "Playtest")
     assert asked[-1]["rules"]["armies"] == handicap
+
+
+def test_another_game_is_played_with_a_handicap_of_its_own(editor, asked):
+    editor.choose("Game", "area-control")
+    editor.unfold("What balancing may not touch")
+    editor.field("The map: give a handicap instead").check()
+    play(editor, "Balance")
+    play(editor, "Playtest with this handicap")
+    assert (asked[-1]["game"], len(asked[-1]["handicap"])) == ("area-control", 3)
+    assert "the players of area-control" in reported(editor)
+    editor.tab("play")
+    editor.choose("Game", "conquest")
+    expect(editor["#played"]).to_contain_text(OLD)
+    play(editor, "Playtest")
+    assert (asked[-1]["rules"], asked[-1].get("handicap")) == ({}, None)
 
 
 def test_what_the_second_release_kept_in_the_browser_opens_whole(page, asked):

@@ -14,6 +14,7 @@ from ludometry.errors import InputError
 T = TypeVar("T")
 R = TypeVar("R")
 _HASH_SEED = "6640"  # As on Dask's workers.
+_MOST_SECONDS = 180  # A loop in compiled code may keep a worker's own watchdog from running.
 
 
 def _prepare() -> None:
@@ -29,7 +30,10 @@ def in_processes(work: Callable[[T], R], pieces: Iterable[T]) -> Iterator[R]:
     futures = [pool.submit(work, piece) for piece in pieces]
     try:
         for future in futures:
-            yield future.result()
+            yield future.result(_MOST_SECONDS)
+    except TimeoutError:
+        message = f"the game has not answered for {_MOST_SECONDS} seconds, so it was stopped."
+        raise InputError(message, code="game_failed", field="game") from None
     except BrokenProcessPool:
         message = "the game ended the process that played it, perhaps for lack of memory."
         raise InputError(message, code="game_failed", field="game") from None

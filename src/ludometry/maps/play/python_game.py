@@ -115,7 +115,7 @@ class _Watchdog:
         linecache.checkcache(self._code.path)
         text = linecache.getline(self._code.path, line or 0).strip()
         place = Path(self._code.path).name + (f", line {line}" if line else "")
-        lines = f"{place}: {what}", text and f"    {text}", self._call()
+        lines = f"in {place}: {what}", text and f"    {text}", self._call()
         return InputError("\n".join(filter(None, lines)), code="game_failed", field="game")
 
 
@@ -164,7 +164,7 @@ def _describe(code: _Code) -> tuple[frozenset[str], str]:
 class PythonGame(Game):
     def __init__(self, name: str, code: _Code) -> None:
         self.name, self._code = name, code
-        self._longest = LONGEST_GAME
+        self._longest = LONGEST_GAME  # It travels with the game to the workers.
         ((self._options, self._summary),) = in_processes(_describe, [code])
         self.takes_handicap = "handicap" in self._options
         self.takes_tickets = "tickets" in self._options

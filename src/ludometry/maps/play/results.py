@@ -419,7 +419,7 @@ class EvenStarts(_Pictured):
 
     The starts make a good game if the gap is at most 0.15 at every level, and 0.3 under the style
     that was `held_out` of the search, and somebody is out early in at most `most_out` of the games.
-    If they surely do not, `remedy` is the best handicap or edits that were found for them.
+    If they do not, `remedy` is the best handicap or edits that were found for them.
     """
 
     playtest: Playtest
@@ -475,13 +475,13 @@ class EvenStarts(_Pictured):
 
     def _offer(self) -> str:
         if not self.remedy:
-            return "" if self.may_be_good else " No handicap or edit was found that helps."
+            return "" if self.is_good else "\nNo remedy was found within the budget."
         after = self.remedy.stages[-1]
         effect = f"a gap of {gap_text(worse(after).gap)}"
         effect += f", and {_knock_outs(out)}" if (out := out_early(after)) else ""
         lead = "This would do it" if self.remedy.is_good else "This helps, but not enough"
         changes = (str(edit)[0].lower() + str(edit)[1:] for edit in self.remedy.edits)
-        return f" {lead}: {'; '.join(changes)}. That gives {effect}."
+        return f"\n{lead}: {'; '.join(changes)}. That gives {effect}."
 
     def verdict(self) -> str:
         starts = listed(self.starts, most=MOST_PLAYERS)
@@ -491,7 +491,7 @@ class EvenStarts(_Pictured):
             sure = "are sure to " * self.may_be_good
             lead = f"No starts were found that {sure}make a good game. The best are {starts}."
         return (
-            f"{lead} {self._figures()}{self._offer()} The closest two starts are "
+            f"{lead}\n{self._figures()}{self._offer()}\nThe closest two starts are "
             f"{self.min_distance:g} apart. They are the best found in "
             f"{counted(self.games_searched, 'game')}, not proven the best."
         )

@@ -84,8 +84,9 @@ class Runner:
             needed = counted(math.ceil(1.2 * (self.left - left) / CORES), "second")
             if level == self.levels[0]:
                 raise ImpossibleError(
-                    f"the map is too large for a budget of {self.allowed / CORES:g} seconds. The "
-                    f"least that says anything is {least:,} games, which take about {needed}.",
+                    f"games on this map take too long for a budget of {self.allowed / CORES:g} "
+                    f"seconds. The least that says anything is {least:,} games, which take about "
+                    f"{needed}.",
                     code="budget_ran_out",
                     field="budget",
                 )

@@ -30,6 +30,7 @@ from ludometry.maps.play.chances import MOST_OUT_EARLY
 from ludometry.maps.play.game import Reals, Trial
 from ludometry.maps.play.playtests import played_out
 from ludometry.maps.play.results import EvenStarts
+from ludometry.maps.play.runner import CORES
 from ludometry.maps.play.search.balancing import FEWEST_GAMES, check_most_out, remedy
 from ludometry.maps.play.search.racing import Race
 from ludometry.maps.play.setup import Opening, PlayOptions, Setup, prepare
@@ -40,6 +41,8 @@ _MOST_CANDIDATES = 400
 _SEATS_SCREENED = 200_000
 _SHARE_FOR_CONFIRMING = 0.1
 _SHARE_FOR_A_REMEDY = 0.22
+_MOST_FOR_CONFIRMING = 0.4
+_GAMES_TO_CONFIRM, _GAMES_FOR_A_REMEDY = 5000, 2000  # At the dearest level.
 _SHARE_FOR_SURVEY = 0.2
 _MOST_GAMES = 250_000  # At a level, unless a budget is given: more would tell nothing new.
 _TOLL_FOR_CROWDING = 0.008  # Divided by the distance between the closest two starts.
@@ -88,27 +91,36 @@ def even_starts(
         runner.allowed = min(runner.allowed, _MOST_GAMES * sum(map(runner.cost, runner.levels)))
         runner.expect(runner.allowed)
     whole = runner.left
+    to_confirm, for_remedy = _set_aside(whole, runner.cost(runner.levels[-1]))
     race = Race(runner, most_out)
-    best = search.best(
-        race, trial_of, sets, (1 - _SHARE_FOR_CONFIRMING - _SHARE_FOR_A_REMEDY) * whole
-    )
+    best = search.best(race, trial_of, sets, whole - to_confirm - for_remedy)
     searched = runner.games
     opening = Opening.of([side_at(setup.board, at) for at in candidates[best].tolist()])
     judge = setup.game.held_out.get(runner.levels[-1])
-    seconds = _SHARE_FOR_CONFIRMING * whole
     between = distances[np.ix_(best, best)]
     found = EvenStarts(
-        playtest=played_out(setup, opening, trial_of(best), runner, seconds, judge=judge),
+        playtest=played_out(setup, opening, trial_of(best), runner, to_confirm, judge=judge),
         held_out=judge,
         most_out=most_out,
         min_distance=plain_number(float(between[between > 0].min())),
         games_searched=searched,
     )
-    if found.may_be_good:
+    if found.is_good or not for_remedy:
         return found
     has_outs = found.out_early is not None and found.out_early.value > most_out
-    seconds = _SHARE_FOR_A_REMEDY * whole
-    return replace(found, remedy=remedy(setup, opening, race, seconds, has_outs=has_outs))
+    return replace(found, remedy=remedy(setup, opening, race, for_remedy, has_outs=has_outs))
+
+
+def _set_aside(whole: float, cost: float) -> tuple[float, float]:
+    """Give the work for fresh games and for a remedy, if the dearest game has this cost.
+
+    Below the usual budget, fresh games get a larger share, and a remedy may get none.
+    """
+    usual = CORES * SECONDS
+    wanted = min(_GAMES_TO_CONFIRM * cost, _SHARE_FOR_CONFIRMING * usual)
+    to_confirm = np.clip(wanted, _SHARE_FOR_CONFIRMING * whole, _MOST_FOR_CONFIRMING * whole)
+    has_room = whole >= usual or _SHARE_FOR_A_REMEDY * whole >= _GAMES_FOR_A_REMEDY * cost
+    return float(to_confirm), _SHARE_FOR_A_REMEDY * whole * has_room
 
 
 def _candidates(setup: Setup, random: np.random.Generator) -> tuple[Places, Floats]:
