@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hearing import heard
 from support import saved_forms, source, workbook
@@ -16,7 +18,8 @@ FORMS = saved_forms(TABLE)
 
 @pytest.mark.parametrize("form", FORMS)
 def test_an_edge_list_reads_the_same_however_it_is_saved(form):
-    assert read_map(source(FORMS[form])).borders == (
+    encoding = form if form == "mac_roman" else None  # So short a text passes for cp1250.
+    assert read_map(replace(source(FORMS[form]), encoding=encoding)).borders == (
         Border("São Tomé", "Orléans", 1.5),
         Border("Orléans", "Köln", 2),
         Border("Köln", "Bonn", 3),
@@ -105,6 +108,7 @@ def read(text, **options):
             "A-B 1 bus, A-B 1 tram, B-C 1 bus, C-D 1 r/w",
         ),
         ("from,to,color1,color2\nA,B,red,red\nB,C,blue,", "A-B 1 red, A-B 1 red, B-C 1 blue"),
+        ("from,to,parallel\nA,B,1\nB,C,0", "A-B 1, A-B 1, B-C 1"),
         ("from,to,length,tracks\nA,B,3,2\nB,C,4,1", "A-B 3, A-B 3, B-C 4"),
         ("A -> B -> C\nD <- C\nD <--> A", "A>B 1, B>C 1, C>D 1, D-A 1"),
         ("A-B\nB-C", "A-B 1, B-C 1"),

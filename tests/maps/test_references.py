@@ -16,6 +16,10 @@ TICKETS = "\n".join(
     for points, (one, other) in enumerate(["AB", "BC", "CA", "DE", "EF", "FD", "GH", "HI"], 4)
 )
 OTHER_FILES = [
+    "Territory,Ann,Ben\n" + "".join(f"T{at},{at % 2},{1 - at % 2}\n" for at in range(12)),
+    "Name,Held by\n"
+    + "".join(f"T{at},{['T0', 'UK', 'USA'][at % 3]}\n" for at in range(1, 30))
+    + "T0,UK",
     "hello world",
     "The board has six parts, and each is worth a bonus.\nPlayers, in turn, place armies.",
     "Dear all,\n\nwe meet on Friday at the usual place.\nPlease bring the dice.\n\nAnn",
@@ -152,7 +156,7 @@ def test_aliases_cannot_stand_for_more_than_the_limits():
 
 
 def test_a_merge_key_shares_fields():
-    text = "base: &west {continent: West}\nmap:\n  A: {<<: *west, adj: [B]}\n  B: {<<: *west, adj: [A]}"
+    text = "a: &w {continent: West}\nmap:\n  A: {<<: *w, adj: [B]}\n  B: {<<: *w, adj: [A]}"
     assert read_map(source(text)).members == {"West": [0, 1]}
 
 

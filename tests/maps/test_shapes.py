@@ -178,7 +178,10 @@ PRICED = {
 
 
 def read(shape):
-    board = heard(shape if isinstance(shape, str) else json.dumps(shape))[0]
+    text = shape if isinstance(shape, str) else json.dumps(shape)
+    board = heard(text)[0]
+    roles = {it.name: it.role for it in board.reading.columns}
+    assert read_map(source(text), columns=roles) == board, "as the page would confirm it"
     assert (set(board.names), board.file_findings) == (set(NAMES), ())
     assert not any(border.one_way for border in board.borders)
     return board, {tuple(sorted((it.source, it.target))): it.cost for it in board.borders}
@@ -216,6 +219,13 @@ def test_the_costs_are_found(shape):
 )
 def test_a_double_route_keeps_both_tracks(text):
     assert routes(read_map(source(text))) == "A-B 2 blue, A-B 2 red, B-C red"
+
+
+def test_two_columns_of_colours_are_not_taken_for_the_ends():
+    second = ["Red", "N/A", "N/A"]
+    rows = [f"{900 + at * 7} {at} {(at + 1) % 12} 40 Red {second[at % 3]}" for at in range(12)]
+    board = read_map(source("\n".join(rows)))
+    assert (len(board.regions), len(board.pairs), len(board.borders)) == (12, 12, 16)
 
 
 @pytest.mark.parametrize(

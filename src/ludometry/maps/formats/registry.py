@@ -30,13 +30,12 @@ from ludometry.maps.formats.graphs import (
     mermaid,
     node_link,
 )
-from ludometry.maps.formats.structure.documents import may_be_yaml
+from ludometry.maps.formats.structure.documents import JSON_START, is_document
 from ludometry.maps.formats.tiles import tiled, wesnoth
 from ludometry.maps.model import Map
 
 _ENOUGH_TO_DETECT = 5_000_000  # Characters.
 _XML_START = re.compile(r"\s*<([?!]|[\w:]+(\s|>\s*<))")
-_JSON_START = re.compile(r"""\s*+(//.*+\s*+)*+(\{\s*(["'}]|\w+\s*:)|\[\s*[\[{"])""")
 
 
 class Content:
@@ -66,7 +65,7 @@ class Content:
     def data(self) -> Any:
         """What this holds, if it is sound JSON."""
         try:
-            return self.json if _JSON_START.match(self.start) else None
+            return self.json if JSON_START.match(self.start) else None
         except InputError:
             return None
 
@@ -85,16 +84,12 @@ class Format:
     game_writers: dict[str, Callable[[Map, str], GameFiles]] = field(default_factory=dict)
 
 
-def _is_document(content: Content) -> bool:
-    return bool(_JSON_START.match(content.start)) or may_be_yaml(content.start)
-
-
 def _read_document(content: Content) -> Draft:
     """Read what is nearly JSON, as with a comma too many, as YAML. Or else say its fault."""
     source = content.source
-    is_damaged = _JSON_START.match(content.start) and content.data is None
+    is_damaged = JSON_START.match(content.start) and content.data is None
     try:
-        draft = structure.read_document(source, content.choices)
+        draft = structure.read(source, content.choices, is_document=True)
     except InputError as error:
         if is_damaged and error.code in ("bad_file", "no_references"):
             read_json(source)
@@ -110,9 +105,8 @@ def _table(
     name: str, shape: str | None, writers: dict[str, Callable[[Map], str]] | None = None
 ) -> Format:
     def read(content: Content) -> Draft:
-        is_document = shape and not is_spreadsheet(content.source.data) and _is_document(content)
-        reader = structure.read_document if is_document else structure.read_text
-        return reader(content.source, replace(content.choices, shape=shape))
+        choices, source = replace(content.choices, shape=shape), content.source
+        return structure.read(source, choices, is_document=bool(shape) and is_document(source))
 
     return Format(name, lambda _: shape is None, read, writers or {})
 
@@ -188,7 +182,7 @@ FORMATS = (
     ),
     Format("gml", lambda it: gml.matches(it.start), lambda it: gml.read(it.source)),
     Format("dot", lambda it: dot.matches(it.start), lambda it: dot.read(it.source)),
-    Format("dictionary", _is_document, _read_document),
+    Format("dictionary", lambda it: is_document(it.source), _read_document),
     _table("table", None),
     _table("edges", "edges", {"csv": edge_list.write}),
     _table("neighbours", "neighbours"),

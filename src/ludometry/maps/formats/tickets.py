@@ -17,7 +17,7 @@ from ludometry.files.tables import (
     without_thousands,
 )
 from ludometry.maps.formats.structure.columns import headed, is_header
-from ludometry.maps.formats.structure.text import BULLET, best_rows
+from ludometry.maps.formats.structure.text import BULLET, splittings
 from ludometry.maps.model import Map, Ticket
 
 _POINTS = re.compile(r"\b(points?|pts|score|value|worth|reward|vps?|pays?|punkte)\b")
@@ -62,7 +62,11 @@ def _joins_neighbours(ticket: Ticket, board: Map) -> bool:
 
 def _rows(source: Source, board: Map) -> list[Row]:
     """Read a table's cells, or else lines that are written out."""
-    layout, rows = best_rows(source, is_header, board.__contains__)
+    layout, rows = max(
+        splittings(source),
+        key=lambda it: sum(cell in board for row in it[1][:_SAMPLE] for cell in row.cells[:9]),
+        default=("", []),
+    )
     if is_spreadsheet(source.data):
         return rows
     texts = source.text.split("\n")
@@ -103,7 +107,7 @@ def _header_and_body(rows: list[Row], board: Map) -> tuple[Row, list[Row]]:
 
     first = next((at for at, row in enumerate(rows[:HEADER_WITHIN]) if is_ticket(row)), None)
     if first is None:
-        first = int(is_header(rows[0]))
+        first = sum(map(is_header, rows[:1]))
     header = max(reversed(rows[:first]), key=lambda row: len(row.cells), default=Row(0, ()))
     return header, [row for row in rows[first:] if row.cells != header.cells]
 

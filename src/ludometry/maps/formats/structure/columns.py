@@ -1,6 +1,6 @@
 """Tables as the search for a map sees them, whether they came from text, a workbook, JSON or YAML.
 
-A heading is only a hint at a column's role. The words here never decide against the cells.
+A heading is only a hint at a column's role. The cells have the last word.
 """
 
 import re
@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from ludometry.core.words import keyword, quoted
-from ludometry.files.tables import Row, parse_number
+from ludometry.files.source import Source
+from ludometry.files.tables import Row, column_of, parse_number, without_thousands
 from ludometry.files.yaml_tree import Node
 
 PLACE = (
@@ -34,8 +35,7 @@ _HINTS = {
     r"( ?\w)?|route|transport|line|ticket",
     "one-way": r"(is )?(one ?way|directed)",
     "two-way": r"(is )?(two ?way|both ways|bidirectional|undirected)",
-    "parallel": r"parallel",
-    "tracks": r"(num )?(tracks|lanes)|count|(is )?double( route| track)?",
+    "tracks": r"(num )?(tracks|lanes)|count|parallel|(is )?double( route| track)?",
     "points": r"(ticket |victory )?(points?|pts|score|vps?|reward)",
     "continent": rf"({_GROUP}|region|area|zone)( id| name)?",
     "bonus": r"(\w+ )?bonus( \w+)?|(control )?value|armies|troops|reward|reinforcements",
@@ -57,7 +57,10 @@ _HINTS = {
     "continents": r".*\b(continents|bonuses|super regions|groups|sectors|regions|areas|zones)",
     "pieces": r".*\b(tickets|destinations|missions|objectives|goals|cards|deck|players|starts)\b.*",
 }
-_SAMPLE = 300
+SAMPLE = 300  # Rows, which are enough to judge a column by.
+LONG = 5000  # Rows. In a longer table, the first reading that fits is taken.
+MOST_COLUMNS = 60
+FLAGS = frozenset({"true", "false", "yes", "no"})
 
 
 @lru_cache(4096)
@@ -82,9 +85,21 @@ def is_header(row: Row) -> bool:
     return bool((headed(row, "region") or headed(row, "id")) and headed(row, "neighbours"))
 
 
+def is_number(text: str) -> bool:
+    return parse_number(text) is not None
+
+
+def plain_numbers(source: Source, cells: Sequence[str], lines: Sequence[int]) -> Sequence[str]:
+    """Give a column of numbers without any marks between thousands."""
+    rows = (Row(line, (cell,)) for line, cell in zip(lines, cells, strict=True))
+    return (
+        column_of(without_thousands(source, list(rows), 0), 0) if "," in "".join(cells) else cells
+    )
+
+
 @dataclass(eq=False)
 class Column:
-    """`title` is what the user calls it by: its heading, its number or its path in a document.
+    """`title` is what the user calls it by: its heading, its `number` or its path in a document.
 
     A document's column also has `nodes`, and its cell is empty where a node is no plain text.
     """
@@ -94,15 +109,11 @@ class Column:
     heading: str = ""
     nodes: Sequence[Node | None] | None = None
     number: int = 0
-    """Its place in a row, from 1, if it has one."""
-    is_list: bool = False
-    """Whether the file's punctuation says that its cells are lists."""
-    is_key: bool = False
-    """Whether its cells are the keys of a mapping."""
-    is_implied: bool = False
     role: str = ""
-    is_chosen: bool = False
-    """Whether the role is the user's choice."""
+    is_chosen: bool = False  # The role is the user's choice.
+    is_list: bool = False  # The file's punctuation says that its cells are lists.
+    is_key: bool = False  # Its cells are the keys of a mapping.
+    is_implied: bool = False  # The file does not have it.
 
     @cached_property
     def hints(self) -> frozenset[str]:
@@ -111,11 +122,9 @@ class Column:
     @cached_property
     def rows(self) -> list[int]:
         """Filled rows from all over the column, enough to judge it by."""
-        everywhere = range(0, len(self.cells), len(self.cells) // _SAMPLE + 1)
-        return (
-            list(filter(self.has, everywhere))
-            or [row for row in range(len(self.cells)) if self.has(row)][:_SAMPLE]
-        )
+        every = range(len(self.cells))
+        some = list(filter(self.has, every[:: len(every) // SAMPLE + 1]))
+        return some or list(filter(self.has, every))[:SAMPLE]
 
     def has(self, row: int) -> bool:
         node = self.nodes[row] if self.nodes else None
@@ -131,7 +140,7 @@ class Column:
 
     @cached_property
     def is_numeric(self) -> bool:
-        return 10 * sum(parse_number(cell) is not None for cell in self.sample) > 6 * len(self.rows)
+        return 10 * sum(map(is_number, self.sample)) > 6 * len(self.rows)
 
     @property
     def is_text(self) -> bool:
@@ -139,7 +148,7 @@ class Column:
 
     @cached_property
     def is_full(self) -> bool:
-        return all(map(self.has, range(0, len(self.cells), len(self.cells) // _SAMPLE + 1)))
+        return all(map(self.has, range(0, len(self.cells), len(self.cells) // SAMPLE + 1)))
 
     @property
     def is_unique(self) -> bool:
@@ -150,6 +159,15 @@ class Column:
     @property
     def has_few_values(self) -> bool:
         return bool(self.sample) and 5 * len(set(self.sample)) <= 3 * len(self.sample)
+
+    @property
+    def is_flag(self) -> bool:
+        return FLAGS.issuperset(map(str.lower, self.sample)) and not self.is_nested
+
+    @property
+    def first_cells(self) -> tuple[str, ...]:
+        briefs = [it.brief() if it else "" for it in (self.nodes or ())[:5]]
+        return tuple(cell[:80] for cell in briefs or self.cells[:5])
 
     @property
     def counts_rows(self) -> bool:
@@ -175,16 +193,12 @@ class Table:
     lines: Sequence[int]
     columns: list[Column]
     path: tuple[str, ...] = ()
-    section: Column | None = None
-    """For each row, the title or key under which it stands, if there are several."""
-    settings: Mapping[str, str] = field(default_factory=dict)
-    """The plain values that stand beside the table in a document, or above it."""
+    section: Column | None = None  # The title or key above each row, if there are several.
+    settings: Mapping[str, str] = field(default_factory=dict)  # The plain values beside it.
+    remarks: list[str] = field(default_factory=list)  # What was assumed of its lines.
     header_line: int = 0
-    remarks: list[str] = field(default_factory=list)
-    """What was assumed of its lines, for the user to know if this table is used."""
     is_document: bool = False
-    is_spaced: bool = False
-    """Whether only spaces part its cells, as they do the words of any text."""
+    is_spaced: bool = False  # Only spaces part its cells, as they do the words of any text.
 
     @cached_property
     def hints(self) -> frozenset[str]:

@@ -5,18 +5,22 @@ Both are read as YAML, which gives lines and shows a key that comes twice.
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from ludometry.core import limits
 from ludometry.core.words import keyword
 from ludometry.files.source import Source
+from ludometry.files.spreadsheets import is_spreadsheet
 from ludometry.files.tables import Row
 from ludometry.files.yaml_tree import Node, read_yaml_tree
-from ludometry.maps.formats.structure.columns import Column, Table, hints_of
+from ludometry.maps.formats.structure.columns import MOST_COLUMNS, Column, Table, hints_of
 from ludometry.maps.formats.structure.matrix import as_matrix
-from ludometry.maps.formats.structure.text import MOST_COLUMNS
 
+JSON_START = re.compile(r"""\s*+(//.*+\s*+)*+(\{\s*(["'}]|\w+\s*:)|\[\s*[\[{"])""")
 _SURROGATES = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 _NESTING = re.compile(
     r"(?m)^[^\n:,]++:[ \t]*+(?:[\[{&]|(?:#.*+)?\n\s*?(?: \S|- ))|^- (?:[^\n:,]++: |[\[{]|- )"
@@ -24,6 +28,7 @@ _NESTING = re.compile(
 _COMMENT = re.compile(r"(?m)^[ \t]*+//.*+|(?<=[,\[\]{}])[ \t]++//[^\"'\n]*+$")
 _ASSIGNMENT = re.compile(r"(\s*+)(?:[\w.]++(?: [\w.]++){0,3}+ ?=|export default) ?(?=[\[{])")
 _DEEPEST = 5
+_Nodes = Sequence[Node | None]
 
 
 class _Record(NamedTuple):
@@ -32,10 +37,10 @@ class _Record(NamedTuple):
     node: Node
 
 
-def may_be_yaml(text: str) -> bool:
+def is_document(source: Source) -> bool:
     """Spot a key that holds a list or a mapping, which a plain list of neighbours never has."""
-    start = _COMMENT.sub("", text[:100_000])
-    return bool(_NESTING.search(start) or _ASSIGNMENT.match(start))
+    start = "" if is_spreadsheet(source.data) else _COMMENT.sub("", source.text[:100_000])
+    return bool(JSON_START.match(start) or _NESTING.search(start) or _ASSIGNMENT.match(start))
 
 
 def document_tables(source: Source) -> list[Table]:
@@ -56,15 +61,23 @@ def fields_of(node: Node) -> dict[str, Node]:
     return {key.text(): value for key, value in entries if is_text(key)}
 
 
+def parts_of(node: Node | None) -> dict[str, Node]:
+    """Give a mapping's values by their keys, or a list's items by their numbers from 1."""
+    if node is None or is_text(node):
+        return {}
+    return (
+        fields_of(node) if node.is_mapping else {str(n): it for n, it in enumerate(node.items(), 1)}
+    )
+
+
 def _children(node: Node) -> Sequence[tuple[Node | None, Node]]:
     """Give values with their keys, if they have any. YAML's `- Peru: [Brazil]` has one."""
     if node.is_mapping:
         return [(key, value) for key, value in node.entries() if is_text(key)]
-    items = [] if is_text(node) else node.items()
-    if all(it.is_mapping and len(it.value) == 2 for it in items):
-        entries = [entry for item in items for entry in _children(item)]
-        if len({key.value for key, _ in entries if key and is_text(key)}) > 1:
-            return entries
+    items = list(parts_of(node).values())
+    is_keyed = all(it.is_mapping and len(it.value) == 2 for it in items)
+    if is_keyed and len({key for it in items for key in fields_of(it)}) > 1:
+        return [entry for item in items for entry in _children(item)]
     return [(None, item) for item in items]
 
 
@@ -76,43 +89,39 @@ def _tables(
     if not records:
         return
     limits.check_limit(len(records) // 2, limits.BORDERS, "records")
-    alone = fields_of(holders[0][1]) if len(holders) == 1 else {}
-    is_record = 0 < len(alone) <= MOST_COLUMNS
-    if is_record:
-        settings = settings | {keyword(k): v.text() for k, v in alone.items() if is_text(v)}
-    table = _table(records, path)
-    table.settings, table.is_document = settings, True
-    yield table
+    alone = fields_of(holders[0][1]) if len(holders) == 1 and len(records) <= MOST_COLUMNS else {}
+    settings = settings | {keyword(key): it.text() for key, it in alone.items() if is_text(it)}
+    yield replace(_table(records, path), settings=settings, is_document=True)
     if len(path) == _DEEPEST or len(records) > limits.CONTINENTS:
         return
-    for key, value in alone.items() if is_record else ():
+    for key, value in alone.items():
         yield from _tables([("", value)], (*path, key), settings)
     inner = [(_name(it, at), it.node) for at, it in enumerate(records) if not is_text(it.node)]
-    if len(inner) == 1 and not is_record:
-        yield from _tables(inner, (*path, "*"), settings)
-    if len(inner) < 2:
-        return
-    by_field: dict[str, list[tuple[str, Node]]] = {}
-    for name, node in inner:
+    by_field: dict[str, list[tuple[str, Node]]] = defaultdict(list)
+    for name, node in inner if inner[1:] else ():
         for key, value in fields_of(node).items():
-            if not is_text(value):
-                like = (it for it in by_field if "regions" in hints_of(it) & hints_of(key))
-                by_field.setdefault(next(like, key) if len(by_field) < 9 else key, []).append(
-                    (name, value)
-                )
-    for key, held in by_field.items() if len(by_field) <= MOST_COLUMNS else ():
+            like = (it for it in islice(by_field, 9) if "regions" in hints_of(it) & hints_of(key))
+            by_field[next(like, key)] += [] if is_text(value) else [(name, value)]
+    for key, held in by_field.items():
         if 2 * len(held) > len(inner):
             yield from _tables(held, (*path, "*", key), settings)
-    known = {"regions", "continents", "neighbours", "pieces"}
-    if not (is_record and any(hints_of(name) & known for name, _ in inner)):
-        shapes = {(it.is_mapping, _shape(it)) for _, it in inner if it.value}
-        if len(shapes) == 1 and shapes != {(True, (True, False))}:  # Those are plain records.
-            yield from _tables(inner, (*path, "*"), settings)
+    # Lists that are all alike, as of each continent's regions, make one table.
+    are_apart = any(hints_of(key) & {"regions", "neighbours", "pieces"} for key in alone)
+    shapes = {_shape(it) for _, it in inner if it.value}
+    if (
+        len(shapes) == 1
+        and shapes != {"mapping of text"}
+        and (inner[1:] or not alone)
+        and not are_apart
+    ):
+        yield from _tables(inner, (*path, "*"), settings)
 
 
-def _shape(node: Node) -> tuple[bool, bool]:
-    first = next((child for _, child in _children(node)), node)
-    return is_text(first), first.is_mapping
+def _shape(node: Node) -> str:
+    levels = node, next(iter(parts_of(node).values()), node)
+    return " of ".join(
+        "mapping" if it.is_mapping else "text" if is_text(it) else "list" for it in levels
+    )
 
 
 def _name(record: _Record, place: int) -> str:
@@ -125,75 +134,51 @@ def _name(record: _Record, place: int) -> str:
 
 
 def _table(records: Sequence[_Record], path: tuple[str, ...]) -> Table:
-    nodes = [record.node for record in records]
-    lines = [(record.key or record.node).line for record in records]
-    lists = [[] if it.is_mapping or is_text(it) else it.items() for it in nodes]
-    is_keyed = records[0].key is not None
-    if not is_keyed and all(len(it) == len(lists) > 2 and all(map(is_text, it)) for it in lists):
-        rows = [Row(line, tuple(map(Node.text, it))) for line, it in zip(lines, lists, strict=True)]
+    table = Table([(it.key or it.node).line for it in records], [], path)
+    keys, nodes = [it.key for it in records], [it.node for it in records]
+    if not any(keys) and all(
+        _shape(it) == "list of text" and len(it.value) == len(nodes) > 2 for it in nodes
+    ):
+        rows = [Row(it.line, tuple(map(Node.brief, it.items()))) for it in nodes]
         if matrix := as_matrix(nodes[0].source, rows, 0):
-            matrix.path = path
-            return matrix
-    table = Table(lines, [], path)
-
-    def add(name: str, values: Sequence[Node | None], heading: str = "", number: int = 0) -> None:
+            return replace(matrix, path=path)
+    columns = _columns(nodes, {key.text() for key in keys if key})
+    for name, heading, values in [("keys", "", keys)] * any(keys) + list(columns):
         cells = [it.text() if it and is_text(it) else "" for it in values]
         title = ".".join((*(step for step in path if step != "*"), name))
-        table.columns.append(Column(title, cells, heading, values, number))
-
-    if is_keyed:
-        add("keys", [record.key for record in records])
-        table.columns[0].is_key = True
-    keys = {record.key.text() for record in records if record.key}
-    fields = list(map(fields_of, nodes))
-    names = list(dict.fromkeys(name for each in fields for name in each))
-    if names and len(names) <= MOST_COLUMNS and 4 * len(keys.intersection(names)) < len(names):
-        fields = [
-            each or dict(zip(names, items, strict=False))
-            for each, items in zip(fields, lists, strict=True)
-        ]
-        for name in names:
-            for heading, values in _flattened(name, [each.get(name) for each in fields], keys):
-                add(heading, values, heading)
-    elif not names and any(is_text(item) for each in lists for item in each):
-        width = max(map(len, lists))
-        for at in range(min(width, MOST_COLUMNS - 1)):
-            add(str(at + 1), [it[at] if at < len(it) else None for it in lists], number=at + 1)
-        if width >= MOST_COLUMNS:
-            tails = [
-                Node(it.source, it.line, each[MOST_COLUMNS - 1 :])
-                for it, each in zip(nodes, lists, strict=True)
-            ]
-            add(str(MOST_COLUMNS), tails, number=MOST_COLUMNS)
-    else:
-        add("values", nodes)
-    if len({record.section for record in records}) > 1:
-        title = ".".join((*(step for step in path[: path.index("*")]), "sections"))
-        table.section = Column(title, [record.section for record in records])
+        number = int(name) if name.isdecimal() and not heading else 0
+        table.columns.append(Column(title, cells, heading, values, number, is_key=values is keys))
+    if len({it.section for it in records}) > 1:
+        title = ".".join((*path[: path.index("*")], "sections"))
+        table.section = Column(title, [it.section for it in records])
     return table
 
 
-def _flattened(
-    name: str, values: list[Node | None], keys: set[str]
-) -> Iterator[tuple[str, list[Node | None]]]:
+def _columns(nodes: Sequence[Node], keys: set[str]) -> Iterator[tuple[str, str, _Nodes]]:
+    """Yield each column's name, heading and values. Fields named by keys make one column."""
+    names = list(dict.fromkeys(name for it in nodes for name in fields_of(it)))
+    lists = [[] if it.is_mapping or is_text(it) else it.items() for it in nodes]
+    if 4 * len(keys.intersection(names)) < len(names) <= MOST_COLUMNS:
+        pairs = zip(map(fields_of, nodes), lists, strict=True)
+        fields = [given or dict(zip(names, items, strict=False)) for given, items in pairs]
+        for name in names:
+            yield from _flattened(name, [each.get(name) for each in fields], keys)
+    elif names or max(map(len, lists)) > MOST_COLUMNS or not any(map(is_text, chain(*lists))):
+        yield "values", "", nodes
+    else:
+        yield from ((str(n), "", values) for n, values in enumerate(zip_longest(*lists), 1))
+
+
+def _flattened(name: str, values: _Nodes, keys: set[str]) -> Iterator[tuple[str, str, _Nodes]]:
     """Give a column of its own to each part of a field that always has the same parts."""
-    given = [it for it in values if it and it.value]
-    parts = [
-        {
-            (key.text() if key else str(at)): child
-            for at, (key, child) in enumerate(_children(it), 1)
-        }
-        if it
-        else {}
-        for it in values
-    ]
-    layouts = {tuple(each) for each in parts if each}
-    layout = layouts.pop() if len(layouts) == 1 else ()
-    is_pair = layout == ("1", "2") and all(is_text(it) for each in parts for it in each.values())
-    is_fixed = all(it.is_mapping for it in given) and keys.isdisjoint(layout)
+    parts = list(map(parts_of, values))
+    layout, *others = {tuple(each) for each in parts if each} or [()]
+    shapes = {_shape(it) for it in values if it and it.value}
+    is_pair = layout == ("1", "2") and shapes == {"list of text"}
+    is_record = all(it.startswith("mapping") for it in shapes) and keys.isdisjoint(layout)
     lists_things = hints_of(name) & {"neighbours", "type", "continent", "also-in"}
-    if not layout or len(layout) > 10 or lists_things or not (is_pair or is_fixed):
-        yield name, values
-        return
-    for part in layout:
-        yield f"{name} {part}", [each.get(part) for each in parts]
+    if others or lists_things or not (is_pair or (is_record and 0 < len(layout) <= 10)):
+        yield name, name, values
+    else:
+        for part in layout:
+            yield f"{name} {part}", f"{name} {part}", [each.get(part) for each in parts]

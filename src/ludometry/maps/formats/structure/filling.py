@@ -5,29 +5,25 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise, repeat
-from operator import or_
+from itertools import pairwise
 from typing import TypeVar
 
 from ludometry.core import limits
 from ludometry.core.notices import notify, progress
 from ludometry.core.words import keyword, quoted
-from ludometry.files.tables import Row, column_of, without_thousands
 from ludometry.maps.formats.draft import Draft, each_once
 from ludometry.maps.formats.edge_list import HEADER
-from ludometry.maps.formats.structure import roles
-from ludometry.maps.formats.structure.columns import Column, Table
-from ludometry.maps.formats.structure.documents import is_text
+from ludometry.maps.formats.structure.columns import Column, Table, plain_numbers
 from ludometry.maps.formats.structure.mentions import NOBODY, Mentions, Track, tracks_of
 from ludometry.maps.formats.structure.references import Borders
 from ludometry.maps.formats.structure.regions import Regions
+from ludometry.maps.formats.structure.roles import DIRECTIONS
 from ludometry.maps.model import many_borders
 
 _Value = TypeVar("_Value")
 _GENERAL = re.compile(r"(neighbou?rs|adjacen\w+|adj|borders|connections|links|exits)\b[ \d]*")
 _MOST_TYPES = 20
 _COUNTS = {"2": 2, "3": 3, "4": 4, "true": 2, "yes": 2, "y": 2}
-_PLAIN = (Track(),)
 
 
 @dataclass
@@ -72,45 +68,40 @@ def _declare_others(draft: Draft, borders: Borders, found: _Listed) -> None:
 
 def _add_borders(draft: Draft, borders: Borders, found: _Listed) -> None:
     table, lines = borders.table, found.lines
-    is_directed = table.is_document and _is_directed(draft, borders, found.sources, found.targets)
-    one_way, parallel = [is_directed] * len(lines), [False] * len(lines)
+    is_directed = table.is_document and _is_directed(draft, borders, found)
+    one_way = [is_directed] * len(lines)
     costs: Sequence[str] = ()
     for column in table.having("one-way", "two-way"):
         says_so = partial(_is_one_way, draft, column.role)
         one_way = each_once(_at(column.cells, found.rows), lines, says_so)
-    for column in table.having("parallel"):
-        parallel = draft.flags(_at(column.cells, found.rows), "parallel", lines)
     if table.having("cost") and (not borders.is_lists or len(table.having("cost")) == 1):
         costs = _at(table.having("cost")[0].cells, found.rows)
         if "" in costs and any(costs):
             line = lines[costs.index("")]
             notify(f"{draft.source.name}, line {line}: a border with no cost is read as costing 1.")
     places: Sequence[int] = range(len(lines))
+    parallel: Sequence[bool] = ()
     details: dict[str, Iterable[object]] = {}
     if found.tracks or any(it.rows for it in table.having("type", "tracks")):
-        tracks = _each_track(found, _row_types(borders), costs)
-        places, costs, details["kind"], further = zip(*tracks, strict=True) if lines else [()] * 4
-        parallel = list(map(or_, further, _at(parallel, places)))
+        tracks = _each_track(borders, found, costs)
+        places, costs, details["kind"], parallel = zip(*tracks, strict=True) if lines else [()] * 4
     lines = _at(lines, places)
     if any(costs):
-        details["cost"] = draft.costs(_without_thousands(draft, costs, lines), lines)
+        details["cost"] = draft.costs(plain_numbers(draft.source, costs, lines), lines)
     if any(one_way):
         details["one_way"] = _at(one_way, places)
     made = many_borders(_at(found.sources, places), target=_at(found.targets, places), **details)
-    draft.add_borders(
-        made, lines, either_side=borders.is_lists and not is_directed, parallel=parallel
-    )
+    either_side = borders.is_lists and not is_directed
+    draft.add_borders(made, lines, either_side=either_side, parallel=parallel)
 
 
-def _is_directed(
-    draft: Draft, borders: Borders, sources: Sequence[str], targets: Sequence[str]
-) -> bool:
+def _is_directed(draft: Draft, borders: Borders, found: _Listed) -> bool:
     """Say whether a border that only one side lists is one-way: so it is if most have both."""
     if directed := borders.table.settings.get("directed"):
         return draft.flag(directed, "directed", None)
     if not borders.is_lists:
         return False
-    ways = set(zip(sources, targets, strict=True))
+    ways = set(zip(found.sources, found.targets, strict=True))
     is_mirrored = 2 * sum((target, source) in ways for source, target in ways) > len(ways)
     if not is_mirrored:
         name = draft.source.name
@@ -120,7 +111,7 @@ def _is_directed(
 
 def _listed(draft: Draft, borders: Borders) -> _Listed:
     lines, sources, target = borders.table.lines, borders.source.cells, borders.targets[0]
-    if borders.is_lists or target.is_nested or _holds_lists(target, borders):
+    if borders.is_lists or target.is_nested or target.is_list or _holds_lists(target, borders):
         mentions = list(_mentions(borders))
         rows, names, lines, tracks = zip(*mentions, strict=True) if mentions else [()] * 4
         return _Listed(rows, lines, _at(sources, rows), names, tracks)
@@ -190,59 +181,50 @@ def _whole_rows(draft: Draft, borders: Borders) -> Iterator[int]:
 def _is_one_way(draft: Draft, role: str, cell: str, line: int) -> bool:
     if role == "two-way":
         return bool(cell) and not draft.flag(cell, role, line)
-    direction = roles.direction_of(cell)
+    direction = DIRECTIONS.get(keyword(cell)) if cell else None
     return draft.flag(cell, role, line) if direction is None else direction
 
 
-def _without_thousands(draft: Draft, cells: Sequence[str], lines: Sequence[int]) -> Sequence[str]:
-    if "," not in "".join(cells):
-        return cells
-    rows = [Row(line, (cell,)) for line, cell in zip(lines, cells, strict=True)]
-    return column_of(without_thousands(draft.source, rows, 0), 0)
-
-
-def _row_types(borders: Borders) -> list[tuple[str, ...]]:
+def _row_types(table: Table) -> list[list[str]]:
     """List the type of each track on each row. A slash or a plus may be part of one type's name."""
-    table = borders.table
     columns = table.having("type")
     cells = {cell for column in columns for cell in column.cells}
     is_ours = tuple(it.heading for it in table.columns[:5]) == HEADER  # We write one on a row.
     types = {}
-    for cell in cells:
+    for cell in cells - {it for it in cells if it.lower() in NOBODY and columns[1:]}:
         parts = [part.strip() for part in re.split(r"[|,;/+]", cell, maxsplit=_MOST_TYPES)]
         if cells.isdisjoint(filter(None, parts)):
             parts = [part.strip() for part in re.split(r"[|,;]", cell, maxsplit=_MOST_TYPES)]
-        is_nothing = len(columns) > 1 and cell.lower() in NOBODY | {"null"}
-        types[cell] = () if is_nothing else tuple(filter(None, [cell] if is_ours else parts))
-    kinds: list[tuple[str, ...]] = [()] * len(table.lines)
+        types[cell] = [cell] if is_ours else parts
+    kinds: list[list[str]] = [[] for _ in table.lines]
     for column in columns:
-        more = [
-            tuple(it.kind for it in tracks_of(node) if it.kind)
-            if node and not is_text(node)
-            else types[cell]
-            for cell, node in zip(column.cells, column.nodes or repeat(None), strict=False)
-        ]
-        kinds = list(map(tuple.__add__, kinds, more))
-    for column in table.having("tracks"):
-        # A double route may be marked on one row, or on a row for each track.
-        pairs = list(
-            map(frozenset, zip(borders.source.cells, borders.targets[0].cells, strict=True))
-        )
-        rows = Counter(pairs)
-        counts = _COUNTS | ({"1": 2} if "double" in column.heading.lower() else {})
         for row, cell in enumerate(column.cells):
-            if len(kinds[row]) < 2 and rows[pairs[row]] < 2:
-                kinds[row] = (kinds[row] or ("",)) * counts.get(cell.lower(), 1)
+            node = None if cell or not column.nodes else column.nodes[row]
+            kinds[row] += filter(
+                None, [it.kind for it in tracks_of(node)] if node else types.get(cell, ())
+            )
     return kinds
 
 
 def _each_track(
-    found: _Listed, row_types: Sequence[tuple[str, ...]], costs: Sequence[str]
+    borders: Borders, found: _Listed, costs: Sequence[str]
 ) -> Iterator[tuple[int, str, str | None, bool]]:
-    """Yield each track's border, cost and type, and whether it runs beside one of that type."""
+    """Yield each track's border, cost and type, and whether it runs beside one of that type.
+
+    A double route may be marked on its one row, or have a row for each track.
+    """
+    types, marks = _row_types(borders.table), borders.table.having("tracks")
+    pairs = list(map(frozenset, zip(found.sources, found.targets, strict=True))) if marks else []
+    rows = Counter(pairs)
+    says_yes = marks and re.search("(?i)double|parallel", marks[0].heading)
+    counts = _COUNTS | ({"1": 2} if says_yes else {})
     for at, row in enumerate(found.rows):
-        seen = []
-        for cost, own in found.tracks[at] if found.tracks else _PLAIN:
-            for kind in (own,) if own else row_types[row] or ("",):
-                yield at, cost or (costs[at] if costs else ""), kind or None, kind in seen
+        count = counts.get(marks[0].cells[row].lower(), 1) if marks else 1
+        kinds, seen = types[row] or [""], []
+        if count > 1 and len(kinds) == rows[pairs[at]] == 1:
+            kinds = kinds * count
+        for cost, own in found.tracks[at] if found.tracks else [Track()]:
+            for kind in [own] if own else kinds:
+                price = cost or (costs[at] if costs else "")
+                yield at, price, kind or None, kind in seen or (count > 1 and len(kinds) == 1)
                 seen.append(kind)

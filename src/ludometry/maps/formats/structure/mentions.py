@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from ludometry.core.words import name_key
-from ludometry.files.tables import parse_number
 from ludometry.files.yaml_tree import Node
-from ludometry.maps.formats.structure.columns import Column, hints_of
-from ludometry.maps.formats.structure.documents import fields_of, is_text
+from ludometry.maps.formats.structure.columns import FLAGS, Column, hints_of, is_number
+from ludometry.maps.formats.structure.documents import fields_of, is_text, parts_of
 
 NOBODY = frozenset({"", "-", "–", "none", "(none)", "n/a", "false", "undefined", "-1", "[]"})
-FLAGS = frozenset({"true", "false", "yes", "no", "y", "n"})
-_WITH_NOTE = re.compile(r"(.+?) ?(?:[(:=\[] ?([^()\[\]]+)[)\]]?| (\d[\d.]*))")
+_WITH_NOTE = re.compile(r"(.+?) ?(?:[(:=\[] ?([^)\[\]]+)[)\]]?| (\d[\d.]*))")
 _SEPARATORS = (r"[,;|](?![^()]*\))", "/", "[+&]", "-", " ")
+_TARGETS = ("to", "neighbours", "id", "region")
 _MOST_LOOSE = 20_000
 
 
@@ -45,10 +45,8 @@ class Keys:
     def __init__(self, *columns: Column) -> None:
         self.are_numbers = columns[0].is_numeric
         self.rows: dict[str, int] = {}
-        for column in reversed(columns):
-            self.rows.update(
-                zip(reversed(column.cells), range(len(column.cells) - 1, -1, -1), strict=True)
-            )
+        for cells in (column.cells for column in reversed(columns)):
+            self.rows.update(zip(reversed(cells), reversed(range(len(cells))), strict=True))
         self.rows.pop("", None)
 
     @cached_property
@@ -77,17 +75,14 @@ class Mentions:
         cells = [cell for cell in column.sample if cell not in keys]
         is_list = column.is_list or "neighbours" in column.hints or column.role == "neighbours"
         best, most = (_SEPARATORS[0] if is_list or column.is_nested else None), 0
+        some_keys = "".join(islice(keys.rows, 999))
         for separator in _SEPARATORS if column.role != "to" else _SEPARATORS[:1]:
             lists = [parts for cell in cells if len(parts := _split(cell, separator)) > 1]
             hits = [self._mention(part).name in keys for parts in lists for part in parts]
-            if separator == _SEPARATORS[0]:
-                is_sure = sum(hits) > 1 or is_list
-            else:
-                in_keys = any(
-                    re.search(separator, key) for key, _ in zip(keys.rows, range(999), strict=False)
-                )
-                is_sure = 2 * sum(hits) > len(hits) and not in_keys
-            if is_sure and sum(hits) > most:
+            is_sure = 2 * sum(hits) > len(hits) and not re.search(separator, some_keys)
+            if sum(hits) > most and (
+                is_sure or (separator == _SEPARATORS[0] and sum(hits) + is_list > 1)
+            ):
                 best, most = separator, sum(hits)
         return best
 
@@ -95,15 +90,11 @@ class Mentions:
         node = self.column.nodes[row] if self.column.nodes else None
         if node and not is_text(node):
             return list(self._in_node(node, row))
-        return self._in_text(self.column.cells[row], node.line if node else 0)
-
-    def _in_text(self, text: str, line: int) -> list[Mention]:
-        if text in self.keys.rows:
-            return [Mention(text, line)]
-        is_whole = not self._separator or text in self.keys
-        return self._in_sequence(
-            [(it, line) for it in ([text] if is_whole else _split(text, self._separator or ""))]
+        text, line = self.column.cells[row], node.line if node else 0
+        parts = (
+            _split(text, self._separator) if self._separator and text not in self.keys else [text]
         )
+        return self._in_sequence([(part, line) for part in parts])
 
     def _in_sequence(self, parts: Sequence[tuple[str, int]]) -> list[Mention]:
         """Among names, a number is the cost of going to the one before it."""
@@ -111,7 +102,11 @@ class Mentions:
         for text, line in parts:
             if text in self.keys.rows:
                 found.append(Mention(text, line))
-            elif found and not self.keys.are_numbers and _is_number(text):
+            elif (
+                found
+                and (self.column.role == "to" or not self.keys.are_numbers)
+                and is_number(text)
+            ):
                 found[-1] = found[-1]._replace(tracks=[Track(text)])
             elif text.lower() not in NOBODY or text in self.keys:
                 found.append(self._mention(text, line))
@@ -120,14 +115,19 @@ class Mentions:
     def _mention(self, text: str, line: int = 0) -> Mention:
         """Read `Peru`, `Peru (3)`, `Peru:ferry` or `Peru 3`."""
         noted = None if text in self.keys else _WITH_NOTE.fullmatch(text)
-        if noted and (
-            noted[1] in self.keys or (self.column.is_list and _is_number(noted[2] or ""))
-        ):
-            if noted[2] or not self.keys.are_numbers:
-                return Mention(
-                    noted[1], line, _tracks_in(re.split(" ?[,;] ?", noted[2] or noted[3]))
-                )
-        return Mention(text, line)
+        if not noted or (noted[3] and self.keys.are_numbers):
+            return Mention(text, line)
+        tracks = _tracks_in(re.split(r" ?[,;(] ?", noted[2] or noted[3]))
+        is_cost = self.column.is_list and is_number(noted[2] or "")
+        is_noted = is_cost or noted[1] in self.keys or _mark(noted) in self._marks_of_notes
+        return Mention(noted[1], line, tracks) if is_noted else Mention(text, line)
+
+    @cached_property
+    def _marks_of_notes(self) -> set[str]:
+        """The keys tell `Peru (ferry)` from `Congo (Kinshasa)`, and the rest are taken alike."""
+        noted = filter(None, map(_WITH_NOTE.fullmatch, self.column.sample))
+        marks = {_mark(it) for it in noted if it[1] in self.keys and it[0] not in self.keys}
+        return marks - set("".join(islice(self.keys.rows, 999)))
 
     def _in_node(self, node: Node, row: int) -> Iterator[Mention]:
         if is_text(node):
@@ -145,61 +145,45 @@ class Mentions:
 
     def _in_entry(self, key: str, value: Node, row: int) -> Iterator[Mention]:
         """Read `B: 3`, `B: {cost: 3}`, `north: B`, `north: {to: B}` or `sea: [B, C]`."""
-        if key in self.keys or (
-            is_text(value) and value.text() not in self.keys and _is_number(value.text())
-        ):
-            if not is_text(value) or value.text().lower() != "false":
-                yield Mention(key, value.line, tracks_of(value))
-        elif is_text(value):
-            yield from self._in_node(value, row)
+        text = value.text() if is_text(value) else ""
+        if key in self.keys or (is_number(text) and text not in self.keys):
+            yield from (
+                [] if text.lower() == "false" else [Mention(key, value.line, tracks_of(value))]
+            )
         elif not value.is_mapping:
             for each in self._in_node(value, row):
-                yield each._replace(tracks=[it._replace(kind=it.kind or key) for it in each.tracks])
+                kinds = [it._replace(kind=it.kind or key) for it in each.tracks]
+                yield each if text else each._replace(tracks=kinds)
+        elif border := self._as_border(value, row):
+            yield border
         else:
-            within = list(self._in_node(value, row))
-            if border := self._as_border(value, row):
-                yield border
-            elif any(each.name in self.keys for each in within):
-                yield from within
-            else:
-                yield Mention(key, value.line, tracks_of(value))
+            within = [each for each in self._in_node(value, row) if each.name in self.keys]
+            yield from within or [Mention(key, value.line, tracks_of(value))]
 
     def _as_border(self, node: Node, row: int) -> Mention | None:
         """Read `[B, 3]` or `{to: B, cost: 3}`: one other record, with details."""
-        if is_text(node):
-            return None
-        parts = fields_of(node) or {
-            str(at): it for at, it in enumerate(node.items() if not node.is_mapping else ())
-        }
+        keys = self.keys
+        parts = parts_of(node)
         texts = {key: it.text() for key, it in parts.items() if is_text(it) and it.value}
-        others = {key: text for key, text in texts.items() if self.keys.find(text) != row}
-        usual = [
-            key
-            for hint in ("to", "neighbours", "id", "region")
-            for key in others
-            if hint in hints_of(key)
-        ]
-        known = [key for key in others if others[key] in self.keys and "cost" not in hints_of(key)]
-        if not usual and not self.keys.are_numbers and len(known) > 1:
-            return None
+        others = [key for key, text in texts.items() if keys.find(text) != row]
+        usual = [key for hint in _TARGETS for key in others if hint in hints_of(key)]
+        known = [key for key in others if texts[key] in keys and "cost" not in hints_of(key)]
         key = next(iter([key for key in usual if key in known] or usual or known), None)
-        if key is None or (node.is_mapping and key in self.keys):
+        is_list = known[1:] and not (usual or keys.are_numbers)
+        if key is None or is_list or (node.is_mapping and key in keys):
             return None
-        details = {
-            name: it
-            for name, it in parts.items()
-            if name != key and (name in others or name not in texts)
+        parts = {
+            k: it
+            for k, it in parts.items()
+            if k != key and (keys.are_numbers or k in others or k not in texts)
         }
-        tracks = (
-            _tracks_in_fields(details)
-            if node.is_mapping
-            else _tracks_in([others[it] for it in details if it in others])
-        )
-        return Mention(others[key], node.line, tracks)
+        details = [it.brief() for it in parts.values()]
+        tracks = _tracks_in_fields(parts) if node.is_mapping else _tracks_in(details)
+        return Mention(texts[key], node.line, tracks)
 
 
-def _is_number(text: str) -> bool:
-    return parse_number(text) is not None
+def _mark(noted: re.Match[str]) -> str:
+    return noted[0][noted.end(1) :].strip()[0] if noted[2] else " "
 
 
 def _split(cell: str, separator: str) -> list[str]:
@@ -211,8 +195,8 @@ def _split(cell: str, separator: str) -> list[str]:
 
 def _tracks_in(texts: Sequence[str]) -> list[Track]:
     """The first number is the cost, and each word is a track of that type."""
-    cost = next(filter(_is_number, texts), "")
-    kinds = [it for it in texts if not _is_number(it) and it.lower() not in NOBODY | FLAGS]
+    cost = next(filter(is_number, texts), "")
+    kinds = [it for it in texts if not is_number(it) and it.lower() not in NOBODY | FLAGS]
     return [Track(cost, kind) for kind in kinds or [""]]
 
 
@@ -233,7 +217,7 @@ def _tracks_in_fields(fields: dict[str, Node]) -> list[Track]:
         return [text for hint in hints for key, text in texts.items() if hint in hints_of(key)]
 
     plain = [text for key, text in texts.items() if not hints_of(key)]
-    numbers = list(filter(_is_number, plain))
+    numbers = list(filter(is_number, plain))
     cost = next(iter(hinted("cost", "measure") or numbers[: len(numbers) == 1]), "")
     kinds = [it.kind for it in _tracks_in(hinted("type")[:1] or plain[:2]) if it.kind][:1] or [""]
     count = next((int(it) for it in hinted("tracks") if it in ("1", "2", "3", "4")), 1)

@@ -15,7 +15,7 @@ from ludometry.maps.formats.structure.columns import Column, Table, hints_of
 from ludometry.maps.formats.structure.documents import is_text
 from ludometry.maps.formats.structure.mentions import NOBODY, Keys
 from ludometry.maps.formats.structure.references import Borders
-from ludometry.maps.formats.structure.roles import DETAILS, assign_region_roles, cohesion
+from ludometry.maps.formats.structure.roles import DETAILS, assign_region_roles, cohesion, give
 from ludometry.maps.model import Region
 
 
@@ -27,7 +27,6 @@ class _Record:
     line: int | None = None
     details: dict[str, str] = field(default_factory=dict)
     continents: list[str] = field(default_factory=list)
-    name: str = ""
 
 
 def _keys(names: Collection[str]) -> Keys:
@@ -41,67 +40,63 @@ class Regions:
         self._draft, self._borders, self._targets = draft, borders, targets
         self._pairs = list(islice(zip(sources, targets, strict=True), 5000))
         self._records: list[_Record] = []
-        self.tables = [borders.table]
-        """Those that something was read from."""
-        self.are_all_listed = False
-        """Whether the file has a list of its regions, so that any other name is a fault."""
+        self._names: dict[str, str] = {}
+        self.tables = [borders.table]  # Those that something was read from.
+        self.are_all_listed = False  # If the file lists its regions, any other name is a fault.
 
     @cached_property
     def _mentioned(self) -> dict[str, None]:
         return dict.fromkeys(filter(None, chain(self._borders.source.cells, self._targets)))
 
     def declare(self, tables: Sequence[Table]) -> None:
-        borders, own, draft = self._borders, self._borders.table, self._draft
-        in_one_section = (
-            10 * len(set(borders.source.cells)) >= 9 * len(own.lines) if own.section else True
-        )
-        if borders.is_lists and in_one_section:
+        borders, own = self._borders, self._borders.table
+        in_several = own.section and 10 * len(set(borders.source.cells)) < 9 * len(own.lines)
+        if borders.is_lists and not in_several:
             assign_region_roles(own, borders.source, self._pairs)
-            self._add(own, borders.source, keeps_repeats=own.is_document)
             is_sure = own.is_document and (borders.is_named or borders.mirrored > 0.5)
             self.are_all_listed = is_sure or bool(own.having("id") and own.having("region"))
-        elif own.having("continent"):
-            self._add(own, borders.source)
         elif own.section and not own.section.role:
             own.section.role = "type"
+        if (borders.is_lists and not in_several) or own.having("continent"):
+            self._add(own, borders.source, keeps_repeats=own.is_document and borders.is_lists)
         others = [it for it in tables if it is not own and not it.is_within(own)]
-        others = [it for it in others if it.lines and "pieces" not in it.hints]
+        others = [it for it in others if it.columns and "pieces" not in it.hints]
         self._join(others)
+        self._add_to_draft(others)
+
+    def _add_to_draft(self, tables: Sequence[Table]) -> None:
         limits.check_limit(len(self._records), limits.REGIONS, "regions")
         sizes = Counter(name for it in self._records for name in dict.fromkeys(it.continents))
-        titles = self._declare_continents(others, list(sizes))
-        keys = set()
+        draft, titles = self._draft, self._declare_continents(tables, list(sizes))
         for it in self._records:
-            name = it.details.pop("region", it.key)
-            within = [
-                titles[each] for each in sorted(dict.fromkeys(it.continents), key=sizes.__getitem__)
-            ]
-            if (bonus := it.details.pop("bonus", "")) and within:
-                draft.continents[within[0]] = draft.number(bonus, "a bonus", it.line)
+            name, smallest_first = (
+                it.details.pop("region", it.key),
+                sorted(it.continents, key=sizes.__getitem__),
+            )
+            within = list(dict.fromkeys(titles[each] for each in smallest_first))
             region = region_from(draft, name, it.details, it.line) if it.details else Region(name)
             if within:
                 region = replace(region, continent=within[0], also_in=tuple(within[1:]))
-            if own.is_document or name != it.key or not draft.declares(name):
-                name = draft.add_region(region, it.line, distinct=it.key not in keys)
-            it.name = draft.find(name) or name
-            keys.add(it.key)
+            if within and "bonus" in it.details:
+                draft.continents[within[0]] = draft.number(it.details["bonus"], "a bonus", it.line)
+            if self._borders.table.is_document or name != it.key or not draft.declares(name):
+                name = draft.add_region(region, it.line, distinct=it.key not in self._names)
+            self._names.setdefault(it.key, draft.find(name) or name)
 
     def names_of(self, ends: Sequence[str]) -> Sequence[str]:
-        if not (self._borders.source.is_numeric or self._borders.table.is_document) and all(
-            it.name == it.key for it in self._records
-        ):
+        """Turn keys into names. In plain text, another spelling is left for the draft to report."""
+        is_loose = self._borders.source.is_numeric or self._borders.table.is_document
+        if not self._names or not (is_loose or list(self._names) != list(self._names.values())):
             return ends
-        keys = _keys([it.key for it in self._records])
-        names = {
-            end: self._records[at].name for end in set(ends) if (at := keys.find(end)) is not None
-        }
-        return list(map(names.get, ends, ends)) if names else ends
+        keys, names = _keys(self._names), list(self._names.values())
+        found = {end: names[at] for end in set(ends) if (at := keys.find(end)) is not None}
+        return list(map(found.get, ends, ends))
 
     def _add(
         self, table: Table, key: Column, *, keeps_repeats: bool = False, adds: bool = True
     ) -> None:
         """Take what a table says of each region. Unless it `adds`, its other rows are left."""
-        columns = [it for it in table.having("region", "bonus", *DETAILS) if it.role != "also-in"]
+        columns = [it for it in table.having("region", "bonus", *DETAILS) if it is not key]
         groups = table.having("continent", "also-in")
         known = _keys([it.key for it in self._records])
         for row, (name, line) in enumerate(zip(key.cells, table.lines, strict=True)):
@@ -114,44 +109,40 @@ class Regions:
                 self._records.append(_Record(name, line))
             record = self._records[place]
             for column in columns:
-                if column is not key and column.cells[row] not in ("", "None"):
+                if column.cells[row] not in ("", "None"):
                     record.details.setdefault(column.role, column.cells[row])
             record.continents += [name for it in groups for name in _continents_in(it, row)]
 
     def _join(self, tables: Sequence[Table]) -> None:
         """Add the tables that have a row for each region, and those that list each continent's."""
         keyed = {it: key for it in tables if (key := _key_for(it, self._mentioned, "regions"))}
-        for table in sorted(
-            keyed,
-            key=lambda it: (len(it.columns) == 1 and bool(it.section), "regions" not in it.hints),
-        ):
-            key, is_usual = keyed[table], "regions" in table.hints
-            is_other_list = "continents" in table.hints or (
-                self._records and len(table.lines) != len(self._records)
+        members = [it for it in keyed if it.section and len(it.columns) == 1]
+        for table in sorted(keyed, key=lambda it: (it in members, "regions" not in it.hints)):
+            key, is_usual = keyed[table], "regions" in table.hints and table not in members
+            # Small numbers are the ids of any list.
+            is_other = "continents" in table.hints or len(self._records) not in (0, len(key.cells))
+            is_known = any(table.is_within(it) for it in self.tables if it.path)
+            if is_known or (table.section and any(it.continents for it in self._records)):
+                continue
+            if table in members:
+                fits = self._are_members(table, key)
+            else:
+                fits = key.is_unique and (is_usual or not (key.is_numeric and is_other))
+            if fits and not (key.has_few_values and table not in members):
+                self._take(table, key, is_first=not (self._records or table in members))
+
+    def _take(self, table: Table, key: Column, *, is_first: bool) -> None:
+        key.role = key.role or "region"
+        if table.is_document and [it.is_numeric and it.number for it in table.free] == [1, 2]:
+            table.free[1].role, table.free[0].role = "y", "x"  # As in `Peru: [3, 4]`.
+        assign_region_roles(table, key, self._pairs)
+        if is_first or set(table.having("region", "continent", *DETAILS)) - {key}:
+            self._records = self._records or (
+                [] if is_first else list(map(_Record, self._mentioned))
             )
-            has_members = table.section is not None and len(table.columns) == 1
-            if any(table.is_within(it) for it in self.tables if it.path):
-                continue
-            if key.is_numeric and is_other_list and not (is_usual or has_members):
-                continue  # Small numbers are the ids of any list.
-            if table.section and any(it.continents for it in self._records):
-                continue
-            if not (
-                self._are_members(table, key)
-                if has_members
-                else key.is_unique and not key.has_few_values
-            ):
-                continue
-            _assign_bare_values(table, key)
-            key.role = key.role or "region"
-            assign_region_roles(table, key, self._pairs)
-            is_first = not (self._records or self._borders.is_lists or has_members)
-            if is_first or set(table.having("region", "continent", *DETAILS)) - {key}:
-                if not (is_first or self._records):
-                    self._records = list(map(_Record, self._mentioned))
-                self._add(table, key, adds=is_first or (is_usual and not has_members))
-                self.are_all_listed |= is_first
-                self.tables.append(table)
+            self._add(table, key, adds=is_first or ("regions" in table.hints and not table.section))
+            self.are_all_listed |= is_first
+            self.tables.append(table)
 
     def _are_members(self, table: Table, key: Column) -> bool:
         """Tell lists of each continent's regions from other lists of regions."""
@@ -172,29 +163,20 @@ class Regions:
         draft, keys, titles = self._draft, _keys(used), {key: key for key in used}
         bonuses: dict[str, float] = {}
         holders = {it.path[: it.path.index("*")] for it in self.tables if "*" in it.path}
-        for table in tables if used else ():
-            is_likely = (
-                "continents" in table.hints or table.path in holders or not table.is_document
-            )
-            key = is_likely and table not in self.tables and _key_for(table, used, "continents")
-            if (
-                not key
-                or not key.is_unique
-                or table.section
-                or len(table.lines) > limits.CONTINENTS
-            ):
+        likely = [it for it in tables if used and not (it in self.tables or it.section)]
+        for table in (it for it in likely if len(it.lines) <= limits.CONTINENTS):
+            is_usual = "continents" in table.hints or table.path in holders or not table.is_document
+            if not (is_usual and (key := _key_for(table, used, "continents")) and key.is_unique):
                 continue
             name, bonus = _name_and_bonus(table, key)
+            self.tables += [table] if name or bonus else []
             for row, cell in enumerate(key.cells):
                 known = cell if (place := keys.find(cell)) is None else used[place]
                 title = name.cells[row] if name else ""
-                is_repeat = name and title in name.cells[:row]
-                titles[known] = (
-                    f"{title} ({row + 1})" if is_repeat else title or titles.get(known, cell)
-                )
+                title += f" ({row + 1})" if name and title in name.cells[:row] else ""
+                titles[known] = title or titles.get(known, cell)
                 if bonus and bonus.cells[row]:
                     bonuses[known] = draft.number(bonus.cells[row], "a bonus", table.lines[row])
-            self.tables += [table] if name or bonus else []
         priced = [re.fullmatch(r"(\D+?)[ :(,]+(\d+)\)?", key) for key in used]
         if self._borders.table.section and len({it[1] for it in priced if it}) == len(used) > 1:
             for found in filter(None, priced):  # Titles such as "Asia 7".
@@ -209,13 +191,14 @@ def _key_for(table: Table, names: Collection[str], hint: str) -> Column | None:
     `hint` is what a list of them is usually called.
     """
     some = list(islice(names, 1000))
-    columns = table.having("id", "region") or [it for it in table.free if not it.is_nested][:12]
+    given = table.having("id") or table.having("continent" if hint == "continents" else "region")
+    columns = given or [it for it in table.free if not it.is_nested][:12]
     if all(name.isdecimal() for name in some):
         if len(table.lines) > 2 * len(names) and hint not in table.hints:
             return None
         columns = [it for it in columns if it is table.columns[0] or "id" in it.hints or it.role]
         highest = max(int(name[:15]) for name in some)
-        has_names = len(some) > 2 and any(it.is_text and it.is_unique for it in table.free)
+        has_names = len(some) > 2 and any(it.is_text and it.is_unique for it in table.columns)
         if (has_names or hint in table.hints) and highest <= len(table.lines) and not table.section:
             columns.append(table.places(int(highest == len(table.lines))))
     shares = {it: sum(map(Keys(it).__contains__, some)) / len(some) for it in columns}
@@ -228,33 +211,17 @@ def _is_under_continents(table: Table) -> bool:
     return any("continents" in hints_of(step) for step in table.path[:-1])
 
 
-def _assign_bare_values(table: Table, key: Column) -> None:
-    """In a document, `Peru: [3, 4]` is a position."""
-    pair = [it for it in table.free if it is not key]
-    if len(pair) == 2 and table.is_document and all(it.is_numeric and it.number for it in pair):
-        pair[0].role, pair[1].role = "x", "y"
-
-
 def _name_and_bonus(table: Table, key: Column) -> tuple[Column | None, Column | None]:
-    others = [it for it in table.free if it is not key and not it.is_nested]
+    others = [it for it in table.free if it is not key]
     texts = [it for it in others if it.is_text and not it.has_few_values]
-    names = [
-        it
-        for it in texts
-        if it.hints & {"region", "continent"} or (key.is_numeric and not it.hints)
-    ]
+    names = [it for it in texts if it.hints & {"region", "continent"}] or texts[: key.is_numeric]
     numbers = [it for it in others if it.is_numeric and not it.hints]
     bonuses = sorted(table.hinted("bonus"), key=lambda it: "bonus" not in it.heading.lower())
-    name = next(iter(names), None)
-    bonus = next(iter(bonuses or numbers[: len(numbers) == 1]), None)
-    for column, role in (
-        (key, "id" if name else "continent"),
-        (name, "continent"),
-        (bonus, "bonus"),
-    ):
-        if column and (name or bonus):
-            column.role = role
-    return name, bonus
+    give(table, "bonus", bonuses[:1] or numbers[: len(numbers) == 1])
+    give(table, "continent", names[:1] or [key][: len(table.having("bonus"))])
+    names = [it for it in table.having("continent") if it is not key]
+    give(table, "id", [key][: len(names)])
+    return next(iter(names), None), next(iter(table.having("bonus")), None)
 
 
 def _continents_in(column: Column, row: int) -> list[str]:

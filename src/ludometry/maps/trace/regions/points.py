@@ -20,7 +20,7 @@ def read_points(table: Source, size: tuple[int, ...], scale: float) -> dict[Seed
     height, width = size[:2]
     found: dict[Seed, Region] = {}
     lines: dict[str, int] = {}
-    for region, line in read_places(Draft(table), table):
+    for region, _, line in read_places(Draft(table), table):
         name = quoted(region.name)
         if lines.setdefault(name_key(region.name), line) != line:
             first = lines[name_key(region.name)]
