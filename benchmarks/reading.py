@@ -1,13 +1,14 @@
-"""Reading and checking a map of 40,000 regions with 20 borders each.
+"""Reading maps, against a peer that loads a plain edge list with `csv` and NetworkX.
 
-The peer loads the plain edge list with `csv` and NetworkX, and counts its pieces. Each file is
-meant to take a third of the time that version 0.1 took, whose ratio to the peer is in `FIRST`.
+A plain edge list of 200,000 regions is meant to take no longer than the peer. Reading and checking
+40,000 regions with 20 borders each is meant to stay within the multiples of the peer in `MOST`.
 """
 
 import csv
 import gc
 import io
 import time
+from functools import partial
 
 import networkx as nx
 
@@ -18,13 +19,13 @@ from ludometry.maps.formats import WRITERS
 
 REGIONS = 40_000
 STEPS = (1, 2, 3, 199, 200, 201, 399, 400, 401, 600)
-FIRST = {
-    ("csv", False): 8.0,
-    ("csv", True): 12.3,
-    ("yaml", False): 12.3,
-    ("yaml", True): 21.3,
-    ("json", False): 16.3,
-    ("json", True): 31.1,
+MOST = {
+    ("csv", False): 2.7,
+    ("csv", True): 4.1,
+    ("yaml", False): 4.1,
+    ("yaml", True): 7.1,
+    ("json", False): 5.4,
+    ("json", True): 10.4,
 }
 
 
@@ -45,10 +46,14 @@ def edge_list(*, costs):
     return "".join(",".join(row[:width]) + "\n" for row in rows)
 
 
-def peer(text):
+def peer_graph(text):
     rows = csv.reader(io.StringIO(text))
     next(rows)
-    return nx.number_connected_components(nx.Graph(map(tuple, rows)))
+    return nx.Graph(map(tuple, rows))
+
+
+def peer(text):
+    return nx.number_connected_components(peer_graph(text))
 
 
 def ours(data):
@@ -59,8 +64,10 @@ def ours(data):
 def processor_time(work, content):
     gc.collect()
     start = time.process_time()
-    work(content)
-    return time.process_time() - start
+    result = work(content)
+    seconds = time.process_time() - start
+    del result
+    return seconds
 
 
 def reading(ending):
@@ -71,13 +78,35 @@ def reading(ending):
         runs = [(processor_time(ours, data), processor_time(peer, plain)) for _ in range(3)]
         seconds, usual = map(min, zip(*runs, strict=True))
         which = "with" if costs else "without"
-        first = FIRST[ending, costs]
+        most = MOST[ending, costs]
         yield Line(
             f"Read and check 40,000 regions, {ending.upper()} {which} costs",
             f"{seconds:.2f} s ({seconds / usual:.1f} times the peer's)",
             f"csv and NetworkX: {usual:.2f} s",
-            f"{first / 3:.1f} times, a third of version 0.1's {first}",
-            seconds / usual <= first / 3,
+            f"{most} times",
+            seconds / usual <= most,
+        )
+
+
+def long_edge_list():
+    """Six borders a region, as on a field of hexes. Neither side is timed freeing its result."""
+    size, steps = 200_000, (1, 447, 448)
+    rows = "".join(
+        f"Region {at},Region {(at + step) % size}\n" for at in range(size) for step in steps
+    )
+    for name, header in (("with", "from,to\n"), ("without", "")):
+        file = partial(Source, "lattice", (header + rows).encode())
+        assert len(read_map(file()).borders) == size * len(steps)
+        runs = [
+            (processor_time(read_map, file()), processor_time(peer_graph, rows)) for _ in range(5)
+        ]
+        seconds, usual = map(min, zip(*runs, strict=True))
+        yield Line(
+            f"Read an edge list of 200,000 regions, {name} a header",
+            f"{seconds:.2f} s ({seconds / usual:.2f} times the peer's)",
+            f"csv and NetworkX: {usual:.2f} s",
+            "no longer than the peer",
+            seconds <= usual,
         )
 
 
@@ -93,4 +122,4 @@ def own_json():
     yield from reading("json")
 
 
-ALL = {edge_lists: None, own_yaml: None, own_json: None}
+ALL = {long_edge_list: None, edge_lists: None, own_yaml: None, own_json: None}
