@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -25,7 +25,8 @@ from ludometry.maps.drawing.layout import has_places, positions
 from ludometry.maps.formats.boards import BUILT_IN, built_in
 from ludometry.maps.formats.games.conquest import Territory, namesakes
 from ludometry.maps.formats.games.writing import companions_of, game_of
-from ludometry.maps.model import Finding
+from ludometry.maps.formats.structure import ROLES, UnclearColumns
+from ludometry.maps.model import Finding, Reading
 from ludometry.maps.trace import Suggestion
 from ludometry.web.routes.maps.requests import MOST_FINDINGS, Board, check_size
 from ludometry.web.server.context import source_of
@@ -37,6 +38,7 @@ _MOST_FILES = 32
 _SVG = re.compile(rb".{0,2000}?<svg", re.DOTALL)
 _TABLE = re.compile(r"(?i)[^.]*|.*\.(csv|tsv|txt|json|xlsx?|ods)")
 _NAMES_OTHERS = (".xml", ".tmx", ".tmj")
+_Header = Annotated[bool | None, Form(description="Whether the first row holds headings.")]
 _MOVE = 90  # In a layout, as many pixels as a game's map has between neighbours.
 
 
@@ -46,6 +48,16 @@ class _Choices:
     sheet: str | None
     block: Sequence[str]
     layer: str | None
+    roles: Mapping[str, str]
+    header: bool | None
+
+
+@dataclass(frozen=True)
+class Columns:
+    """How a file is read, or else the best guess at it, with the `roles` that a column may have."""
+
+    reading: Reading | None
+    roles: Sequence[str] = tuple(ROLES)
 
 
 @dataclass(frozen=True)
@@ -74,13 +86,15 @@ class GameFile:
 
 @dataclass(frozen=True)
 class OpenedMap(Board):
-    """A file gives `findings`. With it may come a picture as its `backdrop`, `tickets` as CSV, and
-    `others`: files that were not read, as they are maps too.
+    """A `file` gives `findings`, and `read` says how it was understood. With it may come a picture
+    as its `backdrop`, `tickets` as CSV, and `others`: files that were not read, being maps too.
 
     A `picture` alone is traced, and gives `suggestions`, and an SVG's `layers` to choose from.
     """
 
     findings: Sequence[Finding] = ()
+    read: str = field(default="", metadata=IF_SET)
+    file: str = field(default="", metadata=IF_SET)
     original: GameFile | None = field(default=None, metadata=IF_SET)
     backdrop: str | None = field(default=None, metadata=IF_SET)
     tickets: str = field(default="", metadata=IF_SET)
@@ -126,11 +140,25 @@ async def read(
     ] = None,
     block: Annotated[list[str] | None, Form(description="What is impassable.")] = None,
     layer: Annotated[str | None, Form(description="The layer of an SVG to trace.")] = None,
+    column: Annotated[list[str] | None, Form(description="A column's NAME=ROLE.")] = None,
+    header: _Header = None,
 ) -> OpenedMap:
     """Read a map file with those that go with it, or trace a picture, with a table of points."""
     check_limit(len(files), _MOST_FILES, "files", "files")
     sources = [await source_of(file) for file in files]
-    return _open(sources, _Choices(wraps, sheet, block or (), layer))
+    roles = dict(text.rpartition("=")[::2] for text in column or ())
+    return _open(sources, _Choices(wraps, sheet, block or (), layer, roles, header))
+
+
+@router.post("/columns")
+async def columns(
+    file: UploadFile, sheet: Annotated[str | None, Form()] = None, header: _Header = None
+) -> Columns:
+    """Give a table's columns, each with its first cells and the role that it seems to have."""
+    try:
+        return Columns(maps.read_map(await source_of(file), sheet=sheet, header=header).reading)
+    except UnclearColumns as error:
+        return Columns(error.reading)
 
 
 def _open(files: list[Source], choices: _Choices) -> OpenedMap:
@@ -146,7 +174,14 @@ def _open(files: list[Source], choices: _Choices) -> OpenedMap:
     map_files.sort(key=lambda file: Path(file.name).suffix.lower() not in _NAMES_OTHERS)
     main, *others = map_files or tables[:1] or texts[:1]
     sent = replace(main, sent_with=tuple(file for file in files if file is not main))
-    reading = partial(maps.read_map, sent, sheet=choices.sheet, block=choices.block)
+    reading = partial(
+        maps.read_map,
+        sent,
+        sheet=choices.sheet,
+        block=choices.block,
+        columns=choices.roles,
+        header=choices.header,
+    )
     found = reading()
     decks = [file for file in tables if _is_read(partial(maps.read_tickets, file, found))]
     places = [file for file in tables if file not in decks]
@@ -161,6 +196,8 @@ def _open(files: list[Source], choices: _Choices) -> OpenedMap:
         map=found,
         places=_places(found),
         findings=found.file_findings[:MOST_FINDINGS],
+        read=found.reading.summary if found.reading else "",
+        file=main.name if found.reading and found.reading.columns else "",
         original=original,
         backdrop=_backdrop(found, backdrops) if backdrops else None,
         tickets=as_csv([("from", "to", "points"), *deck]) if deck else "",

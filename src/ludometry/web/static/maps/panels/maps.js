@@ -5,10 +5,11 @@ import { $, el, setOptions } from "../../shared/dom.js";
 import { gridMap } from "../document/grids.js";
 import { blankMap, tidy, toDocument } from "../document/map.js";
 import { begin, discard, kept } from "../state/autosave.js";
-import { openBoard, openFiles } from "../state/opening.js";
+import { openBoard } from "../state/opening.js";
 import { aboutMap, follow } from "../state/requests.js";
 import { note, pictureIn, state, update } from "../state/state.js";
 import { take } from "../state/storage.js";
+import { openOrAsk } from "./columns.js";
 import { action, counted, heading, keys, part, told } from "./fields.js";
 
 const opener = $("#open").elements;
@@ -26,9 +27,8 @@ function open(files) {
     block,
   };
   attempt(opener.files, async () => {
-    const notices = await openFiles(files, choices);
+    await openOrAsk(files, choices);
     $("#open").reset();
-    note({ notices });
   });
 }
 

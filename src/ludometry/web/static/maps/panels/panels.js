@@ -6,6 +6,7 @@ import { namesOf } from "../document/regions.js";
 import { isDeleted, keepAgain, kept } from "../state/autosave.js";
 import { note, state, update } from "../state/state.js";
 import { boardPanel } from "./board.js";
+import { readingLine } from "./columns.js";
 import { action, offers } from "./fields.js";
 import { allFindings, findingsPanel } from "./findings.js";
 import { mapsPanel } from "./maps.js";
@@ -20,7 +21,7 @@ const PANELS = {
   maps: mapsPanel,
   edit: editPanel,
   board: boardPanel,
-  findings: findingsPanel,
+  findings: () => [readingLine(), findingsPanel()],
   moves: movesPanel,
   starts: startsPanel,
   play: playPanel,

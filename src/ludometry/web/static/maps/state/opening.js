@@ -39,8 +39,8 @@ export async function openBoard(name) {
   begin(mapOf(await api(`maps/boards/${name}`)), {}, {}, { isFiled: true });
 }
 
-/** Open each map among some files, the first one last. Give what is to be said about them. */
-export async function openFiles(files, choices) {
+/** Open each map among some files, the first one last. Give how that was read, and any notices. */
+export async function openFiles(files, choices, beforeOpening = () => {}) {
   const reply = await api("maps/read", formData({ files, ...choices }));
   const notices = [...reply.notices];
   const failed = (error) => void notices.push(error.message);
@@ -49,7 +49,7 @@ export async function openFiles(files, choices) {
     if (more)
       notices.push(
         `${other.name} was opened as a map of its own. Compare the two under Maps.`,
-        ...more,
+        ...more.notices,
       );
   }
   if (reply.layers?.length > 1 && !choices.layer) {
@@ -59,6 +59,7 @@ export async function openFiles(files, choices) {
   }
   const picture = await pictureFor(reply, files).catch(failed);
   const settings = reply.tickets ? { tickets: reply.tickets, colouring: "traffic" } : {};
+  await beforeOpening();
   begin(mapOf(reply), { picture, original: reply.original }, settings, { isFiled: !reply.picture });
-  return notices;
+  return { notices, read: reply.read, file: reply.file };
 }
