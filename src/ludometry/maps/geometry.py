@@ -18,6 +18,16 @@ if TYPE_CHECKING:
     from ludometry.maps.model import Point, Region, Ring
     from ludometry.maps.network import Floats, Pair
 
+BENDS = (0.0, 0.15, -0.15, 0.3, -0.3, 0.55, -0.55, 0.85, -0.85)
+"""Ways for a `curve` to get round something, the straightest first."""
+
+
+def curve(start: Floats, end: Floats, bend: float) -> Floats:
+    """Give the points of a line that bows to one side, by half of `bend` times its length."""
+    steps, along = np.linspace(0, 1, 17)[:, None], end - start
+    bow = 2 * steps * (1 - steps) * bend * np.array([along[1], -along[0]])
+    return np.asarray(start + steps * along + bow)
+
 
 def area_of(region: Region) -> BaseGeometry:
     """Give the area inside an odd number of the region's rings, mending any that cross."""

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ludometry.maps.drawing.layout import has_places, period_of, positions
+from ludometry.maps.geometry import curve
 from ludometry.maps.network import Floats, Pair, Places, network_of
 
 if TYPE_CHECKING:
@@ -47,8 +48,8 @@ class Frame:
         span = float(np.ptp(self.points[:, 0]))
         self.period = period_of(self.points)
         self._widest = self._widest_border(span)
-        self._wrapping = self._find_wrapping()
-        self.ghosts = [] if self.has_shapes else sorted(set(self._wrapping.values()))
+        self.wrapping = self._find_wrapping()
+        self.ghosts = [] if self.has_shapes else sorted(set(self.wrapping.values()))
         self.low, self.high = self._corners()
         across, down = self.high - self.low
         aspect = float(down / across)
@@ -96,7 +97,7 @@ class Frame:
     def segments(self, one: int, other: int) -> list[Floats]:
         """Give the line of a border; on shapes, one that wraps runs off both edges."""
         ends = self.points[[one, other]]
-        left = self._wrapping.get((min(one, other), max(one, other)))
+        left = self.wrapping.get((min(one, other), max(one, other)))
         if left is None:
             return [ends]
         moved = ends + np.outer([one == left, other == left], self.period)
@@ -121,12 +122,7 @@ class Frame:
 
     def curved(self, line: Floats) -> Floats:
         bend = self.bend(line)
-        if not bend:
-            return line
-        along = line[1] - line[0]
-        steps = np.linspace(0, 1, 16)[:, None]
-        bow = 2 * steps * (1 - steps) * bend * np.array([along[1], -along[0]])
-        return np.asarray(line[0] + steps * along + bow)
+        return curve(line[0], line[1], bend) if bend else line
 
     def straight(self, pairs: Places) -> Floats:
         """Give the `segments` of many borders at once."""

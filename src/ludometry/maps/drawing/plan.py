@@ -1,0 +1,215 @@
+"""What a board shows, at no particular size: areas, walls and routes.
+
+route   a line for a border that the outlines do not show, or show only in part
+jump    a route too long to follow, shown by the same letter at both ends
+unit    the width of a usual region, in the plan's own units
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+from shapely.ops import substring
+
+from ludometry.core.limits import check_limit
+from ludometry.core.notices import progress
+from ludometry.maps.drawing.frame import Frame
+from ludometry.maps.drawing.outlines import derived_outlines, shared_outline
+from ludometry.maps.drawing.sites import sites_of
+from ludometry.maps.drawing.tracks import tracks_of, unusual_pairs
+from ludometry.maps.geometry import (
+    BENDS,
+    areas_of,
+    curve,
+    polygons_of,
+    touching,
+    usual_gap,
+    usual_width,
+)
+from ludometry.maps.network import Floats, Pair
+
+if TYPE_CHECKING:
+    from ludometry.maps.model import Border, Map
+
+Style = Literal["regions", "network"]
+MOST_REGIONS = 2000
+MOST_BORDERS = 8000
+_STATION = 0.23  # The radius of a region in a network.
+_LONGEST_OVERLAND = 1.1  # In units. A route that crosses more of other regions is a jump.
+
+
+@dataclass(frozen=True)
+class Route:
+    """`line` runs from the pair's first region to its second. A jump has only its two ends."""
+
+    pair: Pair
+    borders: Sequence[Border]
+    line: Floats
+    is_jump: bool = False
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`areas` holds each region's outline, by place, and no two overlap. y grows downwards."""
+
+    board: Map
+    style: Style
+    areas: Sequence[BaseGeometry]
+    walls: Sequence[BaseGeometry]
+    routes: Sequence[Route]
+    unit: float
+
+    @property
+    def bounds(self) -> Floats:
+        """Give the left, top, right and bottom of all that is drawn, with a margin."""
+        lines = [shapely.LineString(route.line) for route in self.routes]
+        margin = 0.15 * self.unit * np.array([-1, -1, 1, 1])
+        return np.asarray(shapely.total_bounds([*self.areas, *lines]) + margin)
+
+
+def plan_of(board: Map, style: Style | None = None) -> Plan:
+    """Plan a board from the map's own outlines, or else from derived ones.
+
+    Without a `style`, a map with no outlines is a network if most borders have a type or a cost.
+    """
+    check_limit(len(board.regions), MOST_REGIONS, "regions for a board")
+    check_limit(len(board.borders), MOST_BORDERS, "borders for a board")
+    frame, tracks = Frame(board, None), tracks_of(board)
+    unusual = unusual_pairs(tracks)
+    if style is None:
+        marked = sum(bool(border.kind) or border.cost != 1 for border in board.borders)
+        is_network = 2 * marked > len(board.borders) and bool(unusual) and not frame.has_shapes
+        style = "network" if is_network else "regions"
+    if style == "network":
+        return _network(board, tracks)
+    areas = _own_outlines(frame) if frame.has_shapes else derived_outlines(board, frame.wrapping)
+    unit = usual_width(areas)
+    gap = 1e-3 * unit + (1.5 * usual_gap(areas, board.pairs) if frame.has_shapes else 0)
+    gap = min(gap, unit / 8)
+    shared = {(a, b): shared_outline(areas[a], areas[b], gap) for a, b in touching(areas, gap)}
+    walls = [
+        line
+        for pair, line in shared.items()
+        if pair not in tracks and not any(board.regions[at].impassable for at in pair)
+    ]
+    marked_pairs = {*unusual, *(pair for pair, each in tracks.items() if way_of(each))}
+    router = _Router(areas, unit)
+    routes = []
+    for done, (pair, borders) in enumerate(sorted(tracks.items())):
+        progress("Drawing routes", done / len(tracks))
+        if pair not in shared or shared[pair].length < unit / 16:
+            routes.append(router.route(pair, borders, frame.wrapping.get(pair)))
+        elif pair in marked_pairs:
+            routes.append(Route(pair, borders, _across(shared[pair], areas[pair[1]], unit)))
+    return Plan(board, style, areas, walls, routes, unit)
+
+
+def way_of(borders: Sequence[Border]) -> str | None:
+    """Name the region to which all these borders lead, if none leads back."""
+    ends = {border.target if border.one_way else None for border in borders}
+    return ends.pop() if len(ends) == 1 else None
+
+
+def _own_outlines(frame: Frame) -> list[BaseGeometry]:
+    """Cut each area out of any larger one, as an island from its sea. A disc stands in for none."""
+    areas = areas_of(frame.board.regions)
+    unit = usual_width(areas) or 1.0
+    areas = [
+        shapely.Point(point).buffer(0.3 * unit) if area.is_empty else area.simplify(unit / 400)
+        for area, point in zip(areas, frame.points, strict=True)
+    ]
+    tree, cut = shapely.STRtree(areas), []
+    for area in areas:
+        smaller = [areas[at] for at in tree.query(area) if areas[at].area < area.area]
+        rest = shapely.MultiPolygon(polygons_of(area - shapely.union_all(smaller)))
+        cut.append(area if rest.is_empty else rest)
+    return cut
+
+
+def _network(board: Map, tracks: dict[Pair, list[Border]]) -> Plan:
+    """Make each region a disc, and bow each route clear of the discs in its way."""
+    sites = sites_of(board, list(tracks))
+    discs = shapely.buffer(shapely.points(sites), _STATION)
+    tree, routes = shapely.STRtree(discs), []
+    for (a, b), borders in sorted(tracks.items()):
+        lines = shapely.linestrings([curve(sites[a], sites[b], bend) for bend in BENDS])
+        met = np.bincount(tree.query(lines, "dwithin", 0.1)[0])
+        line = lines[met.argmin()]
+        trimmed = substring(line, _STATION, line.length - _STATION)
+        routes.append(Route((a, b), borders, shapely.get_coordinates(trimmed)))
+    return Plan(board, "network", list(discs), [], routes, 1.0)
+
+
+def _across(shared: BaseGeometry, second: BaseGeometry, unit: float) -> Floats:
+    """Give a short line over the middle of a shared outline, into the second region."""
+    longest = max(shapely.get_parts(shared), key=lambda part: part.length)
+    before, middle, after = shapely.get_coordinates(
+        shapely.line_interpolate_point(longest, [0.35, 0.5, 0.65], normalized=True)
+    )
+    step = (after - before)[::-1] * (1, -1)
+    step *= 0.13 * unit / (np.hypot(*step) or 1)
+    ends = np.array([middle - step, middle + step])
+    first_gap, last_gap = shapely.distance(shapely.points(ends), second)
+    return ends if last_gap <= first_gap else ends[::-1]
+
+
+class _Router:
+    """Lays routes one by one, each as short as it can be and clear of land and of the others."""
+
+    def __init__(self, areas: Sequence[BaseGeometry], unit: float) -> None:
+        self._areas, self._unit = areas, unit
+        self._tree = shapely.STRtree(areas)
+        self._ports: dict[int, Floats] = {}
+        self._taken: dict[int, list[Floats]] = {}
+
+    def _free_ports(self, place: int) -> Floats:
+        """Give points just inside a region's outline, away from those that routes have taken."""
+        if place not in self._ports:
+            inner = self._areas[place].buffer(-0.11 * self._unit, quad_segs=2)
+            ring = self._areas[place].point_on_surface() if inner.is_empty else inner.boundary
+            shares = np.linspace(0, 1, 40, endpoint=False)
+            if not inner.is_empty:
+                ring = shapely.line_interpolate_point(ring, shares, normalized=True)
+            self._ports[place] = shapely.get_coordinates(ring)
+        ports = self._ports[place]
+        if taken := self._taken.get(place):
+            gaps = np.linalg.norm(ports[:, None] - np.array(taken), axis=2).min(axis=1)
+            return np.asarray(ports[gaps >= min(0.22 * self._unit, gaps.max())])
+        return ports
+
+    def _lines(self, starts: Floats, ends: Floats) -> Iterator[Floats]:
+        gaps = np.linalg.norm(starts[:, None] - ends, axis=2)
+        tried = {(int(gaps.min(axis=1).argmin()), int(gaps.min(axis=0).argmin()))}
+        tried |= {(at, int(gaps[at].argmin())) for at in range(0, len(starts), 5)}
+        tried |= {(int(gaps[:, at].argmin()), at) for at in range(0, len(ends), 5)}
+        for start, end in sorted(tried):
+            yield from (curve(starts[start], ends[end], bend) for bend in BENDS)
+
+    def route(self, pair: Pair, borders: Sequence[Border], left: int | None) -> Route:
+        """`left` is the region on the left edge, if the border runs round the world."""
+        ports = [self._free_ports(place) for place in pair]
+        if left is None:
+            lines = np.array(list(self._lines(*ports)))
+            lengths = np.linalg.norm(np.diff(lines, axis=1), axis=2).sum(axis=1)
+            spots, owners = self._tree.query(
+                shapely.points(lines.reshape(-1, 2)), "dwithin", 0.05 * self._unit
+            )
+            strays = np.unique(spots[~np.isin(owners, pair)]) // lines.shape[1]
+            overland = lengths * np.bincount(strays, minlength=len(lines)) / lines.shape[1]
+            best = (lengths + 4 * overland).argmin()
+            is_jump = bool(overland[best] > _LONGEST_OVERLAND * self._unit)
+            line = lines[best][[0, -1]] if is_jump else lines[best]
+        else:
+            outward = [-1 if place == left else 1 for place in pair]
+            line = np.array(
+                [it[(side * it[:, 0]).argmax()] for it, side in zip(ports, outward, strict=True)]
+            )
+            is_jump = True
+        for place, end in zip(pair, line[[0, -1]], strict=True):
+            self._taken.setdefault(place, []).append(end)
+        return Route(pair, borders, line, is_jump)
