@@ -197,18 +197,18 @@ class Lettering:
         """
         words, backwards = text.split(), is_right_to_left(text)
         text = " ".join(words)
-        if self._width(text, bold, backwards) * size <= room:
+        if self.width(text, bold, backwards) * size <= room:
             return [Line(text, size, bold, backwards)]
-        widest = max(self._width(word, bold, backwards) for word in words)
+        widest = max(self.width(word, bold, backwards) for word in words)
         if widest * SMALLEST <= room < widest * size:
             size = max(SMALLEST, 0.999 * room / widest)
 
         def fits(line: str) -> bool:
-            return self._width(line, bold, backwards) * size <= room
+            return self.width(line, bold, backwards) * size <= room
 
         return [Line(each, size, bold, backwards) for each in _broken(words, fits)]
 
-    def _width(self, text: str, bold: bool, backwards: bool) -> float:
+    def width(self, text: str, bold: bool, backwards: bool) -> float:
         """Measure text at a size of one point."""
         if all(_is_plain(letter, bold) for letter in text):
             return float(pdfmetrics.stringWidth(text, _FACES[bold], 1))

@@ -92,7 +92,7 @@ def unusual_pairs(tracks: Mapping[Pair, Sequence[Border]]) -> list[Pair]:
     return [pair for pair, look in looks.items() if look != usual]
 
 
-def _colour_names(kinds: Collection[str]) -> dict[str, str]:
+def colour_names(kinds: Collection[str]) -> dict[str, str]:
     """Give the colour that each route type names, in full or, if all do so, by its initial."""
     spelt = {kind: kind.strip().lower() for kind in kinds}
     if len(kinds) >= _FEWEST_INITIALS and all(word in _INITIALS for word in spelt.values()):
@@ -101,13 +101,13 @@ def _colour_names(kinds: Collection[str]) -> dict[str, str]:
     return {kind: name for kind, name in named.items() if name in _PAINTS}
 
 
-def _route_pens(borders: Sequence[Border], plain: Pen) -> dict[str | None, Pen]:
+def route_pens(borders: Sequence[Border], plain: Pen) -> dict[str | None, Pen]:
     """Choose a pen for each route type, commonest first. Rare types may go without.
 
     A type that names a colour gets it. Borders of no type, or else of the commonest, stay plain.
     """
     kinds = [kind for kind, _ in Counter(border.kind for border in borders).most_common()]
-    colours = _colour_names([kind for kind in kinds if kind])
+    colours = colour_names([kind for kind in kinds if kind])
     usual = None if None in kinds or colours or not kinds else kinds[0]
     spare = zip(CATEGORIES, cycle(_DASHES[1:] if colours else _DASHES), strict=False)
     pens: dict[str | None, Pen] = {}
@@ -126,7 +126,7 @@ def by_route_type(
     tracks: Mapping[Pair, Sequence[Border]], plain: Pen, impassable: Set[int]
 ) -> tuple[dict[Pair, list[Pen]], dict[str, Artist]]:
     """Give each track the pen of its type, and make the key. Those that lead nowhere are faint."""
-    by_kind = _route_pens(list(chain.from_iterable(tracks.values())), plain)
+    by_kind = route_pens(list(chain.from_iterable(tracks.values())), plain)
     closed = Pen(FAINT, plain.width, "dotted")
     pens = {
         pair: [by_kind.get(border.kind, plain) for border in borders]
