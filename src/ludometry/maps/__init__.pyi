@@ -1,3 +1,6 @@
+from .drawing.artwork import board_picture as board_picture
+from .drawing.plan import plan_of as plan_of
+from .drawing.printing import print_map as print_map
 from .editing import edited as edited
 from .editing import restricted as restricted
 from .fairness.starts import Starts as Starts

@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 
 from ludometry.cli.bundles import Without, bundled
 from ludometry.cli.groups import command_group
-from ludometry.cli.maps import play, questions, starts, trace, whatif
+from ludometry.cli.maps import play, printing, questions, starts, trace, whatif
 from ludometry.cli.maps.budgets import analysis_deadline, analyze_all, before_drawing
 from ludometry.cli.maps.options import (
     FORMAT_HELP,
@@ -36,7 +36,7 @@ from ludometry.core.view import Table
 from ludometry.errors import InputError
 
 app = command_group()
-for commands in (starts, play, whatif, questions, trace):
+for commands in (starts, play, whatif, questions, trace, printing):
     app.add_typer(commands.app)
 
 _PICTURES_IN_A_REPORT = 5
