@@ -88,6 +88,18 @@ onClick(
   form,
 );
 
+const printing = $("#print");
+
+onSubmit(printing, async ({ paper, sheets }) => {
+  if (!state.map.regions.length) throw new Error("The map has no regions yet. Add one first.");
+  const [name, { session }] = [ownName(), state];
+  const map = { ...toDocument(settled(state.map)), name };
+  const cards = printing.elements.cards.checked;
+  const file = await api("maps/print", { map, paper, sheets: sheets || null, cards });
+  save(file, `${name}.pdf`);
+  if (session === state.session) note({ lost: file.notices });
+});
+
 function safety() {
   if (state.isFiled) return quiet("A file holds this map as it is now.");
   const risk = kept.isPersistent
