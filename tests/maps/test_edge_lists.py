@@ -108,6 +108,7 @@ def read(text, **options):
             "A-B 1 bus, A-B 1 tram, B-C 1 bus, C-D 1 r/w",
         ),
         ("from,to,color1,color2\nA,B,red,red\nB,C,blue,", "A-B 1 red, A-B 1 red, B-C 1 blue"),
+        ("from,to,tracks\nA,B,2\nB,A,2", "A-B 1, A-B 1"),
         ("from,to,parallel\nA,B,1\nB,C,0", "A-B 1, A-B 1, B-C 1"),
         ("from,to,length,tracks\nA,B,3,2\nB,C,4,1", "A-B 3, A-B 3, B-C 4"),
         ("A -> B -> C\nD <- C\nD <--> A", "A>B 1, B>C 1, C>D 1, D-A 1"),
@@ -139,6 +140,7 @@ def test_clear_lists_are_read_without_a_word(text, borders):
     [
         ("3 2\n1 2 T\n2 3 B", "1-2 1 T, 2-3 1 B", "line 1: this is read as the counts"),
         ("3 2\n0 1\n1 2", "0-1 1, 1-2 1", "counts of regions and borders, 3 and 2"),
+        ("1,2\nMy board\n2,3\n3,1", "1-2 1, 2-3 1, 3-1 1", "title"),
         ("3\n2\nA B\nB C", "A-B 1, B-C 1", "counts"),
         ("%%MatrixMarket\n3 3 2\n1 2\n2 3", "1-2 1, 2-3 1", "counts"),
         ("3 9\n1 2 T\n2 3 B", "1-2 1 T, 2-3 1 B", "Yet 2 rows follow"),
@@ -154,6 +156,7 @@ def test_whatever_is_assumed_or_dropped_is_said(text, borders, remark):
 @pytest.mark.parametrize(
     ("text", "borders", "unused"),
     [
+        ("from,to,touching\nA,B,1\nB,C,0", "A-B 1, B-C 1", ["touching"]),
         ("from,to,year\nA,B,1999", "A-B 1", ["year"]),
         ("from,to,hills,rivers\nA,B,1,2", "A-B 1", ["hills", "rivers"]),
         ("from,to,points,length\nA,B,7,4", "A-B 4", ["points"]),

@@ -16,6 +16,10 @@ TICKETS = "\n".join(
     for points, (one, other) in enumerate(["AB", "BC", "CA", "DE", "EF", "FD", "GH", "HI"], 4)
 )
 OTHER_FILES = [
+    "[console_scripts]\ntool = tool.cli:main",
+    "preset: senior\nround-days: 5\ndeadline-time: noon\nhitting-hunter: nothing",
+    "No name may be used to endorse works derived from\nthis one without leave, and so\non it goes",
+    "a: {found: 8, borders: 3}\nb: {found: 3, borders: 9}\nc: {found: 7, borders: 5}",
     "Territory,Ann,Ben\n" + "".join(f"T{at},{at % 2},{1 - at % 2}\n" for at in range(12)),
     "Name,Held by\n"
     + "".join(f"T{at},{['T0', 'UK', 'USA'][at % 3]}\n" for at in range(1, 30))
@@ -153,6 +157,11 @@ def test_strangers_files_need_no_option(corpus, name, figures, groups):
 def test_aliases_cannot_stand_for_more_than_the_limits():
     lines = ["a0: &a0 [x, y]", *(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]" for n in range(1, 12))]
     assert refusal(source("\n".join(lines))) == "past_limit"
+
+
+def test_a_first_row_whose_names_come_again_only_far_below_is_a_border():
+    rows = "".join(f"R{at},R{at + 1}\n" for at in range(5200))
+    assert len(read_map(source(f'Port,Mill\n{rows}"Mill",R0')).borders) == 5202
 
 
 def test_a_merge_key_shares_fields():

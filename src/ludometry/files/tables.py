@@ -133,24 +133,23 @@ def parse_number(text: str) -> float | None:
     return number if math.isfinite(number) else None
 
 
-def without_thousands(source: Source, rows: Sequence[Row], column: int) -> list[Row]:
+def is_number(text: str) -> bool:
+    return parse_number(text) is not None
+
+
+def without_thousands(source: Source, cells: Sequence[str], lines: Sequence[int]) -> list[str]:
     """Settle numbers such as 1,200 and 1.200 by how the rest of their column writes decimals."""
-    unclear = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}")
-    cells = set(column_of(rows, column))
+    settled, unclear = list(cells), re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}")
     if "," not in "".join(cells):  # Then every point is a decimal point.
-        return list(rows)
+        return settled
     clear = (re.fullmatch(r"-?\d*([.,])\d+", cell) for cell in cells if not unclear.fullmatch(cell))
     decimal_marks = {found[1] for found in clear if found}
-    settled = []
-    for row in rows:
-        found = unclear.fullmatch(row.cell(column))
+    for at, found in enumerate(map(unclear.fullmatch, cells)):
         if found and found[1] not in (decimal_marks or {"."}):
-            whole = found[0].replace(found[1], "")
+            settled[at] = found[0].replace(found[1], "")
             if not decimal_marks:
-                fix = f"Write {whole} or {found[0].replace(',', '.')}."
-                raise source.error(f"{quoted(found[0])} can be read in two ways. {fix}", row.line)
-            row = Row(row.line, (*row.cells[:column], whole, *row.cells[column + 1 :]))
-        settled.append(row)
+                fix = f"Write {settled[at]} or {found[0].replace(',', '.')}."
+                raise source.error(f"{quoted(found[0])} can be read in two ways. {fix}", lines[at])
     return settled
 
 

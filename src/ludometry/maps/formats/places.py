@@ -8,10 +8,10 @@ from ludometry.core import limits
 from ludometry.core.notices import notify
 from ludometry.core.words import listed, quoted
 from ludometry.files.source import Source
-from ludometry.files.tables import Row, parse_number
+from ludometry.files.tables import Row, parse_number, without_thousands
 from ludometry.maps.formats.attributes import region_from
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.structure.columns import Column, Table, hints_of, plain_numbers
+from ludometry.maps.formats.structure.columns import Column, Table, hints_of
 from ludometry.maps.formats.structure.documents import document_tables, is_document
 from ludometry.maps.formats.structure.roles import DETAILS, assign_details, give
 from ludometry.maps.formats.structure.text import text_tables
@@ -100,7 +100,7 @@ def _table(draft: Draft, source: Source) -> tuple[Table, Column]:
 def _texts(source: Source, table: Table, column: Column) -> list[str]:
     """Give a column's cells. Several continents become JSON, as `region_from` takes them."""
     if column.role in ("x", "y", "value"):
-        return list(plain_numbers(source, column.cells, table.lines))
+        return without_thousands(source, column.cells, table.lines)
     cells = list(column.cells)
     for row, node in enumerate(column.nodes or ()):
         if node and node.value and not cells[row]:

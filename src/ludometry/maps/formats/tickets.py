@@ -12,6 +12,7 @@ from ludometry.files.spreadsheets import is_spreadsheet
 from ludometry.files.tables import (
     HEADER_WITHIN,
     Row,
+    column_of,
     has_more_lines,
     parse_number,
     without_thousands,
@@ -48,9 +49,9 @@ def read_tickets(
             raise source.error(f"there are no tickets in it. {_HOW}")
         start, end = _end_columns(header, body, board)
         points = _points_column(header, body, (start, end))
-        if points is not None:
-            body = without_thousands(source, body, points)
-        deck = tuple(_ticket(source, board, row, (start, end, points)) for row in body)
+        paid = without_thousands(source, column_of(body, points), [row.line for row in body])
+        ends = column_of(body, start), column_of(body, end)
+        deck = tuple(_ticket(source, board, *each) for each in zip(body, *ends, paid, strict=True))
     if len(deck) >= _FEWEST_TO_DOUBT and all(_joins_neighbours(each, board) for each in deck):
         notify(f"{source.name}: every ticket joins two neighbours. Is this the list of routes?")
     return deck
@@ -148,8 +149,7 @@ def _points_column(header: Row, body: Sequence[Row], ends: tuple[int, int]) -> i
     return next((at for at in (*_headed_points(header), *numeric) if at not in ends), None)
 
 
-def _ticket(source: Source, board: Map, row: Row, columns: Sequence[int | None]) -> Ticket:
-    start, end, points = map(row.cell, columns)
+def _ticket(source: Source, board: Map, row: Row, start: str, end: str, points: str) -> Ticket:
     if not (start and end):
         raise source.error(f"this row does not name two regions. {_HOW}", row.line)
     number = parse_number(points)

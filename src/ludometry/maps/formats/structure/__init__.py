@@ -24,6 +24,10 @@ from ludometry.maps.formats.structure.text import text_tables
 from ludometry.maps.model import ColumnUse, Reading
 
 __all__ = ["ROLES", "Choices", "UnclearColumns", "read"]
+_HOW = {
+    False: "A list of borders has two regions on each line, as: Peru,Brazil.",
+    True: 'A region may list its neighbours, as {"Peru": ["Brazil"], "Brazil": ["Peru"]}.',
+}
 
 
 @dataclass(frozen=True)
@@ -83,9 +87,7 @@ def _search(
         return found
     if choices.shape == "matrix":
         raise source.error("this is no matrix: it needs as many rows as columns.", field="format")
-    how = "A list of borders has two regions on each line, as: Peru,Brazil."
-    if first and first[0].is_document:
-        how = 'A region may list its neighbours, as {"Peru": ["Brazil"], "Brazil": ["Peru"]}.'
+    how = _HOW[any(table.is_document for table in first)]
     wide = sorted((it for it in first if it.columns[1:]), key=lambda it: -len(it.lines))
     message = f"no map was found in it, since no row or record names another. {how}"
     raise _unclear(source, message, wide[:1], "no_references" if wide else "bad_file")
@@ -117,10 +119,21 @@ def _apply(source: Source, chosen: Mapping[str, str], tables: Sequence[Table]) -
 
 
 def _ask_if_in_doubt(source: Source, best: Borders, found: Iterable[Borders]) -> None:
-    if why := _why_tickets(best):
+    """A map mostly hangs together. Tickets look like borders, but have points or do not link up."""
+    table = best.table
+    is_headed = best.is_named and table.header_line and not table.is_spaced and not best.is_lists
+    is_typed = any(it.rows for it in table.having("type"))
+    may_be_tickets = not (best.is_lists or is_typed or table.is_document)
+    pieces, is_priced = ([1], False) if is_headed or len(table.lines) > LONG else _pieces(best)
+    is_loose = len(pieces) > 2 and 8 <= len(table.lines) < 1.2 * sum(pieces) and is_priced
+    if may_be_tickets and (is_loose or (table.hinted("points") and not table.having("cost"))):
+        why = "its lines do not link up" if is_loose else "its numbers are points"
         advice = "If its rows are borders, give it the headings from, to and cost."
         message = f"this seems to be a list of tickets, as {why}. {advice}"
-        raise _unclear(source, message, [best.table], "holds_tickets")
+        raise _unclear(source, message, [table], "holds_tickets")
+    if len(pieces) > 2 and 2 * max(pieces) < sum(pieces) and best.mirrored <= 0.5:
+        message = f"its rows do not link up as those of a map do. {_HOW[table.is_document]}"
+        raise _unclear(source, message, [table], "no_references")
     rivals = [other for other in found if _is_rival(other, best)][:1]
     doubts = [f"the borders may be in {best.source} or {it.source}" for it in rivals]
     if doubt := next(iter(doubts), best.doubt):
@@ -137,23 +150,19 @@ def _is_rival(other: Borders, best: Borders) -> bool:
     return other.rank[:-1] == best.rank[:-1] and 5 * other.found > best.found and is_as_usual
 
 
-def _why_tickets(borders: Borders) -> str:
-    """Tickets look like borders, but have points, or fall into pieces with few lines in each."""
-    table, rows = borders.table, len(borders.table.lines)
-    if borders.is_lists or any(it.rows for it in table.having("type")):
-        return ""
-    if table.header_line or not 8 <= rows <= LONG:
-        return (
-            "its numbers are points" if table.hinted("points") and not table.having("cost") else ""
-        )
-    import networkx as nx
-
-    mentions = Mentions(borders.targets[0], borders.keys)
-    ends = [(name, it) for row, name in enumerate(borders.source.cells) for it in mentions.on(row)]
-    is_priced = table.having("cost") or all(it.tracks[0].cost for _, it in ends)
-    graph = nx.Graph((name, it.name) for name, it in ends)
-    is_loose = is_priced and rows < 1.2 * len(graph) and nx.number_connected_components(graph) > 2
-    return "its lines do not link up" if is_loose else ""
+def _pieces(borders: Borders) -> tuple[list[int], bool]:
+    """Give the sizes of the map's pieces, and say whether every border has a cost."""
+    keys, names = borders.keys, borders.source.cells
+    readers = [Mentions(column, keys) for column in borders.targets]
+    ends = [(name, it) for row, name in enumerate(names) for each in readers for it in each.on(row)]
+    piece_of = {name: {name} for name in names if name}
+    for name, it in (end for end in ends if end[0]):
+        other = it.name if (row := keys.find(it.name)) is None else names[row]
+        small, large = sorted((piece_of[name], piece_of.setdefault(other, {other})), key=len)
+        piece_of.update(dict.fromkeys(() if small is large else small, large))
+        large |= small
+    is_priced = bool(borders.table.having("cost")) or all(it.tracks[0].cost for _, it in ends)
+    return list({id(it): len(it) for it in piece_of.values()}.values()), is_priced
 
 
 def _unclear(source: Source, message: str, tables: Sequence[Table], code: Code) -> InputError:

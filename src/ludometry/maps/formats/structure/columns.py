@@ -9,23 +9,21 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from ludometry.core.words import keyword, quoted
-from ludometry.files.source import Source
-from ludometry.files.tables import Row, column_of, parse_number, without_thousands
+from ludometry.files.tables import Row, is_number
 from ludometry.files.yaml_tree import Node
 
-PLACE = (
+_PLACE = (
     "(?:region|territory|city|town|node|country|state|station|stop|place|location|area|vertex|zone"
     "|province|room|space|system|name|id)"
 )
-_AROUND = rf"({PLACE} )?(%s)( {PLACE}| label){{0,2}}"
+_AROUND = rf"({_PLACE} )?(%s)( {_PLACE}| label){{0,2}}"
 _POINT = r"(\w+ )?(pos|position|at|coords?|coordinates|cent(er|re)|location|point|xy)"
-_GROUP = r"(home )?(continent|super region|group|sector)"
 _HINTS = {
-    "from": _AROUND % "from|source|src|origin|start|von|de|t1" + rf"|{PLACE} ?[a1]",
-    "to": _AROUND % "to|target|dst|dest(ination)?|end|nach|vers|t2" + rf"|{PLACE} ?[b2]",
-    "region": rf"(?!id$){PLACE}( name)?|(data |display |full )?(name|label|title)|nom|nombre|nome",
-    "id": rf"(({PLACE}|route|border|edge|link|data) )?(id|no|nr|number|index|key|code)|slug|abbr\w*"
-    r"|identifier|row|unnamed \d+",
+    "from": _AROUND % "from|source|src|origin|start|von|de|t1" + rf"|{_PLACE} ?[a1]",
+    "to": _AROUND % "to|target|dst|dest(ination)?|end|nach|vers|t2" + rf"|{_PLACE} ?[b2]",
+    "region": rf"(?!id$){_PLACE}( name)?|(data |display |full )?(name|label|title)|nom|nombre|nome",
+    "id": rf"(({_PLACE}|route|border|edge|link|data) )?(id|no|nr|number|index|key|code)|slug"
+    r"|abbr\w*|identifier|row|unnamed \d+",
     "neighbours": r"(?!.*\b(count|num|number|width|colou?r|type|cost|id$(?<!\w{5} id))\b)"
     r".*\b(neighbo|adj|border|connect|link|exit|abut|leads to|edges|routes|roads|paths).*",
     "cost": r"((travel|move(ment)?|route) )?(cost|weight|distance|dist|length|len)s?\b.*",
@@ -37,7 +35,7 @@ _HINTS = {
     "two-way": r"(is )?(two ?way|both ways|bidirectional|undirected)",
     "tracks": r"(num )?(tracks|lanes)|count|parallel|(is )?double( route| track)?",
     "points": r"(ticket |victory )?(points?|pts|score|vps?|reward)",
-    "continent": rf"({_GROUP}|region|area|zone)( id| name)?",
+    "continent": r"((home )?continent|super region|group|sector|region|area|zone)( id| name)?",
     "bonus": r"(\w+ )?bonus( \w+)?|(control )?value|armies|troops|reward|reinforcements",
     "x": rf"({_POINT} |data )?x( {_POINT})?|{_POINT} 1",
     "y": rf"({_POINT} |data )?y( {_POINT})?|{_POINT} 2",
@@ -83,18 +81,6 @@ def is_header(row: Row) -> bool:
     if headed(row, "from") and headed(row, "to"):
         return True
     return bool((headed(row, "region") or headed(row, "id")) and headed(row, "neighbours"))
-
-
-def is_number(text: str) -> bool:
-    return parse_number(text) is not None
-
-
-def plain_numbers(source: Source, cells: Sequence[str], lines: Sequence[int]) -> Sequence[str]:
-    """Give a column of numbers without any marks between thousands."""
-    rows = (Row(line, (cell,)) for line, cell in zip(lines, cells, strict=True))
-    return (
-        column_of(without_thousands(source, list(rows), 0), 0) if "," in "".join(cells) else cells
-    )
 
 
 @dataclass(eq=False)

@@ -11,9 +11,10 @@ from typing import TypeVar
 from ludometry.core import limits
 from ludometry.core.notices import notify, progress
 from ludometry.core.words import keyword, quoted
+from ludometry.files.tables import without_thousands
 from ludometry.maps.formats.draft import Draft, each_once
 from ludometry.maps.formats.edge_list import HEADER
-from ludometry.maps.formats.structure.columns import Column, Table, plain_numbers
+from ludometry.maps.formats.structure.columns import Column, Table
 from ludometry.maps.formats.structure.mentions import NOBODY, Mentions, Track, tracks_of
 from ludometry.maps.formats.structure.references import Borders
 from ludometry.maps.formats.structure.regions import Regions
@@ -34,8 +35,7 @@ class _Listed:
     lines: Sequence[int]
     sources: Sequence[str]
     targets: Sequence[str]
-    tracks: Sequence[Sequence[Track]] = ()
-    """Empty if each row is plainly one border."""
+    tracks: Sequence[Sequence[Track]] = ()  # Empty if each row is plainly one border.
 
 
 def fill(draft: Draft, borders: Borders, tables: Sequence[Table]) -> list[Table]:
@@ -87,7 +87,7 @@ def _add_borders(draft: Draft, borders: Borders, found: _Listed) -> None:
         places, costs, details["kind"], parallel = zip(*tracks, strict=True) if lines else [()] * 4
     lines = _at(lines, places)
     if any(costs):
-        details["cost"] = draft.costs(plain_numbers(draft.source, costs, lines), lines)
+        details["cost"] = draft.costs(without_thousands(draft.source, costs, lines), lines)
     if any(one_way):
         details["one_way"] = _at(one_way, places)
     made = many_borders(_at(found.sources, places), target=_at(found.targets, places), **details)
@@ -146,9 +146,7 @@ def _mentions(borders: Borders) -> Iterator[tuple[int, str, int, Sequence[Track]
         for column, (name, line, tracks) in found if source else ():
             if column in kinds or column in prices:
                 price = prices[column].cells[row] if column in prices else ""
-                tracks = [
-                    Track(it.cost or price, it.kind or kinds.get(column, "")) for it in tracks
-                ]
+                tracks = [Track(cost or price, it or kinds.get(column, "")) for cost, it in tracks]
             yield row, name, line or table.lines[row], tracks
 
 
@@ -163,15 +161,13 @@ def _types_by_heading(borders: Borders) -> dict[Column, str]:
 
 def _whole_rows(draft: Draft, borders: Borders) -> Iterator[int]:
     """Yield the rows that are borders. A name alone on its row only declares a region."""
-    table, linked = borders.table, set()
-    ends = zip(borders.source.cells, borders.targets[0].cells, table.lines, strict=True)
+    others, linked = [it for it in borders.table.columns if it is not borders.source], set()
+    ends = zip(borders.source.cells, borders.targets[0].cells, borders.table.lines, strict=True)
     for row, (source, target, line) in enumerate(ends):
         if source and target:
             linked |= {source, target}
             yield row
-        elif (
-            target or source in linked or (source and sum(it.has(row) for it in table.columns) > 1)
-        ):
+        elif target or source in linked or (source and any(it.has(row) for it in others)):
             name = source or target
             message = f"This border of {name} has no other end, so it is left out."
             draft.report("missing_end", "warning", message, line, name)
@@ -200,9 +196,8 @@ def _row_types(table: Table) -> list[list[str]]:
     for column in columns:
         for row, cell in enumerate(column.cells):
             node = None if cell or not column.nodes else column.nodes[row]
-            kinds[row] += filter(
-                None, [it.kind for it in tracks_of(node)] if node else types.get(cell, ())
-            )
+            some = [it.kind for it in tracks_of(node)] if node else types.get(cell, [])
+            kinds[row] += filter(None, some)
     return kinds
 
 
@@ -214,10 +209,10 @@ def _each_track(
     A double route may be marked on its one row, or have a row for each track.
     """
     types, marks = _row_types(borders.table), borders.table.having("tracks")
-    pairs = list(map(frozenset, zip(found.sources, found.targets, strict=True))) if marks else []
-    rows = Counter(pairs)
     says_yes = marks and re.search("(?i)double|parallel", marks[0].heading)
-    counts = _COUNTS | ({"1": 2} if says_yes else {})
+    ends = zip(found.sources, found.targets, strict=True) if marks else ()
+    pairs = [frozenset(pair) if says_yes else pair for pair in ends]
+    rows, counts = Counter(pairs), _COUNTS | ({"1": 2} if says_yes else {})
     for at, row in enumerate(found.rows):
         count = counts.get(marks[0].cells[row].lower(), 1) if marks else 1
         kinds, seen = types[row] or [""], []

@@ -7,8 +7,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from ludometry.core.words import name_key
+from ludometry.files.tables import is_number
 from ludometry.files.yaml_tree import Node
-from ludometry.maps.formats.structure.columns import FLAGS, Column, hints_of, is_number
+from ludometry.maps.formats.structure.columns import FLAGS, Column, hints_of
 from ludometry.maps.formats.structure.documents import fields_of, is_text, parts_of
 
 NOBODY = frozenset({"", "-", "–", "none", "(none)", "n/a", "false", "undefined", "-1", "[]"})

@@ -122,7 +122,10 @@ def _named_pairs(table: Table, shape: str | None) -> Borders | None:
     borders = Borders(table, source, [target], is_named=True)
     if len(table.lines) > LONG or not source.is_unique or _Evidence(target, borders).arcs:
         borders.found = len(table.lines)
-    return borders
+    is_phrase = table.is_spaced and not (
+        borders.found or shape or source.is_chosen or table.header_line == 1
+    )
+    return None if is_phrase else borders
 
 
 def _referring_to(borders: Borders, shape: str | None) -> Borders | None:
@@ -154,6 +157,8 @@ def _referring_to(borders: Borders, shape: str | None) -> Borders | None:
     borders.mirrored = _mirrored(taken, taken) if source.is_unique else 0
     if source.is_implied:
         return borders if borders.share >= 0.8 and (named or borders.mirrored > 0.7) else None
+    if source.is_numeric and borders.share < 0.4 and not (chosen or shape or is_usual):
+        return None
     return borders if named or _is_likely(borders) else None
 
 
@@ -307,12 +312,14 @@ def _numbered_pairs(table: Table) -> Borders | None:
 
 def _star(table: Table) -> Borders | None:
     """No name comes at both ends in a lone border, or in those of a hub. Still they link up."""
-    if len(table.free) < 2 or table.is_document or len(table.remarks) > 1:
+    if len(table.free) < 2 or table.is_document or table.remarks:
         return None
     source, target, *others = table.free
     has_hub = 1 in (len(set(source.cells)), len(set(target.cells)))
     is_phrase = len(table.lines) == 1 and len(source.cells[0]) > 1
-    if table.is_spaced and (is_phrase or others[1:] or not target.sample[0][0].isalnum()):
+    if table.is_spaced and (
+        is_phrase or target.is_list or others[1:] or not target.sample[0][0].isalnum()
+    ):
         return None
     is_even = target.is_full and source.is_numeric == target.is_numeric
     is_plain = is_even and not any(it.is_text for it in others[1:])

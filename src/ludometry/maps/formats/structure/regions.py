@@ -21,9 +21,7 @@ from ludometry.maps.model import Region
 
 @dataclass
 class _Record:
-    """`key` is what the borders call the region."""
-
-    key: str
+    key: str  # What the borders call the region.
     line: int | None = None
     details: dict[str, str] = field(default_factory=dict)
     continents: list[str] = field(default_factory=list)
@@ -58,7 +56,7 @@ class Regions:
         elif own.section and not own.section.role:
             own.section.role = "type"
         if (borders.is_lists and not in_several) or own.having("continent"):
-            self._add(own, borders.source, keeps_repeats=own.is_document and borders.is_lists)
+            self._add(own, borders.source)
         others = [it for it in tables if it is not own and not it.is_within(own)]
         others = [it for it in others if it.columns and "pieces" not in it.hints]
         self._join(others)
@@ -69,10 +67,8 @@ class Regions:
         sizes = Counter(name for it in self._records for name in dict.fromkeys(it.continents))
         draft, titles = self._draft, self._declare_continents(tables, list(sizes))
         for it in self._records:
-            name, smallest_first = (
-                it.details.pop("region", it.key),
-                sorted(it.continents, key=sizes.__getitem__),
-            )
+            name = it.details.pop("region", it.key)
+            smallest_first = sorted(it.continents, key=sizes.__getitem__)
             within = list(dict.fromkeys(titles[each] for each in smallest_first))
             region = region_from(draft, name, it.details, it.line) if it.details else Region(name)
             if within:
@@ -92,13 +88,12 @@ class Regions:
         found = {end: names[at] for end in set(ends) if (at := keys.find(end)) is not None}
         return list(map(found.get, ends, ends))
 
-    def _add(
-        self, table: Table, key: Column, *, keeps_repeats: bool = False, adds: bool = True
-    ) -> None:
+    def _add(self, table: Table, key: Column, *, adds: bool = True) -> None:
         """Take what a table says of each region. Unless it `adds`, its other rows are left."""
         columns = [it for it in table.having("region", "bonus", *DETAILS) if it is not key]
         groups = table.having("continent", "also-in")
         known = _keys([it.key for it in self._records])
+        keeps_repeats = table.is_document and table.having("neighbours")  # They are reported.
         for row, (name, line) in enumerate(zip(key.cells, table.lines, strict=True)):
             place = known.rows.get(name) if table is self._borders.table else known.find(name)
             if not name or (place is None and not adds):
@@ -137,9 +132,8 @@ class Regions:
             table.free[1].role, table.free[0].role = "y", "x"  # As in `Peru: [3, 4]`.
         assign_region_roles(table, key, self._pairs)
         if is_first or set(table.having("region", "continent", *DETAILS)) - {key}:
-            self._records = self._records or (
-                [] if is_first else list(map(_Record, self._mentioned))
-            )
+            if not (is_first or self._records):
+                self._records = list(map(_Record, self._mentioned))
             self._add(table, key, adds=is_first or ("regions" in table.hints and not table.section))
             self.are_all_listed |= is_first
             self.tables.append(table)

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from ludometry.core.words import keyword, listed
-from ludometry.files.tables import parse_number
-from ludometry.maps.formats.structure.columns import Column, Table, is_number
+from ludometry.files.tables import is_number, parse_number
+from ludometry.maps.formats.structure.columns import Column, Table
 from ludometry.maps.formats.structure.mentions import tracks_of
 from ludometry.maps.formats.structure.references import Borders
 
@@ -91,6 +91,7 @@ def _costs(borders: Borders) -> list[Column]:
     before = table.columns[: table.columns.index(borders.source)]
     ids = [it for it in table.free if it.is_unique and (it in before or it.counts_rows)]
     numbers = [it for it in table.free if it.is_numeric and not it.hints]
+    numbers = [it for it in numbers if set(it.sample) != {"0", "1"}]  # These say yes or no.
     numbers = [it for it in numbers if it not in ids or (len(it.cells) < 4 and it not in before)]
     if len(numbers) > 1:
         numbers = [it for it in numbers if all((parse_number(c) or 0) > 0 for c in it.sample)]

@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from ludometry.core.limits import BORDERS
 from ludometry.core.notices import progress
-from ludometry.core.words import counted, fold, keyword, quoted, tidy
+from ludometry.core.words import counted, fold, quoted, tidy
 from ludometry.files.source import Source
 from ludometry.files.spreadsheets import is_spreadsheet
 from ludometry.files.tables import (
@@ -18,19 +18,12 @@ from ludometry.files.tables import (
     column_of,
     find_header,
     has_more_lines,
+    is_number,
     lines_of,
     read_table,
     without_total,
 )
-from ludometry.maps.formats.structure.columns import (
-    MOST_COLUMNS,
-    PLACE,
-    Column,
-    Table,
-    headed,
-    is_header,
-    is_number,
-)
+from ludometry.maps.formats.structure.columns import MOST_COLUMNS, Column, Table, is_header
 from ludometry.maps.formats.structure.matrix import as_matrix
 
 _Lines = Sequence[tuple[int, str]]
@@ -84,9 +77,8 @@ def splittings(source: Source, is_header: _IsHeader = is_header) -> Iterator[tup
 
 def _lines(source: Source, most: int | None = None) -> _Lines:
     texts = (tidy(raw).rstrip(",;") for raw in lines_of(source))
-    lines = list(
-        islice((it for it in enumerate(texts, 1) if it[1] and not _NO_ROW.match(it[1])), most)
-    )
+    kept = ((line, text) for line, text in enumerate(texts, 1) if text and not _NO_ROW.match(text))
+    lines = list(islice(kept, most))
     if 2 * sum(bool(BULLET.match(text)) for _, text in lines[:_HEAD]) > len(lines[:_HEAD]):
         return [(line, BULLET.sub("", text)) for line, text in lines]
     return lines
@@ -135,7 +127,8 @@ def text_tables(
     source: Source, header: bool | None, *, matrix: bool | None, is_header: _IsHeader = is_header
 ) -> Iterator[list[Table]]:
     """Yield the file's tables, once for each way to split its lines."""
-    if matrix is None and (plain := _long_plain_table(source, header)):
+    is_text = matrix is None and not is_spreadsheet(source.data)
+    if is_text and (plain := _long_plain_table(source, header)):
         yield [plain]
     for way, rows in splittings(source, is_header):
         if grid := matrix is not False and way in ("cells", "spaces") and as_matrix(source, rows):
@@ -150,9 +143,7 @@ def text_tables(
 
 def _long_plain_table(source: Source, header: bool | None) -> Table | None:
     """Cut a long table straight into columns, if its head shows how and the rest is all alike."""
-    *head, rest = (
-        ("" if is_spreadsheet(source.data) else source.text).rstrip("\n").split("\n", _HEAD)
-    )
+    *head, rest = source.text.rstrip("\n").split("\n", _HEAD)
     if len(head) < _HEAD or (height := rest.count("\n") + 1) > BORDERS:
         return None
     start = Source(source.name, "\n".join(head).encode(), encoding="utf-8")
@@ -168,9 +159,8 @@ def _long_plain_table(source: Source, header: bool | None) -> Table | None:
     distinct = set(cells)
     text, recurs = f",{','.join(distinct)},", not distinct.isdisjoint(rows[0].cells)
     is_plain = tidy(text) == text and not any(it in text for it in _NOT_PLAIN)
-    table = _table(
-        way, rows, False if recurs and not is_header(rows[0]) and not header else header, is_header
-    )
+    has_header = header or (False if recurs and not is_header(rows[0]) else header)
+    table = _table(way, rows, has_header, is_header)
     is_odd = table.section or table.remarks or (table.header_line and recurs)
     if is_odd or not (is_even and is_plain and len(table.columns) == width == len(rows[0].cells)):
         return None
@@ -238,12 +228,11 @@ def _header_place(
         return None
 
     def is_alone(row: Row) -> bool:
-        others = (other for other in rows[:5000] if other.cells != row.cells)
+        others = (other for other in rows if other.cells != row.cells)
         return _names_in(others).isdisjoint(_names_in([row]))
 
     def has_usual_words(row: Row) -> bool:
-        ends = (keyword(row.cells[at]) for at in headed(row, "from"))
-        may_be_names = any(re.fullmatch(rf"{PLACE} ?[a1]", end) for end in ends)
+        may_be_names = row.cells[0].endswith(("1", " A"))  # As "Region 1".
         return is_header(row) and (not may_be_names or len(row.cells) > 3 or is_alone(row))
 
     if (place := find_header(rows, has_usual_words)) is not None or has_header:
@@ -277,12 +266,14 @@ def _without_titles(rows: list[Row], remarks: list[str]) -> tuple[list[Row], lis
     heads = [at for at in sorted(titles) if at + 1 < len(rows) and at + 1 not in titles]
     if len(heads) > 1 and heads[0] == top - 1 and len(titles) - len(heads) <= top:
         kept = [at for at in range(top, len(rows)) if at not in heads]
-        above = (rows[heads[bisect(heads, at) - 1]].cells[0] for at in kept)
-        return [rows[at] for at in kept], [title.strip(" >[]=*-:.") for title in above]
-    if top > 3 or not titles.issuperset(range(top)):
-        return rows, []
-    remarks += [f"line {r.line}: {quoted(r.cells[0])} is read as a title." for r in rows[:top]]
-    return rows[top:], []
+        heading = (rows[heads[bisect(heads, at) - 1]].cells[0] for at in kept)
+        return [rows[at] for at in kept], [title.strip(" >[]=*-:.") for title in heading]
+    is_numbered = all(row.cells[0].isdecimal() for row in rows if row.cells[1:])
+    above = set(range(top)) if top <= 3 and titles.issuperset(range(top)) else set()
+    titles = above | {at for at in titles if is_numbered and not is_number(rows[at].cells[0])}
+    for line, (title,) in (rows[at] for at in sorted(titles)):
+        remarks.append(f"line {line}: {quoted(title)} is read as a title.")
+    return [row for at, row in enumerate(rows) if at not in titles], []
 
 
 def _with_last_cell_second(rows: list[Row]) -> list[Row]:
