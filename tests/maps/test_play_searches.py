@@ -8,6 +8,7 @@ import pytest
 from support import map_of
 
 from ludometry import ImpossibleError, InputError
+from ludometry.core.estimate import estimate_chance
 from ludometry.maps import Movement, check, read_map
 from ludometry.maps.play import Balance, Conquest, balance, even_starts, playtest
 from ludometry.maps.play.chances import Chances
@@ -168,6 +169,16 @@ def test_edits_that_the_fresh_games_do_not_bear_out_are_doubted(leaders_wins, do
     edits = (Edit("add_border", ("Peru", "Japan")),) * (len(stages) - 1)
     found = Balance(RISK, ("A", "B"), ("A", "B"), (), edits, (), (), stages, None, (), 0.25, "")
     assert found.verdict().endswith(doubt or "in fresh games.")
+
+
+def test_an_edit_that_only_puts_off_knock_outs_is_not_doubted():
+    figures = (900, 100), (510, 400), (510, 100)
+    stages = tuple(
+        {"any": Chances((won, 1000 - won), estimate_chance(out, 1000))} for won, out in figures
+    )
+    edits = (Edit("add_border", ("Peru", "Japan")),) * 2
+    found = Balance(RISK, ("A", "B"), ("A", "B"), (), edits, (), (), stages, None, (), 0.25, "")
+    assert found.verdict().endswith("in fresh games.")
 
 
 @pytest.mark.parametrize(("leaders_wins", "kept"), [((900, 600, 700), 1), ((510, 540, 600), 0)])

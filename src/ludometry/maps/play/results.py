@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from ludometry.drawing.picture import Picture
 
 _MOST_ROWS = 15
+_SURE_ENOUGH = 0.2  # A remedy is promised only if its gap's interval ends below this.
 
 
 class _Pictured(Result):
@@ -374,14 +375,19 @@ class Balance(_Pictured):
 
     def _doubt(self) -> str:
         """Say which of the gains may be luck."""
-        gaps = [worse(stage).gap for stage in self.stages]
-        enough = next(at for at, gap in enumerate(gaps) if gap.low <= gaps[-1].high)
+        gap, last = self.after.gap, len(self.stages) - 1
+
+        def may_do(stage: Levels) -> bool:
+            out = out_early(stage)
+            return worse(stage).gap.low <= gap.high and not (out and out.value > self.most_out)
+
+        enough = next((at for at, stage in enumerate(self.stages) if may_do(stage)), last)
         if enough == 0:
             return " The intervals meet, so that may be luck."
-        if spare := len(self.stages) - 1 - enough:
-            last = "edit shows" if spare == 1 else f"{spare} edits show"
+        if spare := last - enough:
+            idle = "edit shows" if spare == 1 else f"{spare} edits show"
             first = "first" if enough == 1 else f"first {enough}"
-            return f" The last {last} no sure gain, so the {first} may be enough."
+            return f" The last {idle} no sure gain, so the {first} may be enough."
         return ""
 
     def view(self) -> list[Block]:
@@ -479,7 +485,8 @@ class EvenStarts(_Pictured):
         after = self.remedy.stages[-1]
         effect = f"a gap of {gap_text(worse(after).gap)}"
         effect += f", and {_knock_outs(out)}" if (out := out_early(after)) else ""
-        lead = "This would do it" if self.remedy.is_good else "This helps, but not enough"
+        would = "would" if worse(after).gap.high <= _SURE_ENOUGH else "may"
+        lead = f"This {would} do it" if self.remedy.is_good else "This helps, but not enough"
         changes = (str(edit)[0].lower() + str(edit)[1:] for edit in self.remedy.edits)
         return f"\n{lead}: {'; '.join(changes)}. That gives {effect}."
 
