@@ -8,11 +8,13 @@ import time
 from pathlib import Path
 from statistics import fmean
 
+import psutil
+
 from benchmarks import second_opinion
-from benchmarks.harness import Line, corpus, speed_up, timed
+from benchmarks.harness import Line, corpus, speed_up
 from benchmarks.maps import delaunay
 from benchmarks.plain_conquest import Dice, PlainGame
-from ludometry.core.estimate import as_percent
+from ludometry.core.estimate import as_percent, estimate_chance
 from ludometry.maps import read_map
 from ludometry.maps.network import network_of
 from ludometry.maps.play import Conquest, balance, even_starts, playtest
@@ -55,14 +57,32 @@ def kernel():
     yield speed_up("20,000 casual games of Risk, on one core", ours, 200 * plain, peer, 100)
 
 
+def random_ways(board, players):
+    """Draw starts that can reach each other, at least two moves apart."""
+    network, dice = network_of(board), random.Random(players)
+    moves, mainland = network.distances(range(network.size)), network.pieces("strong")[0]
+    drawn = (dice.sample(mainland, players) for _ in range(8000))
+    apart = (own for own in drawn if all(moves[a, b] != 1 for a in own for b in own))
+    return [tuple((at,) for at in own) for own in apart]
+
+
+def planners_elsewhere():
+    boards = [read_map(corpus() / "maps/files" / name) for name in KEPT_ASIDE if corpus()]
+    game = ConquestGame(Conquest())
+    for players in (2, 3, 4) if boards else ():
+        skill = "skilled" + "/casual" * (players - 1)
+        trials = [Trial(board, players, random_ways(board, players), skill) for board in boards]
+        wins = [int(game.play(trial, 600, 1).wins[0]) for trial in trials]
+        chance = estimate_chance(sum(wins), 600 * len(wins))
+        what = f"A planner alone on the maps kept aside, {players} in all"
+        ours = f"{as_percent(chance)}, and {min(wins) / 600:.0%} on the worst map"
+        yield Line(what, ours, "", "85%", chance.value >= 0.85)
+
+
 def planners():
-    """The starts are drawn at random, at least two moves apart."""
-    risk, game, dice = read_map("risk"), ConquestGame(Conquest()), random.Random(2)
-    moves = network_of(risk).distances(range(42))
+    risk, game = read_map("risk"), ConquestGame(Conquest())
     for players in (2, 3, 4):
-        drawn = (dice.sample(range(42), players) for _ in range(8000))
-        apart = (own for own in drawn if all(moves[a, b] != 1 for a in own for b in own))
-        ways = [tuple((at,) for at in own) for own in apart]
+        ways = random_ways(risk, players)
         for name in PLANNERS:
             alone = Trial(risk, players, ways, name + "/casual" * (players - 1))
             wins = game.play(alone, 4000, 1).chances().each[0]
@@ -107,9 +127,10 @@ def starts():
 
 def own_game():
     risk = read_map("risk")
-    seconds, found = timed(lambda: even_starts(risk, 4, game=LAND_GRAB))
+    seconds, found = processor_time(lambda: even_starts(risk, 4, game=LAND_GRAB))
+    seconds += sum(sum(each.cpu_times()[:2]) for each in psutil.Process().children())
     gap = playtest(risk, found.starts, game=LAND_GRAB, games=10_000, seed=1).gap
-    ours = f"{gap_text(gap)} in {seconds:.0f} s on the clock"
+    ours = f"{gap_text(gap)} in {seconds:.0f} s"
     yield Line("Four starts on Risk for land_grab.py", ours, "", "0.10", gap.value <= 0.1)
 
 
@@ -126,4 +147,12 @@ def balancing():
         yield Line(what, f"{after:.2f}", f"before: {before:.2f}", "half", after <= before / 2)
 
 
-ALL = {kernel: None, planners: None, large_map: 500, starts: None, own_game: None, balancing: None}
+ALL = {
+    kernel: None,
+    planners: None,
+    planners_elsewhere: None,
+    large_map: 500,
+    starts: None,
+    own_game: None,
+    balancing: None,
+}
