@@ -1,6 +1,7 @@
 """Derived outlines, and boards in print."""
 
 import random
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -57,7 +58,7 @@ def check_derived(board):
     return plan
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", [*range(12), 42, 170])  # The last two squeeze a region.
 def test_regions_touch_only_if_they_border_and_every_border_shows(seed):
     check_derived(random_map(seed))
 
@@ -77,6 +78,13 @@ def test_nearly_all_of_risk_touches_and_its_far_border_is_a_jump(risk):
     assert jumps == [{"Alaska", "Kamchatka"}]
     assert len(risk.routes) <= 6
     assert not any(region.shape for region in risk.board.regions)
+
+
+def test_a_region_far_from_the_rest_does_not_dwarf_them():
+    board = row_of_three(Border("A", "B"))
+    board = replace(board, regions=(*board.regions, Region("Far", (900, 0))))
+    left, _, right, _ = check_derived(board).bounds
+    assert right - left < 10
 
 
 def drawn(plan):

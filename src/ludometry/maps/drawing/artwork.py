@@ -37,12 +37,12 @@ if TYPE_CHECKING:
 
 Starts = Sequence[str | Sequence[str]]
 _WHITE = "#ffffff"
-_SEA = "#e4f1f9"
+_SEA = "#edf6fc"
 _WATER = "#cfe6f5"
 _WAVES = "#9dc3dc"
 _LAND = "#eadfc4"
 _ROCK = "#c4c7ce"
-_TINTS = ((4, 0.5), (2, 0.42), (3, 0.5), (6, 0.55), (0, 0.42), (1, 0.48), (7, 0.3), (9, 0.5))
+_TINTS = ((4, 0.5), (2, 0.42), (3, 0.5), (6, 0.8), (0, 0.42), (1, 0.48), (7, 0.3), (9, 0.5))
 _JUMP_LETTERS = "abcdefghjkmnpqrstuvwxyz"
 _MOST_SPACES = 12
 _ROW = 13.0  # The height of a line of the key, at its smallest.

@@ -89,7 +89,7 @@ def _in_pdf(points: Floats, is_ring: bool, top: float) -> str:
 
 def picture_of(marks: Sequence[Mark], width: float, height: float) -> Picture:
     def draw(figure: Figure) -> None:
-        axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
+        axes = figure.add_axes((0, 0, 1, 1), xlim=(-1, width + 1), ylim=(height + 1, -1))
         axes.set_axis_off()
         for order, mark in enumerate(marks):
             if isinstance(mark, Text):

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
+from scipy.ndimage import gaussian_filter1d
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import substring
 
@@ -31,10 +32,13 @@ STRAIT = 0.07
 """The least distance between regions that do not touch."""
 SHORTEST_BORDER = 0.16
 _CLEARANCE = 0.36  # Between a site and the line that joins two others.
+_WIDER_CLEARANCES = (0.55, 0.75, 1.0, 1.5, 2.0)
+_LEAST_ROOM = 0.17  # The radius of a disc that every region should hold.
 _COAST = 0.52
 _LONGEST_JOINED = 4.5
 _LONGEST_OVERSEAS = 1.15  # A longer border between continents is a sea route, if it is alone.
 _STEP = 0.05  # Between the corners of an outline.
+_SMOOTHING = 0.2
 _EXACT = 1e-6
 
 
@@ -45,9 +49,20 @@ def derived_outlines(board: Map, never: Collection[Pair] = ()) -> list[BaseGeome
     overseas = _overseas(board, sites, wanted)
     wanted = [pair for pair in wanted if pair not in overseas]
     joined = _joined(sites, wanted)
-    cells = _rippled(_cells(sites, joined), (1.3, 0.05), (0.45, 0.018))
-    land = _land(sites, list(joined.values()), filled=_has_seas(board))
-    return _parted(cells, land, sites, set(wanted))
+    for clearance in _WIDER_CLEARANCES:
+        cells = _rippled(_smoothed(_cells(sites, joined)), (1.3, 0.05), (0.45, 0.016))
+        land = _land(sites, list(joined.values()), filled=_has_seas(board))
+        areas = _parted(cells, land, sites, set(wanted))
+        cramped = np.flatnonzero(shapely.is_empty(shapely.buffer(areas, -_LEAST_ROOM)))
+        if not len(cramped):
+            break
+        # Give up the lines that squeeze those regions. Their borders become routes.
+        joined = {
+            pair: line
+            for pair, line in joined.items()
+            if not line.dwithin(shapely.MultiPoint(sites[np.setdiff1d(cramped, pair)]), clearance)
+        }
+    return areas
 
 
 def shared_outline(one: BaseGeometry, other: BaseGeometry, gap: float = _EXACT) -> BaseGeometry:
@@ -70,6 +85,7 @@ def _overseas(board: Map, sites: Floats, pairs: Sequence[Pair]) -> set[Pair]:
         (a, b)
         for a, b in pairs
         if continents[a] != continents[b]
+        and len(board.adjacent[a] & board.adjacent[b]) < 2
         and np.hypot(*(sites[a] - sites[b]))
         > _LONGEST_OVERSEAS * (1.6 if board.adjacent[a] & board.adjacent[b] else 1)
     }.difference(board.walls)
@@ -119,6 +135,27 @@ def _cells(sites: Floats, joined: Mapping[Pair, BaseGeometry]) -> list[BaseGeome
     diagram = shapely.voronoi_polygons(shapely.multipoints(spots), extend_to=frame, ordered=True)
     parts, owner = shapely.get_parts(diagram), np.array(owners)
     return [shapely.union_all(parts[owner == at]) & frame for at in range(len(sites))]
+
+
+def _smoothed(cells: Sequence[BaseGeometry]) -> list[BaseGeometry]:
+    """Smooth each line between two cells. The points where three meet stay in place."""
+    lines = []
+    for line in shapely.get_parts(shapely.line_merge(shapely.union_all(shapely.boundary(cells)))):
+        shares = np.linspace(0, 1, 3 + int(line.length / _STEP))
+        points = shapely.get_coordinates(
+            shapely.line_interpolate_point(line, shares, normalized=True)
+        )
+        # Mirroring the line through each end keeps that end still.
+        mirrored = np.pad(points, ((20, 20), (0, 0)), "reflect", reflect_type="odd")
+        inner = gaussian_filter1d(mirrored, _SMOOTHING / _STEP, axis=0)[21:-21]
+        lines.append(shapely.LineString([line.coords[0], *inner, line.coords[-1]]))
+    tree, owned = shapely.STRtree(cells), [list[BaseGeometry]() for _ in cells]
+    for face in shapely.get_parts(shapely.polygonize(shapely.get_parts(shapely.union_all(lines)))):
+        near = tree.query(face)
+        owned[
+            near[shapely.area(shapely.intersection(tree.geometries[near], face)).argmax()]
+        ].append(face)
+    return list(map(shapely.union_all, owned))
 
 
 def _land(sites: Floats, lines: Sequence[BaseGeometry], *, filled: bool) -> BaseGeometry:
@@ -178,4 +215,4 @@ def _parted(
 
 
 def _main_part(area: BaseGeometry, site: Floats) -> BaseGeometry:
-    return min(polygons_of(area), key=shapely.Point(site).distance)
+    return min(polygons_of(area), key=shapely.Point(site).distance, default=shapely.Polygon())

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _APART = 0.9
 _CLEAR = 0.55  # Between a site and the line that joins two others, if it can be had.
 _PAGE = 1.6  # The width of the room on a page, over its height.
+_WIDEST_BLANK = 2.5  # A wider band with no site in it is narrowed, so that outliers come near.
 _TRIES = 48
 _MOST_WORK = 1_500_000  # In pairs of lines that are compared, for each try.
 
@@ -30,6 +31,9 @@ def sites_of(board: Map, pairs: Sequence[Pair]) -> Floats:
     distinct = np.unique(points, axis=0)
     gaps = KDTree(distinct).query(distinct, 2)[0][:, 1] if len(distinct) > 1 else np.ones(1)
     points = (points - points.min(axis=0)) / (1.15 * np.median(gaps))
+    for values in points.T:
+        order = np.argsort(values)
+        values[order] = np.minimum(np.diff(values[order], prepend=0), _WIDEST_BLANK).cumsum()
     width, height = np.ptp(points, axis=0) + 1
     if width > 0.9 * height:
         points[:, 0] *= np.clip(_PAGE * height / width, 1, 1.3)
