@@ -50,13 +50,9 @@ def read_table(
     source: Source,
     *,
     is_header: Callable[[Row], bool] = lambda row: False,
-    most: int | None = None,
     separator: str | None = None,
 ) -> list[Row]:
-    """Read the rows that hold something, with tidy cells and no empty margin on the left.
-
-    With `most`, a text file is read only as far as that many rows.
-    """
+    """Read the rows that hold something, with tidy cells and no empty margin on the left."""
     if is_spreadsheet(source.data):
 
         def has_header(sheet: Sheet) -> bool:
@@ -64,10 +60,10 @@ def read_table(
 
         rows = _tidied([_as_batch(read_sheet(source, has_header))])
     else:
-        rows = _tidied(_split(source, separator), most)
+        rows = _tidied(_split(source, separator))
     if not rows:
         raise source.error("there are no rows with anything in them.")
-    return rows if most else without_total(source, rows)
+    return without_total(source, rows)
 
 
 def lines_of(source: Source) -> Iterator[str]:
@@ -189,9 +185,9 @@ def _rows_of(batch: _Batch, clean: Callable[[str], str]) -> Iterator[Row]:
     return (Row(line, kept) for line, kept in zip(lines, trimmed, strict=True) if kept)
 
 
-def _tidied(batches: Iterable[_Batch], most: int | None = None) -> list[Row]:
+def _tidied(batches: Iterable[_Batch]) -> list[Row]:
     clean = _CleanCells().__getitem__
-    rows = list(islice(chain.from_iterable(_rows_of(batch, clean) for batch in batches), most))
+    rows = list(chain.from_iterable(_rows_of(batch, clean) for batch in batches))
     if not rows or any(row.cells[0] for row in rows):
         return rows
     margin = min(next(at for at, cell in enumerate(row.cells) if cell) for row in rows)

@@ -78,7 +78,7 @@ def find_borders(table: Table, shape: str | None) -> Borders | None:
         return named
     best = None
     for source in _sources(table, shape):
-        is_good = best and best.is_lists and best.share > 0.9 and not best.source.is_implied
+        is_good = best and best.is_named and best.share > 0.9 and not best.source.is_implied
         if best and (len(table.lines) > LONG or (is_good and source.is_implied)):
             break
         found = _referring_to(Borders(table, source, []), shape)
