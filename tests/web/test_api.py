@@ -165,7 +165,7 @@ def test_every_reply_has_the_type_and_the_keys_that_are_described(server):
     call("post /api/maps/export", json={"map": game["map"], "format": "conquest"})
     for kind in ("yaml", "json", "csv", "graphml", "gexf", "html"):
         call("post /api/maps/export", json={"map": rich["map"], "format": kind})
-    call("post /api/maps/print", json={"map": rich["map"], "sheets": "2x1", "cards": True})
+    call("post /api/maps/print", json={"map": risk["map"], "sheets": "2x1", "cards": True})
     call("get /api/progress/{ticket}")
     paths = call.described["paths"]
     assert call.called == {f"{method} {path}" for path in paths for method in paths[path]}
