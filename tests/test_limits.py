@@ -43,8 +43,8 @@ CASES = {
     "one long row": ("assassins assign", lambda: b"a," * 40_000_000, "too long"),
     "words": ("hack solve --file", lambda: lines("{0:07}\n", 100_000) * 100, "500"),
     "letters": ("hack solve --file", lambda: b"A" * 50_000_000, "64"),
-    "regions": ("map analyze", lambda: lines("a{0},b{0}\n", 100_001), "200,000"),
-    "borders": ("map analyze", lambda: lines("a{1},a{2}\n", 2_000_001), "2,000,000"),
+    "regions": ("map analyze", lambda: b"from,to\n" + lines("a{0},b{0}\n", 100_001), "200,000"),
+    "borders": ("map analyze", lambda: b"from,to\n" + lines("a{1},a{2}\n", 2_000_001), "2,000,000"),
     "many more borders": ("map analyze", lambda: b"a,b\n" * 24_000_000, "2,000,000"),
     "a product of subgraphs": (
         "map check",
