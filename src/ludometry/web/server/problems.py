@@ -27,8 +27,8 @@ _REMEDIES: dict[Code, str] = {
     ),
     "wrong_host": "Whoever runs it must set that name as its public URL.",
     "local_links": (
-        "Start the server with `serve --share`, or host the game and enter its address on the "
-        "umpire's page, under Tell."
+        "Host the game where players can reach it. Then enter that address on the umpire's page, "
+        "under Tell."
     ),
     "plays_as_teams": "For everyone to play alone, set Play as teams by to No.",
     "names_partners": "If they play together, choose that column for teams.",
