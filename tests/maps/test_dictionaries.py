@@ -124,7 +124,8 @@ def test_faults_in_json_have_their_lines():
         ("A: [B]\nB: [A\nC: [A]", "line 3: .*brackets"),
         ("A: {links: [B]}\nB: {links: [{to: A, cost: far}]}", "line 2: a cost must be a number"),
         (
-            "continents: {W: {bonus: big, members: [A]}, E: {bonus: 1, members: [B]}}\nadj: {A: [B], B: [A]}",
+            "continents: {W: {bonus: big, members: [A]}, E: {bonus: 1, members: [B]}}"
+            "\nadj: {A: [B], B: [A]}",
             "line 1: a bonus must be a number",
         ),
         ('{"Asia": ["China"], "Europe": ["Spain"]}', "no row or record names another"),

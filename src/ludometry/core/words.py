@@ -41,14 +41,14 @@ def fold(name: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """Give the form in which two typed names are the same name.
+    r"""Give the form in which two typed names are the same name.
 
     This is the one rule for people, teams, groups, pseudonyms and regions. Case, accents, the
     width of letters, apostrophes, and the punctuation around words do not count. Symbols do.
 
-    >>> {name_key(name) for name in ("Château Nord", "chateau-nord.", "ＣＨＡＴＥＡＵ_Nord")}
+    >>> {name_key(name) for name in ("Château Nord", "chateau-nord.", "\uff23HATEAU_Nord")}
     {'chateau nord'}
-    >>> [name_key(name) for name in ("O’Neil", "C++", "1.5", "2,-1", "Room-4", "?!")]
+    >>> [name_key(name) for name in ("O\u2019Neil", "C++", "1.5", "2,-1", "Room-4", "?!")]
     ['oneil', 'c++', '1.5', '2,-1', 'room 4', '?!']
     """
     folded = fold(name)
