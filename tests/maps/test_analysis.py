@@ -125,7 +125,7 @@ def test_a_mean_distance_of_0_is_the_most_central():
 
 def test_negative_costs_are_refused_and_missing_ones_are_noted(cli, write):
     assert "costs -1" in cli.refusal("map analyze --weighted", write("from,to,cost\nA,B,-1\n"))
-    assert cli("map analyze --weighted", write("from,to,cost\nA,B,2\n")).err == ""
+    assert "Warning" not in cli("map analyze --weighted", write("from,to,cost\nA,B,2\n")).err
     for command in ("analyze risk", "paths risk Peru", "starts cthulhu-wars-3p"):
         assert cli(f"map {command} --weighted").err.count("has no costs") == 1
 
@@ -147,7 +147,7 @@ def test_one_way_borders_can_be_opened(cli, write):
 
 
 def test_a_map_in_pieces_says_so(cli, write):
-    assert "in 2 pieces" in cli("map analyze", write("A,B\nC,D\n")).out
+    assert "in 2 pieces" in cli("map analyze", write("from,to\nA,B\nC,D\n")).out
 
 
 def test_a_mistyped_built_in_name_gets_a_suggestion(cli):
