@@ -302,7 +302,9 @@ class Map(Result):
 
     @cached_property
     def places(self) -> dict[str, int]:
-        return {region.name: place for place, region in enumerate(self.regions)}
+        return dict(
+            zip(map(attrgetter("name"), self.regions), range(len(self.regions)), strict=True)
+        )
 
     @cached_property
     def names(self) -> tuple[str, ...]:

@@ -21,6 +21,8 @@ from ludometry.maps.model import Map
 
 __all__ = ["BUILT_IN", "WRITERS", "check_ending", "read_map", "write_map"]
 
+_MANY_OBJECTS = 500_000
+
 
 def read_map(
     file: PathLike | Source,
@@ -82,6 +84,9 @@ def _collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_on:
+            if gc.get_count()[0] > _MANY_OBJECTS and not gc.get_freeze_count():
+                gc.freeze()  # With the next line, this makes them all old, without a search.
+                gc.unfreeze()
             gc.enable()
 
 

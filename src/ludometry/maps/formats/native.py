@@ -142,7 +142,7 @@ def matches(text: str) -> bool:
 
 def has_regions(text: str) -> bool:
     """With no name and none of our own keys, this may also be someone's dictionary."""
-    return bool(re.search(r"(?mi)^regions:[ \t]*$", text))
+    return bool(re.search(r"\nregions:[ \t]*\n", f"\n{text.lower()}\n"))
 
 
 def read(source: Source) -> Draft:
