@@ -88,6 +88,7 @@ def sign_up(page, link, name, team=""):
     press(page, "Sign up")
     page.get_by_role("link", name="Open my page").click()
     expect(page.locator("h1")).to_contain_text(name)
+    expect(page.locator("#notifications")).to_be_visible()  # So its script has run.
 
 
 def confirm(umpire, button, yes):
@@ -118,6 +119,7 @@ def test_a_class_of_30_plays_from_one_link_and_is_erased(site, new_phone, tmp_pa
         umpires, pushed = Phone(service), Phone(service)
         link = open_the_sign_up(umpire := new_phone(umpires), site)
         press(umpire, "Switch notifications on")
+        expect(umpire.get_by_text("Notifications are on.")).to_be_visible()
         press(umpire.locator("#join-address"), "QR code")
         expect(umpire.locator(".qr-code")).to_be_visible()
         look(umpire, "umpire")
@@ -148,6 +150,7 @@ def test_a_class_of_30_plays_from_one_link_and_is_erased(site, new_phone, tmp_pa
         expect(page.locator("#team")).not_to_contain_text("Pupil 2y")
         page.get_by_text("What is kept of you").click()
         press(page, "Ask to be forgotten")
+        expect(page.locator("#news")).to_contain_text("has been asked")
         assert until(umpires.texts) == ["A player asks to be forgotten."]
         page.context.clear_cookies()
         page.goto(own_link)

@@ -232,6 +232,7 @@ def test_twelve_play_to_a_winner_offline_with_a_drop_out_and_a_wiped_phone(brows
                     press(page, "Yes, take their targets")
                     expect(page.get_by_text(question)).to_have_count(0)
                 assert set(shown(page)) == hunts[killer]
+        expect(phones[min(hunts)].get_by_text("You have won!")).to_be_visible()
         won = [name for name, page in phones.items() if page.get_by_text("You have won!").count()]
         assert won == list(hunts)
 
