@@ -15,6 +15,11 @@ PHONE = {"width": 360, "height": 640}
 
 
 class Handler(SimpleHTTPRequestHandler):
+    def send_head(self):
+        """Its dates are in whole seconds, and a test may publish twice within one."""
+        del self.headers["If-Modified-Since"]
+        return super().send_head()
+
     def log_request(self, code="-", size="-"):
         self.server.requests.append(f"{self.command} {self.path}")
 
