@@ -125,7 +125,8 @@ def test_a_mean_distance_of_0_is_the_most_central():
 
 def test_negative_costs_are_refused_and_missing_ones_are_noted(cli, write):
     assert "costs -1" in cli.refusal("map analyze --weighted", write("from,to,cost\nA,B,-1\n"))
-    assert "Warning" not in cli("map analyze --weighted", write("from,to,cost\nA,B,2\n")).err
+    [said] = cli("map analyze --weighted", write("from,to,cost\nA,B,2\n")).err.splitlines()
+    assert said.startswith("Read 2 regions and 1 border")
     for command in ("analyze risk", "paths risk Peru", "starts cthulhu-wars-3p"):
         assert cli(f"map {command} --weighted").err.count("has no costs") == 1
 
