@@ -16,10 +16,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
-from scipy.ndimage import gaussian_filter1d
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import substring
 
+from ludometry.maps.drawing.curves import rippled, smoothed
 from ludometry.maps.drawing.layout import has_places
 from ludometry.maps.drawing.sites import sites_of
 from ludometry.maps.geometry import BENDS, curve, polygons_of
@@ -37,8 +37,6 @@ _LEAST_ROOM = 0.17  # The radius of a disc that every region should hold.
 _COAST = 0.52
 _LONGEST_JOINED = 4.5
 _LONGEST_OVERSEAS = 1.15  # A longer border between continents is a sea route, if it is alone.
-_STEP = 0.05  # Between the corners of an outline.
-_SMOOTHING = 0.2
 _EXACT = 1e-6
 
 
@@ -50,7 +48,7 @@ def derived_outlines(board: Map, never: Collection[Pair] = ()) -> list[BaseGeome
     wanted = [pair for pair in wanted if pair not in overseas]
     joined = _joined(sites, wanted)
     for clearance in _WIDER_CLEARANCES:
-        cells = _rippled(_smoothed(_cells(sites, joined)), (1.3, 0.05), (0.45, 0.016))
+        cells = rippled(smoothed(_cells(sites, joined)), (1.3, 0.05), (0.45, 0.016))
         land = _land(sites, list(joined.values()), filled=_has_seas(board))
         areas = _parted(cells, land, sites, set(wanted))
         cramped = np.flatnonzero(shapely.is_empty(shapely.buffer(areas, -_LEAST_ROOM)))
@@ -137,27 +135,6 @@ def _cells(sites: Floats, joined: Mapping[Pair, BaseGeometry]) -> list[BaseGeome
     return [shapely.union_all(parts[owner == at]) & frame for at in range(len(sites))]
 
 
-def _smoothed(cells: Sequence[BaseGeometry]) -> list[BaseGeometry]:
-    """Smooth each line between two cells. The points where three meet stay in place."""
-    lines = []
-    for line in shapely.get_parts(shapely.line_merge(shapely.union_all(shapely.boundary(cells)))):
-        shares = np.linspace(0, 1, 3 + int(line.length / _STEP))
-        points = shapely.get_coordinates(
-            shapely.line_interpolate_point(line, shares, normalized=True)
-        )
-        # Mirroring the line through each end keeps that end still.
-        mirrored = np.pad(points, ((20, 20), (0, 0)), "reflect", reflect_type="odd")
-        inner = gaussian_filter1d(mirrored, _SMOOTHING / _STEP, axis=0)[21:-21]
-        lines.append(shapely.LineString([line.coords[0], *inner, line.coords[-1]]))
-    tree, owned = shapely.STRtree(cells), [list[BaseGeometry]() for _ in cells]
-    for face in shapely.get_parts(shapely.polygonize(shapely.get_parts(shapely.union_all(lines)))):
-        near = tree.query(face)
-        owned[
-            near[shapely.area(shapely.intersection(tree.geometries[near], face)).argmax()]
-        ].append(face)
-    return list(map(shapely.union_all, owned))
-
-
 def _land(sites: Floats, lines: Sequence[BaseGeometry], *, filled: bool) -> BaseGeometry:
     """Give the ground that regions cover. On a map whose seas are regions it has no bays."""
     faces = shapely.get_parts(shapely.polygonize(lines))
@@ -165,27 +142,7 @@ def _land(sites: Floats, lines: Sequence[BaseGeometry], *, filled: bool) -> Base
     land = shapely.union_all(shapely.buffer(parts, _COAST, quad_segs=6))
     bay = 1.5 if filled else 0.12
     land = land.buffer(bay).buffer(-bay)
-    return _rippled([land], (1.3, 0.05), (0.8, 0.045), (0.33, 0.017), (0.17, 0.005))[0]
-
-
-def _rippled(areas: Sequence[BaseGeometry], *waves: tuple[float, float]) -> list[BaseGeometry]:
-    """Bend the plane by waves of these lengths and heights, so that no outline is straight.
-
-    Each wave is a shear, which can be undone, so the plane never folds over.
-    """
-
-    def bent(points: Floats) -> Floats:
-        random = np.random.default_rng(1)
-        for length, height in waves:
-            for angle in random.uniform(0, np.pi) + np.arange(3) * np.pi / 3:
-                along = np.array([np.cos(angle), np.sin(angle)])
-                phase = 2 * np.pi * (points @ along) / (length * random.uniform(0.8, 1.4))
-                shift = 0.7 * height * np.sin(phase + random.uniform(0, 2 * np.pi))
-                points = points + np.outer(shift, (-along[1], along[0]))
-        return points
-
-    moved = shapely.transform(shapely.segmentize(areas, _STEP), bent)
-    return list(shapely.make_valid(moved, method="structure", keep_collapsed=False))
+    return rippled([land], (1.3, 0.05), (0.8, 0.045), (0.33, 0.017), (0.17, 0.005))[0]
 
 
 def _parted(
