@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 BENDS = (0.0, 0.15, -0.15, 0.3, -0.3, 0.55, -0.55, 0.85, -0.85)
 """Ways for a `curve` to get round something, the straightest first."""
+_LONGEST_CROSSING = 2.2  # In widths of a usual region.
 
 
 def curve(start: Floats, end: Floats, bend: float) -> Floats:
@@ -187,3 +188,16 @@ def crossings(line: Floats, lines: Floats) -> int:
     astride = lines[side(start, end, lines[:, 0]) * side(start, end, lines[:, 1]) < 0]
     firsts, lasts = astride[:, 0], astride[:, 1]
     return int((side(firsts, lasts, start) * side(firsts, lasts, end) < 0).sum())
+
+
+def sea_crossings(areas: Sequence[BaseGeometry]) -> dict[Pair, BaseGeometry]:
+    """Give the short, straight ways between areas that pass clear of all others, shortest first."""
+    unit, tree = usual_width(areas), shapely.STRtree(areas)
+    near = tree.query(tree.geometries, "dwithin", _LONGEST_CROSSING * unit)
+    near = near[:, near[0] < near[1]]
+    lines = shapely.shortest_line(*tree.geometries[near])
+    passed = np.bincount(tree.query(lines, "dwithin", 0.03 * unit)[0], minlength=len(lines))
+    lengths = shapely.length(lines)
+    clear = np.flatnonzero((passed == 2) & (lengths > 0.03 * unit))
+    order = clear[np.lexsort((*near[::-1, clear], (lengths[clear] / unit).round(6)))]
+    return dict(zip(map(tuple, near.T[order].tolist()), lines[order], strict=True))

@@ -462,6 +462,10 @@ class EvenStarts(_Pictured):
         return is_good(self.playtest.levels, self.outsider, self.most_out)
 
     @property
+    def has_early_outs(self) -> bool:
+        return self.out_early is not None and self.out_early.value > self.most_out
+
+    @property
     def may_be_good(self) -> bool:
         """Say whether all that falls short may be the luck of the fresh games."""
         return is_good(self.playtest.levels, self.outsider, self.most_out, "low")
@@ -471,7 +475,7 @@ class EvenStarts(_Pictured):
     def model(self) -> str:
         return self.playtest.model
 
-    def _figures(self) -> str:
+    def figures(self) -> str:
         gaps = [gap_text(it.gap) + in_play(level) for level, it in self.playtest.levels.items()]
         text = f"In fresh games the gap between their win chances is {listed(gaps)}"
         text += f", and {_knock_outs(self.out_early)}." if self.out_early else "."
@@ -498,7 +502,7 @@ class EvenStarts(_Pictured):
             sure = "are sure to " * self.may_be_good
             lead = f"No starts were found that {sure}make a good game. The best are {starts}."
         return (
-            f"{lead}\n{self._figures()}{self._offer()}\nThe closest two starts are "
+            f"{lead}\n{self.figures()}{self._offer()}\nThe closest two starts are "
             f"{self.min_distance:g} apart. They are the best found in "
             f"{counted(self.games_searched, 'game')}, not proven the best."
         )

@@ -1,6 +1,6 @@
 """The few edits, or the handicap, that make a good game of a map's starts."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Unpack
 
@@ -15,13 +15,11 @@ from ludometry.maps.play.game import Trial
 from ludometry.maps.play.playtests import affordable, levels_of
 from ludometry.maps.play.results import Balance, Edit
 from ludometry.maps.play.search.edits import Lock, Locks, keeps_whole, possible_edits
-from ludometry.maps.play.search.racing import Race
+from ludometry.maps.play.search.racing import Race, race_for
 from ludometry.maps.play.setup import Opening, PlayOptions, Setup, no_handicap, opening_of, prepare
 
 SECONDS = 40.0
 MOST_EDITS = 10
-FEWEST_GAMES = 600
-_MOST_GAMES = 200_000  # At a level, unless a budget is given: more would tell nothing new.
 _SHARE_FOR_CONFIRMING = 0.25
 _TOLL_FOR_AN_EDIT = 0.004  # An edit that gains less is not worth a designer's while.
 _TOLL_FOR_AN_ARMY = 0.0005
@@ -65,14 +63,10 @@ def balance(
     opening = opening_of(setup, starts, factions)
     with error_field("locks"):
         locked = Locks(board, [locks] if isinstance(locks, str) else locks)
-    runner.size_up(opening.trial(setup), FEWEST_GAMES)
-    if options.get("budget") is None:
-        runner.allowed = min(runner.allowed, _MOST_GAMES * sum(map(runner.cost, runner.levels)))
-        runner.expect(runner.allowed)
-    race = Race(runner, most_out)
+    race = race_for(opening.trial(setup), runner, most_out, options.get("budget"))
     if handicap:
         return _by_handicap(setup, opening, race, runner.left)
-    return _by_edits(setup, opening, race, runner.left, locked, edits)
+    return _by_edits(setup, opening, race, runner.left, locked.allow, edits)
 
 
 def remedy(
@@ -88,8 +82,8 @@ def remedy(
     of_rules = setup.game.rule_edits() if has_outs else []
     can_edit = of_rules or _tried_out(setup, possible_edits(setup), 1)
     if can_edit and not (found and found[0].edits and found[0].is_good):
-        seconds, locks = max(0, end - race.runner.spent), Locks(setup.whole, ())
-        found.append(_by_edits(setup, opening, race, seconds, locks, _EDITS_IN_A_REMEDY, of_rules))
+        seconds, allow = max(0, end - race.runner.spent), Locks(setup.whole, ()).allow
+        found.append(_by_edits(setup, opening, race, seconds, allow, _EDITS_IN_A_REMEDY, of_rules))
     changes = [each for each in found if each.edits]
     return min(changes, key=lambda each: shortfall(each.stages[-1], race.most_out), default=None)
 
@@ -157,38 +151,48 @@ def _by_edits(
     opening: Opening,
     race: Race,
     seconds: float,
-    locks: Locks,
+    allow: Callable[[Edit], bool],
     most: int,
     of_rules: Sequence[Edit] = (),
 ) -> Balance:
-    """Add the best edit for as long as one is worth making."""
+    if not (of_rules or _tried_out(setup, filter(allow, possible_edits(setup)), 1)):
+        raise ImpossibleError(
+            "no edit is possible that keeps the map whole and leaves alone what is locked.",
+            field="locks",
+        )
+    to_confirm = _SHARE_FOR_CONFIRMING * seconds
+    setups = best_edits(setup, opening, race, seconds - to_confirm, allow, most, of_rules)
+    return _confirmed(setups, [opening.trial(each) for each in setups], opening, race, to_confirm)
+
+
+def best_edits(
+    setup: Setup,
+    opening: Opening,
+    race: Race,
+    seconds: float,
+    allow: Callable[[Edit], bool],
+    most: int,
+    of_rules: Sequence[Edit] = (),
+) -> list[Setup]:
+    """Add the best edit for as long as one is worth making. Give every stage's setup."""
     runner = race.runner
-    end = runner.spent + (1 - _SHARE_FOR_CONFIRMING) * seconds
-    setups = [setup]
+    end, setups = runner.spent + seconds, [setup]
     for left in range(most, 0, -1):
         work, last = max(0, end - runner.spent) / left, setups[-1]
         done = {edit.changed_part for edit in last.edits}
-        free = [
-            it for it in possible_edits(last) if locks.allow(it) and it.changed_part not in done
-        ]
+        free = [it for it in possible_edits(last) if it.changed_part not in done and allow(it)]
         room = max(8, race.entrants(work))
         first = [last.with_edit(it) for it in of_rules if it.changed_part not in done]
         candidates = first + _tried_out(
             last, _nearest_first(setup, opening, free, runner.random), room
         )
-        if not (candidates or last.edits):
-            raise ImpossibleError(
-                "no edit is possible that keeps the map whole and leaves alone what is locked.",
-                field="locks",
-            )
         trials = [opening.trial(each) for each in (last, *candidates)]
         tolls = [0.0, *(_toll(each.edits[-1]) for each in candidates)]
         (best,) = race.best(trials, work, tolls, seeded=1 + len(first))
         if not best:
             break
         setups.append(candidates[best - 1])
-    trials = [opening.trial(each) for each in setups]
-    return _confirmed(setups, trials, opening, race, _SHARE_FOR_CONFIRMING * seconds)
+    return setups
 
 
 def _toll(edit: Edit) -> float:

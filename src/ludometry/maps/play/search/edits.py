@@ -9,6 +9,7 @@ from scipy.spatial import Delaunay
 from ludometry.core.words import did_you_mean, fold, quoted
 from ludometry.errors import InputError
 from ludometry.maps.drawing.layout import has_places, period_of, positions
+from ludometry.maps.geometry import areas_of, sea_crossings
 from ludometry.maps.model import Map, Spellings
 from ludometry.maps.network import Floats, NamePair, Pair, network_of
 from ludometry.maps.play.results import Edit
@@ -98,8 +99,11 @@ def keeps_whole(before: Setup, after: Setup, edit: Edit) -> bool:
 def _near_pairs(board: Map) -> list[Pair]:
     """Find regions with no border that face each other across no other region or border.
 
-    On a map that does not place its regions, those two moves apart are near.
+    Where all have outlines, those are the walls and the short ways across the sea. On a map that
+    does not place its regions, those two moves apart are near.
     """
+    if all(region.shape for region in board.regions):
+        return sorted({*board.walls, *sea_crossings(areas_of(board.regions))} - set(board.pairs))
     if not has_places(board):
         links = network_of(board).neighbours.astype(np.int32)
         near = set(zip(*(ends.tolist() for ends in (links @ links).nonzero()), strict=True))

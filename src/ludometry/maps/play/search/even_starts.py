@@ -13,6 +13,7 @@ Starts that crowd together are even by luck, as the first clash decides. So they
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from itertools import combinations
 from typing import Unpack
 
@@ -31,8 +32,8 @@ from ludometry.maps.play.game import Reals, Trial
 from ludometry.maps.play.playtests import played_out
 from ludometry.maps.play.results import EvenStarts
 from ludometry.maps.play.runner import CORES
-from ludometry.maps.play.search.balancing import FEWEST_GAMES, check_most_out, remedy
-from ludometry.maps.play.search.racing import Race
+from ludometry.maps.play.search.balancing import check_most_out, remedy
+from ludometry.maps.play.search.racing import Race, race_for
 from ludometry.maps.play.setup import Opening, PlayOptions, Setup, prepare
 
 Sets = NDArray[np.intp]
@@ -44,7 +45,6 @@ _SHARE_FOR_A_REMEDY = 0.22
 _MOST_FOR_CONFIRMING = 0.4
 _GAMES_TO_CONFIRM, _GAMES_FOR_A_REMEDY = 5000, 2000  # At the dearest level.
 _SHARE_FOR_SURVEY = 0.2
-_MOST_GAMES = 250_000  # At a level, unless a budget is given: more would tell nothing new.
 _TOLL_FOR_CROWDING = 0.008  # Divided by the distance between the closest two starts.
 _GAMES_A_SURVEYED_SET = 6
 _MOST_SURVEYED = 4000
@@ -69,49 +69,43 @@ def even_starts(
     starts fall short, the result has a remedy. The budget is 55 seconds; see `PlayOptions`.
     """
     check_range(players, 2, MOST_PLAYERS, "the number of players", "players")
-    check_range(apart, 0, 1e15, "the distance between starts", "apart")
     check_most_out(most_out)
     setup, runner = prepare(board, SECONDS, **options)
-    candidates, distances = _candidates(setup, runner.random)
-
-    def trial_of(chosen: Sets) -> Trial:
-        return setup.trial(players, [tuple((at,) for at in candidates[chosen].tolist())])
-
-    search = _Search(distances, max(1, apart), players, runner.random, setup.game.draws_turn_order)
-    sets = search.random_sets(_SEATS_SCREENED // players)
-    if not len(sets):
+    search = StartSearch(setup, players, apart, runner.random)
+    if not search.has_room:
         raise ImpossibleError(
             f"no {players} starts were found that lie at least {apart:g} apart and can reach each "
             "other. Let them lie closer, or have fewer players.",
             code="starts_too_close",
             field="players",
         )
-    runner.size_up(trial_of(sets[np.argmin(search.tolls(sets[:100]))]), FEWEST_GAMES)
-    if options.get("budget") is None:
-        runner.allowed = min(runner.allowed, _MOST_GAMES * sum(map(runner.cost, runner.levels)))
-        runner.expect(runner.allowed)
+    race = race_for(search.roomy_trial(), runner, most_out, options.get("budget"))
     whole = runner.left
-    to_confirm, for_remedy = _set_aside(whole, runner.cost(runner.levels[-1]))
-    race = Race(runner, most_out)
-    best = search.best(race, trial_of, sets, whole - to_confirm - for_remedy)
-    searched = runner.games
-    opening = Opening.of([side_at(setup.board, at) for at in candidates[best].tolist()])
+    to_confirm, for_remedy = set_aside(whole, runner.cost(runner.levels[-1]))
+    opening = search.best(race, whole - to_confirm - for_remedy)
+    found = confirmed(setup, opening, race, to_confirm)
+    if found.is_good or not for_remedy:
+        return found
+    cure = remedy(setup, opening, race, for_remedy, has_outs=found.has_early_outs)
+    return replace(found, remedy=cure)
+
+
+def confirmed(setup: Setup, opening: Opening, race: Race, seconds: float) -> EvenStarts:
+    """Play the starts that a search found, in fresh games."""
+    runner, searched = race.runner, race.runner.games
     judge = setup.game.held_out.get(runner.levels[-1])
-    between = distances[np.ix_(best, best)]
-    found = EvenStarts(
-        playtest=played_out(setup, opening, trial_of(best), runner, to_confirm, judge=judge),
+    places = [side.places[0] for (side,) in opening.choices]
+    between = setup.network.distances(places)[:, places]
+    return EvenStarts(
+        playtest=played_out(setup, opening, opening.trial(setup), runner, seconds, judge=judge),
         held_out=judge,
-        most_out=most_out,
+        most_out=race.most_out,
         min_distance=plain_number(float(between[between > 0].min())),
         games_searched=searched,
     )
-    if found.is_good or not for_remedy:
-        return found
-    has_outs = found.out_early is not None and found.out_early.value > most_out
-    return replace(found, remedy=remedy(setup, opening, race, for_remedy, has_outs=has_outs))
 
 
-def _set_aside(whole: float, cost: float) -> tuple[float, float]:
+def set_aside(whole: float, cost: float) -> tuple[float, float]:
     """Give the work for fresh games and for a remedy, if the dearest game has this cost.
 
     Below the usual budget, fresh games get a larger share, and a remedy may get none.
@@ -135,65 +129,94 @@ def _candidates(setup: Setup, random: np.random.Generator) -> tuple[Places, Floa
     return candidates, np.minimum(distances, distances.T)
 
 
-class _Search:
-    """Unless the game `draws_turn_order`, the same starts in another order are another set."""
+class StartSearch:
+    """Unless the game draws the order of turns, the same starts in another order are another set.
+
+    `rivals` says, for each two places, whether they may both be starts.
+    """
 
     def __init__(
         self,
-        distances: Reals,
-        apart: float,
+        setup: Setup,
         players: int,
+        apart: float,
         random: np.random.Generator,
-        draws_turn_order: bool,
+        rivals: NDArray[np.bool_] | None = None,
     ) -> None:
-        self._steps = np.minimum(distances, _FARTHEST).astype(np.intp)
-        self._distances = distances
-        self._allowed = distances >= apart
-        self._players = players
-        self._random = random
-        self._draws_turn_order = draws_turn_order
+        check_range(apart, 0, 1e15, "the distance between starts", "apart")
+        self.setup, self._players, self._random = setup, players, random
+        self._candidates, self._distances = _candidates(setup, random)
+        self._steps = np.minimum(self._distances, _FARTHEST).astype(np.intp)
+        self._allowed = self._distances >= max(1, apart)
+        if rivals is not None:
+            self._allowed &= rivals[np.ix_(self._candidates, self._candidates)]
+        self._draws_turn_order = setup.game.draws_turn_order
+        self._sets = self._random_sets(_SEATS_SCREENED // players)
+
+    @property
+    def has_room(self) -> bool:
+        return len(self._sets) > 0
+
+    def _trial_of(self, chosen: Sets) -> Trial:
+        homes = tuple((at,) for at in self._candidates[chosen].tolist())
+        return self.setup.trial(self._players, [homes])
+
+    @cached_property
+    def _crowdings(self) -> Reals:
+        """Weigh each pair of rivals: a move nearer is three times as likely to end in a clash."""
+        between = self._distances[self._sets[:, :, None], self._sets[:, None, :]]
+        return np.asarray(np.where(between > 0, 3.0**-between, 0).sum(axis=(1, 2)))
+
+    def crowding(self) -> float:
+        """Measure how near to each other the players must begin, at best."""
+        return float(self._crowdings.min())
+
+    def roomy_trial(self) -> Trial:
+        """Give starts that lie well apart, whose games last as long as good ones' will."""
+        return self._trial_of(self._sets[self._crowdings.argmin()])
 
     def _distinct(self, sets: Sets) -> Sets:
         """Drop repeats, and keep the order."""
         sets = np.sort(sets, axis=1) if self._draws_turn_order else sets
         return sets[np.sort(np.unique(sets, axis=0, return_index=True)[1])]
 
-    def random_sets(self, count: int) -> Sets:
+    def _random_sets(self, count: int) -> Sets:
         """Draw up to so many different sets. A draw that leaves no room for a start is dropped."""
-        size = len(self._allowed)
-        sets = self._random.integers(size, size=(count, 1))
+        usable = np.flatnonzero(self._allowed.any(axis=1))
+        sets = self._random.choice(usable, (count * bool(len(usable)), 1))
         for _ in range(self._players - 1):
             added = np.full(len(sets), -1)
             for _ in range(_TRIES):
                 open_rows = np.flatnonzero(added < 0)
-                drawn = self._random.integers(size, size=len(open_rows))
+                drawn = self._random.choice(usable, len(open_rows))
                 fits = self._allowed[sets[open_rows], drawn[:, None]].all(axis=1)
                 added[open_rows[fits]] = drawn[fits]
             sets = np.column_stack([sets, added])[added >= 0]
         return self._distinct(sets)
 
-    def tolls(self, sets: Sets) -> Reals:
+    def _tolls(self, sets: Sets) -> Reals:
         between = self._distances[sets[:, :, None], sets[:, None, :]]
         closest = np.where(between > 0, between, np.inf).min(axis=(1, 2))
         return np.asarray(_TOLL_FOR_CROWDING / closest)
 
-    def best(
-        self, race: Race, trial_of: Callable[[Sets], Trial], sets: Sets, seconds: float
-    ) -> Sets:
-        """Find the best set with so much work, beginning with these random ones."""
+    def best(self, race: Race, seconds: float) -> Opening:
+        """Find the best starts with so much work."""
         end = race.runner.spent + seconds
 
         def raced(entrants: Sets, work: float, finalists: int, seeded: int = 0) -> Sets:
-            trials = list(map(trial_of, entrants))
-            return entrants[race.best(trials, work, self.tolls(entrants), finalists, seeded)]
+            trials = list(map(self._trial_of, entrants))
+            return entrants[race.best(trials, work, self._tolls(entrants), finalists, seeded)]
 
-        likeliest = self._model(race, trial_of, sets, _SHARE_FOR_SURVEY * seconds)
+        likeliest = self._model(race, _SHARE_FOR_SURVEY * seconds)
         work = max(0, end - race.runner.spent) / 2
-        leaders = raced(likeliest(sets)[: race.entrants(work, _SETS_VARIED)], work, _SETS_VARIED)
+        leaders = raced(
+            likeliest(self._sets)[: race.entrants(work, _SETS_VARIED)], work, _SETS_VARIED
+        )
         work = max(0, end - race.runner.spent)
         variants = likeliest(self._variants(leaders))[: race.entrants(work)]
         finalists = self._distinct(np.vstack([leaders, variants]))
-        return np.asarray(raced(finalists, work, 1, len(leaders))[0])
+        (best,) = raced(finalists, work, 1, len(leaders))
+        return Opening.of([side_at(self.setup.board, at) for at in self._candidates[best].tolist()])
 
     def _terms(self, sets: Sets) -> sparse.csr_array:
         """Give a row for each start of each set, with the model's terms that apply to it."""
@@ -207,15 +230,14 @@ class _Search:
             (np.ones(columns.size), columns.ravel(), starts), (sets.size, firsts[3])
         )
 
-    def _model(
-        self, race: Race, trial_of: Callable[[Sets], Trial], sets: Sets, seconds: float
-    ) -> Callable[[Sets], Sets]:
+    def _model(self, race: Race, seconds: float) -> Callable[[Sets], Sets]:
         """Play some of the sets, and give a function that sorts any by their likely fault."""
         count = np.clip(race.room(seconds, _GAMES_A_SURVEYED_SET), 1, _MOST_SURVEYED)
-        pool = sets[: 4 * count]  # Half are the roomiest of these, since good starts mostly are.
-        roomy = count // 2 + np.argsort(self.tolls(pool[count // 2 :]), kind="stable")
+        pool = self._sets[: 4 * count]  # Half are the roomiest, since good starts mostly are.
+        roomy = count // 2 + np.argsort(self._tolls(pool[count // 2 :]), kind="stable")
         surveyed = np.vstack([pool[: count // 2], pool[roomy]])[:count]
-        records = [it.pooled() for it in race.play(list(map(trial_of, surveyed)), seconds).values()]
+        played = race.play(list(map(self._trial_of, surveyed)), seconds)
+        records = [it.pooled() for it in played.values()]
         terms, each_set = self._terms(surveyed), sparse.eye_array(len(surveyed))
         centred = sparse.kron(each_set, np.eye(self._players) - 1 / self._players) @ terms
         summed = sparse.kron(each_set, np.ones((1, self._players))) @ terms
@@ -226,7 +248,7 @@ class _Search:
             terms = self._terms(sets)
             uneven = (terms @ on_wins).reshape(*sets.shape, -1).var(axis=1).mean(axis=1)
             outs = (terms @ on_outs).reshape(*sets.shape, -1).sum(axis=1).max(axis=1).clip(0, 1)
-            faults = self._players * uneven + race.toll_for(outs) + self.tolls(sets)
+            faults = self._players * uneven + race.toll_for(outs) + self._tolls(sets)
             return sets[np.argsort(faults.round(10), kind="stable")]
 
         return likeliest

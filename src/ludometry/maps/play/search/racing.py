@@ -18,8 +18,10 @@ from ludometry.maps.play.runner import Runner
 _KEPT_EACH_ROUND = 1 / 3
 _SHARE_FOR_SCREENING = 0.25
 _FEWEST_GAMES = 24  # For a trial at each level, in a race's first round.
+_FEWEST_IN_A_SEARCH, _MOST_IN_A_SEARCH = 600, 250_000  # At a level. More would tell nothing new.
 _TOLL_FOR_OUTS = 0.01
 _TOLL_PAST_THE_LIMIT = 0.25
+_WON_BY_SEARCH = 0.08  # About so many fewer games with a knock-out can be had at no cost.
 _MARGIN = 0.8  # The steep toll begins at this share of the limit, as fresh games will differ.
 
 
@@ -84,6 +86,15 @@ class Race:
             shape = len(trials), len(tables)
             records[level] = Record(*(it.reshape(*shape, *it.shape[1:]) for it in columns))
         return records
+
+    def allow_for(self, trials: Sequence[Trial], seconds: float) -> None:
+        """Raise the limit on knock-outs to a little below what the best of these trials has.
+
+        The steep toll would otherwise buy a few less, on a crowded board, with an uneven game.
+        """
+        pooled = [record.pooled() for record in self.play(trials, seconds).values()]
+        least = np.max([each.out_early / each.games for each in pooled], axis=0).min()
+        self.most_out = min(1, max(self.most_out, (least - _WON_BY_SEARCH) / _MARGIN))
 
     def toll_for(self, out_early: Reals) -> Reals:
         if self.most_out >= 1:
@@ -155,6 +166,17 @@ class Race:
             best = np.argsort(self.faults(records) + tolls[running], kind="stable")[:kept]
             running, records = running[best], {level: it[best] for level, it in records.items()}
         return list(map(int, running))
+
+
+def race_for(trial: Trial, runner: Runner, most_out: float, budget: float | None) -> Race:
+    """Make ready to race trials like this one. With no `budget`, quick games need less work."""
+    runner.size_up(trial, _FEWEST_IN_A_SEARCH)
+    if budget is None:
+        runner.allowed = min(
+            runner.allowed, _MOST_IN_A_SEARCH * sum(map(runner.cost, runner.levels))
+        )
+        runner.expect(runner.allowed)
+    return Race(runner, most_out)
 
 
 def _rounds(trials: int, finalists: int) -> int:
