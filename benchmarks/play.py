@@ -5,9 +5,11 @@ Times are processor time, so that they hold on a busy machine.
 
 import random
 import time
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 
+import numpy as np
 import psutil
 
 from benchmarks import second_opinion
@@ -15,7 +17,7 @@ from benchmarks.harness import Line, corpus, speed_up
 from benchmarks.maps import delaunay
 from benchmarks.plain_conquest import Dice, PlainGame
 from ludometry.core.estimate import as_percent, estimate_chance
-from ludometry.maps import read_map
+from ludometry.maps import Geography, check, generate_map, read_map
 from ludometry.maps.network import network_of
 from ludometry.maps.play import Conquest, balance, even_starts, playtest
 from ludometry.maps.play.chances import gap_text
@@ -125,6 +127,27 @@ def starts():
         yield Line("The most early knock-outs", f"{outs:.0%}", "", "25%", outs <= 0.25)
 
 
+def generated():
+    """Nothing was tuned on these seeds. The gaps are as in `starts`, and a second opinion."""
+    judged, seconds, outs = [], [], []
+    for seed, (regions, players) in enumerate(product((30, 38, 45), (3, 4, 5)), 1000):
+        geography = Geography(regions=regions, players=players)
+        time, made = processor_time(lambda: generate_map(geography, seed=seed))  # noqa: B023
+        found, levels = made.evenness, made.evenness.playtest.levels.values()
+        judged.append(found.outsider.gap.value)
+        seconds.append(second_gap(made.map, made.starts))
+        outs.append([each.out_early.value for each in (*levels, found.outsider)])
+        ours = " / ".join(gap_text(each.gap) for each in (*levels, found.outsider))
+        ours += f" / {seconds[-1]:.2f}; out early {' / '.join(f'{it:.0%}' for it in outs[-1])}"
+        is_sound = not check(made.map).findings
+        what = f"{regions} regions, {players} players"
+        yield Line(what, f"{ours}; {time:.0f} s", "", "no findings", is_sound)
+    gap, (casual, *skilled) = fmean(judged), np.max(outs, axis=0)
+    yield Line("The mean gap", f"{gap:.2f}", f"second: {fmean(seconds):.2f}", "0.12", gap <= 0.12)
+    for level, most in (("casual", casual), ("skilled", max(skilled))):
+        yield Line(f"The most early knock-outs, {level}", f"{most:.0%}", "", "20%", most <= 0.2)
+
+
 def own_game():
     risk = read_map("risk")
     seconds, found = processor_time(lambda: even_starts(risk, 4, game=LAND_GRAB))
@@ -153,6 +176,7 @@ ALL = {
     planners_elsewhere: None,
     large_map: 500,
     starts: None,
+    generated: None,
     own_game: None,
     balancing: None,
 }

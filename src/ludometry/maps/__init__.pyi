@@ -1,4 +1,4 @@
-from .drawing.artwork import board_picture as board_picture
+from .drawing.boards import board_picture as board_picture
 from .drawing.plan import plan_of as plan_of
 from .drawing.printing import print_map as print_map
 from .editing import edited as edited
@@ -12,6 +12,9 @@ from .formats.graphs.networkx_graphs import from_networkx as from_networkx
 from .formats.graphs.networkx_graphs import to_networkx as to_networkx
 from .formats.renaming import renamed as renamed
 from .formats.tickets import read_tickets as read_tickets
+from .generator.geography import Geography as Geography
+from .generator.result import Generated as Generated
+from .generator.search import generate_map as generate_map
 from .measures.analysis import Analysis as Analysis
 from .measures.analysis import analyze as analyze
 from .measures.checks import Check as Check

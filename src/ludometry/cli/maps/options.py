@@ -104,10 +104,10 @@ def load_map(name: str, reading: Reading, *, output: Path | None = None) -> "Map
     return board
 
 
-def save_map(board: "Map", output: Path) -> None:
+def save_map(board: "Map", output: Path, format: str | None = None) -> None:
     from ludometry.maps import write_map
 
-    write_map(board, output)
+    write_map(board, output, format=format)
     remark(f"Wrote {output}.")
 
 
