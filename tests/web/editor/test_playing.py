@@ -21,7 +21,7 @@ def asked(page):
         sent.append(route.request.post_data_json)
         route.continue_(post_data=sent[-1] | {"budget": 0.5})
 
-    page.route(re.compile("/api/maps/(playtest|balance|even-starts)"), briefly)
+    page.route(re.compile("/api/maps/(playtest|balance|even-starts|generate)"), briefly)
     return sent
 
 
@@ -48,7 +48,7 @@ def reported(editor):
     part = editor.report().locator("#play")
     expect(part.locator("figure svg")).to_have_count(1)
     assert part.locator("table").all_text_contents() == tables != []
-    text = part.text_content()
+    text = part.text_content() + part.locator("xpath=../dl").text_content()
     editor.press("Close the report")
     return text
 
@@ -62,13 +62,16 @@ def test_the_report_shows_what_the_screen_does_after_edits_and_a_reload(editor):
     editor.saved()
     editor.page.reload()
     expect(editor.tab("play").locator("#proposals li").first).to_contain_text("Accepted")
-    assert f"Made on this map: {first}." in reported(editor)
+    text = reported(editor)
+    assert f"Made on this map: {first}." in text
+    assert "Is it fair?Not known" in text  # What was said of the map before the edit is left out.
     play(editor, "Find even starts")
     assert "These starts are not on the map" in reported(editor)
     editor.tab("play")
     editor.press("Replace the map's starts and homes")
     text = reported(editor)
     assert "not on the map" not in text
+    assert "from the best starts that a search found" in text
     assert OLD not in text
 
 
@@ -145,3 +148,20 @@ def test_what_the_second_release_kept_in_the_browser_opens_whole(page, asked):
     editor.type("Players", "2")
     play(editor, "Playtest")
     assert asked[-1]["rules"] == {"cards": "fixed"}
+
+
+def test_a_fair_board_is_made_once_and_kept_with_its_seed(page, asked):
+    editor = Editor(page)
+    editor["#new [name=regions]"].fill("25")
+    editor["#geography summary"].click()
+    editor["#new [name=seed]"].fill("7")
+    editor["#new [name=symmetric]"].check()
+    editor.press("Create")
+    expect(editor["#new [name=regions]"]).to_have_attribute("aria-invalid", "true")
+    editor["#new [name=regions]"].fill("24")
+    page.get_by_role("button", name="Create").dblclick()
+    expect(editor["#generated"]).to_contain_text("24 regions")
+    expect(editor["#status"]).to_contain_text("Saved")
+    page.reload()
+    expect(editor["#generated"]).to_contain_text("Seed 7")
+    assert len(asked) == 2

@@ -14,6 +14,9 @@ from ludometry.core.view import as_html
 from ludometry.core.words import listed, quoted
 from ludometry.errors import InputError
 from ludometry.maps import play
+from ludometry.maps.generator.geography import MOST_OUT, SECONDS, Geography, fresh_seed
+from ludometry.maps.generator.result import Generated
+from ludometry.maps.measures.verdict import Verdict
 from ludometry.maps.play.chances import MOST_OUT_EARLY
 from ludometry.maps.play.conquest.rules import Conquest
 from ludometry.maps.play.conquest.styles import DESCRIPTIONS
@@ -24,6 +27,7 @@ from ludometry.web.server.replies import RouteWithNotices
 
 if TYPE_CHECKING:
     from ludometry.maps.play import PlayOptions
+    from ludometry.maps.play.game import Game
 
 router = APIRouter(route_class=RouteWithNotices)
 _MOST_SECONDS = 55
@@ -47,14 +51,17 @@ class PlaySettings(BaseModel):
     seed: int = 0
     budget: Seconds = 30
 
-    def options(self, asked: Question, board: maps.Map, files: Mapping[str, Path]) -> "PlayOptions":
-        """The map's tickets go only to a game that takes them."""
+    def chosen_game(self, files: Mapping[str, Path]) -> "Game":
         from ludometry.maps.play.setup import game_named
 
         if self.game not in (offered := [*BUILT_IN, *files]):
             message = f"this server has no game {quoted(self.game)}. It has {listed(offered)}."
             raise InputError(message, code="unknown_name", field="game")
-        game = game_named(files.get(self.game, self.game), self.rules)
+        return game_named(files.get(self.game, self.game), self.rules)
+
+    def options(self, asked: Question, board: maps.Map, files: Mapping[str, Path]) -> "PlayOptions":
+        """The map's tickets go only to a game that takes them."""
+        game = self.chosen_game(files)
         return {
             "game": game,
             "tickets": asked.deck(board) if game.takes_tickets else None,
@@ -111,6 +118,14 @@ class BalanceQuestion(FromStarts, PlayQuestion):
     most_out: float = MOST_OUT_EARLY
 
 
+class NewBoard(PlaySettings):
+    geography: Geography = Geography()
+    apart: int | None = None
+    most_out: float = MOST_OUT
+    seed: Annotated[int, Field(default_factory=fresh_seed, description="By default, a new one.")]
+    budget: Seconds = SECONDS
+
+
 @dataclass(frozen=True)
 class Styles:
     """Each style's name, with what it does."""
@@ -127,11 +142,15 @@ class Games:
 
 @dataclass(frozen=True)
 class _Shown:
-    """`html` is the whole result, with names escaped. If asked for, `report` adds its picture."""
+    """`html` is the whole result, with names escaped. If asked for, `report` adds its picture.
+
+    `opening` is what the result says of fairness, which `export` takes to open a report with.
+    """
 
     summary: str
     html: str
     report: str
+    opening: Verdict
 
 
 @dataclass(frozen=True)
@@ -149,11 +168,21 @@ class ShownBalance(_Shown):
     result: Balance = field(metadata=INLINE)
 
 
-def _shown(asked: PlayQuestion, found: Playtest | EvenStarts | Balance) -> tuple[str, str, str]:
-    from ludometry.maps.play.panels import report_panel
+@dataclass(frozen=True)
+class ShownBoard:
+    map: maps.Map
+    summary: str
+    result: Generated = field(metadata=INLINE)
+
+
+def _shown(
+    asked: PlayQuestion, found: Playtest | EvenStarts | Balance
+) -> tuple[str, str, str, Verdict]:
+    from ludometry.maps.play.panels import report_panel, verdict_of
 
     blocks = found.view()
-    return str(blocks[0]), as_html(blocks), report_panel(found) if asked.for_report else ""
+    panel = report_panel(found) if asked.for_report else ""
+    return str(blocks[0]), as_html(blocks), panel, verdict_of(found)
 
 
 @router.get("/styles")
@@ -201,3 +230,18 @@ def balance(asked: BalanceQuestion, files: GameFiles) -> ShownBalance:
         **asked.options(asked, board, files),
     )
     return ShownBalance(*_shown(asked, found), found)
+
+
+@router.post("/generate")
+def generate(asked: NewBoard, files: GameFiles) -> ShownBoard:
+    """Make a new board that is even by play."""
+    found = maps.generate_map(
+        asked.geography,
+        apart=asked.apart,
+        most_out=asked.most_out,
+        game=asked.chosen_game(files),
+        skill=asked.skill,
+        seed=asked.seed,
+        budget=asked.budget,
+    )
+    return ShownBoard(found.map, found.verdict(), found)

@@ -5,7 +5,7 @@ import { $, el, setOptions } from "../../shared/dom.js";
 import { gridMap } from "../document/grids.js";
 import { blankMap, tidy, toDocument } from "../document/map.js";
 import { begin, discard, kept } from "../state/autosave.js";
-import { openBoard } from "../state/opening.js";
+import { openBoard, openGenerated } from "../state/opening.js";
 import { aboutMap, follow } from "../state/requests.js";
 import { note, pictureIn, state, update } from "../state/state.js";
 import { take } from "../state/storage.js";
@@ -49,10 +49,34 @@ attempt($("#built-in"), async () => {
 });
 onSubmit($("#built-in"), ({ board }) => openBoard(board));
 $("#open").onsubmit = (event) => event.preventDefault();
-maker.kind.onchange = () => {
-  $("#grid-size").hidden = maker.kind.value === "blank";
-};
-onSubmit($("#new"), ({ title, kind, columns, rows }) => {
+
+function showFieldsOfKind() {
+  $("#geography").hidden = maker.kind.value !== "fair";
+  $("#grid-size").hidden = ["fair", "blank"].includes(maker.kind.value);
+}
+maker.kind.onchange = showFieldsOfKind;
+showFieldsOfKind(); // A browser may have restored the choice.
+$("#geography details").addEventListener(
+  "toggle",
+  () =>
+    attempt($("#new"), async () => {
+      const { games } = await api("maps/games", null, {}, { quiet: true });
+      const names = Object.keys(games).map((name) => [name, name]);
+      setOptions(maker.game, names, "conquest");
+    }),
+  { once: true },
+);
+
+function generate(title, { regions, players, continents, sea, openness, symmetric, game, seed }) {
+  const numbers = Object.entries({ regions, players, continents, sea, openness })
+    .filter(([, typed]) => typed !== "")
+    .map(([name, typed]) => [name, Number(typed)]);
+  const geography = { ...Object.fromEntries(numbers), symmetric: Boolean(symmetric) };
+  return openGenerated(title, { geography, game, seed: seed ? Number(seed) : undefined });
+}
+
+onSubmit($("#new"), ({ title, kind, columns, rows, ...more }) => {
+  if (kind === "fair") return generate(tidy(title), more);
   const name = tidy(title) || "New map";
   if (kind === "blank") begin(blankMap(name), {}, { colouring: "continent" });
   else
@@ -132,6 +156,15 @@ function comparison() {
     error && el("p", { class: "problem" }, error.message),
     reply && told(reply.html),
   ];
+}
+
+export function generatedLine() {
+  const { generated } = state.record.files;
+  return part(
+    "div",
+    { id: "generated" },
+    generated && [heading("As generated"), el("p", {}, generated)],
+  );
 }
 
 export function mapsPanel() {

@@ -9,7 +9,7 @@ import { boardPanel } from "./board.js";
 import { readingLine } from "./columns.js";
 import { action, offers } from "./fields.js";
 import { allFindings, findingsPanel } from "./findings.js";
-import { mapsPanel } from "./maps.js";
+import { generatedLine, mapsPanel } from "./maps.js";
 import { movesPanel } from "./moves.js";
 import { playPanel } from "./play.js";
 import { editPanel } from "./regions.js";
@@ -21,7 +21,7 @@ const PANELS = {
   maps: mapsPanel,
   edit: editPanel,
   board: boardPanel,
-  findings: () => [readingLine(), findingsPanel()],
+  findings: () => [readingLine(), generatedLine(), findingsPanel()],
   moves: movesPanel,
   starts: startsPanel,
   play: playPanel,

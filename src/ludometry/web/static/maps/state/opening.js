@@ -39,6 +39,13 @@ export async function openBoard(name) {
   begin(mapOf(await api(`maps/boards/${name}`)), {}, {}, { isFiled: true });
 }
 
+export async function openGenerated(title, asked) {
+  const { map, summary } = await api("maps/generate", asked);
+  const play = asked.game === "conquest" ? {} : { game: asked.game };
+  const settings = { colouring: "continent", players: asked.geography.players, play };
+  begin(mapOf({ map: { ...map, name: title || map.name } }), { generated: summary }, settings);
+}
+
 /** Open each map among some files, the first one last. Give how that was read, and any notices. */
 export async function openFiles(files, choices, beforeOpening = () => {}) {
   const reply = await api("maps/read", formData({ files, ...choices }));
