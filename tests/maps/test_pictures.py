@@ -1,51 +1,72 @@
+import gc
 import re
+import subprocess
+import sys
+import weakref
 from dataclasses import replace
 from itertools import combinations
 
 import matplotlib
 import networkx as nx
 import pytest
+import shapely
+from defusedxml.ElementTree import fromstring
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
-from matplotlib.text import Text
+from matplotlib.text import Text as Label
 from support import AWKWARD_NAMES, map_of
 
+from ludometry.drawing.labels import text_width
 from ludometry.drawing.theme import STYLE
-from ludometry.maps import Border, Map, Movement, Region, analyze, judge_starts, read_map
-from ludometry.maps.drawing.boards import measure_picture, plain_picture
+from ludometry.maps import Border, Map, Region, analyze, judge_starts, paths_from, read_map
+from ludometry.maps.drawing.artwork import ROCK
+from ludometry.maps.drawing.boards import overlaid
 from ludometry.maps.drawing.charts import bubble_picture
+from ludometry.maps.drawing.colours import DEPTH
+from ludometry.maps.drawing.marks import Bitmap, Shape, Text
+from ludometry.maps.drawing.overlays import measure_picture, paths_picture, starts_picture
+from ludometry.maps.drawing.plan import plan_for_pictures
+from ludometry.maps.drawing.tracks import Pen, route_pens
 from ludometry.maps.formats import BUILT_IN
 from ludometry.maps.measures.comparison import Comparison
 from ludometry.maps.measures.highlights import dividing_lines
 from ludometry.maps.measures.report import comparison_page, report_page
 
 
-def drawn(picture):
+def texts(picture):
+    return [mark for mark in picture.marks if isinstance(mark, Text)]
+
+
+def shapes(picture):
+    return [mark for mark in picture.marks if isinstance(mark, Shape)]
+
+
+def regions(picture):
+    return [mark for mark in shapes(picture) if mark.place is not None]
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_every_region_is_named_and_no_names_overlap(name):
+    board = read_map(name)
+    picture = measure_picture([analyze(board)], "betweenness")
+    written = "".join(text.text for text in texts(picture)).replace(" ", "")
+    assert all(name.replace(" ", "") in written for name in board.names)
+    boxes = [shapely.box(*it.bounds(text_width)) for it in texts(picture) if it.centred]
+    assert all((one & other).area < 0.01 for one, other in combinations(boxes, 2))
+
+
+@pytest.mark.parametrize("name", ["risk", "cthulhu-wars-5p"])
+def test_every_bubble_is_named_and_no_names_overlap(name):
+    analysis = analyze(read_map(name))
+    picture = bubble_picture(analysis, dividing_lines(analysis.regions))
     with matplotlib.rc_context(STYLE):
         figure = Figure((picture.width, picture.height), dpi=72)
         picture.draw(figure)
         FigureCanvasAgg(figure).draw()
-    return figure.axes[0]
-
-
-def label_boxes(picture, names):
-    with matplotlib.rc_context(STYLE):
-        texts = [text for text in drawn(picture).texts if text.get_text() in names]
-        return [(text.get_text(), Text.get_window_extent(text)) for text in texts]
-
-
-@pytest.mark.parametrize("name", BUILT_IN)
-def test_every_region_is_labelled_and_no_labels_overlap(name):
-    analysis = analyze(read_map(name))
-    bubbles = bubble_picture(analysis, dividing_lines(analysis.regions))
-    for picture in (measure_picture([analysis], "betweenness"), bubbles):
-        boxes = label_boxes(picture, analysis.map.names)
-        if picture is not bubbles or len(analysis.regions) < 50:  # A crowded chart names a few.
-            assert {text for text, _ in boxes} == set(analysis.map.names)
-        assert not [
-            (a, b) for (a, one), (b, other) in combinations(boxes, 2) if one.overlaps(other)
-        ]
+        labels = [text for text in figure.axes[0].texts if text.get_text()]
+        boxes = list(map(Label.get_window_extent, labels))
+    assert {text.get_text() for text in labels} == set(analysis.map.names)
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
 
 
 def test_the_report_is_self_contained_and_names_stay_text():
@@ -77,66 +98,101 @@ def railway(*borders, impassable=""):
     return Map("Railway", regions, borders)
 
 
-def key_of(axes):
-    return [text.get_text().strip() for key in axes.artists for text in key.get_texts()]
-
-
 def test_parallel_routes_lie_side_by_side_in_their_own_colours_with_their_cost():
     board = railway(Border("A", "B", 3, "Red"), Border("B", "A", 3, "blue"), Border("B", "C", 12))
-    axes = drawn(plain_picture(board))
-    tracks = axes.collections[0]
-    red, blue, _ = tracks.get_colors()
-    one, other, _ = tracks.get_segments()
-    assert (red[:3].argmax(), blue[:3].argmax()) == (0, 2)
-    assert one[0][1] == one[1][1] == pytest.approx(-other[0][1]) != 0
-    assert [text.get_text() for text in axes.texts if text.get_text().isdigit()] == ["3", "12"]
-    assert key_of(axes) == ["Red route", "blue route"]
+    picture = overlaid(board)
+    red, blue = (
+        next(it.geometry for it in shapes(picture) if it.fill == paint)
+        for paint in ("#d7301f", "#1f6fd0")
+    )
+    assert len(red.geoms) == len(blue.geoms) == 3
+    assert 0 < red.distance(blue) < 5
+    assert {"3 Re/bl", "12", "red", "blue"} <= {text.text for text in texts(picture)}
 
 
 @pytest.mark.parametrize(("kinds", "is_black"), [("KRGY", True), ("KR", False), ("KRTU", False)])
 def test_letters_are_colours_only_if_there_are_several_and_all_are(kinds, is_black):
-    axes = drawn(plain_picture(railway(*(Border("A", "B", kind=kind) for kind in kinds))))
-    colours = [to_hex(colour) for colour in axes.collections[0].get_colors()]
-    assert len(set(colours)) == len(kinds)
-    assert (colours[0] == "#111111") == is_black
+    pens = route_pens([Border("A", "B", kind=kind) for kind in kinds], Pen("#888888", 1))
+    assert len({pen.colour for pen in pens.values()}) == len(kinds)
+    assert (pens["K"].colour == "#111111") == is_black
 
 
-def test_a_cost_that_does_not_fit_is_left_out_and_the_picture_says_so():
-    regions = (Region("A", (0, 0)), Region("B", (0.1, 0)), Region("C", (10, 5)))
-    svg = Map("Tight", regions, (Border("A", "B", 77), Border("B", "C", 88))).to_svg()
-    assert ">88<" in svg
-    assert ">77<" not in svg
-    assert "costs, where they fit" in svg
-
-
-@pytest.mark.parametrize("has_shapes", [False, True])
-def test_impassable_regions_are_hatched_and_have_a_key(has_shapes):
+def test_impassable_regions_keep_their_look_under_any_fills():
     board = railway(Border("A", "B"), Border("B", "C"), impassable="C")
-    if has_shapes:
-        square = [(-5, -3), (5, -3), (5, 3), (-5, 3)]
-        regions = [
-            replace(it, shape=(tuple((it.position[0] + x, it.position[1] + y) for x, y in square),))
-            for it in board.regions
-        ]
-        board = replace(board, regions=tuple(regions))
-    axes = drawn(plain_picture(board))
-    shapes, dots = (each for each in axes.collections if each.get_hatch())
-    assert (len(shapes.get_paths()), len(dots.get_offsets())) == ((1, 0) if has_shapes else (0, 1))
-    assert key_of(axes) == ["Impassable"]
-    assert key_of(drawn(plain_picture(railway(Border("A", "B"))))) == []
+    picture = paths_picture(paths_from(board, "A"))
+    assert [it.fill for it in regions(picture)[:3]] == [DEPTH[0], DEPTH[-1], ROCK]
+    assert "Impassable" in picture.svg()
+    assert "Impassable" not in railway(Border("A", "B")).to_svg()
 
 
-def test_a_grid_too_large_to_hatch_has_a_plain_key():
-    board = Movement(blocked=["0"]).usable(map_of(nx.path_graph(1501)))
-    axes = drawn(plain_picture(board))
-    (key,) = axes.artists
-    assert not any(each.get_hatch() for each in (*axes.collections, *key.get_patches()))
-    assert key_of(axes) == ["Impassable"]
+def grid(side):
+    cells = list(nx.grid_2d_graph(side, side))
+    board = map_of(nx.convert_node_labels_to_integers(nx.grid_2d_graph(side, side)))
+    placed = (replace(it, position=cells[int(it.name)]) for it in board.regions)
+    return replace(board, regions=tuple(placed))
 
 
-def test_the_marks_on_a_picture_of_starts_are_explained():
-    svg = judge_starts(read_map("diplomacy"), ["Paris", "Rome"]).to_svg()
-    assert "Stars are homes. A number after + is a value." in svg
+@pytest.mark.parametrize("side", [4, 18])
+def test_each_arrow_of_a_path_leads_into_the_next_region(side):
+    board = grid(side)
+    paths = paths_from(board, "0")
+    picture = paths_picture(paths)
+    areas = [it.geometry for it in regions(picture)]
+    lines = [it.geometry for it in shapes(picture) if it.stroke == "#d55e00"]
+    for line, (name, before) in zip(lines, paths.previous.items(), strict=True):
+        for end, region in zip(line.boundary.geoms, (before, name), strict=True):
+            assert end.distance(areas[board.place(region)]) < 1
+
+
+def test_a_sketch_keeps_costs_and_one_way_borders():
+    board = grid(18)
+    first, second, *rest = board.borders
+    board = replace(board, borders=(replace(first, cost=777), replace(second, one_way=True), *rest))
+    plan = plan_for_pictures(board)
+    assert (len(plan.routes), len(plan.links)) == (2, len(rest))
+    assert {"777", "One way only"} <= {text.text for text in texts(overlaid(board))}
+
+
+def test_a_huge_map_is_pixels_in_the_right_colours():
+    picture = paths_picture(paths_from(grid(56), "0"))
+    (bitmap,) = [mark for mark in picture.marks if isinstance(mark, Bitmap)]
+    colours = {"#" + bytes(colour).hex() for _, colour in bitmap.image.getcolors()}
+    assert {DEPTH[0], DEPTH[-1]} <= colours
+    assert not regions(picture)
+
+
+def test_a_tangle_is_a_network():
+    assert plan_for_pictures(map_of(nx.complete_graph(12))).style == "network"
+    assert plan_for_pictures(read_map("cthulhu-wars-3p")).style == "regions"
+
+
+def test_a_shared_region_has_the_stripes_of_both_starts():
+    picture = starts_picture(judge_starts(map_of(nx.path_graph("ABC")), ["A", "C"]))
+    one, shared, other = regions(picture)
+    inside = [it for it in shapes(picture) if shared.geometry.buffer(0.1).contains(it.geometry)]
+    assert {one.fill, other.fill} <= {it.fill for it in inside}
+
+
+def test_an_svg_holds_any_name_as_text():
+    names = ["<b>&amp;", "\U00016a40\U0010fffd", "a\x01b", "北京"]
+    found = set(fromstring(map_of(nx.path_graph(names)).to_svg()).itertext())
+    assert {names[0], names[1], names[3]} <= found
+
+
+def test_a_map_that_was_drawn_is_freed():
+    board = railway(Border("A", "B"))
+    board.to_svg()
+    reference = weakref.ref(board)
+    del board
+    gc.collect()
+    assert reference() is None
+
+
+def test_an_svg_of_a_map_does_not_wait_for_matplotlib():
+    code = "import sys; from ludometry import maps; maps.read_map('petersen').to_svg(); "
+    subprocess.run(
+        [sys.executable, "-c", code + "sys.exit('matplotlib' in sys.modules)"], check=True
+    )
 
 
 def test_a_comparison_has_no_column_without_a_heading():

@@ -8,15 +8,14 @@ import numpy as np
 import pypdfium2
 import pytest
 import shapely
-from reportlab.pdfgen.canvas import Canvas
 
 from ludometry import maps
-from ludometry.drawing.fonts import Lettering
 from ludometry.errors import ImpossibleError, InputError
 from ludometry.maps import Border, Map, Region
 from ludometry.maps.drawing.artwork import Artwork
 from ludometry.maps.drawing.marks import Shape, Text
 from ludometry.maps.drawing.outlines import SHORTEST_BORDER, STRAIT
+from ludometry.maps.drawing.sheet import Sheet
 
 MM = 72 / 25.4
 
@@ -76,7 +75,7 @@ def risk():
 def test_nearly_all_of_risk_touches_and_its_far_border_is_a_jump(risk):
     jumps = [{risk.board.names[at] for at in it.pair} for it in risk.routes if it.is_jump]
     assert jumps == [{"Alaska", "Kamchatka"}]
-    assert len(risk.routes) <= 6
+    assert len(risk.routes) == 2  # The other crosses the Atlantic.
     assert not any(region.shape for region in risk.board.regions)
 
 
@@ -88,20 +87,31 @@ def test_a_region_far_from_the_rest_does_not_dwarf_them():
 
 
 def drawn(plan):
-    artwork = Artwork(plan, Lettering(Canvas(None)))
-    return artwork, *artwork.draw(780, 480)
+    sheet = Sheet(Artwork(plan), 780, 480)
+    return sheet, *sheet.whole()
 
 
 def test_each_name_lies_in_its_own_region_and_on_no_other(risk):
-    artwork, marks, index = drawn(risk)
+    sheet, marks, index = drawn(risk)
     areas = [mark.geometry for mark in marks[1:43]]
     texts = [mark for mark in marks if isinstance(mark, Text) and mark.colour != "#ffffff"]
     for name, area in zip(risk.board.names, areas, strict=True):
-        inside = [it.text for it in texts if area.contains(artwork.box_of(it))]
+        inside = [it.text for it in texts if area.contains(sheet.box_of(it))]
         assert " ".join(inside[:-1]) == name
-    boxes = list(map(artwork.box_of, texts))
+    boxes = list(map(sheet.box_of, texts))
     assert all((one & other).area < 0.01 for one, other in combinations(boxes, 2))
     assert not index
+
+
+def test_the_number_of_a_tiny_island_stands_beside_it():
+    def square(name, x, side):
+        return Region(name, shape=(((x, 0), (x + side, 0), (x + side, side), (x, side)),))
+
+    board = Map("Isles", (square("A", 0, 100), square("B", 300, 100), square("Dot", 200, 2)), ())
+    sheet, marks, index = drawn(maps.plan_of(board))
+    (number,) = [it for it in marks if isinstance(it, Text) and it.text == "#1"]
+    assert 0 < sheet.box_of(number).distance(sheet.areas[2]) < 10
+    assert [entry.text.strip() for entry in index] == ["Dot"]
 
 
 def row_of_three(*borders, **first):

@@ -215,10 +215,9 @@ def test_refusals(text, message):
         read_map(source(text))
 
 
-def test_a_large_grid_is_drawn_with_only_every_fifth_name():
+def test_the_cells_of_a_grid_are_named_in_its_picture():
     picture = read_map(source(tmx("", 'orientation="hexagonal" width="11" height="10"'))).to_svg()
-    named = {(x, y) for x in range(11) for y in range(10) if f"x{x}y{y}" in picture}
-    assert named == {(x, y) for x in (0, 5, 10) for y in (0, 5)}
+    assert all(f">x{x}y{y}<" in picture for x in range(11) for y in range(10))
 
 
 @pytest.mark.parametrize(

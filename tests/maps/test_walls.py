@@ -28,8 +28,8 @@ def test_a_wall_is_saved_and_drawn_and_is_no_fault(open_map, walled, tmp_path, e
     write_map(walled, tmp_path / f"map.{ending}")
     saved = read_map(tmp_path / f"map.{ending}")
     assert walls(saved) == [{"Hills", "Forest"}]
-    assert 'id="walls"' in saved.to_svg()
-    assert 'id="walls"' not in open_map.to_svg()
+    assert "Wall: no way across" in saved.to_svg()
+    assert "Wall: no way across" not in open_map.to_svg()
     assert [each.kind for each in check(saved).findings] == ["isolated_region"]
 
 

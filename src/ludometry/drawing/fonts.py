@@ -16,17 +16,16 @@ from typing import Literal
 import uharfbuzz as hb
 from fontTools.pens.basePen import BasePen
 from fontTools.unicodedata import script, script_name
-from matplotlib import font_manager, get_data_path
+from matplotlib import font_manager
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from ludometry.core.notices import notify
 from ludometry.core.words import quoted
+from ludometry.drawing.labels import FACES, clusters, font_file, own_font
 from ludometry.errors import InputError
 
-_JOINER = "\u200d"
-_VIRAMA = 9  # The combining class of the marks that join two Indic consonants.
 _INSIDE_NUMBERS = frozenset(",.:/-")
 _Kind = Literal["left", "right", "number", "neutral"]
 
@@ -34,19 +33,6 @@ _Kind = Literal["left", "right", "number", "neutral"]
 def is_right_to_left(text: str) -> bool:
     directions = (unicodedata.bidirectional(letter) for letter in text)
     return next((each for each in directions if each in ("L", "R", "AL")), "L") != "L"
-
-
-def clusters(word: str) -> list[str]:
-    """Split a word into its letters, each with the marks and the letters that are joined to it."""
-    found: list[str] = []
-    for letter in word:
-        last = found[-1][-1] if found else " "
-        is_awaited = last == _JOINER or unicodedata.combining(last) == _VIRAMA
-        if found and (is_awaited or letter == _JOINER or unicodedata.category(letter)[0] == "M"):
-            found[-1] += letter
-        else:
-            found.append(letter)
-    return found
 
 
 def in_visual_order(text: str, *, backwards: bool) -> list[tuple[str, bool]]:
@@ -117,8 +103,6 @@ def _levels(runs: list[str], backwards: bool) -> list[int]:
     return levels
 
 
-_BUNDLED = Path(get_data_path()) / "fonts" / "ttf"
-_FACES = {False: "DejaVuSans", True: "DejaVuSans-Bold"}
 _SIMPLE_SCRIPTS = {"Latn", "Grek", "Cyrl", "Zyyy"}
 _NON_ZERO_WINDING = 1
 SMALLEST = 7.0  # In points.
@@ -157,7 +141,7 @@ def installed_fonts() -> list[Path]:
 
 @cache
 def _is_plain(letter: str, bold: bool) -> bool:
-    own = _font(_BUNDLED / f"{_FACES[bold]}.ttf")
+    own = own_font(bold)
     is_simple = script(letter) in _SIMPLE_SCRIPTS and ord(letter) < 0x10000
     return is_simple and bool(own.get_nominal_glyph(ord(letter)))
 
@@ -183,12 +167,12 @@ class Lettering:
         for file in fonts:
             if not (file.is_file() and _font(file).face.glyph_count):
                 raise InputError(f"{file} is not a font file. Give a .ttf, .otf or .ttc file.")
-        self._preferred = [*fonts, _BUNDLED / "DejaVuSans.ttf"]
+        self._preferred = [*fonts, font_file(FACES[False])]
         self._font_for: Callable[[str], hb.Font | None] = cache(self._find_font)
         self._glyphs_of: Callable[[str, bool], list[_Glyph]] = lru_cache(4096)(self._shape)
         self._left_out: set[str] = set()
-        for face in set(_FACES.values()) - set(pdfmetrics.getRegisteredFontNames()):
-            pdfmetrics.registerFont(TTFont(face, str(_BUNDLED / f"{face}.ttf")))
+        for face in set(FACES.values()) - set(pdfmetrics.getRegisteredFontNames()):
+            pdfmetrics.registerFont(TTFont(face, str(font_file(face))))
 
     def wrap(self, text: str, size: float, room: float, *, bold: bool = False) -> list[Line]:
         """Break text into lines that fit in `room`.
@@ -211,12 +195,12 @@ class Lettering:
     def width(self, text: str, bold: bool, backwards: bool) -> float:
         """Measure text at a size of one point."""
         if all(_is_plain(letter, bold) for letter in text):
-            return float(pdfmetrics.stringWidth(text, _FACES[bold], 1))
+            return float(pdfmetrics.stringWidth(text, FACES[bold], 1))
         glyphs = self._glyphs_of(text, backwards)
         return float(sum(place.x_advance / font.face.upem for font, _, place in glyphs))
 
     def write(self, line: Line, x: float, y: float) -> None:
-        text, size, face, canvas = line.text, line.size, _FACES[line.bold], self._canvas
+        text, size, face, canvas = line.text, line.size, FACES[line.bold], self._canvas
         if all(_is_plain(letter, line.bold) for letter in text):
             canvas.setFont(face, size)
             canvas.drawString(x, y, text)

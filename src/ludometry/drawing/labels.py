@@ -1,18 +1,29 @@
-"""Labels that never overlap each other, the markers, or the edge of the plot."""
+"""Measuring text, and labels that never overlap each other, the markers, or the plot's edge."""
+
+from __future__ import annotations
 
 import math
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import text_to_path
+import uharfbuzz as hb
 from numpy.typing import NDArray
 
 from ludometry.drawing.theme import MUTED
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+FACES = {False: "DejaVuSans", True: "DejaVuSans-Bold"}
+_UNKNOWN_WIDTH = 1.15
+_JOINER = "\u200d"
+_VIRAMA = 9  # The combining class of the marks that join two Indic consonants.
 _TURNS = np.radians([90, 270, 0, 180, 45, 135, 315, 225, 20, 160, 340, 200, 70, 110, 290, 250])
 
 
@@ -30,13 +41,37 @@ def shortened(text: str, most: int = 26) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
+def clusters(word: str) -> list[str]:
+    """Split a word into its letters, each with the marks and the letters that are joined to it."""
+    found: list[str] = []
+    for letter in word:
+        last = found[-1][-1] if found else " "
+        is_awaited = last == _JOINER or unicodedata.combining(last) == _VIRAMA
+        if found and (is_awaited or letter == _JOINER or unicodedata.category(letter)[0] == "M"):
+            found[-1] += letter
+        else:
+            found.append(letter)
+    return found
+
+
+def font_file(face: str) -> Path:
+    """Find a font that comes with Matplotlib, without the wait for that to load."""
+    spec = find_spec("matplotlib")
+    return Path(str(spec and spec.origin)).parent / "mpl-data" / "fonts" / "ttf" / f"{face}.ttf"
+
+
+@cache
+def own_font(bold: bool) -> hb.Font:
+    return hb.Font(hb.Face(hb.Blob.from_file_path(str(font_file(FACES[bold])))))
+
+
 @lru_cache(maxsize=8192)
-def _width(text: str) -> float:
-    """Measure text in ems. Letters that our font may lack are given a generous width."""
-    known = "".join(letter for letter in text if ord(letter) < 0x530)
-    font = FontProperties(family="DejaVu Sans", size=100)
-    width = text_to_path.get_text_width_height_descent(known, font, ismath=False)[0]
-    return float(width) / 100 + 1.3 * (len(text) - len(known))
+def text_width(text: str, bold: bool = False) -> float:
+    """Measure text at a size of one point. A letter that our font lacks gets a generous width."""
+    font = own_font(bold)
+    glyphs = (font.get_nominal_glyph(ord(letter)) for letter in text)
+    em = font.face.upem
+    return float(sum(font.get_glyph_h_advance(it) / em if it else _UNKNOWN_WIDTH for it in glyphs))
 
 
 def place_labels(
@@ -45,38 +80,32 @@ def place_labels(
     *,
     size: float = 8,
     reach: int = 5,
-    beside: bool = False,
-    avoid: Sequence[Label] = (),
-) -> int:
-    """Write each label, in order, at the nearest free place; return how many found none.
+) -> None:
+    """Write each label, in order, at the nearest free place, if there is one.
 
     A label that had to move away gets a leader line. `reach` bounds how far, in line heights.
-    Labels try above first, or to the right if `beside`. They keep off the markers of `avoid` too.
-    The axes must have their final limits and position.
+    Labels try the right side first. The axes must have their final limits and position.
     """
     if not labels:
-        return 0
+        return
     axes.apply_aspect()
     scale = 72 / axes.figure.dpi
-    marked = [*labels, *avoid]
-    centres = axes.transData.transform([(label.x, label.y) for label in marked]) * scale
-    radii = np.array([[label.radius] for label in marked])
+    centres = axes.transData.transform([(label.x, label.y) for label in labels]) * scale
+    radii = np.array([[label.radius] for label in labels])
     taken = np.hstack([centres - 0.7 * radii, centres + 0.7 * radii])[radii[:, 0] > 0]
-    frame, left_out = np.array(axes.bbox.extents) * scale, 0
-    turns = np.pi / 2 - _TURNS if beside else _TURNS
+    frame, turns = np.array(axes.bbox.extents) * scale, np.pi / 2 - _TURNS
     directions = np.column_stack([np.cos(turns), np.sin(turns)])
-    for label, centre in zip(labels, centres[: len(labels)], strict=True):
+    for label, centre in zip(labels, centres, strict=True):
         text = shortened(label.text)
-        half = np.array([_width(text) * size / 2 + 2, size * 0.68])
+        half = np.array([text_width(text) * size / 2 + 2, size * 0.68])
         gaps = label.radius + 0.5 + size * np.arange(reach + 1) * 0.9
         anchors = (gaps[:, None, None] * directions).reshape(-1, 2)
         shifts = anchors + np.tile(np.clip(1.6 * directions, -1, 1) * half, (len(gaps), 1))
         if not label.radius:  # With no marker, the point itself is the best place.
             anchors, shifts = np.vstack([(0, 0), anchors]), np.vstack([(0, 0), shifts])
         boxes = np.hstack([centre + shifts - half, centre + shifts + half])
-        free = np.flatnonzero(_inside(boxes, frame) & ~_hits(boxes, taken))
+        free = np.flatnonzero(_inside(boxes, frame) & ~collisions(boxes, taken))
         if not len(free):
-            left_out += 1
             continue
         best, point = free[0], (label.x, label.y)
         taken = np.vstack([taken, boxes[best]])
@@ -107,7 +136,6 @@ def place_labels(
             zorder=6,
             bbox={"boxstyle": "round,pad=0.08", "fc": "white", "ec": "none", "alpha": 0.78},
         )
-    return left_out
 
 
 def marker_area(radius: float) -> float:
@@ -119,7 +147,8 @@ def _inside(boxes: NDArray[np.float64], frame: NDArray[np.float64]) -> NDArray[n
     return np.asarray(((boxes[:, :2] >= frame[:2]) & (boxes[:, 2:] <= frame[2:])).all(axis=1))
 
 
-def _hits(boxes: NDArray[np.float64], others: NDArray[np.float64]) -> NDArray[np.bool_]:
+def collisions(boxes: NDArray[np.float64], others: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Say which boxes overlap any of the others. A box is its least x and y, and its greatest."""
     ours = boxes[:, None, :]
     overlap = (ours[..., :2] < others[:, 2:]) & (ours[..., 2:] > others[:, :2])
     return np.asarray(np.asarray(overlap.all(axis=2)).any(axis=1))

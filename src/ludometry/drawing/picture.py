@@ -1,19 +1,22 @@
 """A picture that is drawn only when it is shown or saved."""
 
+from __future__ import annotations
+
 import io
 import threading
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-
-import matplotlib
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING
 
 from ludometry.core.notices import notify
 from ludometry.drawing.theme import STYLE
 from ludometry.files.source import PathLike
 from ludometry.files.writing import check_suffix, write_file
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _MATPLOTLIB = threading.RLock()  # Its settings are global.
 
@@ -26,7 +29,11 @@ class Picture:
     width: float
     height: float
 
-    def render(self, kind: str) -> bytes:
+    def render(self, kind: str, *, trimmed: bool = True) -> bytes:
+        """A PNG has two pixels to the point. A picture is `trimmed` to a margin round its ink."""
+        import matplotlib
+        from matplotlib.figure import Figure
+
         out = io.BytesIO()
         undated = {"svg": dict.fromkeys(("Date", "Creator", "Format", "Type"))}
         with (
@@ -37,9 +44,8 @@ class Picture:
             warnings.simplefilter("always")
             figure = Figure((self.width, self.height), dpi=72)
             self.draw(figure)
-            figure.savefig(
-                out, format=kind, dpi=144, bbox_inches="tight", metadata=undated.get(kind)
-            )
+            box = "tight" if trimmed else None
+            figure.savefig(out, format=kind, dpi=144, bbox_inches=box, metadata=undated.get(kind))
         if kind != "svg" and any("missing from" in str(each.message) for each in said):
             notify("The picture's font lacks some letters. Save it as .svg to see them all.")
         return out.getvalue()

@@ -10,7 +10,6 @@ CATEGORIES = (
     *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#f0e442"),
     *("#332288", "#882255", "#999933"),
 )
-SCALE = "viridis"
 
 STYLE: dict[Any, Any] = {
     "font.family": "sans-serif",

@@ -398,9 +398,9 @@ class Map(Result):
         return [f"{self.name}: {regions}, {borders}."]
 
     def to_svg(self) -> str:
-        from ludometry.maps.drawing.boards import plain_picture
+        from ludometry.maps.drawing.boards import overlaid
 
-        return plain_picture(self).svg()
+        return overlaid(self).svg()
 
 
 def terrains_of(board: Map) -> list[str]:

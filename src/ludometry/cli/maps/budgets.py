@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from ludometry.maps import Analysis, Map, Movement
 
 # What drawing a map once takes, roughly, on a laptop.
-_SECONDS_A_PICTURE = 0.4
-_SECONDS_A_REGION = 2e-5
+_SECONDS_A_PICTURE = 0.2
+_SECONDS_A_REGION = 1.5e-5
 _MOST_FOR_DRAWING = 0.85
 
 

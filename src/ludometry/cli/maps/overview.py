@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 
 from ludometry.cli.bundles import Without, bundled
 from ludometry.cli.groups import command_group
-from ludometry.cli.maps import play, printing, questions, starts, trace, whatif
+from ludometry.cli.maps import generate, play, printing, questions, starts, trace, whatif
 from ludometry.cli.maps.budgets import analysis_deadline, analyze_all, before_drawing
 from ludometry.cli.maps.options import (
     FORMAT_HELP,
@@ -36,10 +36,10 @@ from ludometry.core.view import Table
 from ludometry.errors import InputError
 
 app = command_group()
-for commands in (starts, play, whatif, questions, trace, printing):
+for commands in (starts, play, whatif, questions, trace, generate, printing):
     app.add_typer(commands.app)
 
-_PICTURES_IN_A_REPORT = 5
+_PICTURES_IN_A_REPORT = 6
 _PICTURES_COMPARED = 2
 _SHARE_FOR_PLAY = 0.2
 
@@ -142,7 +142,7 @@ def analyze(
     if report:
         write_out(report, report_page(found, deadline, sections))
     if picture:
-        from ludometry.maps.drawing.traffic import traffic_picture
+        from ludometry.maps.drawing.overlays import traffic_picture
 
         save_picture(traffic_picture(found.traffic), picture)
     if export:
@@ -255,7 +255,7 @@ def compare(
 
         write_out(report, comparison_page(found))
     if picture:
-        from ludometry.maps.drawing.boards import measure_picture
+        from ludometry.maps.drawing.overlays import measure_picture
 
         drawn = measure_picture(
             found.analyses, "mean_distance" if measure == "closeness" else "betweenness_normalised"

@@ -56,8 +56,8 @@ def print_board(
     from ludometry.files.writing import write_file
 
     is_pdf = output.suffix.lower() == ".pdf"
-    if not is_pdf and (sheets or cards):
-        raise InputError("sheets and cards need a PDF. End the file's name with .pdf.")
+    if not is_pdf and (sheets or cards or fonts):
+        raise InputError("sheets, cards and fonts need a PDF. End the file's name with .pdf.")
     board = reading.read(name)
     homes, fonts = starts_in(board, starts), fonts or []
     if is_pdf:
@@ -66,5 +66,5 @@ def print_board(
         )
         write_file(output, pdf)
     else:
-        maps.board_picture(maps.plan_of(board, style), starts=homes, fonts=fonts).save(output)
+        maps.board_picture(maps.plan_of(board, style), starts=homes).save(output)
     report_written(output, as_json)

@@ -107,7 +107,7 @@ def whatif(
     if output:
         save_map(changed, output)
     if picture:
-        from ludometry.maps.drawing.boards import measure_picture
+        from ludometry.maps.drawing.overlays import measure_picture
 
         save_picture(measure_picture([before, after], "betweenness", STAGES), picture)
     show(Difference(before, after), as_json, play=effect and effect.to_dict())

@@ -1,122 +1,158 @@
-"""Maps in colour: by continent, by closeness, by betweenness."""
+"""Pictures of a board: as it is played on, or with fills, badges and lines laid on it."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from statistics import median
-from typing import TYPE_CHECKING, Literal
+import weakref
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib import colormaps
-from matplotlib.cm import ScalarMappable
-from matplotlib.colors import PowerNorm
-from matplotlib.figure import Figure
-from matplotlib.typing import ColorType
 
-from ludometry.drawing.labels import shortened
 from ludometry.drawing.picture import Picture
-from ludometry.drawing.theme import CATEGORIES, FAINT, SCALE
-from ludometry.maps.drawing.canvas import FOOT, Canvas, colour_key, legend, map_axes
+from ludometry.maps.drawing.artwork import ROCK, WATER, Artwork, Starts
+from ludometry.maps.drawing.colours import Scale
+from ludometry.maps.drawing.key import Entry, jump_disc, swatch
+from ludometry.maps.drawing.marks import WHITE, Drawing, Mark, Text, moved
+from ludometry.maps.drawing.plan import Plan, plan_for_pictures
+from ludometry.maps.drawing.sheet import Sheet
+from ludometry.maps.drawing.tracks import Pen
+from ludometry.maps.network import Pair, once_per_map
 
 if TYPE_CHECKING:
-    from ludometry.maps.measures.analysis import Analysis
     from ludometry.maps.model import Map
 
-Measure = Literal["mean_distance", "betweenness", "betweenness_normalised"]
-_CAPTIONS = {
-    "mean_distance": "Mean distance to the other regions (lighter is more central)",
-    "betweenness": "Betweenness (lighter is more in the way)",
-    "betweenness_normalised": "Normalised betweenness (lighter is more in the way)",
-}
-WATER = "#cfe6f5"
-BLANK = "#f1f2f5"
+BLANK = "#f4f2ec"
+MOST_LINES = 1500
+_NARROWEST, _WIDEST = 760.0, 1500.0  # In points.
+_GOOD_UNIT = {"regions": 62, "network": 72}
+_INSET = 4
+_MOST_ENTRIES = 48
+_MOST_JUMPS_NAMED = 8
+_ANY_JUMP = Entry("Regions with the same letter are neighbours", partial(jump_disc, "a"))
 
 
-def plain_picture(board: Map) -> Picture:
-    """Draw a map with its continents in colour."""
-    canvas = Canvas(board)
-    few = len(board.continents) <= len(CATEGORIES)
-    palette = dict(zip(board.continents if few else (), CATEGORIES, strict=False))
-    colours = [
-        palette.get(region.continent or "", WATER if region.terrain == "water" else FAINT)
-        for region in board.regions
-    ]
+@dataclass(frozen=True)
+class Overlay:
+    """What a picture lays on a board. Regions go by place.
 
-    def draw(figure: Figure) -> None:
-        axes = map_axes(figure)
-        canvas.draw(axes, colours)
-        canvas.label(axes, range(canvas.size))
-        if palette:
-            legend(axes, palette)
-
-    return Picture(draw, canvas.width, canvas.height + FOOT)
-
-
-def _colour_scale(values: Sequence[float | None], measure: Measure) -> ScalarMappable:
-    known = [value for value in values if value is not None] or [0.0]
-    low, high = min(known), max(known)
-    if math.isclose(low, high):
-        low = 0.9 * low
-        high = 1.1 * high or 1
-    # A few extreme regions would crowd the rest into one colour, so a skewed scale is bent.
-    skewed = median(known) - low < 0.3 * (high - low)
-    shading = colormaps[SCALE].reversed() if measure == "mean_distance" else colormaps[SCALE]
-    return ScalarMappable(PowerNorm(0.5 if skewed else 1, low, high), shading)
-
-
-def _values(analysis: Analysis, measure: Measure) -> list[float | None]:
-    """Give none for a mean distance that cannot be compared with the rest."""
-    shown = analysis.main_regions if measure == "mean_distance" else analysis.regions
-    values = {region.name: getattr(region, measure) for region in shown}
-    return [values.get(name) for name in analysis.map.names]
-
-
-def _shades(values: Sequence[float | None], scale: ScalarMappable) -> list[ColorType]:
-    shades = scale.to_rgba(np.array([value or 0 for value in values])).tolist()
-    return [
-        FAINT if value is None else tuple(shade)
-        for value, shade in zip(values, shades, strict=True)
-    ]
-
-
-def _busiest_first(analysis: Analysis) -> list[int]:
-    regions = analysis.regions
-    return sorted(range(len(regions)), key=lambda place: -regions[place].betweenness)
-
-
-def measure_picture(
-    analyses: Sequence[Analysis], measure: Measure, titles: Sequence[str] = ()
-) -> Picture:
-    """Colour one map by a measure, or several side by side on one scale.
-
-    The maps' names are their titles, unless others are given.
+    With no `fills`, the board keeps its own colours and, if it `has_starts`, its own stars.
+    `stripes` are for regions with several colours.
+    `lines` lead from one region to another; where they give `tracks`, they stand for the routes.
     """
-    several = len(analyses) > 1
-    canvases = [Canvas(each.map, width=7.5 if several else None) for each in analyses]
-    scale = _colour_scale([value for each in analyses for value in _values(each, measure)], measure)
-    caption = _CAPTIONS[measure]
-    if measure == "mean_distance" and any(each.other_pieces or each.dead_ends for each in analyses):
-        caption += "\nGrey regions are off the main piece, or dead ends"
-    columns = 2 if several else 1
-    between_rows = 0.6 if several else 0  # In inches, as are the heights.
-    below_map = 0.25 if several else 0
-    map_height = max(canvas.height for canvas in canvases)
-    row_height = map_height + between_rows
-    height = math.ceil(len(analyses) / columns) * row_height + FOOT
 
-    def draw(figure: Figure) -> None:
-        for at, (canvas, analysis) in enumerate(zip(canvases, analyses, strict=True)):
-            row, column = divmod(at, columns)
-            bottom = height - (row + 1) * row_height + below_map
-            axes = figure.add_axes(
-                (column / columns, bottom / height, 1 / columns, map_height / height)
-            )
-            canvas.draw(axes, _shades(_values(analysis, measure), scale))
-            canvas.label(axes, _busiest_first(analysis))
-            if several:
-                title = shortened(titles[at] if titles else analysis.map.name, 60)
-                axes.set_title(title, pad=20 if canvas.has_key else None)
-        colour_key(figure, scale, caption)
+    fills: Mapping[int, str] | None = None
+    stripes: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    badges: Mapping[int, str] = field(default_factory=dict)
+    lines: Mapping[Pair, Pen] = field(default_factory=dict)
+    tracks: Mapping[Pair, int] | None = None
+    entries: Sequence[Entry] = ()
+    scale: Scale | None = None
+    notes: Sequence[str] = ()
+    has_starts: bool = True
 
-    return Picture(draw, canvases[0].width * columns, height)
+
+def sheet_for(artwork: Artwork, widths: tuple[float, float] = (_NARROWEST, _WIDEST)) -> Sheet:
+    """Take the width at which usual names fit, between the least and the most of `widths`."""
+    plan = artwork.plan
+    left, top, right, bottom = plan.bounds
+    aspect = float(
+        np.clip((bottom - top) / (right - left), 0.15, 0.85 if widths[0] < widths[1] else 1.5)
+    )
+    wanted = _GOOD_UNIT[plan.style] / (plan.unit * artwork.scale(1, aspect))
+    width = float(np.clip(wanted, *widths))
+    return Sheet(artwork, width, width * aspect)
+
+
+@once_per_map
+def _shared_sheet(board: Map) -> Sheet:
+    """The sheet must not keep its map alive, or neither would ever be freed."""
+    return sheet_for(Artwork(replace(plan_for_pictures(board), board=weakref.proxy(board))))
+
+
+def with_key(
+    sheet: Sheet,
+    marks: Sequence[Mark],
+    entries: Sequence[Entry],
+    scale: Scale | None = None,
+    notes: Sequence[str] = (),
+) -> Drawing:
+    key = sheet.artwork.key(sheet.width - 2 * _INSET, sheet.width / 680)
+    below, height = key.draw(entries, sheet.height, scale, notes)
+    below = [moved(mark, _INSET, 0) for mark in below]
+    return Drawing.of([*marks, *below], sheet.width, sheet.height + height)
+
+
+def board_picture(plan: Plan, *, starts: Starts = (), width: float = 12) -> Picture:
+    """Draw a board and its key as a picture, `width` inches across."""
+    sheet = sheet_for(Artwork(plan, starts=starts), (72 * width, 72 * width))
+    marks, index = sheet.whole()
+    return with_key(sheet, marks, [*sheet.artwork.entries(), *index])
+
+
+def overlaid(board: Map, overlay: Overlay | None = None) -> Drawing:
+    """Draw a map of any size. Names that have no room are left out."""
+    sheet, overlay = _shared_sheet(board), overlay or Overlay()
+    marks, entries, notes = layers(sheet, overlay)
+    return with_key(sheet, marks, entries, overlay.scale, [*overlay.notes, *notes])
+
+
+def layers(sheet: Sheet, overlay: Overlay) -> tuple[list[Mark], list[Entry], list[str]]:
+    """Give a picture's marks, the entries of its key, and notes on what is left out."""
+    artwork, places = sheet.artwork, range(len(sheet.areas))
+    entries, water = list(overlay.entries), WATER
+    if overlay.fills is None:
+        has_starts = overlay.has_starts
+        fills = list(map(artwork.fill, places))
+        signs = [artwork.signs(at, starts=has_starts) for at in places]
+        entries += _some(artwork.continent_entries(), "continents")
+        entries += _some(artwork.home_entries(), "factions") if has_starts else []
+    else:
+        water = WHITE if overlay.fills else WATER
+        dry = ((it.impassable, it.terrain != "water") for it in artwork.board.regions)
+        fills = [
+            ROCK if is_rock else overlay.fills.get(at, BLANK if is_dry else WATER)
+            for at, (is_rock, is_dry) in enumerate(dry)
+        ]
+        signs = list(map(artwork.value, places))
+    names, unnamed = sheet.names(fills, signs, overlay.badges)
+    marks = list(sheet.ground(fills, names, overlay.stripes))
+    if overlay.tracks is None:
+        marks += sheet.routes
+        entries += _some(artwork.route_entries(), "kinds of route")
+    for pair, pen in overlay.lines.items():
+        marks += sheet.crossing(*pair, pen, (overlay.tracks or {}).get(pair, 1))
+    entries += artwork.ground_entries(water=water)
+    if len(artwork.jumps) > _MOST_JUMPS_NAMED:
+        entries.append(_ANY_JUMP)
+    else:
+        entries += artwork.jump_entries()
+    notes = ["Names with no room are left out."] * bool(unnamed or sheet.is_coarse)
+    return [*marks, *sheet.jumps, *names], entries, [*artwork.plan.notes, *notes]
+
+
+def _some(entries: Iterable[Entry], what: str) -> list[Entry]:
+    found = list(entries)
+    more = swatch(f"and {len(found) - _MOST_ENTRIES:,} more {what}", None)
+    return found if len(found) <= _MOST_ENTRIES else [*found[:_MOST_ENTRIES], more]
+
+
+def side_by_side(
+    boards: Sequence[Map], overlays: Sequence[Overlay], titles: Sequence[str]
+) -> Picture:
+    """Set maps in two columns, above the first one's scale and notes."""
+    sheets = list(map(_shared_sheet, boards))
+    width, gap, marks = _NARROWEST, 24.0, list[Mark]()
+    row = max(sheet.height * width / sheet.width for sheet in sheets) + 2 * gap
+    for at, (sheet, overlay, title) in enumerate(zip(sheets, overlays, titles, strict=True)):
+        x, y = at % 2 * (width + gap), at // 2 * row + 1.5 * gap
+        marks.append(Text(title, x, y - 0.7 * gap, 18, bold=True, centred=False))
+        for mark in layers(sheet, overlay)[0]:
+            marks.append(moved(mark, x, y, width / sheet.width))
+    top, first = math.ceil(len(sheets) / 2) * row - gap, overlays[0]
+    key = replace(sheets[0].artwork.key(2 * width + gap, 2), title="")
+    entries = [*first.entries, *[_ANY_JUMP] * any(sheet.jumps for sheet in sheets)]
+    below, height = key.draw(entries, top - gap, first.scale, first.notes)
+    return Drawing.of([*marks, *below], key.width, top - gap + height)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
@@ -16,13 +15,12 @@ from matplotlib.ticker import MaxNLocator
 from ludometry.drawing.labels import Label, marker_area, place_labels
 from ludometry.drawing.picture import Picture
 from ludometry.drawing.theme import CATEGORIES, MUTED
-from ludometry.maps.drawing.bulk_marks import stamp_dots
-from ludometry.maps.drawing.canvas import MOST_DETAILED, hover_targets
 
 if TYPE_CHECKING:
     from ludometry.maps.measures.analysis import Analysis
 
 _MOST_NAMED = 45
+_MOST_BUBBLES = 1500
 _WATER, _LAND = CATEGORIES[0], CATEGORIES[4]
 
 
@@ -68,14 +66,14 @@ def _worth_naming(
 def _draw_bubbles(axes: Axes, bubbles: dict[int, Label], colours: list[str]) -> None:
     points = np.reshape([(bubble.x, bubble.y) for bubble in bubbles.values()], (-1, 2))
     radii = [bubble.radius for bubble in bubbles.values()]
-    shades = {colour: to_rgba(colour, 0.75) for colour in set(colours)}
-    rgba = np.reshape([shades[colour] for colour in colours], (-1, 4))
-    if len(bubbles) > MOST_DETAILED:
-        stamp_dots(axes, points, rgba, radii)
+    if len(bubbles) > _MOST_BUBBLES:  # Matplotlib is quick only at dots that look alike.
+        for colour in sorted(set(colours), reverse=True):
+            xs, ys = points[np.array(colours) == colour].T
+            axes.plot(xs, ys, ".", color=colour, alpha=0.6, markeredgewidth=0, rasterized=True)
         return
     drawn = axes.scatter(points[:, 0], points[:, 1], [marker_area(radius) for radius in radii])
-    links = hover_targets(list(bubbles), coarse=False)
-    drawn.set(facecolor=rgba, edgecolor="white", linewidth=0.6, urls=links)
+    links = [f"#region-{place}" for place in bubbles] or [""]
+    drawn.set(facecolor=colours, alpha=0.75, edgecolor="white", linewidth=0.6, urls=links)
 
 
 def bubble_picture(
@@ -83,6 +81,7 @@ def bubble_picture(
 ) -> Picture:
     """A bubble's area is in proportion to its region's neighbours.
 
+    Each has a link, by which a page knows its region.
     Dotted lines mark the map's `means` of distance and of betweenness.
     """
     bubbles = _bubbles(analysis)
@@ -103,6 +102,6 @@ def bubble_picture(
         if any(water):
             keys = [Line2D([], [], marker="o", ls="", color=colour) for colour in (_WATER, _LAND)]
             axes.legend(keys, ["Water", "Land"], loc="lower right", bbox_to_anchor=(1, 1), ncols=2)
-        place_labels(axes, [bubbles[at] for at in named], size=8.5, reach=14, beside=True)
+        place_labels(axes, [bubbles[at] for at in named], size=8.5, reach=14)
 
     return Picture(draw, 10, 6.2)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
+import scipy
 import shapely
-from scipy.ndimage import gaussian_filter1d
 from shapely.geometry.base import BaseGeometry
 
 from ludometry.maps.network import Floats
@@ -23,7 +23,7 @@ def smoothed(cells: Sequence[BaseGeometry]) -> list[BaseGeometry]:
         )
         # Mirroring the line through each end keeps that end still.
         mirrored = np.pad(points, ((20, 20), (0, 0)), "reflect", reflect_type="odd")
-        inner = gaussian_filter1d(mirrored, _SMOOTHING / _STEP, axis=0)[21:-21]
+        inner = scipy.ndimage.gaussian_filter1d(mirrored, _SMOOTHING / _STEP, axis=0)[21:-21]
         lines.append(shapely.LineString([line.coords[0], *inner, line.coords[-1]]))
     tree, owned = shapely.STRtree(cells), [list[BaseGeometry]() for _ in cells]
     for face in shapely.get_parts(shapely.polygonize(shapely.get_parts(shapely.union_all(lines)))):

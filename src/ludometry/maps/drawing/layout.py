@@ -16,7 +16,7 @@ from scipy.sparse import csgraph
 
 from ludometry.core.notices import progress
 from ludometry.maps.geometry import inner_point
-from ludometry.maps.network import Floats, network_of, once_per_map
+from ludometry.maps.network import Floats, Pair, network_of, once_per_map
 
 if TYPE_CHECKING:
     from ludometry.maps.model import Map
@@ -49,6 +49,18 @@ def positions(board: Map) -> Floats:
 def period_of(points: Floats) -> Floats:
     """Give the shift that takes a point once round a map that wraps."""
     return np.array([np.ptp(points[:, 0]) * (1 + 0.3 / math.sqrt(len(points))), 0])
+
+
+def wrapping(board: Map) -> dict[Pair, int]:
+    """Find the borders that run round the world, and each one's left end."""
+    pairs, points = network_of(board).pairs(), positions(board)
+    if not len(pairs) or not has_places(board):
+        return {}
+    xs, span = points[pairs, 0], np.ptp(points[:, 0])
+    widths = np.ptp(xs, axis=1)
+    wide = widths > (0.6 * span if board.wraps else max(0.75 * span, 5 * np.median(widths)))
+    sides = xs[wide].argmin(axis=1).tolist()
+    return {(it[0], it[1]): it[side] for it, side in zip(pairs[wide].tolist(), sides, strict=True)}
 
 
 def _completed(board: Map) -> Floats:

@@ -1,33 +1,51 @@
-"""The shapes and texts of a drawing, and how they get on to a PDF page or into a picture.
+"""The shapes and texts of a drawing, and how they get into a picture.
 
 Lengths are in printer's points, and y grows downwards.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from __future__ import annotations
 
+import base64
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from html import escape
+from typing import TYPE_CHECKING
+
+import numpy as np
 import shapely
-from matplotlib.figure import Figure
-from matplotlib.patches import PathPatch
-from matplotlib.path import Path
-from reportlab.pdfgen.canvas import Canvas
 from shapely.geometry.base import BaseGeometry
 
-from ludometry.drawing.fonts import Lettering, Line, is_right_to_left
+from ludometry.core.words import tidy
 from ludometry.drawing.picture import Picture
 from ludometry.drawing.theme import INK
 from ludometry.maps.network import Floats
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from PIL.Image import Image
+
+WHITE = "#ffffff"
+Measure = Callable[[str, bool], float]
+"""Gives the width of a text, bold or not, at a size of one point."""
+_POINT_LIST = re.compile(r"\(([^()]+)\)")
+
 
 @dataclass(frozen=True)
 class Shape:
-    """Polygons or lines. A line with `dashes` has square ends, and any other round ones."""
+    """Polygons or lines. A line with `dashes` has square ends, and any other round ones.
+
+    A page shows the figures of the region at `place` when the pointer is over the shape.
+    """
 
     geometry: BaseGeometry
     fill: str | None = None
     stroke: str | None = None
     width: float = 0.5
     dashes: Sequence[float] = ()
+    place: int | None = None
 
     def paths(self) -> Iterator[tuple[Floats, bool]]:
         """Give each line's points, and whether it is a ring."""
@@ -54,54 +72,107 @@ class Text:
     def baseline(self) -> float:
         return self.y + 0.35 * self.size
 
-
-Mark = Shape | Text
-
-
-def text_width(lettering: Lettering, text: str, *, bold: bool = False) -> float:
-    """Measure text at a size of one point."""
-    return lettering.width(text, bold, is_right_to_left(text))
+    def bounds(self, measure: Measure) -> tuple[float, float, float, float]:
+        """Give the left, top, right and bottom of centred text."""
+        half = self.size * measure(self.text, self.bold) / 2
+        return self.x - half, self.y - self.size / 2, self.x + half, self.y + self.size / 2
 
 
-def draw_marks(canvas: Canvas, lettering: Lettering, marks: Iterable[Mark], top: float) -> None:
-    """Draw on a PDF page, on which the marks' y of 0 lies at the height `top`."""
-    canvas.setLineJoin(1)
-    for mark in marks:
+@dataclass(frozen=True)
+class Bitmap:
+    """Pixels that fill a box, in place of more shapes than a picture can hold."""
+
+    geometry: BaseGeometry
+    image: Image
+
+
+Mark = Shape | Text | Bitmap
+
+
+def moved(mark: Mark, x: float, y: float, scale: float = 1) -> Mark:
+    """Scale a mark about the origin, and then shift it."""
+    if isinstance(mark, Text):
+        return replace(mark, x=mark.x * scale + x, y=mark.y * scale + y, size=mark.size * scale)
+    if isinstance(mark, Shape):
+        mark = replace(mark, width=mark.width * scale, dashes=[it * scale for it in mark.dashes])
+    return replace(mark, geometry=shapely.transform(mark.geometry, lambda it: it * scale + (x, y)))
+
+
+@dataclass(frozen=True)
+class Drawing(Picture):
+    """A picture of marks. Its SVG is written without Matplotlib, which is slow to load."""
+
+    marks: Sequence[Mark] = ()
+
+    @classmethod
+    def of(cls, marks: Sequence[Mark], width: float, height: float) -> Drawing:
+        return cls(partial(_plot, marks), width / 72, height / 72, marks)
+
+    def render(self, kind: str, *, trimmed: bool = True) -> bytes:
+        if kind != "svg":
+            return super().render(kind, trimmed=trimmed)
+        across, down = round(72 * self.width) + 4, round(72 * self.height) + 4
+        return "\n".join(
+            [
+                '<?xml version="1.0" encoding="utf-8"?>',
+                f'<svg xmlns="http://www.w3.org/2000/svg" width="{across}pt" height="{down}pt" '
+                f'viewBox="-2 -2 {across} {down}" font-family="DejaVu Sans, Verdana, sans-serif" '
+                'text-anchor="middle" text-rendering="geometricPrecision" fill-rule="evenodd" '
+                'stroke-linejoin="round" stroke-linecap="round">',
+                f'<rect x="-2" y="-2" width="{across}" height="{down}" fill="{WHITE}"/>',
+                *map(_in_svg, self.marks),
+                "</svg>",
+            ]
+        ).encode()
+
+
+def _in_svg(mark: Mark) -> str:
+    if isinstance(mark, Text):
+        style = ' font-weight="bold"' * mark.bold + ' text-anchor="start"' * (not mark.centred)
+        return (
+            f'<text x="{mark.x:.1f}" y="{mark.baseline:.1f}" font-size="{mark.size:.1f}" '
+            f'fill="{mark.colour}"{style}>{escape(tidy(mark.text), quote=False)}</text>'
+        )
+    if isinstance(mark, Bitmap):
+        (left, top, right, bottom), png = mark.geometry.bounds, io.BytesIO()
+        mark.image.save(png, "PNG", compress_level=3)
+        return (
+            f'<image x="{left:.1f}" y="{top:.1f}" width="{right - left:.1f}" '
+            f'height="{bottom - top:.1f}" '
+            f'href="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"/>'
+        )
+    # Well-known text lists the points of each line and ring just as a path does.
+    lines = _POINT_LIST.findall(shapely.to_wkt(mark.geometry, rounding_precision=1))
+    style = f' stroke="{mark.stroke}" stroke-width="{mark.width:.2f}"' * bool(mark.stroke)
+    if mark.dashes:
+        dashes = " ".join(f"{dash:.1f}" for dash in mark.dashes)
+        style += f' stroke-dasharray="{dashes}" stroke-linecap="butt"'
+    style += f' data-region="{mark.place}"' * (mark.place is not None)
+    path = "".join(f"M{line}" for line in lines).replace(",", "")
+    return f'<path d="{path}" fill="{mark.fill or "none"}"{style}/>'
+
+
+def _plot(marks: Sequence[Mark], figure: Figure) -> None:
+    from matplotlib.patches import PathPatch
+    from matplotlib.path import Path
+
+    axes = figure.add_axes((0, 0, 1, 1))
+    axes.set_axis_off()
+    for order, mark in enumerate(marks):
         if isinstance(mark, Text):
-            width = mark.size * text_width(lettering, mark.text, bold=mark.bold)
-            line = Line(mark.text, mark.size, mark.bold, is_right_to_left(mark.text))
-            canvas.setFillColor(mark.colour)
-            lettering.write(line, mark.x - mark.centred * width / 2, top - mark.baseline)
-        elif path := " ".join(_in_pdf(*each, top) for each in mark.paths()):
-            canvas.setFillColor(mark.fill or INK)
-            canvas.setStrokeColor(mark.stroke or INK)
-            canvas.setLineWidth(mark.width)
-            canvas.setLineCap(0 if mark.dashes else 1)
-            canvas.setDash(list(mark.dashes))
-            paint = "B" if mark.fill and mark.stroke else "f" if mark.fill else "S"
-            canvas.addLiteral(f"{path} {paint}")
-
-
-def _in_pdf(points: Floats, is_ring: bool, top: float) -> str:
-    first, *rest = (f"{x:.2f} {top - y:.2f}" for x, y in points.tolist())
-    return f"{first} m {' l '.join(rest)} l{' h' * is_ring}"
-
-
-def picture_of(marks: Sequence[Mark], width: float, height: float) -> Picture:
-    def draw(figure: Figure) -> None:
-        axes = figure.add_axes((0, 0, 1, 1), xlim=(-1, width + 1), ylim=(height + 1, -1))
-        axes.set_axis_off()
-        for order, mark in enumerate(marks):
-            if isinstance(mark, Text):
-                text = axes.text(mark.x, mark.baseline, mark.text, size=mark.size, zorder=order)
-                text.set(color=mark.colour, weight="bold" if mark.bold else "normal")
-                text.set_horizontalalignment("center" if mark.centred else "left")
-            elif paths := [Path(points, closed=is_ring) for points, is_ring in mark.paths()]:
-                patch = PathPatch(Path.make_compound_path(*paths), zorder=order, lw=mark.width)
-                patch.set(facecolor=mark.fill or "none", edgecolor=mark.stroke or "none")
-                patch.set(joinstyle="round", capstyle="butt" if mark.dashes else "round")
-                if mark.dashes:
-                    patch.set_linestyle((0, [dash / mark.width for dash in mark.dashes]))
-                axes.add_artist(patch)
-
-    return Picture(draw, width / 72, height / 72)
+            text = axes.text(mark.x, mark.baseline, mark.text, size=mark.size, zorder=order)
+            text.set(color=mark.colour, weight="bold" if mark.bold else "normal", in_layout=False)
+            text.set_horizontalalignment("center" if mark.centred else "left")
+        elif isinstance(mark, Bitmap):
+            left, top, right, bottom = mark.geometry.bounds
+            box = left, right, bottom, top
+            axes.imshow(np.asarray(mark.image), extent=box, aspect="auto", zorder=order)
+        elif paths := [Path(points, closed=is_ring) for points, is_ring in mark.paths()]:
+            patch = PathPatch(Path.make_compound_path(*paths), zorder=order, lw=mark.width)
+            patch.set(facecolor=mark.fill or "none", edgecolor=mark.stroke or "none")
+            patch.set(joinstyle="round", capstyle="butt" if mark.dashes else "round")
+            if mark.dashes:
+                patch.set_linestyle((0, [dash / mark.width for dash in mark.dashes]))
+            axes.add_artist(patch).set(clip_on=False, in_layout=False)
+    width, height = 72 * figure.get_size_inches()
+    axes.set(xlim=(0, width), ylim=(height, 0))

@@ -1,6 +1,7 @@
 """Fitting a region's name inside its outline."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, pairwise
 
@@ -8,8 +9,8 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ludometry.drawing.fonts import Lettering, clusters
-from ludometry.maps.drawing.marks import Text, text_width
+from ludometry.drawing.labels import clusters
+from ludometry.maps.drawing.marks import Measure, Text
 from ludometry.maps.geometry import polygons_of
 
 SMALLEST = 6.0
@@ -25,19 +26,21 @@ def abbreviations(names: Iterable[str]) -> dict[str, str]:
     >>> list(abbreviations(["North America", "Asia", "Africa", "Astoria"]).values())
     ['NA', 'As', 'Af', 'As2']
     """
-    signs: dict[str, str] = {}
+    signs, counts = dict[str, str](), Counter[str]()
+    taken = set[str]()
     for name in names:
         words = [clusters(word) for word in re.split(r"[\s_-]+", name) if word] or [["?"]]
         stem = "".join(words[0][:2] if len(words) == 1 else [word[0] for word in words[:3]])
-        sign, count = stem, 1
-        while sign in signs.values():
-            count += 1
-            sign = f"{stem}{count}"
+        sign = stem
+        while sign in taken:
+            counts[stem] += 1
+            sign = f"{stem}{counts[stem] + 1}"
         signs[name] = sign
+        taken.add(sign)
     return signs
 
 
-def _layouts(lettering: Lettering, name: str) -> Iterator[tuple[list[str], float]]:
+def _layouts(measure: Measure, name: str) -> Iterator[tuple[list[str], float]]:
     """Give the narrowest way to set a name in one line, in two, and so on, with its width."""
     breaks = [found.end() for found in _BREAK.finditer(name)][:_MOST_BREAKS]
     for count in range(min(len(breaks) + 1, _MOST_LINES)):
@@ -45,12 +48,12 @@ def _layouts(lettering: Lettering, name: str) -> Iterator[tuple[list[str], float
             [name[start:end].strip() for start, end in pairwise((0, *cuts, len(name)))]
             for cuts in combinations(breaks, count)
         ]
-        widths = [max(text_width(lettering, line) for line in lines) for lines in ways]
+        widths = [max(measure(line, False) for line in lines) for lines in ways]
         yield ways[int(np.argmin(widths))], min(widths)
 
 
 def fitted(
-    lettering: Lettering, name: str, signs: str, room: BaseGeometry, size: float
+    measure: Measure, name: str, signs: str, room: BaseGeometry, size: float
 ) -> list[Text] | None:
     """Set a name, with a line of `signs` below it, as near to `size` as fits wholly in the room.
 
@@ -59,6 +62,8 @@ def fitted(
     if not (parts := polygons_of(room)):
         return None
     room = max(parts, key=lambda part: part.area)
+    if room.area < SMALLEST**2 * measure(name, False):
+        return None
     circle = shapely.maximum_inscribed_circle(room, room.length / 200)
     left, top, right, bottom = room.bounds
     grid = np.mgrid[left:right:25j, top:bottom:25j].reshape(2, -1).T
@@ -66,12 +71,12 @@ def fitted(
     wish = spots[0] - (0, 0.3 * circle.length)
     spots = spots[np.argsort(np.hypot(*(spots - wish).T))]
     shapely.prepare(room)
-    layouts = list(_layouts(lettering, " ".join(name.split())))
+    layouts = list(_layouts(measure, " ".join(name.split())))
     for each in _sizes(size):
         small = max(SMALLEST, 0.78 * each)
         found = []
         for lines, width in layouts:
-            across = max(width * each, text_width(lettering, signs, bold=True) * small)
+            across = max(width * each, measure(signs, True) * small)
             down = _LEADING * (each * len(lines) + small * bool(signs))
             half = np.array([across, down]) / 2 + 0.18 * (each - SMALLEST)
             fits = shapely.contains(room, shapely.box(*(spots - half).T, *(spots + half).T))

@@ -31,7 +31,8 @@ if TYPE_CHECKING:
 STRAIT = 0.07
 """The least distance between regions that do not touch."""
 SHORTEST_BORDER = 0.16
-_CLEARANCE = 0.36  # Between a site and the line that joins two others.
+_CLEARANCES = ((0.36, 0.1), (0.28, 0.06))  # Of a joining line, from other sites and other lines.
+_SPOKE = 0.36  # Lines may come close to each other this near to their sites.
 _WIDER_CLEARANCES = (0.55, 0.75, 1.0, 1.5, 2.0)
 _LEAST_ROOM = 0.17  # The radius of a disc that every region should hold.
 _COAST = 0.52
@@ -92,22 +93,25 @@ def _overseas(board: Map, sites: Floats, pairs: Sequence[Pair]) -> set[Pair]:
 def _joined(sites: Floats, pairs: Sequence[Pair]) -> dict[Pair, BaseGeometry]:
     """Join pairs, the nearest first, by lines that cross no other and pass no site closely.
 
-    Lines are straight where they can be, and the rest then bow round what is in their way.
+    Lines are straight where they can be, and the rest then bow round what is in their way. Those
+    that are still left may then pass a little closer.
     """
     tree, joined = shapely.STRtree(shapely.points(sites)), dict[Pair, BaseGeometry]()
     leaving: list[list[BaseGeometry]] = [[] for _ in sites]
     by_length = sorted(pairs, key=lambda pair: np.hypot(*(sites[pair[0]] - sites[pair[1]])))
-    for bend, (a, b) in product(BENDS, by_length):
+    for (clearance, gap), bend, (a, b) in product(_CLEARANCES, BENDS, by_length):
         if (a, b) in joined:
             continue
-        line = shapely.LineString(curve(sites[a], sites[b], bend)).simplify(_EXACT)
-        if line.length > _LONGEST_JOINED or len(tree.query(line, "dwithin", _CLEARANCE)) > 2:
+        # Lines that share a site must end exactly there, or they would seem to cross.
+        points = [*curve(sites[a], sites[b], bend)[:-1], sites[b]]
+        line = shapely.LineString(points).simplify(_EXACT)
+        if line.length > _LONGEST_JOINED or len(tree.query(line, "dwithin", clearance)) > 2:
             continue
         shapely.prepare(line)
         around = tree.query(line, "dwithin", _LONGEST_JOINED / 2 + 0.1).tolist()
         others = np.array([it for place in around for it in leaving[place]], object)
-        inner = substring(line, _CLEARANCE, line.length - _CLEARANCE)
-        if not (shapely.crosses(line, others) | shapely.dwithin(inner, others, 0.1)).any():
+        inner = substring(line, _SPOKE, line.length - _SPOKE)
+        if not (shapely.crosses(line, others) | shapely.dwithin(inner, others, gap)).any():
             joined[a, b] = line
             leaving[a].append(line)
             leaving[b].append(line)

@@ -1,272 +1,300 @@
-"""Maps with something marked on them: starts, paths, a front, a pattern, fighting, or edits."""
+"""What results lay on a board: measures, traffic, starts, paths, a front, play, or edits."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from statistics import median
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
-from matplotlib import colormaps
-from matplotlib.axes import Axes
-from matplotlib.cm import ScalarMappable
-from matplotlib.colors import LinearSegmentedColormap, Normalize, to_hex, to_rgb
-from matplotlib.figure import Figure
-from matplotlib.path import Path
-from matplotlib.ticker import MaxNLocator
 
-from ludometry.drawing.labels import marker_area, shortened
+from ludometry.drawing.labels import shortened
 from ludometry.drawing.picture import Picture
-from ludometry.drawing.theme import CATEGORIES, FAINT, INK, SCALE
-from ludometry.maps.drawing.boards import BLANK
-from ludometry.maps.drawing.canvas import FOOT, MOST_DETAILED, Canvas, colour_key, legend, map_axes
+from ludometry.drawing.theme import CATEGORIES, FAINT, INK
+from ludometry.maps.drawing.boards import MOST_LINES, Overlay, overlaid, side_by_side
+from ludometry.maps.drawing.colours import DEPTH, HEAT, Scale, tint
+from ludometry.maps.drawing.key import Entry, stroke, swatch
+from ludometry.maps.drawing.tracks import PLAIN, Pen
+from ludometry.maps.network import Floats, NamePair, Pair
 
 if TYPE_CHECKING:
     from ludometry.maps.fairness.starts import Starts
+    from ludometry.maps.measures.analysis import Analysis
     from ludometry.maps.measures.patterns import Match
     from ludometry.maps.measures.routes import Front, Paths
+    from ludometry.maps.measures.traffic import Traffic
+    from ludometry.maps.measures.verdict import Verdict
     from ludometry.maps.model import Map
     from ludometry.maps.play import Balance, Playtest
 
+Figure = Literal["mean_distance", "betweenness", "betweenness_normalised"]
+_CAPTIONS = {
+    "mean_distance": "Mean distance to the other regions (darker is more central)",
+    "betweenness": "Betweenness (darker is more in the way)",
+    "betweenness_normalised": "Normalised betweenness (darker is more in the way)",
+}
+_MOST_TRACKS = 6
+_MOST_STARRED = 40
+_PALEST, _STRONGEST = 0.1, 0.52
+_ADDED, _CLOSED = Pen("#007a4d", 4.5), Pen("#c8102e", 4.5)
 
-def marked_map(
-    board: Map,
-    colours: Mapping[str, str],
-    finish: Callable[[Figure, Axes, Canvas], object],
-    *,
-    stars: Sequence[str] = (),
-    texts: Mapping[int, str] | None = None,
-    note: str = "",
+
+def _colour(player: int, strength: float = _STRONGEST) -> str:
+    return tint(CATEGORIES[player % len(CATEGORIES)], strength)
+
+
+def _by_place(board: Map, by_name: Mapping[str, str]) -> dict[int, str]:
+    return {board.places[name]: it for name, it in by_name.items() if name in board.places}
+
+
+def _lines(board: Map, pairs: Iterable[Sequence[str]], pen: Pen) -> dict[Pair, Pen]:
+    places = board.places
+    return {(places[a], places[b]): pen for a, b in pairs if a in places and b in places}
+
+
+def _stars(board: Map, homes: Sequence[Sequence[str]], texts: Sequence[str] = ()) -> dict[int, str]:
+    """Star all homes, or if they are many, each player's first. That one also gets their text."""
+    most = 1 if sum(map(len, homes)) > _MOST_STARRED else None
+    stars = {name: f"★{n}" for n, own in enumerate(homes, 1) for name in own[:most]}
+    for own, text in zip(homes, texts, strict=False):
+        stars |= {name: f"{stars[name]} · {text}" for name in own[:1]}
+    return _by_place(board, stars)
+
+
+def _values(analysis: Analysis, figure: Figure) -> dict[str, float]:
+    """Leave out a mean distance that cannot be compared with the rest."""
+    shown = analysis.main_regions if figure == "mean_distance" else analysis.regions
+    return {it.name: value for it in shown if (value := getattr(it, figure)) is not None}
+
+
+def measure_picture(
+    analyses: Sequence[Analysis], figure: Figure, titles: Sequence[str] = ()
 ) -> Picture:
-    """Colour regions by name and star some. `finish` adds its own marks before the labels."""
-    canvas = Canvas(board)
-    starred = [board.place(name) for name in stars]
+    """Colour one map by a measure, or several side by side on one scale.
 
-    def draw(figure: Figure) -> None:
-        axes = map_axes(figure)
-        canvas.draw(axes, [colours.get(name, BLANK) for name in board.names])
-        xs, ys = canvas.points[starred].T
-        size = marker_area(max(6.0, 0.8 * canvas.radius))
-        axes.scatter(
-            xs, ys, s=size, marker="*", c="white", edgecolors=INK, linewidths=0.7, zorder=5
+    The maps' names are their titles, unless others are given.
+    """
+    values = [_values(each, figure) for each in analyses]
+    known = [value for each in values for value in each.values()] or [0.0]
+    low, high = min(known), max(known)
+    if math.isclose(low, high):
+        low, high = 0.9 * low, 1.1 * high or 1
+    # A few extreme regions would crowd the rest into one colour, so a skewed scale is bent.
+    power = 0.5 if median(known) - low < 0.3 * (high - low) else 1
+    is_distance = figure == "mean_distance"
+    scale = Scale(_CAPTIONS[figure], low, high, DEPTH[::-1] if is_distance else DEPTH, power)
+    has_strays = is_distance and any(each.other_pieces or each.dead_ends for each in analyses)
+    entries = [swatch("Off the main piece, or a dead end", FAINT)] * has_strays
+    boards = [each.map for each in analyses]
+    overlays = [
+        Overlay(
+            {at: scale.shade(own[it]) if it in own else FAINT for at, it in enumerate(board.names)},
+            entries=entries,
+            scale=scale,
         )
-        finish(figure, axes, canvas)
-        canvas.label(
-            axes,
-            dict.fromkeys([*starred, *(texts or ()), *range(canvas.size)]),
-            texts,
-            starred=starred,
-            note=note,
-        )
-
-    return Picture(draw, canvas.width, canvas.height + FOOT)
+        for board, own in zip(boards, values, strict=True)
+    ]
+    if len(boards) == 1:
+        return overlaid(boards[0], overlays[0])
+    return side_by_side(
+        boards, overlays, [shortened(it, 50) for it in titles or [b.name for b in boards]]
+    )
 
 
-def _pie(axes: Axes, canvas: Canvas, place: int, colours: Sequence[str]) -> None:
-    x, y = canvas.points[place]
-    for turn, colour in enumerate(colours):
-        angles = np.pi / 2 + 2 * np.pi * np.linspace(turn, turn + 1, 20) / len(colours)
-        rim = np.column_stack([np.cos(angles), np.sin(angles)])
-        wedge = np.vstack([(0, 0), rim, (0, 0)])
-        # Matplotlib stretches a marker to fill its square, which this undoes.
-        radius = 0.85 * canvas.radius * np.abs(wedge).max()
-        axes.scatter(x, y, marker_area(radius), colour, marker=Path(wedge), linewidths=0, zorder=4)
+def traffic_picture(traffic: Traffic) -> Picture:
+    """Show the contested routes if there are tickets, and else the betweenness."""
+    return (contested_picture if "tickets" in traffic.columns else betweenness_picture)(traffic)
+
+
+def betweenness_picture(traffic: Traffic) -> Picture:
+    betweenness = traffic.columns["betweenness"].astype(float)
+    return _loads(traffic, betweenness, 0, "Betweenness of borders (darker and wider is busier)")
+
+
+def contested_picture(traffic: Traffic) -> Picture:
+    caption = "Tickets per track, if each ticket takes its shortest path"
+    return _loads(traffic, traffic.tickets_per_track, 1, caption)
+
+
+def _loads(traffic: Traffic, loads: Floats, calm: float, caption: str) -> Picture:
+    """Loads above `calm` are in colour. A crowded map shows only its highest."""
+    highest = float(loads.max(initial=0))
+    scale = Scale(caption, calm, highest if highest > calm else calm + 1, HEAT[1:])
+    unused, enough = Pen(PLAIN, 1, (1, 2)), Pen(PLAIN, 2)
+
+    def pen(load: float) -> Pen:
+        if load <= calm:
+            return enough if load else unused
+        return Pen(scale.shade(load), 2 + calm + 6 * scale.share(load))
+
+    rows = np.argsort(loads)[-MOST_LINES:]  # The highest are drawn last, and so on top.
+    pairs = [(one, other) for one, other in traffic.pairs[rows].tolist()]
+    tracks = np.minimum(traffic.columns["tracks"][rows], _MOST_TRACKS).astype(int).tolist()
+    overlay = Overlay(
+        {},
+        lines=dict(zip(pairs, map(pen, loads[rows].tolist()), strict=True)),
+        tracks=dict(zip(pairs, tracks, strict=True)),
+        entries=[stroke("Tracks enough", enough), stroke("Wanted by no ticket", unused)]
+        * bool(calm),
+        scale=scale,
+        notes=[f"Only the {MOST_LINES:,} busiest are marked."] * (len(loads) > MOST_LINES),
+    )
+    return overlaid(traffic.map, overlay)
 
 
 def starts_picture(starts: Starts) -> Picture:
-    """A region that is shared is a pie of its holders' colours."""
-    palette = {name: CATEGORIES[at % len(CATEGORIES)] for at, name in enumerate(starts.starts)}
-    colours = {
-        name: palette[own[0]] if len(own) == 1 else FAINT
-        for name, own in starts.holders.items()
-        if own
-    }
-
-    def finish(_: Figure, axes: Axes, canvas: Canvas) -> None:
-        shared = [(at, own) for at, own in enumerate(starts.holders.values()) if len(own) > 1]
-        if canvas.size <= MOST_DETAILED:
-            for place, holders in shared:
-                _pie(axes, canvas, place, [palette[holder] for holder in holders])
-        keys = dict(zip(_share_keys(starts), palette.values(), strict=True))
-        if shared:
-            keys["Shared"] = FAINT
-        legend(axes, keys)
-
-    homes = [name for own in starts.homes for name in own]
-    prizes = _prizes(starts.map, homes)
-    note = "Stars are homes. A number after + is a value." if prizes else "Stars are homes."
-    return marked_map(starts.map, colours, finish, stars=homes, texts=prizes, note=note)
-
-
-def _share_keys(starts: Starts) -> list[str]:
-    keys = [
-        f"{name}: {float(share):.2f}"
-        for name, share in zip(starts.labels, starts.shares, strict=True)
+    """A region that is shared has stripes of its holders' colours."""
+    board, palette = starts.map, {name: _colour(at) for at, name in enumerate(starts.starts)}
+    held = {board.places[name]: [palette[it] for it in own] for name, own in starts.holders.items()}
+    texts = [
+        f"{it}: {float(share):.2f}" for it, share in zip(starts.labels, starts.shares, strict=True)
     ]
-    if not starts.neutral_shares:
-        return keys
     unit = "regions" if starts.by == "regions" else "in value"
-    neutral = zip(keys, starts.neutral_shares, strict=True)
-    return [f"{key} {unit}, neutral value {float(share):.2f}" for key, share in neutral]
-
-
-def _prizes(board: Map, homes: Sequence[str]) -> dict[int, str]:
-    """Label the neutral regions that have a value with it."""
-    return {
-        place: f"{region.name} +{region.value:g}"
-        for place, region in enumerate(board.regions)
-        if region.value and region.value > 0 and region.name not in homes
-    }
+    for at, share in enumerate(starts.neutral_shares):
+        texts[at] += f" {unit}, neutral value {float(share):.2f}"
+    overlay = Overlay(
+        {at: own[0] if len(own) == 1 else FAINT for at, own in held.items() if own},
+        stripes={at: own for at, own in held.items() if len(own) > 1},
+        badges=_stars(board, starts.homes),
+        entries=[swatch(text, _colour(at), f"★{at + 1}") for at, text in enumerate(texts)],
+        notes=["Stars are homes. Each region has the colour of the nearest, or of all that tie."],
+    )
+    return overlaid(board, overlay)
 
 
 def paths_picture(paths: Paths) -> Picture:
-    board = paths.map
-    scale = ScalarMappable(
-        Normalize(0, max(paths.distances.values(), default=0) or 1), colormaps[SCALE].reversed()
+    board, distances = paths.map, {paths.origin: 0, **paths.distances}
+    scale = Scale(f"Distance from {paths.origin}", 0, max(distances.values()) or 1)
+    steps = [(before, name) for name, before in paths.previous.items()]
+    arrow = Pen(CATEGORIES[1], 2.2, has_arrow=True)
+    overlay = Overlay(
+        _by_place(board, {name: scale.shade(far) for name, far in distances.items()}),
+        badges={board.place(paths.origin): "★"},
+        lines=_lines(board, steps if len(steps) <= MOST_LINES else (), arrow),
+        scale=scale,
     )
-    distances = {paths.origin: 0, **paths.distances}
-    levels = list(set(distances.values()))
-    shades = dict(zip(levels, map(to_hex, scale.to_rgba(np.array(levels)).tolist()), strict=True))
-
-    def finish(figure: Figure, axes: Axes, canvas: Canvas) -> None:
-        steps = [
-            (board.place(before), board.place(name)) for name, before in paths.previous.items()
-        ]
-        canvas.arrows(axes, steps, CATEGORIES[1], 1.8 if canvas.size < 100 else 1)
-        key = colour_key(figure, scale, f"Distance from {paths.origin}")
-        key.xaxis.set_major_locator(MaxNLocator(8, integer=True))
-
-    colours = {name: shades[distance] for name, distance in distances.items()}
-    return marked_map(board, colours, finish, stars=[paths.origin])
+    return overlaid(board, overlay)
 
 
 def front_picture(front: Front) -> Picture:
-    board = front.map
-    home, attack, hold = CATEGORIES[0], CATEGORIES[1], CATEGORIES[6]
-    colours = (
-        dict.fromkeys(front.home, home)
-        | dict.fromkeys(front.attackers, attack)
-        | dict.fromkeys(front.regions, hold)
+    parts = {"Home": front.home, "Attackers": front.attackers, "Regions to hold": front.regions}
+    colours = dict(zip(parts, (_colour(0), _colour(1), CATEGORIES[6]), strict=True))
+    board, pen = front.map, Pen(INK, 4.5)
+    overlay = Overlay(
+        _by_place(board, {name: colours[part] for part, names in parts.items() for name in names}),
+        badges=_by_place(board, dict.fromkeys(front.regions[:_MOST_STARRED], "★")),
+        lines=_lines(board, front.borders[:MOST_LINES], pen),
+        entries=[
+            *map(swatch, colours, colours.values(), ("", "", "★")),
+            stroke("Borders to close", pen),
+        ],
     )
-
-    def finish(_: Figure, axes: Axes, canvas: Canvas) -> None:
-        canvas.lines(axes, [(board.place(a), board.place(b)) for a, b in front.borders], INK, 3)
-        legend(
-            axes,
-            {"Home": home, "Attackers": attack, "Regions to hold": hold, "Borders to close": INK},
-        )
-
-    return marked_map(board, colours, finish, stars=front.regions)
+    return overlaid(board, overlay)
 
 
 def match_picture(match: Match) -> Picture:
     board = match.map
     roles = {board.place(name): role for role, group in match.regions.items() for name in group}
-    palette = {role: CATEGORIES[at % len(CATEGORIES)] for at, role in enumerate(match.regions)}
-
-    def is_used(one: int, other: int) -> bool:
-        """A border is used if it holds a group together, or stands for one of the pattern's."""
-        if one not in roles or other not in roles:
-            return False
-        return roles[one] == roles[other] or roles[other] in match.pattern.neighbours(roles[one])
-
-    def finish(_: Figure, axes: Axes, canvas: Canvas) -> None:
-        canvas.lines(axes, [(a, b) for a, b in canvas.pairs.tolist() if is_used(a, b)], INK, 2.2)
-
-    colours = {board.names[place]: palette[role] for place, role in roles.items()}
-    texts = {place: f"{role}: {board.names[place]}" for place, role in roles.items()}
-    return marked_map(board, colours, finish, texts=texts)
-
-
-_HEAT = LinearSegmentedColormap.from_list("heat", colormaps["YlOrRd"](np.linspace(0, 0.9, 32)))
-_MOST_STARRED = 40
-_PALEST = 0.1
-_ADDED, _CLOSED, _BONUS, _HOME = CATEGORIES[2], CATEGORIES[1], CATEGORIES[6], CATEGORIES[5]
+    palette = {role: _colour(at) for at, role in enumerate(match.regions)}
+    # A border is used if it holds a group together, or stands for one of the pattern's.
+    used = [
+        (one, other)
+        for one, role in roles.items()
+        for other in board.adjacent[one]
+        if one < other and roles.get(other) in (role, *match.pattern.neighbours(role))
+    ]
+    overlay = Overlay(
+        {place: palette[role] for place, role in roles.items()},
+        badges={place: shortened(role, 14) for place, role in roles.items()},
+        lines=dict.fromkeys(used[:MOST_LINES], Pen(INK, 3)),
+    )
+    return overlaid(board, overlay)
 
 
-def _starred(board: Map, homes: Sequence[Sequence[str]]) -> list[str]:
-    """Star all homes, or if they are many, each player's first."""
-    most = 1 if sum(map(len, homes)) > _MOST_STARRED else None
-    return [name for own in homes for name in own[:most] if name in board.places]
-
-
-def _at_first_homes(
-    board: Map, homes: Sequence[Sequence[str]], texts: Sequence[str]
-) -> dict[int, str]:
-    firsts = zip(homes, texts, strict=False)
-    return {board.places[own[0]]: text for own, text in firsts if own[0] in board.places}
+def _percents(chances: Iterable[float]) -> list[str]:
+    return [f"{chance:.0%}" for chance in chances]
 
 
 def playtest_picture(found: Playtest) -> Picture:
     """Colour each region by who most often ends up with it. From a deal, show the fighting."""
     if found.fighting and not found.holders:
         return fighting_picture(found)
-    palette = [CATEGORIES[at % len(CATEGORIES)] for at in range(len(found.labels))]
-    colours = {name: palette[at] for at, own in enumerate(found.homes) for name in own}
+    colours = {name: _colour(at) for at, own in enumerate(found.homes) for name in own}
     for name, (player, share) in found.holders.items():
-        strength = _PALEST + (1 - _PALEST) * share
-        red, green, blue = 1 - strength * (1 - np.array(to_rgb(palette[player])))
-        colours[name] = to_hex((red, green, blue))
-    chances = zip(found.labels, found.chances.values, strict=True)
-    keys = [f"{shortened(label, 30)} wins {chance:.0%}" for label, chance in chances]
+        colours[name] = _colour(player, _PALEST + 0.7 * share)
+    chances = _percents(found.chances.values)
     notes = ["Stars are homes."] * bool(found.homes)
     notes += ["Colours show who usually ends up where; paler is less often."] * bool(found.holders)
     notes += [f"{found.level.capitalize()} play."] * (len(found.levels) > 1)
-    return marked_map(
-        found.map,
-        colours,
-        lambda _, axes, __: legend(axes, dict(zip(keys, palette, strict=True))),
-        stars=_starred(found.map, found.homes),
-        note=" ".join(notes),
+    overlay = Overlay(
+        _by_place(found.map, colours),
+        badges=_stars(found.map, found.homes, chances),
+        entries=[
+            swatch(f"{shortened(label, 30)} wins {chances[at]}", _colour(at), f"★{at + 1}")
+            for at, label in enumerate(found.labels)
+        ],
+        notes=[" ".join(notes)],
     )
+    return overlaid(found.map, overlay)
+
+
+def _players(labels: Sequence[str], texts: Sequence[str]) -> list[Entry]:
+    return [
+        swatch(f"{shortened(label, 30)} wins {text}", None, f"★{number}")
+        for number, (label, text) in enumerate(zip(labels, texts, strict=False), 1)
+    ]
 
 
 def fighting_picture(found: Playtest) -> Picture:
     fallen = {name: estimate.value for name, estimate in found.fighting.items()}
-    scale = ScalarMappable(Normalize(0, max(fallen.values()) or 1), _HEAT)
-    shades = scale.to_rgba(np.array(list(fallen.values()))).tolist()
-    chances = [
-        f"{shortened(label, 18)}: {chance:.0%}"
-        for label, chance in zip(found.labels, found.chances.values, strict=True)
-    ]
-
-    def finish(figure: Figure, _: Axes, __: Canvas) -> None:
-        colour_key(figure, scale, "Armies that fall here in a simulated game, neutrals apart")
-
-    return marked_map(
-        found.map,
-        dict(zip(fallen, map(to_hex, shades), strict=True)),
-        finish,
-        stars=_starred(found.map, found.homes),
-        texts=_at_first_homes(found.map, found.homes, chances),
-        note="Stars are homes, with their win chances." if found.homes else "",
+    caption = "Armies that fall here in a simulated game, neutrals apart"
+    scale, chances = (
+        Scale(caption, 0, max(fallen.values()) or 1, HEAT),
+        _percents(found.chances.values),
     )
+    overlay = Overlay(
+        _by_place(found.map, {name: scale.shade(value) for name, value in fallen.items()}),
+        badges=_stars(found.map, found.homes, chances),
+        entries=_players(found.labels, chances) if found.homes else (),
+        scale=scale,
+    )
+    return overlaid(found.map, overlay)
+
+
+def _with_edits(
+    board: Map, overlay: Overlay, added: Sequence[NamePair], closed: Sequence[NamePair]
+) -> Picture:
+    entries = [stroke("Border to add", _ADDED)] * bool(added)
+    entries += [stroke("Border to close", _CLOSED)] * bool(closed)
+    lines = _lines(board, added, _ADDED) | _lines(board, closed, _CLOSED)
+    return overlaid(board, replace(overlay, lines=lines, entries=[*overlay.entries, *entries]))
 
 
 def balance_picture(found: Balance) -> Picture:
-    board = found.map
-    bonuses = [edit for edit in found.edits if edit.kind == "bonus"]
-    colours = {name: _HOME for own in found.homes for name in own}
-    keys = {"Starts, with their win chances": _HOME}
-    for edit, colour in zip(bonuses, (_BONUS, *CATEGORIES[3:5], *CATEGORIES[7:]), strict=False):
-        colours |= {board.names[place]: colour for place in board.members[edit.subject or ""]}
-        keys[f"{edit.subject}: bonus {edit.before:g} to {edit.after:g}"] = colour
-    changes = zip(found.labels, found.before.values, found.after.values, strict=True)
-    chances = [f"{was:.0%} → {now:.0%} {label}" for label, was, now in changes]
-
-    def finish(_: Figure, axes: Axes, canvas: Canvas) -> None:
-        for kind, title, colour in (
-            ("add_border", "New border", _ADDED),
-            ("close_border", "Closed border", _CLOSED),
-        ):
-            ends = [edit.regions for edit in found.edits if edit.kind == kind]
-            if ends:
-                canvas.lines(
-                    axes, [(board.place(one), board.place(other)) for one, other in ends], colour, 4
-                )
-                keys[title] = colour
-        legend(axes, keys)
-
-    stars = _starred(board, found.homes)
-    return marked_map(
-        board, colours, finish, stars=stars, texts=_at_first_homes(board, found.homes, chances)
+    board, fills = found.map, dict[int, str]()
+    chances = list(map("{:.0%} → {:.0%}".format, found.before.values, found.after.values))
+    entries = _players(found.labels, chances)
+    for at, edit in enumerate(it for it in found.edits if it.kind == "bonus"):
+        fills |= dict.fromkeys(board.members[edit.subject or ""], _colour(at + 3))
+        text = f"{edit.subject}: bonus {edit.before:g} to {edit.after:g}"
+        entries.append(swatch(text, _colour(at + 3)))
+    overlay = Overlay(fills, badges=_stars(board, found.homes, chances), entries=entries)
+    added, closed = (
+        [(it.regions[0], it.regions[1]) for it in found.edits if it.kind == kind]
+        for kind in ("add_border", "close_border")
     )
+    return _with_edits(board, overlay, added, closed)
+
+
+def verdict_picture(board: Map, verdict: Verdict) -> Picture:
+    """Show the board in its own colours, with the starts, the fault and the edit of a verdict."""
+    chances = _percents(verdict.chances)
+    faulty = _by_place(board, dict.fromkeys(verdict.faulty[:_MOST_STARRED], "!"))
+    entries = _players(verdict.players, chances) if verdict.homes else []
+    entries += [swatch("Where the fault is", None, "!")] * bool(faulty)
+    badges = _stars(board, verdict.homes, chances)
+    badges |= {at: f"! {badges.get(at, '')}".strip() for at in faulty}
+    overlay = Overlay(badges=badges, entries=entries, has_starts=not verdict.homes)
+    return _with_edits(board, overlay, verdict.added, verdict.closed)

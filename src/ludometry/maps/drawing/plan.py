@@ -2,13 +2,16 @@
 
 route   a line for a border that the outlines do not show, or show only in part
 jump    a route too long to follow, shown by the same letter at both ends
+sketch  a quick plan of a large map: regions stay where they are, and routes are straight
+link    a sketch's line for a plain border
 unit    the width of a usual region, in the plan's own units
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -18,7 +21,7 @@ from shapely.ops import substring
 
 from ludometry.core.limits import check_limit
 from ludometry.core.notices import progress
-from ludometry.maps.drawing.frame import Frame
+from ludometry.maps.drawing.layout import positions, wrapping
 from ludometry.maps.drawing.outlines import derived_outlines, shared_outline
 from ludometry.maps.drawing.sites import sites_of
 from ludometry.maps.drawing.tracks import tracks_of, unusual_pairs
@@ -30,8 +33,9 @@ from ludometry.maps.geometry import (
     touching,
     usual_gap,
     usual_width,
+    wall_between,
 )
-from ludometry.maps.network import Floats, Pair
+from ludometry.maps.network import Floats, Pair, network_of
 
 if TYPE_CHECKING:
     from ludometry.maps.model import Border, Map
@@ -39,6 +43,12 @@ if TYPE_CHECKING:
 Style = Literal["regions", "network"]
 MOST_REGIONS = 2000
 MOST_BORDERS = 8000
+_MOST_IN_PICTURES = 300  # Regions, and three times as many neighbours. More get a sketch.
+_MOST_TOUCHING = 24
+_MOST_BOWED = 200  # A tangle of more neighbours is sketched too.
+_MOST_CUT = 3000  # A sketch of more outlines leaves them as they are, and draws no links.
+_MOST_SKETCHED_ROUTES = 1500
+_MOST_INK = 700  # In widths of the picture, which so much would fill solid.
 _STATION = 0.23  # The radius of a region in a network.
 _LONGEST_OVERLAND = 1.1  # In units. A route that crosses more of other regions is a jump.
 
@@ -63,13 +73,37 @@ class Plan:
     walls: Sequence[BaseGeometry]
     routes: Sequence[Route]
     unit: float
+    is_sketch: bool = False
+    links: Floats = field(default_factory=lambda: np.zeros((0, 2, 2)))
+    notes: Sequence[str] = ()
+    """What a sketch leaves out."""
 
-    @property
+    @cached_property
     def bounds(self) -> Floats:
         """Give the left, top, right and bottom of all that is drawn, with a margin."""
         lines = [shapely.LineString(route.line) for route in self.routes]
         margin = 0.15 * self.unit * np.array([-1, -1, 1, 1])
         return np.asarray(shapely.total_bounds([*self.areas, *lines]) + margin)
+
+    @cached_property
+    def _routes(self) -> dict[Pair, Route]:
+        return {route.pair: route for route in self.routes}
+
+    def way(self, one: int, other: int) -> Route:
+        """Give a line from one region to another: their route, or one over their shared outline."""
+        pair = min(one, other), max(one, other)
+        first, second = (self.areas[at] for at in pair)
+        if not (route := self._routes.get(pair)):
+            gap = self.unit / 200 + 1.5 * first.distance(second)
+            if self.style == "network":
+                ends = shapely.get_coordinates(shapely.centroid([first, second]))
+                line = _trimmed(ends[None], np.sqrt(first.area / np.pi))[0]
+            elif gap < self.unit / 8 and (shared := shared_outline(first, second, gap)).length:
+                line = _across(shared, second, self.unit)
+            else:
+                line = _Router(self.areas, self.unit).route(pair, (), None).line
+            route = Route(pair, (), line)
+        return route if one < other else replace(route, line=route.line[::-1])
 
 
 def plan_of(board: Map, style: Style | None = None) -> Plan:
@@ -79,17 +113,17 @@ def plan_of(board: Map, style: Style | None = None) -> Plan:
     """
     check_limit(len(board.regions), MOST_REGIONS, "regions for a board")
     check_limit(len(board.borders), MOST_BORDERS, "borders for a board")
-    frame, tracks = Frame(board, None), tracks_of(board)
+    has_shapes, round_the_world, tracks = _has_shapes(board), wrapping(board), tracks_of(board)
     unusual = unusual_pairs(tracks)
     if style is None:
         marked = sum(bool(border.kind) or border.cost != 1 for border in board.borders)
-        is_network = 2 * marked > len(board.borders) and bool(unusual) and not frame.has_shapes
+        is_network = 2 * marked > len(board.borders) and bool(unusual) and not has_shapes
         style = "network" if is_network else "regions"
     if style == "network":
         return _network(board, tracks)
-    areas = _own_outlines(frame) if frame.has_shapes else derived_outlines(board, frame.wrapping)
+    areas = _own_outlines(board) if has_shapes else derived_outlines(board, round_the_world)
     unit = usual_width(areas)
-    gap = 1e-3 * unit + (1.5 * usual_gap(areas, board.pairs) if frame.has_shapes else 0)
+    gap = 1e-3 * unit + (1.5 * usual_gap(areas, board.pairs) if has_shapes else 0)
     gap = min(gap, unit / 8)
     shared = {(a, b): shared_outline(areas[a], areas[b], gap) for a, b in touching(areas, gap)}
     walls = [
@@ -103,10 +137,89 @@ def plan_of(board: Map, style: Style | None = None) -> Plan:
     for done, (pair, borders) in enumerate(sorted(tracks.items())):
         progress("Drawing routes", done / len(tracks))
         if pair not in shared or shared[pair].length < unit / 16:
-            routes.append(router.route(pair, borders, frame.wrapping.get(pair)))
+            routes.append(router.route(pair, borders, round_the_world.get(pair)))
         elif pair in marked_pairs:
             routes.append(Route(pair, borders, _across(shared[pair], areas[pair[1]], unit)))
     return Plan(board, style, areas, walls, routes, unit)
+
+
+def _has_shapes(board: Map) -> bool:
+    return sum(bool(region.shape) for region in board.regions) > 0.7 * len(board.regions)
+
+
+def plan_for_pictures(board: Map) -> Plan:
+    """Give a small map the plan of its printed board, and a large one a sketch.
+
+    A tangled map is a network, which is both clearer and quicker than regions with many routes.
+    """
+    is_small = len(board.regions) <= _MOST_IN_PICTURES and len(board.borders) <= MOST_BORDERS
+    if is_small and len(board.pairs) <= 3 * _MOST_IN_PICTURES:
+        if not _is_tangled(board):
+            return plan_of(board)
+        if len(board.pairs) <= _MOST_BOWED:
+            return plan_of(board, "network")
+    return _sketch(board)
+
+
+def _is_tangled(board: Map) -> bool:
+    """Say whether so many borders cross, or meet in one region, that few could touch."""
+    if _has_shapes(board) or not board.pairs:
+        return False
+    lines = shapely.linestrings(positions(board)[np.array(board.pairs)])
+    crossings = shapely.STRtree(lines).query(lines, "crosses").shape[1] / 2
+    return bool(crossings > 2 * len(lines) or max(map(len, board.adjacent)) > _MOST_TOUCHING)
+
+
+def _sketch(board: Map) -> Plan:
+    points, pairs, walls = positions(board), network_of(board).pairs(), []
+    if has_shapes := _has_shapes(board):
+        areas = np.array(_own_outlines(board), object)
+        unit, radius = usual_width(list(areas)), 0.0
+        walls = [wall_between(areas[a], areas[b]) for a, b in board.walls]
+        gap = unit / 50 + 1.5 * usual_gap(list(areas), pairs.tolist())
+        is_shown = shapely.dwithin(*areas[pairs.T], gap) if len(areas) <= _MOST_CUT else True
+    else:
+        spots = shapely.points(points)
+        sample = spots[:: len(spots) // 200 + 1]
+        gaps = shapely.STRtree(spots).query_nearest(sample, return_distance=True, exclusive=True)[1]
+        unit = 1.15 * float(np.median(gaps))
+        radius, is_shown = (0.34 if len(points) <= _MOST_CUT else 0.44) * unit, False
+        turns = np.linspace(0, 2 * np.pi, 20 if len(points) <= _MOST_CUT else 8, endpoint=False)
+        rim = radius * np.column_stack([np.cos(turns), np.sin(turns)])
+        areas = shapely.polygons(points[:, None] + rim)
+    lines, notes, routes = _trimmed(points[pairs], radius), [], []
+    is_link = ~np.broadcast_to(is_shown, len(pairs))
+    marked = {
+        (min(ends), max(ends))
+        for it in board.borders
+        if it.one_way or (not has_shapes and (it.kind or it.cost != 1))
+        for ends in [(board.places[it.source], board.places[it.target])]
+    }
+    round_the_world = wrapping(board)
+    marked |= round_the_world.keys()
+    if len(marked) > _MOST_SKETCHED_ROUTES:
+        notes.append("Costs, route types and one-way borders are too many to show.")
+    elif marked:
+        tracks = tracks_of(board)
+        for at, (a, b) in enumerate(pairs.tolist()):
+            if (a, b) in marked:
+                routes.append(Route((a, b), tracks[a, b], lines[at], (a, b) in round_the_world))
+                is_link[at] = False
+    lengths = np.linalg.norm(lines[is_link, 1] - lines[is_link, 0], axis=1)
+    order = np.argsort(lengths)
+    ink = max(_MOST_INK, 4 * np.sqrt(len(points))) * np.ptp(points, axis=0).max()
+    kept = order[np.cumsum(lengths[order]) <= ink]
+    if len(kept) < len(order):
+        notes.append("The longest borders are left out, as they would hide the rest.")
+    style: Style = "regions" if has_shapes else "network"
+    return Plan(board, style, list(areas), walls, routes, unit, True, lines[is_link][kept], notes)
+
+
+def _trimmed(lines: Floats, radius: float) -> Floats:
+    """Shorten straight lines by so much at each end, or to a stub."""
+    along = lines[:, 1] - lines[:, 0]
+    shares = np.minimum(0.45, radius / np.maximum(np.hypot(*along.T), 1e-12))
+    return np.asarray(lines + (shares[:, None] * along)[:, None] * np.array([[1], [-1]]))
 
 
 def way_of(borders: Sequence[Border]) -> str | None:
@@ -115,14 +228,16 @@ def way_of(borders: Sequence[Border]) -> str | None:
     return ends.pop() if len(ends) == 1 else None
 
 
-def _own_outlines(frame: Frame) -> list[BaseGeometry]:
+def _own_outlines(board: Map) -> list[BaseGeometry]:
     """Cut each area out of any larger one, as an island from its sea. A disc stands in for none."""
-    areas = areas_of(frame.board.regions)
+    areas = areas_of(board.regions)
     unit = usual_width(areas) or 1.0
     areas = [
         shapely.Point(point).buffer(0.3 * unit) if area.is_empty else area.simplify(unit / 400)
-        for area, point in zip(areas, frame.points, strict=True)
+        for area, point in zip(areas, positions(board), strict=True)
     ]
+    if len(areas) > _MOST_CUT:
+        return areas
     tree, cut = shapely.STRtree(areas), []
     for area in areas:
         smaller = [areas[at] for at in tree.query(area) if areas[at].area < area.area]

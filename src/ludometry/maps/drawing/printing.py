@@ -24,13 +24,16 @@ from reportlab.pdfgen.canvas import Canvas
 
 from ludometry.core.notices import notify
 from ludometry.core.words import counted, listed, quoted
-from ludometry.drawing.fonts import Lettering
+from ludometry.drawing.fonts import Lettering, Line, is_right_to_left
 from ludometry.drawing.labels import shortened
 from ludometry.drawing.theme import INK, MUTED
 from ludometry.errors import ImpossibleError, InputError
-from ludometry.maps.drawing.artwork import Artwork, Entry, Starts
-from ludometry.maps.drawing.marks import Mark, Shape, Text, draw_marks
+from ludometry.maps.drawing.artwork import Artwork, Starts
+from ludometry.maps.drawing.key import Entry
+from ludometry.maps.drawing.marks import Mark, Shape, Text
 from ludometry.maps.drawing.plan import Style, plan_of
+from ludometry.maps.drawing.sheet import Sheet
+from ludometry.maps.network import Floats
 
 if TYPE_CHECKING:
     from ludometry.maps.model import Map
@@ -95,7 +98,12 @@ def print_map(
     canvas = Canvas(out, page, pageCompression=1, invariant=1)
     canvas.setTitle(board.name)
     lettering = Lettering(canvas, fonts)
-    printer = _Printer(canvas, Artwork(plan_of(board, style), lettering, starts), page)
+    artwork = Artwork(
+        plan_of(board, style),
+        lambda text, bold: lettering.width(text, bold, is_right_to_left(text)),
+        starts,
+    )
+    printer = _Printer(canvas, lettering, artwork, page)
     printer.board(printer.tiling(grid))
     if cards:
         printer.cards()
@@ -125,21 +133,39 @@ def _grid(sheets: str) -> tuple[int, int]:
 
 
 class _Printer:
-    def __init__(self, canvas: Canvas, artwork: Artwork, page: tuple[float, float]) -> None:
+    def __init__(
+        self, canvas: Canvas, lettering: Lettering, artwork: Artwork, page: tuple[float, float]
+    ) -> None:
         self._canvas, self._artwork, self._page = canvas, artwork, page
-        self._key = artwork.key()
+        self._lettering, self._key = lettering, artwork.entries()
         self._drawn = cache(
-            lambda tiling: artwork.draw(tiling.size[0], self._key_on_board(tiling)[1])
+            lambda tiling: Sheet(artwork, tiling.size[0], self._key_on_board(tiling)[1]).whole()
         )
 
     def _draw(self, marks: Sequence[Mark], top: float) -> None:
-        draw_marks(self._canvas, self._artwork.lettering, marks, top)
+        """Draw on the page, on which the marks' y of 0 lies at the height `top`."""
+        canvas = self._canvas
+        canvas.setLineJoin(1)
+        for mark in marks:
+            if isinstance(mark, Text):
+                left = mark.bounds(self._artwork.measure)[0] if mark.centred else mark.x
+                line = Line(mark.text, mark.size, mark.bold, is_right_to_left(mark.text))
+                canvas.setFillColor(mark.colour)
+                self._lettering.write(line, left, top - mark.baseline)
+            elif isinstance(mark, Shape) and (paths := [_in_pdf(*it, top) for it in mark.paths()]):
+                canvas.setFillColor(mark.fill or INK)
+                canvas.setStrokeColor(mark.stroke or INK)
+                canvas.setLineWidth(mark.width)
+                canvas.setLineCap(0 if mark.dashes else 1)
+                canvas.setDash(list(mark.dashes))
+                paint = "B" if mark.fill and mark.stroke else "f" if mark.fill else "S"
+                canvas.addLiteral(" ".join([*paths, paint]))
 
     def _key_on_board(self, tiling: _Tiling) -> tuple[list[Entry], float]:
         """Give the entries that go below the board, and the height that is left for it."""
         width, height = tiling.size
         for entries in (self._key, []):
-            _, taken = self._artwork.draw_key(entries, width, 0, tiling.zoom)
+            _, taken = self._artwork.key(width, tiling.zoom).draw(entries, 0)
             if taken <= _MOST_KEY * height:
                 break
         return entries, height - taken
@@ -191,7 +217,7 @@ class _Printer:
         canvas, (width, height) = self._canvas, tiling.size
         entries, room = self._key_on_board(tiling)
         marks, index = self._drawn(tiling)
-        key, _ = self._artwork.draw_key(entries, width, room, tiling.zoom)
+        key, _ = self._artwork.key(width, tiling.zoom).draw(entries, room)
         canvas.beginForm("board", -1, -1, width + 1, height + 1)
         self._draw([*marks, *key], height)
         canvas.endForm()
@@ -259,7 +285,7 @@ class _Printer:
         while entries:
             count = len(entries)
             while True:
-                marks, taken = self._artwork.draw_key(entries[:count], width - 2 * _MARGIN, 0, 1.15)
+                marks, taken = self._artwork.key(width - 2 * _MARGIN, 1.15).draw(entries[:count], 0)
                 if taken <= height - 2 * _MARGIN:
                     break
                 count = int(0.9 * count)
@@ -285,8 +311,14 @@ class _Printer:
             left, top = corner + card * (column, row)
             self._canvas.saveState()
             self._canvas.translate(left, 0)
-            self._draw(_card(self._artwork, place, _SUITS[number % 3]), page[1] - top)
+            marks = _card(self._artwork, self._lettering, place, _SUITS[number % 3])
+            self._draw(marks, page[1] - top)
             self._canvas.restoreState()
+
+
+def _in_pdf(points: Floats, is_ring: bool, top: float) -> str:
+    first, *rest = (f"{x:.2f} {top - y:.2f}" for x, y in points.tolist())
+    return f"{first} m {' l '.join(rest)} l{' h' * is_ring}"
 
 
 def _cut_marks(tiling: _Tiling, name: str, column: int, row: int) -> Iterator[Mark]:
@@ -307,12 +339,12 @@ def _cut_marks(tiling: _Tiling, name: str, column: int, row: int) -> Iterator[Ma
     yield Text(f"Sheet {name}", width / 2, 0.7 * _MARGIN, 8, MUTED)
 
 
-def _card(artwork: Artwork, place: int, suit: str) -> list[Mark]:
+def _card(artwork: Artwork, lettering: Lettering, place: int, suit: str) -> list[Mark]:
     board, (width, height), pad = artwork.board, _CARD, 4 * mm
     region, area = board.regions[place], artwork.plan.areas[place]
 
     def paragraph(text: str, y: float, size: float, most: int, *, bold: bool = False) -> list[Mark]:
-        lines = artwork.lettering.wrap(text, size, width - 2 * pad, bold=bold)
+        lines = lettering.wrap(text, size, width - 2 * pad, bold=bold)
         if len(lines) > most:
             shorter = text if size > 8 else shortened(text, int(0.9 * len(text)))
             return paragraph(shorter, y, min(size, 8), most + (size > 8), bold=bold)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from ludometry.maps.drawing.layout import has_places, positions
 from ludometry.maps.network import Floats, Pair, Places
@@ -29,7 +29,11 @@ def sites_of(board: Map, pairs: Sequence[Pair]) -> Floats:
     """Place the regions so that lines can join these pairs. The map's own places move little."""
     points, is_placed = positions(board), has_places(board)
     distinct = np.unique(points, axis=0)
-    gaps = KDTree(distinct).query(distinct, 2)[0][:, 1] if len(distinct) > 1 else np.ones(1)
+    gaps = (
+        scipy.spatial.KDTree(distinct).query(distinct, 2)[0][:, 1]
+        if len(distinct) > 1
+        else np.ones(1)
+    )
     points = (points - points.min(axis=0)) / (1.15 * np.median(gaps))
     for values in points.T:
         order = np.argsort(values)
@@ -45,7 +49,7 @@ def sites_of(board: Map, pairs: Sequence[Pair]) -> Floats:
 
 def _spread(points: Floats) -> Floats:
     for _ in range(400):
-        near = KDTree(points).query_pairs(0.98 * _APART, output_type="ndarray")
+        near = scipy.spatial.KDTree(points).query_pairs(0.98 * _APART, output_type="ndarray")
         if not len(near):
             break
         along = points[near[:, 1]] - points[near[:, 0]]

@@ -241,8 +241,7 @@ class Analysis(Result):
         return [remarks, *(table for table in tables if table.rows)]
 
     def to_svg(self) -> str:
-        from ludometry.maps.drawing.boards import measure_picture
-        from ludometry.maps.drawing.traffic import contested_picture
+        from ludometry.maps.drawing.overlays import contested_picture, measure_picture
 
         if self.deck:
             return contested_picture(self.traffic).svg()
