@@ -251,7 +251,7 @@ def _chokepoints(found: Digest) -> Iterator[Remark]:
 
 
 def _bonuses(found: Digest) -> Iterator[Remark]:
-    misfits = [text for continent in found.continents if (text := _misfit(continent))]
+    misfits = [text for continent in found.continents if (text := misfit(continent))]
     paying = [continent for continent in found.continents if continent.bonus is not None]
     if misfits:
         yield "Bonuses", " ".join(misfits[:3])
@@ -259,7 +259,7 @@ def _bonuses(found: Digest) -> Iterator[Remark]:
         yield "Bonuses", "Every continent's bonus is in line with its size and its entries."
 
 
-def _misfit(continent: structure.Continent) -> str | None:
+def misfit(continent: structure.Continent) -> str | None:
     """Describe a bonus that is off by at least one army and at least a fifth."""
     bonus, fitting = continent.bonus, continent.fitting_bonus
     if bonus is None or fitting is None or abs(bonus - fitting) < max(1, 0.2 * fitting):

@@ -18,9 +18,13 @@ from ludometry.core.words import listed
 from ludometry.drawing.pages import render_page
 from ludometry.drawing.picture import Picture
 from ludometry.files.writing import as_csv, make_folder, write_file
-from ludometry.maps.drawing.boards import measure_picture
 from ludometry.maps.drawing.charts import bubble_picture, histogram_picture
-from ludometry.maps.drawing.traffic import betweenness_picture, contested_picture
+from ludometry.maps.drawing.overlays import (
+    betweenness_picture,
+    contested_picture,
+    measure_picture,
+    verdict_picture,
+)
 from ludometry.maps.measures.checks import Check, check
 from ludometry.maps.measures.highlights import (
     continent_table,
@@ -33,6 +37,7 @@ from ludometry.maps.measures.highlights import (
 from ludometry.maps.measures.structure import chokepoints
 from ludometry.maps.measures.tickets import Deck, contested_table, ticket_remarks, ticket_table
 from ludometry.maps.measures.traffic import Traffic, busiest_table
+from ludometry.maps.measures.verdict import Verdict, verdict_on
 from ludometry.maps.model import Map
 from ludometry.maps.network import once_per_map
 
@@ -56,11 +61,15 @@ class Panel:
 
 @dataclass(frozen=True)
 class Section:
-    """The answer to a further question: a line among the findings, and perhaps a panel."""
+    """The answer to a further question: a line among the findings, and perhaps a panel.
+
+    The first `verdict` that rests on play, or else the first of any, opens the report.
+    """
 
     topic: str
     remark: str
     panel: Panel | None = None
+    verdict: Verdict | None = None
 
 
 def _ticket_panels(analysis: Analysis) -> dict[str, Panel]:
@@ -157,14 +166,14 @@ def _drawn(panels: Mapping[str, Panel]) -> Iterator[tuple[str, Panel]]:
 
 
 @once_per_map
-def _faults(board: Map) -> Check:
+def faults_of(board: Map) -> Check:
     return check(board)
 
 
 def prepare_report(board: Map) -> None:
     """Do the parts of a report that cannot be cut short, before measuring takes the time left."""
     progress("Preparing the report", 0)
-    _faults(board)
+    faults_of(board)
     progress("Preparing the report", 0.5)
     chokepoints(board)
 
@@ -174,20 +183,28 @@ def report_page(
     deadline: Deadline | None = None,
     sections: Sequence[Section] = (),
     faults: Check | None = None,
+    played: Verdict | None = None,
 ) -> str:
     """The deadline bounds the one finding that can be slow: whether a large map is planar.
 
-    Unless `faults` are given, the part of the map that was measured is checked.
+    Unless `faults` are given, the part of the map that was measured is checked. What was
+    `played` elsewhere opens the report, in place of the sections' own verdicts.
     """
     listed_all = len(analysis.regions) <= _MOST_ROWS
     digest = analysis.digest if listed_all else digest_of(analysis, deadline)
     further = {f"more-{number}": each.panel for number, each in enumerate(sections) if each.panel}
+    faults = faults or faults_of(analysis.map)
+    known = [it for it in (played, *(each.verdict for each in sections)) if it]
+    best = max(known, key=lambda it: bool(it.chances), default=Verdict())
+    verdict = verdict_on(analysis, faults, digest, best)
     return render_page(
         "maps/drawing/templates/report.html",
+        verdict=verdict,
+        board=Panel("The board", "", verdict_picture(analysis.map, verdict)),
         analysis=analysis,
         sentences=[*sentences(analysis, digest), *((each.topic, each.remark) for each in sections)],
         tickets=ticket_remarks(analysis.deck, analysis.traffic) if analysis.deck else [],
-        faults=faults or _faults(analysis.map),
+        faults=faults,
         panels=_drawn(_panels(analysis) | further),
         continents=continent_table(digest),
         table=analysis.region_table(_MOST_ROWS, detailed=True),

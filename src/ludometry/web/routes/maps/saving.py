@@ -20,6 +20,7 @@ from ludometry.maps.formats import WRITERS
 from ludometry.maps.formats.games.conquest import with_lines_renamed
 from ludometry.maps.formats.games.writing import as_stem, dot_map, game_of, game_xml
 from ludometry.maps.measures.report import Panel, Section, report_page
+from ludometry.maps.measures.verdict import Verdict
 from ludometry.maps.model import Finding, FormerNames
 from ludometry.web.routes.maps.play import GameFiles, PlaytestSettings
 from ludometry.web.routes.maps.requests import SECONDS, Question
@@ -56,6 +57,9 @@ class Export(Question):
     factions: Annotated[list[str], Field(description="For the report: whose shares, or all.")] = []
     by: Measure = "regions"
     playtest: Annotated[PlaytestSettings | None, Field(description="For the report.")] = None
+    opening: Annotated[
+        Verdict | None, Field(description="For the report: as a question of play gave it.")
+    ] = None
 
 
 @router.post(
@@ -64,7 +68,7 @@ class Export(Question):
 def export(asked: Export, files: GameFiles) -> Response:
     """Give the map as a file, or its report as "html".
 
-    If a game's cards, picture or text files have to change with it, all come as a zip.
+    If a game needs new cards, pictures or text files with it, all come as a zip.
     The header `Notices` lists, as JSON, what the format could not hold.
     """
     with gathering_notices() as notices:
@@ -103,7 +107,10 @@ def _report(asked: Export, files: GameFiles) -> str:
     board = replace(board, file_findings=(*asked.findings, *board.file_findings))
     faults = maps.check(board, movement=asked.movement)
     return report_page(
-        asked.analysis(board), sections=list(_sections(asked, board, files)), faults=faults
+        asked.analysis(board),
+        sections=list(_sections(asked, board, files)),
+        faults=faults,
+        played=asked.opening,
     )
 
 
@@ -125,4 +132,11 @@ def _shares(asked: Export, board: maps.Map) -> Section:
         return Section("Starts", f"Not shared out: {error}")
     summary, *details = shares.view()
     panel = Panel("Starts", str(summary), starts_picture(shares), tuple(details))
-    return Section("Starts", str(summary), panel)
+    fair = (
+        f"Not known, as no games were played, but each start is the nearest to between "
+        f"{float(min(shares.shares)):,.4g} and {float(max(shares.shares)):,.4g} "
+        f"{'regions' if shares.by == 'regions' else 'in value'}."
+    )
+    if not shares.spread:
+        fair = "Not known, as no games were played, but each start is nearest to an equal share."
+    return Section("Starts", str(summary), panel, Verdict(fair))

@@ -5,7 +5,7 @@ import { $, el, notices, save } from "../../shared/dom.js";
 import { openFaults } from "../document/fixes.js";
 import { settled, toDocument } from "../document/map.js";
 import { kept } from "../state/autosave.js";
-import { isOld, lastPlayed, remarksOn } from "../state/playing.js";
+import { isOld, lastPlayed, openingOf, remarksOn } from "../state/playing.js";
 import { aboutMap, ask, factionsAsked } from "../state/requests.js";
 import { markFiled, note, state } from "../state/state.js";
 import { quiet } from "./fields.js";
@@ -36,8 +36,9 @@ async function report() {
       .join("");
   let card = played?.reply.report.replace("<!-- remarks -->", () => remarks) ?? "";
   // A picture links to the regions by their places in the map, which may have shifted.
-  if (played && isOld(played)) card = card.replace(/ xlink:href="#region-\d+"/g, "");
-  const page = await ask("export", reportAsked());
+  if (played && isOld(played))
+    card = card.replace(/ (xlink:href="#region-|data-region=")\d+"/g, "");
+  const page = await ask("export", { ...reportAsked(), opening: played && openingOf(played) });
   return page?.text.replace("<!-- further panels -->", () => card);
 }
 

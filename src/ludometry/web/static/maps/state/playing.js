@@ -111,6 +111,10 @@ export function areInUse(names) {
   return factionsOf(map).length === names.length && names.every((it) => regionOf(map, it)?.start);
 }
 
+/** Give the sentences with which an answer opens the report, while they are true of the map. */
+export const openingOf = (played) =>
+  isOld(played) || editsOf(played).some(isAccepted) ? undefined : played.reply.opening;
+
 /** Say how an answer stands to the map as it is now. */
 export function remarksOn(played) {
   const { kind, reply } = played;
