@@ -50,7 +50,7 @@ East 3 cyan
 """
 LAWFUL_LINES = {
     "conquest": r"\[\w+\]|\w+=.*|[^,=]+=-?\d+|[^,;\[][^,]*,\d+,\d+(,[^,]+)+|",
-    "domination": r"\[\w+\]|(name|pic|map|crd) .+|\S+ -?\d+ [a-z]+|\d+ \S+ \d+ \d+ \d+|[\d ]+|",
+    "domination": r"\[\w+\]|([a-z]+|;) .+|\S+ -?\d+ #?\w+|\d+ \S+ \d+ \d+ \d+|[\d ]+|",
 }
 
 
@@ -200,7 +200,6 @@ def test_the_cards_follow_the_numbers(saved, write, tmp_path):
 @pytest.mark.parametrize(
     ("game", "part", "most"),
     [
-        ("domination", "countries", 254),
         ("conquest", "territories", 255),
         ("conquest", "neighbours", 10),
         ("conquest", "continents", 32),

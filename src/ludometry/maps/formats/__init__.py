@@ -95,7 +95,7 @@ def write_map(board: Map, file: PathLike, *, format: str | None = None) -> None:
 
     A .map file is for the game that the map came from, or else Conquest, unless `format` is
     "conquest" or "domination". A map from TripleA goes back into a copy of its game as .xml.
-    Cards, pictures and text files that have to change with it are written too, and announced.
+    Cards, pictures and text files that the game needs with it are written too, and announced.
     """
     path = Path(file)
     ending = check_ending(board, path)

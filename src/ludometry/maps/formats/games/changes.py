@@ -1,6 +1,7 @@
 """What the writers of games' own files share: who became whom, and text changed line by line."""
 
 import re
+import zlib
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -18,6 +19,11 @@ class GameFiles:
 
     content: bytes
     companions: Mapping[str, bytes] = field(default_factory=dict)
+
+
+def checksum(content: bytes) -> str:
+    """A game's file may list these, to tell the companions that we made from a user's own."""
+    return f"{zlib.crc32(content):08x}"
 
 
 def successors(

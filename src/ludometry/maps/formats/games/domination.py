@@ -1,17 +1,23 @@
 """Domination's .map files: numbered countries, and borders by number."""
 
 import io
+import math
 import re
 from bisect import bisect
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping
 from dataclasses import replace
-from itertools import count
+from itertools import combinations, count
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ludometry.core.notices import gathering_notices, notify
 from ludometry.core.words import listed, quoted, tidy
+from ludometry.errors import ImpossibleError
 from ludometry.files.source import Source
 from ludometry.maps.formats.draft import Draft
-from ludometry.maps.formats.games.changes import EditedText, GameFiles
+from ludometry.maps.formats.games.changes import EditedText, GameFiles, checksum
 from ludometry.maps.formats.games.risk_like import (
     LACKING,
     RiskLike,
@@ -22,12 +28,16 @@ from ludometry.maps.formats.games.risk_like import (
 )
 from ludometry.maps.formats.losses import warn_of_losses
 from ludometry.maps.model import Map, Region
+from ludometry.maps.network import network_of
 
 _CONTINENT = re.compile(r"(.+?) (-?\d+)(?: (\S+))?")
 _COUNTRY = re.compile(r"(\d{1,9}) (.+?) (\d+)(?: (-?\d+) (-?\d+))?")
-_MOST_COUNTRIES = 254  # A grey of the map's picture tells each country, and 255 is none.
+_NO_COUNTRY = 255  # Any other grey of the map's picture is a country's number.
+_FEWEST_COUNTRIES, _MOST_COUNTRIES = 6, 254
+_MOST_PLAYERS = 6
+_SUITS = ("Infantry", "Cavalry", "Cannon")
 _BLANK = (
-    "name {0}\n\n[files]\npic {0}_pic.png\nmap {0}_map.gif\ncrd {0}.cards\n\n"
+    "name {0}\ncircle {1}\n\n[files]\npic {0}_pic.png\nmap {0}_map.gif\ncrd {0}.cards\n\n"
     "[continents]\n\n[countries]\n\n[borders]\n"
 )
 _BRING_IT = "Keep that file beside the map, or open both together, and it is changed too."
@@ -83,18 +93,103 @@ def _read(source: Source) -> tuple[Draft, dict[str, str]]:
 
 
 def write(board: Map, original: Source | None, stem: str) -> GameFiles:
-    """Change the lines of the `original` that differ. New files are named after `stem`."""
+    """Change the `original` where it differs, if there is one. New files are named after `stem`."""
     warn_of_losses(board, "Domination", (*LACKING, "wrapping"))
-    blank = _BLANK.format(stem).replace("\n", "\r\n")
-    source = original or Source(stem, blank.encode("ascii" if blank.isascii() else "utf-8-sig"))
-    patch = _Patch(board, source, is_blank=original is None)
-    warn_of_limit("Domination", len(board.regions), _MOST_COUNTRIES, "countries")
     if original is None:
-        files = (_file(source, kind)[1] for kind in ("pic", "map", "crd"))
-        notify(f"To play this map, Domination needs {listed(files)}.")
-        return GameFiles(patch.edited.content())
+        return _new(board, stem)
+    patch = _Patch(board, original)
+    warn_of_limit("Domination", len(board.regions), _MOST_COUNTRIES, "countries")
     changed = patch.changed_cards(f"{stem}.cards") | patch.changed_picture(f"{stem}_map.gif")
     return GameFiles(patch.edited.content(), changed)
+
+
+def _new(board: Map, stem: str) -> GameFiles:
+    """Write all that the game needs: the map, its picture, the picture of greys, and the cards."""
+    from ludometry.maps.drawing.screen import screen_of
+
+    _check_playable(board)
+    screen = screen_of(_as_played(board))
+    spots = zip(board.regions, screen.spots, strict=True)
+    board = replace(board, regions=tuple(replace(it, position=spot) for it, spot in spots))
+    blank = _BLANK.format(stem, screen.disc).replace("\n", "\r\n")
+    source = Source(stem, blank.encode("ascii" if blank.isascii() else "utf-8-sig"))
+    patch = _Patch(board, source, screen.continent_fills)
+    greys = np.where(screen.places < len(board.regions), screen.places + 1, _NO_COUNTRY)
+    files = {
+        f"{stem}_pic.png": screen.png,
+        f"{stem}_map.gif": _as_gif(greys.astype(np.uint8)),
+        f"{stem}.cards": _new_cards(patch.lawful.homes.values(), patch.continent_numbers),
+    }
+    patch.edited.add([f"; Made with ludometry: {' '.join(map(checksum, files.values()))}"], 1)
+    return GameFiles(patch.edited.content(), files)
+
+
+def _check_playable(board: Map) -> None:
+    if (count := len(board.regions)) > _MOST_COUNTRIES:
+        raise ImpossibleError(
+            f"Domination takes at most {_MOST_COUNTRIES} countries, and this map has {count:,}. "
+            "Remove some regions, or save it in another format.",
+            field="format",
+        )
+    if count < _FEWEST_COUNTRIES:
+        notify(
+            f"Domination needs {_FEWEST_COUNTRIES} countries for a game, and this map has {count}."
+        )
+    _, *others = network_of(board).pieces("strong")
+    if apart := [board.names[place] for piece in others for place in piece]:
+        notify(
+            f"Attacks cannot pass both ways between the rest of the map and {listed(apart)}, so "
+            "a game of Domination may never end."
+        )
+
+
+def _as_played(board: Map) -> Map:
+    """Keep only what holds in the game, so that the picture shows nothing else."""
+    regions = (
+        Region(it.name, it.position, it.continent, it.terrain, shape=it.shape, walls=it.walls)
+        for it in board.regions
+    )
+    borders = dict.fromkeys(replace(it, cost=1, kind=None) for it in board.borders)
+    bonuses = {name: round(board.continents.get(name) or 0) for name in board.members}
+    return Map(board.name, tuple(regions), tuple(borders), bonuses, board.wraps)
+
+
+def _new_cards(homes: Collection[str | None], numbers: Mapping[str, str]) -> bytes:
+    """Give each country a card. The missions ask for the shares of the map that Risk's do."""
+    count, sizes = len(homes), Counter(homes)
+    most, some = math.ceil(4 * count / 7), math.ceil(3 * count / 7)
+    pairs = [
+        it
+        for it in combinations(numbers, 2)
+        if 0.2 <= sum(sizes[name] for name in it) / count <= 0.45
+    ]
+    lines = [
+        "[cards]",
+        *(f"{_SUITS[at % len(_SUITS)]} {at + 1}" for at in range(count)),
+        *["wildcard"] * max(1, round(count / 21)),
+        "",
+        "[missions]",
+        *(
+            f"{player} {most} 1 0 0 0 Destroy PLAYER{player}. If that is you, or somebody else "
+            f"destroys them, occupy {most} countries."
+            for player in range(1, _MOST_PLAYERS + 1)
+        ),
+        f"0 {most} 1 0 0 0 Occupy {most} countries.",
+        f"0 {some} 2 0 0 0 Occupy {some} countries with at least 2 armies in each.",
+        *(
+            f"0 0 0 {numbers[one]} {numbers[other]} 0 Conquer {tidy(one)} and {tidy(other)}."
+            for one, other in pairs[:: len(pairs) // (_MOST_PLAYERS + 1) + 1]
+        ),
+    ]
+    text = "\r\n".join([*lines, ""])
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", "replace")
+
+
+def _as_gif(greys: NDArray[np.uint8]) -> bytes:
+    from PIL import Image
+
+    Image.fromarray(greys).save(out := io.BytesIO(), "GIF")
+    return out.getvalue()
 
 
 def _spelt(name: str) -> str:
@@ -121,13 +216,17 @@ def companions(source: Source) -> list[Source]:
 
 
 class _Patch:
-    def __init__(self, board: Map, source: Source, *, is_blank: bool) -> None:
+    def __init__(self, board: Map, source: Source, fills: Mapping[str, str] | None = None) -> None:
+        """A new map has a blank `source`, and the `fills` of the continents in its picture."""
+        self._fills = fills or {}
         self.source, self.edited = source, EditedText(source, "utf-8-sig")
         with gathering_notices():  # They were given when it was first read.
             draft, self.old_names = _read(source)
         self.sections = read_sections(source)
         self.old_continents = list(draft.continents)
-        self.lawful = RiskLike(board, None if is_blank else draft.finish(), "Domination", _spelt)
+        self.lawful = RiskLike(
+            board, draft.finish() if fills is None else None, "Domination", _spelt
+        )
         for line, text in self.sections[""]:
             if text.startswith("name "):
                 self.edited.set(line, f"name {tidy(board.name)}")
@@ -151,7 +250,7 @@ class _Patch:
         new = lawful.new_continents(self.old_continents)
         added = [
             f"{lawful.spelt_continents[name]} {lawful.bonuses.get(name, 0)} "
-            + _COLOURS[at % len(_COLOURS)]
+            + self._fills.get(name, _COLOURS[at % len(_COLOURS)])
             for at, name in enumerate(new, len(kept))
         ]
         add_to_section(self.edited, self.source, "continents", added)
@@ -256,14 +355,11 @@ def _as_written(number: str, old: str) -> str:
 
 
 def _repainted(picture: Source, numbers: Mapping[str, str | None]) -> bytes:
-    from PIL import Image
-
     from ludometry.files.images import read_image
 
-    greys = [int(numbers.get(str(grey), grey) or 255) for grey in range(256)]
-    pixels, out = read_image(picture, longest=2**16 - 1)[0], io.BytesIO()
-    Image.fromarray(pixels[:, :, 2]).point(greys).save(out, "GIF")
-    return out.getvalue()
+    greys = [int(numbers.get(str(grey), grey) or _NO_COUNTRY) for grey in range(256)]
+    pixels = read_image(picture, longest=2**16 - 1)[0]
+    return _as_gif(np.array(greys).clip(0, _NO_COUNTRY).astype(np.uint8)[pixels[:, :, 2]])
 
 
 def _change_cards(edited: EditedText, cards: Source, numbers: Mapping[str, str | None]) -> None:

@@ -1,6 +1,7 @@
 """A map, back into its game."""
 
 import re
+from itertools import count
 from pathlib import Path
 
 from ludometry.core.notices import gathering_notices, notify
@@ -11,7 +12,7 @@ from ludometry.files.overwrite_guard import note_output
 from ludometry.files.source import Source
 from ludometry.files.writing import make_folder, write_file
 from ludometry.maps.formats.games import conquest, domination
-from ludometry.maps.formats.games.changes import GameFiles
+from ludometry.maps.formats.games.changes import GameFiles, checksum
 from ludometry.maps.formats.games.triplea.patching import patched
 from ludometry.maps.formats.games.triplea.texts import texts_of
 from ludometry.maps.model import Map
@@ -73,10 +74,19 @@ def game_xml(board: Map) -> GameFiles:
     return patched(board, triplea_original(board))
 
 
+def _set_aside(file: Path, content: bytes, old_map: bytes) -> None:
+    old = file.read_bytes() if file.is_file() else content
+    if old != content and checksum(old).encode() not in old_map:
+        names = (file.with_stem(f"{file.stem}-old-{number}") for number in count(1))
+        write_file(kept := next(name for name in names if not name.exists()), old)
+        notify(f"{file} was there already, and is kept as {kept.name}.")
+
+
 def save(files: GameFiles, path: Path) -> None:
     """Write a game's file, and its companions beside it.
 
-    They go in a folder of their own where they would replace or hide another map's files.
+    They go in a folder of their own where they would replace or hide another map's files. A
+    picture or cards of the same name are kept under another, unless they are as we made them.
     """
     neighbours = Source(path.name, files.content, path)
     is_taken = any(
@@ -88,10 +98,13 @@ def save(files: GameFiles, path: Path) -> None:
     folder = path.with_name(f"{path.stem}-files") if is_taken else path.parent
     for name in files.companions:
         note_output(folder / name)
+    before = path.read_bytes() if files.companions and path.is_file() else b""
     write_file(path, files.content)
     if files.companions:
         make_folder(folder)
         for name, content in files.companions.items():
+            if name not in TRIPLEA_TEXTS:
+                _set_aside(folder / name, content, before)
             write_file(folder / name, content)
         written = listed((folder / name for name in files.companions), most=20)
         advice = " Copy them over the map's own to play." if is_taken else ""
