@@ -6,7 +6,7 @@ import time
 import pytest
 
 from ludometry.assassins import advise, best_design
-from ludometry.assassins.designs import starting_design, ties
+from ludometry.assassins.designs import choice, ties
 from ludometry.assassins.play import simulation
 from ludometry.cli.output import telling_the_user
 from ludometry.core.notices import Listener, listening, progress
@@ -26,9 +26,9 @@ def spent(monkeypatch):
 
         return spend
 
-    for home in ("ludometry.assassins", "ludometry.assassins.designs.search"):
+    for home in ("ludometry.assassins", "ludometry.assassins.designs.choice"):
         monkeypatch.setattr(f"{home}.best_design", spending(best_design), raising=False)
-    monkeypatch.setattr(starting_design, "opening_design", spending(starting_design.opening_design))
+    monkeypatch.setattr(choice, "opening_design", spending(choice.opening_design))
     monkeypatch.setattr(simulation, "simulate", spending(simulation.simulate))
     return spent
 

@@ -4,15 +4,17 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-import cv2
 import networkx as nx
 import numpy as np
 import pypdfium2
 import pytest
 from support import ROOT
+from zxingcpp import read_barcodes
 
 from ludometry.assassins import best_design, deal, read_roster, simulate
-from ludometry.assassins.designs import table_search
+from ludometry.assassins.designs import choice, search, table_search
+from ludometry.assassins.designs.choice import opening_design
+from ludometry.assassins.designs.design import circulant
 from ludometry.assassins.designs.table import (
     expanded,
     first_seats_of,
@@ -35,13 +37,31 @@ def graph(targets):
 
 def test_the_table_has_a_playable_design_for_every_size():
     table = packaged_table()
-    assert set(table) == {(n, t) for n in range(3, 301) for t in range(2, 6) if t < n}
+    assert set(table) == {(n, t) for n in range(3, 301) for t in range(2, 7) if t < n}
     for (players, each), entry in table.items():
         design = entry.design()
         hunts = {(seat, one) for seat, row in enumerate(design.targets) for one in row}
         assert Counter(one for _, one in hunts) == dict.fromkeys(range(players), each)
         assert all(design.distances)
         assert design.self_distance > (2 if players > 2 * each else 1)
+
+
+@pytest.mark.parametrize("each", range(2, 9))
+def test_a_game_under_rematch_begins_with_no_triangle_where_there_is_room(each):
+    for players in [*range(3 * each + 1, 130), 301, 5000]:
+        design = opening_design(players, each, "rematch", seed=0)
+        assert (design.targets_each, design.self_distance > 3) == (each, True)
+
+
+def test_draws_take_the_tables_design_and_a_longer_search_must_beat_it(monkeypatch):
+    tabled = packaged_table()[60, 3].design()
+    assert best_design(60, 3, seed=5) == opening_design(60, 3, "inherit", seed=6) == tabled
+    poor = circulant(60, [1, 2, 3])
+    monkeypatch.setattr(search, "search_by_play", lambda *_, **__: poor)
+    assert best_design(60, 3, budget=11) == tabled
+    monkeypatch.setattr(search, "search_by_play", lambda *_, **__: tabled)
+    monkeypatch.setattr(choice, "tabled_design", lambda *_: poor)
+    assert best_design(60, 3, budget=11) == tabled
 
 
 def test_the_tables_clean_kills_hold_in_games_of_another_simulator():
@@ -151,5 +171,4 @@ def test_paper_cards_have_the_rules_and_the_targets(cli, tmp_path):
 def test_a_printed_code_holds_its_link():
     dealt = deal("ABC", site=SITE)
     page = np.array(pypdfium2.PdfDocument(dealt.to_pdf())[0].render(3).to_pil())
-    _, read, *_ = cv2.QRCodeDetectorAruco().detectAndDecodeMulti(page)
-    assert set(read) == {card.link for card in dealt.players}
+    assert {code.text for code in read_barcodes(page)} == {card.link for card in dealt.players}

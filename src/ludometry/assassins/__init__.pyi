@@ -1,6 +1,6 @@
+from .designs.choice import best_design as best_design
 from .designs.design import Design as Design
 from .designs.design import circulant as circulant
-from .designs.search import best_design as best_design
 from .draw.assignment import Assignment as Assignment
 from .draw.assignment import assign as assign
 from .draw.roster import Roster as Roster

@@ -37,6 +37,7 @@ _WEIGHTS = Path(__file__).parents[1] / "hacking/screen/glyphs.bin"
 _SERVICE_WORKER = _STATIC / "service-worker.js"
 _ICON_SIZES = (192, 512)
 _INK = "#1d2433"
+_MOST_TARGETS_ON_PHONES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +84,8 @@ def _party_material() -> bytes:
     """Give the page the rules, the advice and the designs, by players and then by targets."""
     designs: dict[int, dict[int, list[list[int]]]] = {}
     for (players, targets), entry in packaged_table().items():
-        designs.setdefault(players, {1: [[1]]})[targets] = entry.rows
+        if targets <= _MOST_TARGETS_ON_PHONES:
+            designs.setdefault(players, {1: [[1]]})[targets] = entry.rows
     return _as_script(
         RULES=ON_PHONES, ADVISED=ADVISED, MOST_PLAYERS=max(designs), FIRST_SEATS=designs
     ).encode()

@@ -10,20 +10,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from math import comb, gcd
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ludometry.assassins.designs.arrays import Ints
 from ludometry.assassins.designs.circulant_kernel import NO_BOUND, scan
-from ludometry.assassins.designs.design import Design, check_size, circulant
+from ludometry.assassins.designs.design import Design, Ties, check_size, circulant
 from ludometry.core.budget import Deadline
 from ludometry.core.compiled import in_parallel
 from ludometry.core.dice import Dice
 from ludometry.core.notices import notify, progress
 
 Offsets = tuple[int, ...]
-Ties = Literal["sum", "random"]
 _STEPS_IN_A_PIECE = 30_000_000
 _STEPS_WITHOUT_COMPILING = 1_500_000
 

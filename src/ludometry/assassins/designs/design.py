@@ -18,6 +18,7 @@ Rule = Literal["inherit", "rematch"]
 USUAL_RULE: Rule = "rematch"
 """The rule of a game for which none is chosen, and so of advice and simulation."""
 FamilyName = Literal["any", "circulant", "regular"]
+Ties = Literal["sum", "random"]
 Targets = tuple[tuple[int, ...], ...]
 
 

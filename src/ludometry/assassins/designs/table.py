@@ -9,7 +9,7 @@ one block, and a design with no symmetry has a block for each seat.
 import csv
 import io
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass, fields
+from dataclasses import astuple, dataclass, fields, replace
 from functools import cache
 from pathlib import Path
 
@@ -126,10 +126,17 @@ def packaged_table() -> Mapping[Size, Entry]:
     return read_table(PACKAGED)
 
 
+def only_design(players: int, targets: int) -> Design | None:
+    """Give the one design that there is if each hunts one other, or all the others."""
+    if targets not in (1, players - 1):
+        return None
+    return replace(circulant(players, range(1, targets + 1)), proven_optimal=True)
+
+
 def tabled_design(players: int, targets: int) -> Design | None:
-    """Give the packaged design for a size, if there is one. One target each is always a ring."""
+    """Give the best design that is known for a size without a search, if any is."""
     check_size(players, targets)
-    if targets == 1:
-        return circulant(players, [1])
+    if only := only_design(players, targets):
+        return only
     entry = packaged_table().get((players, targets))
     return entry.design() if entry else None

@@ -4,19 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
-from ludometry.assassins.designs.clean_kills_kernel import clean_kills
 from ludometry.assassins.designs.design import Design, check_size
-from ludometry.assassins.designs.search import search_by_play
+from ludometry.assassins.designs.search import mean_clean_kills, search_by_play
 from ludometry.assassins.designs.stages import stage
 from ludometry.assassins.designs.table import Entry, Size, first_seats_of, read_table, write_table
 from ludometry.core.budget import check_budget
 from ludometry.core.view import Block, Result
 from ludometry.core.words import counted
-
-GAMES = 20_000
-"""How many games measure an entry. None of them was played in its search."""
 
 
 @dataclass(frozen=True)
@@ -65,8 +59,3 @@ def _entry_of(design: Design, effort: float) -> Entry:
     size = design.players, design.targets_each
     entry = Entry(*size, effort, 0, design.family, description, first_seats)
     return replace(entry, clean_kills=mean_clean_kills(entry.design()))
-
-
-def mean_clean_kills(design: Design, games: int = GAMES) -> float:
-    [[kills, _]] = clean_kills.fast(np.array([design.targets], np.int64), games, 0, True, 0)
-    return round(int(kills) / games, 2)

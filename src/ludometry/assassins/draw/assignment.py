@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ludometry.assassins.designs.choice import best_design
 from ludometry.assassins.designs.design import Design, FamilyName, check_size
-from ludometry.assassins.designs.search import best_design
 from ludometry.assassins.designs.stages import SharedBudget
 from ludometry.assassins.draw.roster import Roster
 from ludometry.assassins.draw.seating import Draw, check_groups, check_pairs, draw_seats

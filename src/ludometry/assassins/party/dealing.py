@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from ludometry.assassins.designs.search import best_design
-from ludometry.assassins.designs.table import tabled_design
+from ludometry.assassins.designs.choice import best_design
+from ludometry.assassins.designs.design import check_size
 from ludometry.assassins.draw.roster import Roster
 from ludometry.assassins.draw.seating import check_groups, draw_seats
 from ludometry.assassins.draw.teams import Grouping, line_up
@@ -75,9 +75,9 @@ def deal(
     lineup = line_up(people, apart=apart, teams=teams, pairs=pairs)
     names = lineup.names
     each = advised_targets(len(names)) if targets is None else targets
-    design = tabled_design(len(names), each)
+    check_size(len(names), each)
     check_groups(lineup.groups, each)
-    design = design or best_design(len(names), each)
+    design = best_design(len(names), each)
     dice = Dice(secrets.randbits(_SEED_BITS) if seed is None else seed, "seats")
     draw = draw_seats(design.targets, names, lineup.groups, lineup.pairs, dice)
     # In the roster's order, since the design's order would tell which target is which seat.

@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ludometry.assassins.designs.choice import opening_design
 from ludometry.assassins.designs.design import USUAL_RULE, Rule, check_rule, check_size
-from ludometry.assassins.designs.search import search_by_play
 from ludometry.assassins.designs.stages import stage
-from ludometry.assassins.designs.starting_design import opening_design
 from ludometry.assassins.play.simulation import EXPOSURE, simulate
 from ludometry.assassins.play.simulation_result import Simulation
 from ludometry.core.data import NOT_IN_JSON, in_json
@@ -17,6 +16,7 @@ from ludometry.core.words import counted
 
 _MOST_TARGETS = 6
 _BURDEN = 0.02
+_KILLS_FOR_EACH = 100_000  # That gives each frustration to about 0.003.
 _TASK = "Trying each number of targets"
 
 
@@ -135,16 +135,14 @@ def advise(
     check_rule(rule)
     check_range(waste_weight, 0, 100, "the weight of waste", "waste_weight")
     check_range(hiders, 0, 1, "the share of hiders", "hiders")
-    games = min(4000, max(20, 2_000_000 // players))
+    games = min(4000, max(20, _KILLS_FOR_EACH // players))
     most_without_mutual_pairs = max(1, (players - 1) // 2)
     options = []
     most = min(_MOST_TARGETS, most_without_mutual_pairs)
     for at in range(most):
         with stage(_TASK, 2 * at, 2 * most):
-            if rule == "rematch":
-                design = opening_design(players, at + 1, rule, seed)
-            else:  # A game's own search is the same but longer, and six of those take a minute.
-                design = search_by_play(players, at + 1, seed=seed, effort=1.5)
+            # Past the table, a game's own search is longer, and six of those would take a minute.
+            design = opening_design(players, at + 1, rule, seed, effort=1.5)
         with stage(_TASK, 2 * at + 1, 2 * most):
             played = simulate(
                 design,

@@ -75,7 +75,7 @@ def design(
 
     Example: ludometry assassins design --players 60 --targets 3
     """
-    from ludometry.assassins.designs.search import best_design
+    from ludometry.assassins.designs.choice import best_design
     from ludometry.assassins.designs.stages import SharedBudget
 
     family = family or ("circulant" if every or ties == "random" else "any")

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 app = Typer()
 
 _FOR_DESIGNS = 0.5  # The share of the budget of `simulate` that goes to finding its designs.
-_DESIGN_GAMES = 10_000
+_DESIGN_GAMES, _FEWEST_GAMES, _USUAL_KILLS = 10_000, 100, 1_000_000
 _ONLY_FOR_DESIGNS = ("targets", "designs", "rule", "hiders", "exposure")
 _ONLY_FOR_PRESETS = ("team_size", "quota", "round_days", "kill_rate", "buy_backs", "weekly_purge")
 
@@ -37,15 +37,13 @@ def _design(
     name: str, players: int, targets: int, rule: Rule, seed: int, budget: float | None
 ) -> "Design":
     """A family gives the design that a game under this rule would start with."""
-    from ludometry.assassins import best_design, circulant
+    from ludometry.assassins import circulant
+    from ludometry.assassins.designs.choice import opening_design
     from ludometry.assassins.designs.regular_designs import random_rings
-    from ludometry.assassins.designs.starting_design import opening_design
 
     match name:
-        case "any" | "regular" if rule == "rematch":
-            return opening_design(players, targets, rule, seed, name, budget=budget)
         case "any" | "circulant" | "regular":
-            return best_design(players, targets, family=name, seed=seed, budget=budget)
+            return opening_design(players, targets, rule, seed, name, budget=budget)
         case "rings":
             return random_rings(players, targets, seed)
     if not name[:1].isdigit():
@@ -134,7 +132,7 @@ def simulate(
     ] = False,
     games: Annotated[
         int | None,
-        Option(help="How many games to play. [default: 10000 a design, or 1000 a field]"),
+        Option(help="How many games to play. [default: up to 10000, fewer if they are large]"),
     ] = None,
     seed: Seed = 0,
     budget: Budget = None,
@@ -180,6 +178,7 @@ def simulate(
     names = designs or ["any", "circulant"]
     check_limit(len(names), 10, "designs")
     seconds, count = SharedBudget(budget), len(names)
+    usual = min(_DESIGN_GAMES, max(_FEWEST_GAMES, _USUAL_KILLS // max(1, players)))
     found, played = [], []
     for at, name in enumerate(names):
         with stage("Finding designs", at, count):
@@ -193,7 +192,7 @@ def simulate(
                     rule=rule,
                     hiders=hiders,
                     exposure=exposure,
-                    games=_DESIGN_GAMES if games is None else games,
+                    games=usual if games is None else games,
                     seed=seed,
                     budget=seconds.rest(1 / (count - at)),
                 )
@@ -286,7 +285,7 @@ def atlas(
 def tabulate(
     table: Annotated[Path, Argument(callback=writes("csv"), help="The CSV to write or improve.")],
     players: Annotated[str, Option("--players", "-n", help="Sizes, as 10-100 or 30,60.")] = "3-300",
-    targets: Annotated[str, Option("--targets", "-t", help="Numbers of targets.")] = "2-5",
+    targets: Annotated[str, Option("--targets", "-t", help="Numbers of targets.")] = "2-6",
     effort: Annotated[
         float, Option(help="The search's work for each size, in nominal seconds.")
     ] = 1.0,

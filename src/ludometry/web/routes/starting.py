@@ -262,7 +262,7 @@ class Comparison:
 
 def _compare(size: Size) -> Any:
     """Give a `Comparison` as JSON, which is large and needs SciPy, so the worker makes it."""
-    from ludometry.assassins.designs.starting_design import opening_design
+    from ludometry.assassins.designs.choice import opening_design
     from ludometry.assassins.drawing import simulation_picture
 
     check_size(size.players, size.targets)

@@ -4,8 +4,8 @@ import json
 import secrets
 from dataclasses import replace
 
-from ludometry.assassins.designs.design import FamilyName, Targets, check_size, circulant
-from ludometry.assassins.designs.starting_design import opening_design
+from ludometry.assassins.designs.choice import opening_design
+from ludometry.assassins.designs.design import FamilyName, Targets, check_size
 from ludometry.assassins.draw.seating import check_groups, check_pairs, draw_seats
 from ludometry.assassins.draw.target_graph import Arc
 from ludometry.assassins.game.engine.event_builder import EventBuilder
@@ -53,10 +53,8 @@ class _Entries:
 
 
 def design_for(rules: Rules, sides: int, seed: int, family: FamilyName = "any") -> Targets:
-    """Find a design for so many sides. That may take seconds, unless it is a single ring."""
+    """Find a design for so many sides. Past the table, that may take seconds under inherit."""
     targets = min(rules.targets, sides - 1)
-    if targets == 1 and family != "regular":
-        return circulant(sides, [1]).targets
     return opening_design(sides, targets, rules.after_kill, seed, family).targets
 
 
@@ -179,7 +177,7 @@ def _arcs_used(store: Store) -> list[set[Arc]]:
 def _redraw(builder: EventBuilder, design: Targets | None = None) -> None:
     count = len(builder.store.living())
     if design is None or len(design) != count:
-        design = design_for(builder.rules, count, builder.dice.below(2**48), "circulant")
+        design = design_for(builder.rules, count, builder.dice.below(2**48))
     builder.targets.reseat(design, _arcs_used(builder.store))
 
 
