@@ -16,7 +16,7 @@ from typing import Literal
 import uharfbuzz as hb
 from fontTools.pens.basePen import BasePen
 from fontTools.unicodedata import script, script_name
-from matplotlib import font_manager
+from reportlab import rl_config
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
@@ -105,6 +105,7 @@ def _levels(runs: list[str], backwards: bool) -> list[int]:
 
 _SIMPLE_SCRIPTS = {"Latn", "Grek", "Cyrl", "Zyyy"}
 _NON_ZERO_WINDING = 1
+rl_config.useA85 = 0  # Spelling out compressed pages in ASCII is slow, and makes them larger.
 SMALLEST = 7.0  # In points.
 Point = tuple[float, float]
 _Glyph = tuple[hb.Font, int, hb.GlyphPosition]
@@ -128,6 +129,7 @@ def _font(file: Path) -> hb.Font:
 @cache
 def installed_fonts() -> list[Path]:
     """List this computer's fonts, with plain upright sans-serif ones first."""
+    from matplotlib import font_manager
 
     def rank(file: Path) -> tuple[bool, bool, str]:
         name = file.name.lower()
@@ -144,6 +146,13 @@ def _is_plain(letter: str, bold: bool) -> bool:
     own = own_font(bold)
     is_simple = script(letter) in _SIMPLE_SCRIPTS and ord(letter) < 0x10000
     return is_simple and bool(own.get_nominal_glyph(ord(letter)))
+
+
+@lru_cache(4096)
+def _plain_width(text: str, bold: bool) -> float | None:
+    """Measure text at a size of one point, if our own font can set it with no shaping."""
+    is_plain = all(_is_plain(letter, bold) for letter in set(text))
+    return float(pdfmetrics.stringWidth(text, FACES[bold], 1)) if is_plain else None
 
 
 class _Pen(BasePen):  # type: ignore[misc]
@@ -170,6 +179,7 @@ class Lettering:
         self._preferred = [*fonts, font_file(FACES[False])]
         self._font_for: Callable[[str], hb.Font | None] = cache(self._find_font)
         self._glyphs_of: Callable[[str, bool], list[_Glyph]] = lru_cache(4096)(self._shape)
+        self._plain_code = lru_cache(4096)(self._set_plainly)  # Cards repeat most of their lines.
         self._left_out: set[str] = set()
         for face in set(FACES.values()) - set(pdfmetrics.getRegisteredFontNames()):
             pdfmetrics.registerFont(TTFont(face, str(font_file(face))))
@@ -194,16 +204,17 @@ class Lettering:
 
     def width(self, text: str, bold: bool, backwards: bool) -> float:
         """Measure text at a size of one point."""
-        if all(_is_plain(letter, bold) for letter in text):
-            return float(pdfmetrics.stringWidth(text, FACES[bold], 1))
+        if (width := _plain_width(text, bold)) is not None:
+            return width
         glyphs = self._glyphs_of(text, backwards)
         return float(sum(place.x_advance / font.face.upem for font, _, place in glyphs))
 
     def write(self, line: Line, x: float, y: float) -> None:
         text, size, face, canvas = line.text, line.size, FACES[line.bold], self._canvas
-        if all(_is_plain(letter, line.bold) for letter in text):
-            canvas.setFont(face, size)
-            canvas.drawString(x, y, text)
+        if _plain_width(text, line.bold) is not None:
+            canvas.addLiteral(
+                f"q 1 0 0 1 {x:.2f} {y:.2f} cm {self._plain_code(text, face, size)} Q"
+            )
             return
         canvas.saveState()  # Invisible text stands in, so that the line can be searched and copied.
         canvas.addLiteral(f"/Span <</ActualText <FEFF{text.encode('utf-16-be').hex()}>>> BDC")
@@ -221,6 +232,12 @@ class Lettering:
             canvas.drawPath(pen.path, stroke=0, fill=1, fillMode=_NON_ZERO_WINDING)
             canvas.restoreState()
             x += place.x_advance * scale
+
+    def _set_plainly(self, text: str, face: str, size: float) -> str:
+        line = self._canvas.beginText()
+        line.setFont(face, size)
+        line.textLine(text)
+        return str(line.getCode())
 
     def _find_font(self, letters: str) -> hb.Font | None:
         def candidates() -> Iterator[Path]:

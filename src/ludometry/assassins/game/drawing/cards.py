@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import segno
+from reportlab.lib.colors import HexColor
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
 
@@ -155,6 +156,7 @@ _MARGIN = 28
 _PAD = 9
 _MOST_ROWS_TOGETHER = 24
 _ROUNDING = 0.01
+_COLOURS = {name: HexColor(name) for name in (INK, MUTED)}
 
 
 @dataclass(frozen=True)
@@ -233,7 +235,7 @@ def _balanced(passages: Sequence[Passage], usual: float, wish: int) -> tuple[Pas
 
 
 def _draw_card(canvas: Canvas, lettering: Lettering, card: _Card, panel: float) -> None:
-    canvas.setStrokeColor(MUTED)
+    canvas.setStrokeColor(_COLOURS[MUTED])
     canvas.setLineWidth(0.4)
     canvas.rect(0, 0, _PANELS * panel, card.height)
     canvas.setDash(3, 3)
@@ -246,7 +248,7 @@ def _draw_card(canvas: Canvas, lettering: Lettering, card: _Card, panel: float) 
             if row.line:
                 if row.colour != colour:
                     colour = row.colour
-                    canvas.setFillColor(colour)
+                    canvas.setFillColor(_COLOURS[colour])
                 lettering.write(row.line, left, top - row.line.size)
             elif row.link:
                 centred = (at + 0.5) * panel - QR_SIDE / 2
@@ -266,6 +268,5 @@ def _draw_code(canvas: Canvas, link: str, left: float, top: float, side: float) 
     ]
     canvas.saveState()
     canvas.transform(square, 0, 0, -square, left, top)
-    canvas.setFillColor("black")
-    canvas.addLiteral(" ".join([*bars, "f"]))
+    canvas.addLiteral(" ".join(["0 g", *bars, "f"]))
     canvas.restoreState()
