@@ -2,6 +2,7 @@
 
 import math
 import random
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 from unittest.mock import patch
@@ -117,6 +118,19 @@ def test_chokepoints_and_planarity_agree_with_networkx(graph):
     assert cuts == sorted(map(str, nx.articulation_points(plain)))
     assert bridges == sorted(tuple(sorted(map(str, pair))) for pair in nx.bridges(plain))
     assert structure.is_planar(network_of(board)) == nx.is_planar(plain)
+
+
+def test_points_prove_a_map_planar_only_if_its_borders_do_not_cross():
+    def is_flat(graph, points):
+        board = map_of(graph)
+        regions = (replace(it, position=at) for it, at in zip(board.regions, points, strict=True))
+        board = replace(board, regions=tuple(regions))
+        return structure.is_drawn_flat(board, network_of(board))
+
+    assert is_flat(nx.complete_graph(4), [(0, 0), (4, 0), (0, 4), (1, 1)])
+    assert not is_flat(nx.complete_graph(4), [(0, 0), (4, 0), (0, 4), (4, 4)])
+    assert not is_flat(nx.complete_graph(5), [(x, 0) for x in range(5)])
+    assert not is_flat(nx.complete_graph(5), [(0, 0)] * 5)
 
 
 def test_planarity_is_tested_in_growing_parts(monkeypatch):

@@ -1,4 +1,5 @@
 import csv
+import math
 import random
 from collections import Counter
 from itertools import pairwise
@@ -11,7 +12,9 @@ from hypothesis import strategies as st
 from support import map_of, saved_forms, source
 
 from ludometry import InputError
+from ludometry.core.budget import Deadline
 from ludometry.maps import Border, Map, Movement, Region, analyze, read_map, read_tickets
+from ludometry.maps.measures import centrality
 from ludometry.maps.measures.centrality import measure_compiled
 from ludometry.maps.model import Coast, Unit
 from ludometry.maps.network import network_of
@@ -80,6 +83,10 @@ def test_tickets_agree_with_listing_every_shortest_path(size, seed, directed, co
     assert [ticket.length for ticket in found.deck.tickets] == lengths
     for border in found.traffic:
         assert border.tickets == pytest.approx(wanted[ends_of(border)])
+    network = network_of(found.map, Movement(weighted=len(costs) > 1))
+    long, crossing = centrality.follow_compiled(network, deck, Deadline(600))
+    assert long.tolist() == [math.inf if each is None else each for each in lengths]
+    assert crossing.tolist() == pytest.approx([border.tickets for border in found.traffic])
 
 
 def test_a_border_of_an_impassable_region_is_listed_and_carries_nothing():
@@ -123,7 +130,9 @@ def test_pay_is_held_to_the_decks_own_rate():
     assert "Pay too little: 1 ticket: 0 – 5 (10 points for a length of 5, worth 15)." in str(found)
 
 
-def test_past_the_budget_only_the_first_tickets_are_followed(rails):
+def test_past_the_budget_only_the_first_tickets_are_followed(rails, monkeypatch):
+    monkeypatch.setattr(centrality, "_STEPS_WITHOUT_COMPILING", 0)
+    monkeypatch.setattr("ludometry.maps.network._STEPS_AT_ONCE", 1)
     found = analyze(rails, tickets=DECK * 60, budget=1e-9)
     assert "tickets" in found.cut_short
     assert "the first 100 of 120 tickets" in str(found)

@@ -13,7 +13,7 @@ reached   how many of the sources it has a way to
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -29,9 +29,10 @@ from ludometry.maps.network import Floats, Network, Pair, pair_rows
 if TYPE_CHECKING:
     import networkx as nx
 
+Numbers = NDArray[np.uint32]
 MOST_PAIRS = 100_000
-_STEPS_WITHOUT_COMPILING = 4_000_000
-_PLAIN_STEPS_A_SECOND = 500_000
+_STEPS_WITHOUT_COMPILING = 1_500_000
+_FEWEST_JOURNEYS = 100
 _STEPS_IN_A_BATCH = 20_000_000
 _STEPS_IN_A_HURRIED_BATCH = 3_000_000
 _HURRIED_SECONDS = 5
@@ -59,9 +60,8 @@ class Centrality:
 
 
 def measure(network: Network, seconds: float) -> Centrality:
-    """The plain way cannot stop early, so it is taken only if it fits the time, or one second."""
-    affordable = min(_STEPS_WITHOUT_COMPILING, _PLAIN_STEPS_A_SECOND * max(seconds, 1))
-    small = network.size * network.steps <= affordable
+    """The plain way cannot stop early, but takes at most about a second."""
+    small = network.size * network.steps <= _STEPS_WITHOUT_COMPILING
     return measure_plainly(network) if small else measure_compiled(network, seconds)
 
 
@@ -171,13 +171,13 @@ class _Sample:
 def measure_compiled(network: Network, seconds: float) -> Centrality:
     """Search backwards from the regions in random order, so that stopping early leaves a sample."""
     deadline = Deadline(seconds)
-    order = csgraph.reverse_cuthill_mckee(network.links)  # Neighbours end up close in memory.
-    sample, longest = _search(network, order, deadline)
+    sweeper = _Sweeper(network)
+    sample, longest = _search(network, sweeper, deadline)
     if not np.isfinite(sample.totals).all():
         raise InputError(
             "some regions are joined by more shortest paths than can be counted.", code="past_limit"
         )
-    by_place = np.argsort(order)
+    by_place = sweeper.number_of
     margins = None
     with np.errstate(invalid="ignore", divide="ignore"):
         means = sample.mean_distance()
@@ -197,46 +197,96 @@ def measure_compiled(network: Network, seconds: float) -> Centrality:
     )
 
 
-def _search(
-    network: Network, order: NDArray[np.int32], deadline: Deadline
-) -> tuple[_Sample, Floats]:
-    """Run the kernel on the regions as renumbered by `order`. Also give each one's longest path."""
+class _Sweeper:
+    """Runs the kernel backwards along the arcs, on regions that are renumbered by `order`."""
+
+    def __init__(self, network: Network) -> None:
+        # Neighbours end up close in memory.
+        self.order = order = csgraph.reverse_cuthill_mckee(network.links)
+        self.number_of = np.argsort(order).astype(np.uint32)
+        matrix = network.reversed().matrix[order][:, order].tocsr()
+        matrix.sort_indices()
+        self._starts = matrix.indptr.astype(np.uint32)
+        self._tails = np.repeat(np.arange(network.size, dtype=np.uint32), np.diff(self._starts))
+        self._heads = matrix.indices.astype(np.uint32)
+        self._costs = matrix.data.astype(np.float64) if network.weighted else np.zeros(0)
+        pairs = network.pairs()
+        self.borders = len(pairs)
+        self._border_of = pair_rows(pairs, order[self._tails], order[matrix.indices])
+
+    def __call__(
+        self, sources: Numbers, ends: Numbers | None = None
+    ) -> tuple[Floats, Floats, Floats]:
+        from ludometry.maps.measures.paths_kernel import PADDING, sweep
+
+        heads, ends = np.pad(self._heads, (0, PADDING)), sources[:0] if ends is None else ends
+        sums, by_arc, lengths = sweep.fast(
+            self._starts, self._tails, heads, self._costs, sources, ends
+        )
+        return sums, np.bincount(self._border_of, by_arc, self.borders).astype(float), lengths
+
+
+def _search(network: Network, sweeper: _Sweeper, deadline: Deadline) -> tuple[_Sample, Floats]:
+    """Also give each region's longest path."""
     from ludometry.core.compiled import in_parallel
-    from ludometry.maps.measures.paths_kernel import PADDING, sweep
 
     size = network.size
-    matrix = network.reversed().matrix[order][:, order].tocsr()
-    matrix.sort_indices()
-    starts = matrix.indptr.astype(np.uint32)
-    tails = np.repeat(np.arange(size, dtype=np.uint32), np.diff(starts))
-    pairs = network.pairs()
-    border_of = pair_rows(pairs, order[tails], order[matrix.indices])
-    heads = np.pad(matrix.indices.astype(np.uint32), (0, PADDING))
-    costs = matrix.data.astype(np.float64) if network.weighted else np.zeros(0)
     sources = np.random.default_rng(0).permutation(size).astype(np.uint32)
     is_hurried = deadline.remaining < _HURRIED_SECONDS
     steps = _STEPS_IN_A_HURRIED_BATCH if is_hurried else _STEPS_IN_A_BATCH
     batch_size = max(1, min(size // 64, steps // network.steps))
 
-    def batch_starts() -> Iterator[int]:
+    def batches() -> Iterator[Numbers]:
         for first in range(0, size, batch_size):
             if first >= _FEWEST_BATCHES * batch_size and deadline.passed:
                 return
-            yield first
+            yield sources[first : first + batch_size]
 
-    def search_batch(first: int) -> tuple[Floats, Floats, Floats]:
-        batch = sources[first : first + batch_size]
-        sums, by_arc, farthest = sweep.fast(starts, tails, heads, costs, batch)
-        return sums, np.bincount(border_of, by_arc, len(pairs)).astype(float), farthest
-
-    sample = _Sample(size, len(pairs))
+    sample = _Sample(size, sweeper.borders)
     longest = np.zeros(size)
-    for sums, traffic, farthest in in_parallel(search_batch, batch_starts()):
+    for sums, traffic, farthest in in_parallel(sweeper, batches()):
         batch = sources[sample.searched : sample.searched + len(farthest)]
         longest[batch] = farthest
         sample.add(sums, traffic, len(batch))
         progress("Measuring paths", max(sample.searched / size, deadline.spent))
     return sample, longest
+
+
+def follow(network: Network, journeys: Sequence[Pair], deadline: Deadline) -> tuple[Floats, Floats]:
+    """Send one traveller on each (from, to), split equally among its shortest paths.
+
+    Give the lengths of those that there was time for, and each of the network's pairs' travellers.
+    """
+    small = len(journeys) * network.steps <= _STEPS_WITHOUT_COMPILING
+    return (
+        follow_plainly(network, journeys) if small else follow_compiled(network, journeys, deadline)
+    )
+
+
+def follow_plainly(network: Network, journeys: Sequence[Pair]) -> tuple[Floats, Floats]:
+    graph, pairs = priced(network), network.pairs()
+    arcs = [arc for start, end in journeys for arc in shares_from(graph, start, [end]) if arc[2]]
+    tails, heads, shares = np.reshape(arcs, (-1, 3)).T
+    rows = pair_rows(pairs, tails.astype(np.intp), heads.astype(np.intp))
+    lengths = np.array([network.distances([start])[0, end] for start, end in journeys])
+    return lengths, np.bincount(rows, shares, len(pairs)).astype(float)
+
+
+def follow_compiled(
+    network: Network, journeys: Sequence[Pair], deadline: Deadline
+) -> tuple[Floats, Floats]:
+    from ludometry.core.compiled import in_parallel
+
+    sweeper = _Sweeper(network)
+    starts, ends = sweeper.number_of[np.transpose(journeys)].copy()
+    batches = network.batches(
+        range(len(journeys)), "Following the tickets", deadline, least=_FEWEST_JOURNEYS
+    )
+    lengths, traffic = [], np.zeros(sweeper.borders)
+    for _, crossed, found in in_parallel(lambda it: sweeper(ends[it], starts[it]), batches):
+        lengths += found.tolist()
+        traffic += crossed
+    return np.array(lengths) / network.scale, traffic
 
 
 def farthest_pairs(

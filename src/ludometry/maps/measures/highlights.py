@@ -138,7 +138,7 @@ def digest_of(analysis: "Analysis", deadline: Deadline | None = None) -> Digest:
     ways_in = np.diff(network.neighbours.indptr).tolist()
     by_degree = sorted(zip(ways_in, board.names, strict=True), key=lambda each: each[0])
     cut_regions, bridges = structure.chokepoints(board)
-    planar = structure.is_planar(drawn, deadline)
+    planar = structure.is_drawn_flat(board, drawn) or structure.is_planar(drawn, deadline)
     return Digest(
         kinds=kinds_of_place(regions, main),
         outliers=outliers(main),

@@ -34,6 +34,7 @@ Places = NDArray[np.uint32]
 PADDING = 8
 _CREDIT, _DISTANCE, _REACHED = range(3)  # The rows of a sweep's sums.
 _FAR = 0x7FFFFFFF
+_EVERYWHERE = -1
 _MOST_SKIPPED = 8  # For each region reached, in a pass through all of them.
 
 
@@ -183,6 +184,7 @@ def _rank_costs(
 @helper
 def _share_credit(
     source: int,
+    end: int,
     tails: Places,
     tight: Places,
     found: int,
@@ -190,15 +192,22 @@ def _share_credit(
     credit: Floats,
     traffic: Floats,
 ) -> None:
-    """Count the paths outwards along the tight arcs, and then pass credit back along them."""
+    """Count the paths outwards along the tight arcs, and then pass credit back along them.
+
+    The credit comes from every region, or from the `end` alone.
+    """
     paths[source] = 1
     for at in range(found):
         arc, far = tight[np.uint64(at), 0], tight[np.uint64(at), 1]
         paths[far] += paths[tails[arc]]
+    from_each = 1.0
+    if end != _EVERYWHERE:
+        from_each = 0.0
+        credit[end] = 1 / paths[end] if paths[end] else 0
     for at in range(found - 1, -1, -1):
         arc, far = tight[np.uint64(at), 0], tight[np.uint64(at), 1]
         near = tails[arc]
-        per_path = credit[far] + 1 / paths[far]
+        per_path = credit[far] + from_each / paths[far]
         credit[near] += per_path
         traffic[arc] += per_path * paths[near]
     credit[source] = 0
@@ -225,12 +234,13 @@ def _collect(
 
 
 def _sweep(
-    starts: Places, tails: Places, heads: Places, costs: Floats, sources: Places
+    starts: Places, tails: Places, heads: Places, costs: Floats, sources: Places, ends: Places
 ) -> tuple[Floats, Floats, Floats]:
     """Search from each source; `costs` is empty if all are 1, and `heads` ends in `PADDING` spares.
 
     Gives, summed over the sources for each region, its credit, its distance and whether it was
-    reached; each arc's traffic; and each source's greatest distance.
+    reached; each arc's traffic; and each source's greatest distance. If each source has one of
+    the `ends`, only the paths to that count as traffic, and the distance is to that.
     """
     size = len(starts) - 1
     weighted = len(costs) > 0
@@ -263,10 +273,13 @@ def _sweep(
         else:
             moves[source] = 0
             reached, found = _breadth_first(starts, heads, order, moves, tight, level)
-        _share_credit(source, tails, tight, found, paths, credit, traffic)
+        end = int(np.int64(ends[number])) if len(ends) else _EVERYWHERE
+        _share_credit(source, end, tails, tight, found, paths, credit, traffic)
         sums[_REACHED, source] -= 1  # A source does not count as reaching itself.
-        farthest = order[reached - 1]
+        farthest = end if len(ends) else int(np.int64(order[reached - 1]))
         longest[number] = distance[farthest] if weighted else moves[farthest]
+        if not paths[farthest]:
+            longest[number] = np.inf
         if weighted:
             _collect(order[:reached], distance, np.inf, paths, credit, sums)
         elif _MOST_SKIPPED * reached < size:

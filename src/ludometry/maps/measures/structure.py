@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
+import shapely
+
 from ludometry.core.budget import Deadline
 from ludometry.core.notices import progress
 from ludometry.maps.model import Map
@@ -112,6 +115,15 @@ def _entries(network: Network, own: list[int]) -> list[int]:
     return [
         at for at in own if not inside.issuperset(attackers[starts[at] : starts[at + 1]].tolist())
     ]
+
+
+def is_drawn_flat(board: Map, network: Network) -> bool:
+    """Say whether straight borders between the map's own points cross nowhere, which is quick."""
+    points = [region.position for region in board.regions]
+    if not board.borders or None in points or len(set(points)) < len(points):
+        return False
+    lines = shapely.linestrings(np.array(points)[network.pairs()])
+    return bool(shapely.is_simple(shapely.multilinestrings(lines)))
 
 
 def is_planar(network: Network, deadline: Deadline | None = None) -> bool | None:

@@ -6,25 +6,20 @@ from dataclasses import dataclass, replace
 from statistics import median
 from typing import Literal
 
-import numpy as np
-
 from ludometry.core import limits
 from ludometry.core.budget import Deadline
 from ludometry.core.data import Data
-from ludometry.core.notices import progress
 from ludometry.core.view import Table
 from ludometry.core.words import counted, listed, plain_number
 from ludometry.errors import InputError, error_field
-from ludometry.maps.measures.centrality import priced, shares_from
+from ludometry.maps.measures.centrality import follow
 from ludometry.maps.measures.traffic import BorderFigures, Remark, Traffic
 from ludometry.maps.model import Map, Ticket
 from ludometry.maps.movement import Movement, coasts_of
-from ludometry.maps.network import Floats, NamePair, Network, network_of, pair_rows
+from ludometry.maps.network import Floats, NamePair, Network, Pair, network_of
 
 Verdict = Literal["too much", "too little", "in line", "no path"]
 _FEWEST_FOR_A_RATE = 5
-_FEWEST_FOLLOWED = 100
-_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
@@ -79,19 +74,14 @@ def follow_tickets(
         deck = _checked(whole, tickets)
     by_length = usable.has_costs and movement.weighted is not False
     network = network_of(usable, replace(movement, weighted=by_length))
-    backwards, pairs = network.reversed(), network.pairs()
-    crossing = np.zeros(len(pairs))
-    followed = []
-    for done, (start, end, points) in enumerate(deck):
-        if done >= _FEWEST_FOLLOWED and deadline.passed:
+    journeys = [_journey(whole, usable, network, ticket) for ticket in deck]
+    found_lengths, crossing = follow(network, list(filter(None, journeys)), deadline)
+    lengths, followed = iter(found_lengths.tolist()), []
+    for (start, end, points), journey in zip(deck, journeys, strict=True):
+        if (length := next(lengths, None) if journey else math.inf) is None:
             break
-        progress("Following the tickets", done / len(deck))
-        starts, ends = _places(whole, usable, start), _places(whole, usable, end)
-        length, arcs = _journey(network, backwards, starts, ends)
-        if arcs:
-            tails, heads, shares = map(np.array, zip(*arcs, strict=True))
-            np.add.at(crossing, pair_rows(pairs, tails, heads), shares)
-        followed.append(TicketFigures((start, end), points, length))
+        shown = None if math.isinf(length) else plain_number(length)
+        followed.append(TicketFigures((start, end), points, shown))
     rates = [each.points / each.length for each in followed if each.points and each.length]
     has_own_rate = len(rates) >= _FEWEST_FOR_A_RATE
     rate = plain_number(median(rates)) if has_own_rate else 1
@@ -122,26 +112,13 @@ def _places(whole: Map, usable: Map, name: str) -> list[int]:
     return [usable.places[each] for each in names if each in usable.places]
 
 
-def _journey(
-    network: Network, backwards: Network, starts: Sequence[int], ends: Sequence[int]
-) -> tuple[float | None, list[tuple[int, int, float]]]:
-    """Give the length from the nearest of the starts to an end, and each arc's share of the paths.
-
-    SciPy finds the corridor of regions on shortest paths, so that Python walks only those.
-    """
-    if not (starts and ends):
-        return None, []
-    outwards = network.distances(starts)
-    row, column = divmod(int(outwards[:, ends].argmin()), len(ends))
-    start, end = starts[row], ends[column]
-    length = float(outwards[row, end])
-    if math.isinf(length):
-        return None, []
-    by_way_of = outwards[row] + backwards.distances([end])[0]
-    corridor = np.flatnonzero(by_way_of <= length * (1 + _ROUNDING)).tolist()
-    graph = priced(replace(network, matrix=network.matrix[corridor][:, corridor]))
-    shares = shares_from(graph, corridor.index(start), [corridor.index(end)])
-    return plain_number(length), [(corridor[a], corridor[b], share) for a, b, share in shares]
+def _journey(whole: Map, usable: Map, network: Network, ticket: Ticket) -> Pair | None:
+    """Give a ticket's ends by place. Of a region's coasts, the nearest counts."""
+    starts, ends = _places(whole, usable, ticket.start), _places(whole, usable, ticket.end)
+    if len(starts) * len(ends) <= 1:
+        return (starts[0], ends[0]) if starts and ends else None
+    row, column = divmod(int(network.distances(starts)[:, ends].argmin()), len(ends))
+    return starts[row], ends[column]
 
 
 def _with_verdicts(tickets: Sequence[TicketFigures], rate: float) -> tuple[TicketFigures, ...]:
