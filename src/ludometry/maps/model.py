@@ -342,9 +342,12 @@ class Map(Result):
 
     @cached_property
     def factions(self) -> tuple[str, ...]:
-        """All who own a region or may start in one."""
+        """All who own a region or may start in one. Numbered players are in the order of seats."""
         named = (name for region in self.regions for name in (region.start, region.owner))
-        return tuple(dict.fromkeys(filter(None, named)))
+        factions = list(dict.fromkeys(filter(None, named)))
+        if all(name.removeprefix("Player ").isdecimal() for name in factions):
+            factions.sort(key=lambda name: (len(name), name))
+        return tuple(factions)
 
     @cached_property
     def has_costs(self) -> bool:

@@ -59,9 +59,7 @@ def _homes(board: Map, starts: Starts) -> dict[str, list[int]]:
     for place, region in enumerate(board.regions):
         for faction in filter(None, {region.start, region.owner}):
             homes[faction].append(place)
-    # "Player 2" comes before "Player 10", and gets the number 2.
-    is_numbered = all(name.removeprefix("Player ").isdecimal() for name in homes)
-    return dict(sorted(homes.items(), key=lambda it: (len(it[0]), it[0]))) if is_numbered else homes
+    return homes
 
 
 class Artwork:

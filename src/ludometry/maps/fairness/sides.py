@@ -61,10 +61,7 @@ def _given_side(whole: Map, board: Map, start: Start) -> Side:
 
 def faction_choices(board: Map, factions: Collection[str] = ()) -> list[list[Side]]:
     """List the ways in which each of these factions may begin. If none is named, all play."""
-    named = list(board.factions)
-    if sorted(named) == sorted(seats := [f"Player {at + 1}" for at in range(len(named))]):
-        named = seats  # In some games the order of seats matters.
-    choices = {name: ways for name in named if (ways := _ways_to_begin(board, name))}
+    choices = {name: ways for name in board.factions if (ways := _ways_to_begin(board, name))}
     if not choices:
         raise InputError("the map marks no starts.", code="no_starts")
     known = Spellings(choices, "faction")
