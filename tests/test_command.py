@@ -5,11 +5,23 @@ import sys
 
 import pytest
 
+from ludometry.cli import demo
 
-@pytest.mark.parametrize("arguments", ["--help", "map --help", "hack solve HARD HERD HERO --json"])
-def test_quick_commands_load_no_heavy_library(arguments):
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "--help",
+        "map --help",
+        "hack solve HARD HERD HERO --json",
+        "assassins assign names.txt",
+        "assassins game new new.game names.txt --preset guild",
+    ],
+)
+def test_quick_commands_load_no_heavy_library(arguments, tmp_path):
+    (tmp_path / "names.txt").write_text("\n".join(f"Player {at}" for at in range(174)))
     command = [sys.executable, "-X", "importtime", "-m", "ludometry", *arguments.split()]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    done = subprocess.run(command, capture_output=True, text=True, check=True, cwd=tmp_path)
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"numpy", "numba", "matplotlib", "networkx", "scipy", "fastapi"}
@@ -18,9 +30,11 @@ def test_quick_commands_load_no_heavy_library(arguments):
 def test_the_demo_runs_all_three_tools(cli, tmp_path):
     done = cli("demo")
     assert done.status == 0
-    for answer in ("Irene Adler", "Guess WARNED. A win is certain", "The diameter is 3"):
+    for answer in ("Irene Adler", "Guess WARNED. A win is certain", "The diameter is 3", "Seed 1"):
         assert answer in done.out
-    assert "<svg" in (tmp_path / "ludometry-demo" / "map-report.html").read_text(encoding="utf-8")
+    folder = tmp_path / "ludometry-demo"
+    assert {file.name for file in folder.iterdir()} == set(demo._FILES)
+    assert "<svg" in (folder / "map-report.html").read_text(encoding="utf-8")
 
 
 def test_an_input_is_never_overwritten_by_its_output(cli, write):

@@ -6,6 +6,7 @@ import os
 import re
 import runpy
 import shutil
+import subprocess
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
@@ -52,3 +53,19 @@ def test_a_kernel_runs_though_its_cache_cannot_be_written(write, monkeypatch, fa
         shutil.rmtree(file.parent / "__pycache__")
         write("", "__pycache__")
     assert (twice.fast(2), twice.fast(0.25)) == (4, 0.5)
+
+
+def test_the_compile_command_reaches_every_kernel():
+    sources = (ROOT / "src").rglob("*.py")
+    declared = sum(
+        len(re.findall(r"(?:=|return) Kernel\(", it.read_text("utf-8"))) for it in sources
+    )
+    script = """
+import gc
+from ludometry.cli import compiling
+from ludometry.core.compiled import Kernel
+compiling.conquest(), compiling.the_others()
+print(sum(len(it._fast.signatures) for it in gc.get_objects() if type(it) is Kernel))
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert int(done.stdout) == declared

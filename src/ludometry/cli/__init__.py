@@ -7,6 +7,7 @@ that --help and `hack solve` start quickly.
 import atexit
 import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -14,7 +15,7 @@ from typing import Annotated
 import typer
 
 from ludometry import __version__
-from ludometry.cli import demo, serve, site
+from ludometry.cli import compiling, demo, serve, site
 from ludometry.cli.groups import command_group
 from ludometry.cli.output import complain, delivering_output, telling_the_user
 from ludometry.errors import LudometryError
@@ -34,6 +35,7 @@ app = command_group(
 app.command()(demo.demo)
 app.command()(serve.serve)
 app.command()(site.site)
+app.command("compile")(compiling.compile_kernels)
 
 
 def _show_version(wanted: bool) -> None:
@@ -63,6 +65,8 @@ def _collect_seldom() -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     if arguments is None:  # The process is ours, and not a caller's.
         _collect_seldom()
+        # Our matrices are small. OpenBLAS's threads would only spin, and take cores from kernels.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Old consoles cannot show every name.
             stream.reconfigure(errors="backslashreplace")
