@@ -6,6 +6,7 @@ import sys
 from benchmarks.harness import run_alone
 
 MODULES = (
+    "features",
     "assassins",
     "hacking",
     "screens",
