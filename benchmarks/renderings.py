@@ -5,10 +5,11 @@ import random
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import cv2
 import matplotlib
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from scipy.ndimage import map_coordinates
+from skimage.transform import estimate_transform
 
 from ludometry.hacking import likeness
 from ludometry.hacking.buffer import JUNK
@@ -164,6 +165,19 @@ class _Pen:
         self.write(f">{prompt}", left, bottom)
 
 
+def warped(image, corners, size, around=0):
+    """Move the picture's corners, clockwise from the top left, to these places in a new one."""
+    own = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * image.size
+    back = estimate_transform("projective", corners, own).params.ravel()
+    return image.transform(
+        size,
+        Image.Transform.PERSPECTIVE,
+        back[:8] / back[8],
+        Image.Resampling.BILINEAR,
+        fillcolor=around,
+    )
+
+
 def _spoiled(
     pixels,
     dice,
@@ -182,22 +196,19 @@ def _spoiled(
     spot = np.exp(-((x - dice.uniform(-0.5, 0.5)) ** 2 + (y - dice.uniform(-0.3, 0.5)) ** 2) / 0.12)
     pixels = pixels + (255 - pixels) * glare * spot[..., None]
     bulge = 1 + curve * (x * x + y * y)
-    pixels = cv2.remap(
-        pixels, (x * bulge + 1) * full / 2, (y * bulge + 1) * height / 2, cv2.INTER_LINEAR
+    places = (y * bulge + 1) * height / 2, (x * bulge + 1) * full / 2
+    planes = pixels.clip(0, 255).astype(np.uint8).transpose(2, 0, 1)
+    image = Image.fromarray(
+        np.dstack([map_coordinates(each, places, order=1) for each in planes] if curve else planes)
     )
     corners = np.float32([(0, 0), (full, 0), (full, height), (0, height)])
     moved = corners + (corners.mean(axis=0) - corners) * np.float32(
         [[dice.uniform(0, 3 * tilt) for _ in "xy"] for _ in corners]
     )
-    pixels = cv2.warpPerspective(
-        pixels,
-        cv2.getPerspectiveTransform(corners, moved),
-        (full, height),
-        borderValue=(60, 50, 45),
-    )
-    pixels = cv2.GaussianBlur(pixels, (0, 0), blur) if blur else pixels
-    pixels = cv2.resize(pixels, (width, width * height // full), interpolation=cv2.INTER_AREA)
-    pixels = room(pixels) if room else pixels
+    image = warped(image, moved, image.size, (60, 50, 45)).filter(ImageFilter.GaussianBlur(blur))
+    how = Image.Resampling.BOX if width < full else Image.Resampling.BILINEAR
+    image = image.resize((width, width * height // full), how)
+    pixels = np.array(room(image) if room else image, np.float32)
     pixels += np.random.default_rng(0).normal(0, noise, pixels.shape)
     image, exif, out = (
         Image.fromarray(np.clip(pixels, 0, 255).astype(np.uint8)),

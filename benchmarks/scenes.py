@@ -8,8 +8,8 @@ import random
 from functools import partial
 from pathlib import Path
 
-import cv2
 import numpy as np
+from PIL import Image, ImageDraw, ImageFilter
 
 from benchmarks.renderings import CONDITIONS, FACES, FONTS, Layout, render
 
@@ -75,23 +75,26 @@ def clone(seed):
     return render(seed, face=_face(dice), colour=dice.choice(_COLOURS), layout=layout, width=width)
 
 
-def _in_a_room(dice, pixels):
+def _in_a_room(dice, image):
     """Hang the screen askew among furniture and blinds, and let it beat against the sensor."""
-    height, width = pixels.shape[:2]
-    room = np.full((1800, 2400, 3), dice.uniform(30, 150), np.float32)
+    width, height = image.size
+    room = Image.new("RGB", (2400, 1800), (int(dice.uniform(30, 150)),) * 3)
+    pen = ImageDraw.Draw(room)
     for _ in range(25):
         x, y = dice.randrange(2400), dice.randrange(1800)
         corner = x + dice.randint(10, 600), y + dice.randint(10, 600)
-        cv2.rectangle(room, (x, y), corner, [dice.uniform(0, 200) for _ in "rgb"], -1)
+        pen.rectangle((x, y, *corner), tuple(int(dice.uniform(0, 200)) for _ in "rgb"))
     for y in range(100, 700, dice.randint(15, 50)):
-        cv2.line(room, (50, y), (500, y + 20), (220, 220, 210), 6)
+        pen.line((50, y, 500, y + 20), (220, 220, 210), 6)
     y, x = np.ogrid[:height, :width]
     waves = np.sin(x * dice.uniform(-1.5, 1.5) + y * dice.uniform(-1.5, 1.5))
-    pixels = pixels * (1 + dice.uniform(0, 0.15) * waves.astype("f"))[..., None]
-    placing = cv2.getRotationMatrix2D((width / 2, height / 2), dice.uniform(-10, 10), 1)
-    placing[:, 2] += dice.uniform(100, 2300 - width), dice.uniform(100, 1700 - height)
-    cv2.warpAffine(pixels, placing, (2400, 1800), room, borderMode=cv2.BORDER_TRANSPARENT)
-    return cv2.GaussianBlur(room, (0, 0), dice.uniform(0.4, 1))
+    pixels = np.asarray(image) * (1 + dice.uniform(0, 0.15) * waves.astype("f"))[..., None]
+    screen = Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).convert("RGBA")
+    screen = screen.rotate(dice.uniform(-10, 10), Image.Resampling.BILINEAR, expand=True)
+    left = dice.uniform(100, 2300 - width) + (width - screen.width) / 2
+    top = dice.uniform(100, 1700 - height) + (height - screen.height) / 2
+    room.paste(screen, (round(left), round(top)), screen)
+    return room.filter(ImageFilter.GaussianBlur(dice.uniform(0.4, 1)))
 
 
 KINDS = {"screens": screen, "distant photos": photo, "clones": clone}

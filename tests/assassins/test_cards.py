@@ -4,11 +4,11 @@ import csv
 import io
 import re
 
-import cv2
 import numpy as np
 import pypdfium2
 import pytest
 from support import AWKWARD_NAMES, source
+from zxingcpp import read_barcodes
 
 from ludometry.assassins import new_game, read_roster
 from ludometry.assassins.game.notify.briefings import live_briefings
@@ -76,9 +76,8 @@ def test_the_code_can_be_shown_without_any_other_secret(start):
         assert secret not in cover + code
     printed = picture(data)[:700]
     shown, hidden = np.array_split(printed, 2, axis=1)
-    # OpenCV's older detector misses about one sound code in forty, and links are random.
-    assert cv2.QRCodeDetectorAruco().detectAndDecode(hidden)[0] == own.link
-    assert not cv2.QRCodeDetectorAruco().detectAndDecode(shown)[0]
+    assert [code.text for code in read_barcodes(hidden)] == [own.link]
+    assert not read_barcodes(shown)
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,20 @@
 """The party page on phones, from a sub-folder of a plain host."""
 
+import io
 import json
 import random
 import re
 from contextlib import ExitStack
 
-import cv2
 import numpy as np
 import pytest
 import segno
 from browsing import downloaded, fits, press
 from hack_site import afresh, hosting, visiting
+from PIL import Image
 from playwright.sync_api import expect
 from support import DATA
+from zxingcpp import read_barcodes
 
 from ludometry.web.static_site import HACK, write_all_sites, write_site
 
@@ -39,8 +41,7 @@ def link_in(page, label):
 
 
 def photographed(code):
-    picture = cv2.imdecode(np.frombuffer(code.screenshot(), np.uint8), cv2.IMREAD_GRAYSCALE)
-    return cv2.QRCodeDetectorAruco().detectAndDecode(cv2.resize(picture, None, fx=2, fy=2))[0]
+    return read_barcodes(Image.open(io.BytesIO(code.screenshot())))[0].text
 
 
 def open_link(page, link):
@@ -141,10 +142,11 @@ def test_links_that_a_camera_opens_in_fresh_tabs_reach_the_card(browser, url):
 @pytest.mark.long
 def test_the_pages_own_scanner_reads_a_hand_over_from_the_camera(launch, url, tmp_path):
     code = segno.make_qr(url + SAMPLES["hand_over"], error="l", mask=2, boost_error=False)
-    frame = np.full((720, 1280), 90, np.uint8)
-    frame[110:610, 400:900] = cv2.resize(220 - 180 * np.uint8([*code.matrix_iter(8)]), (500, 500))
+    frame = Image.new("RGB", (1280, 720), (90, 90, 90))
+    shown_code = Image.fromarray(220 - 180 * np.uint8([*code.matrix_iter(8)]))
+    frame.paste(shown_code.resize((500, 500), Image.Resampling.BILINEAR), (400, 110))
     film = tmp_path / "camera.mjpeg"
-    film.write_bytes(cv2.imencode(".jpg", cv2.cvtColor(frame, cv2.COLOR_GRAY2BGR))[1].tobytes())
+    frame.save(film, "JPEG", quality=95)
     faked = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={film}"]
     with visiting(launch(*faked), url + SAMPLES["card"], permissions=["camera"]) as page:
         press(page, "Scan a code")

@@ -8,15 +8,18 @@ import random
 from collections import Counter
 from pathlib import Path
 
-import cv2
 import numpy as np
 import pytest
 import segno
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from hack_site import visiting
+from PIL import Image
+from scipy.ndimage import gaussian_filter
 from support import DATA
+from zxingcpp import read_barcodes
 
+from benchmarks.renderings import warped
 from ludometry.assassins import deal, new_game
 from ludometry.assassins.designs.table import tabled_design
 from ludometry.assassins.party.links import card_fragments
@@ -316,17 +319,16 @@ def photograph(code, seed):
     flat[200:216, 200:232] = 120
     corners = np.float32([[0, 0], [1, 0], [1, 1], [0, 1]])
     seen = np.roll(corners, seed, axis=0) * 380 + 50 + dice.uniform(-20, 20, (4, 2))
-    view = cv2.getPerspectiveTransform(corners * len(flat), np.float32(seen))
-    picture = cv2.GaussianBlur(cv2.warpPerspective(flat, view, (480, 480)), (0, 0), 1.2)
+    picture = gaussian_filter(warped(Image.fromarray(np.float32(flat)), seen, (480, 480)), 1.2)
     picture = picture * np.linspace(0.6, 1.1, 480) + dice.normal(0, 5, picture.shape)
     return picture.clip(0, 255).astype(np.uint8)
 
 
-def test_opencv_and_the_page_read_the_pages_codes_from_a_photograph(js):
+def test_zxing_and_the_page_read_the_pages_codes_from_a_photograph(js):
     texts = [text_of(length) for length in (120, 200, 260, 300)]
     codes = js("return texts.map(m.encode)", texts=texts)
     pictures = [photograph(code, seed) for seed, code in enumerate(codes)]
-    assert [cv2.QRCodeDetectorAruco().detectAndDecode(each)[0] for each in pictures] == texts
+    assert [read_barcodes(each)[0].text for each in pictures] == texts
     half_hidden = np.where(np.arange(480)[:, None] // 120 == 2, 0, pictures[0]).astype(np.uint8)
     read = js(
         """return pictures.map((grey) => m.scan({ width: 480, height: 480,

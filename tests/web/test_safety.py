@@ -6,12 +6,12 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import cv2
 import httpx
 import numpy as np
 import pypdfium2
 import pytest
 from serving import UMPIRE, serving, start
+from zxingcpp import read_barcodes
 
 PAIR = {"map": {"ludometry-map": 1, "regions": {"A": ["B"], "B": ["A"]}}}
 
@@ -75,7 +75,7 @@ def test_the_code_on_a_card_opens_the_players_page_until_it_is_replaced(server, 
         server.post(f"{path}/cards", json={"names": ["Person 003"]}, headers=UMPIRE).content
     ) as pdf:
         printed = np.array(pdf[0].render(4).to_pil())[:800, -700:]
-    link = cv2.QRCodeDetectorAruco().detectAndDecode(printed)[0]
+    link = read_barcodes(printed)[0].text
     assert link == rows["Person 003"]["Link"]
     new = server.post(
         f"{path}/links", json={"name": "Person 003", "replace": True}, headers=UMPIRE
