@@ -165,7 +165,7 @@ def test_two_points_in_one_region_split_it_with_a_warning(cli, write):
 
 def test_tracing_without_the_extra_says_how_to_install_it():
     code = (
-        "import sys; sys.modules.update(cv2=None, skimage=None, svgelements=None);"
+        "import sys; sys.modules.update(skimage=None, svgelements=None);"
         "from ludometry.cli import main; main(['map', 'trace', 'board.png'])"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)

@@ -24,7 +24,7 @@ def trace_map(
     `layer` names the layer of an SVG that holds the regions; the result lists the `layers`.
     Time and memory grow with the pixels, of which at most 4,000 a side are used.
     """
-    require_vision("cv2", "skimage", "svgelements", "cssselect2")
+    require_vision("skimage", "svgelements", "cssselect2")
     from ludometry.maps.trace.corrections import corrected
     from ludometry.maps.trace.tracing import trace
 

@@ -2,18 +2,27 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import compress
 
-import cv2
 import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import DisjointSet
-from scipy.ndimage import distance_transform_edt
 
 from ludometry.core.words import counted
 from ludometry.files.images import Pixels
 from ludometry.maps.network import Floats, Pair
-from ludometry.maps.trace.regions.segmentation import Labels, Mask, Segmentation, side_by_side
+from ludometry.maps.trace.regions.segmentation import (
+    Distances,
+    Labels,
+    Mask,
+    Segmentation,
+    nearest_places,
+    pairs_of,
+    side_by_side,
+)
+
+Indices = NDArray[np.intp]
 
 _SHORTEST_BORDER = 3
 
@@ -32,7 +41,7 @@ class Contacts:
     stretches: dict[Pair, int]
     outline: float
     nearest: Labels
-    distance: Floats
+    distance: Distances
 
 
 def find_contacts(segmentation: Segmentation, *, wraps: bool) -> Contacts:
@@ -41,82 +50,89 @@ def find_contacts(segmentation: Segmentation, *, wraps: bool) -> Contacts:
     The outline's width is the usual gap. Two regions border where the gap is about that, or is
     wider but all ink, for long enough to be more than a corner.
     """
-    width = segmentation.labels.shape[1]
+    labels = segmentation.labels
+    width = labels.shape[1]
     margin = width // 8 if wraps else 0
-    labels = np.pad(segmentation.labels, ((0, 0), (margin, margin)), "wrap")
-    distance, (rows, columns) = distance_transform_edt(labels == 0, return_indices=True)
-    nearest = labels[rows, columns]
+    if margin:
+        labels = np.pad(labels, ((0, 0), (margin, margin)), "wrap")
+    places, distance = nearest_places(labels > 0)
+    nearest = labels.ravel()[places]
     here, there = side_by_side(nearest)
     column = here % labels.shape[1] - margin
     here, there = (side[(column >= 0) & (column < width)] for side in (here, there))
-    starts, ends = (
-        np.stack([rows.flat[side], columns.flat[side] - margin]) for side in (here, there)
-    )
+    pairs, ridge = pairs_of(nearest.flat[here], nearest.flat[there])
+    places = places.ravel()[[here, there]]
+    sides = np.divmod(places, labels.shape[1])
+    starts, ends = crossings = np.stack([sides[0], sides[1] - margin], 1)
     gap = np.hypot(*(starts - ends)) - 1
-    ridges = _ridges(nearest.flat[here], nearest.flat[there])
-    outline = _outline_width(gap, ridges, segmentation)
+    outline = _outline_width(gap, pairs, ridge, segmentation)
     # Where fills meet with no outline, even a narrow gap was drawn to keep regions apart.
     close = gap <= max(1.25 * outline + (3.5 if outline >= 0.5 else 1), segmentation.leeway)
-    if segmentation.is_drawn:
-        widest = 4 * outline + 7
-        wide = np.flatnonzero(~close & (gap <= widest))
+    widest = 4 * outline + 7
+    wide = np.flatnonzero(~close & (gap <= widest))
+    if segmentation.is_drawn and len(wide):
         is_ink = _inks(segmentation, distance[:, margin : margin + width], outline, widest)
         close[wide] = _is_inked(segmentation, starts[:, wide], ends[:, wide], is_ink)
-    touching = {pair: ridge[close[ridge]] for pair, ridge in ridges.items() if close[ridge].any()}
-    borders = {
-        pair
-        for pair, ridge in touching.items()
-        # The narrowest part is tried alone too, since the coasts flare out beside an isthmus.
-        for part in (ridge, ridge[gap[ridge] <= gap[ridge].min() + 1])
-        if _runs_along(starts[:, part], ends[:, part], gap[part], outline)
-    }
-    corners = set(touching) - borders
-    gaps = {pair: float(gap[ridge].min()) for pair, ridge in ridges.items()}
-    stretches = {pair: int((gap[ridges[pair]] <= 1.2 * gaps[pair] + 2).sum()) for pair in ridges}
+    least, closest = _least(gap, ridge, len(pairs)), _least(gap[close], ridge[close], len(pairs))
+    is_border = np.zeros(len(pairs), np.bool_)
+    # The narrowest part is tried alone too, since the coasts flare out beside an isthmus.
+    for part in (close, close & (gap <= closest[ridge] + 1)):
+        is_border[_running_along(crossings[..., part], gap[part], ridge[part], outline)] = True
+    stretches = np.bincount(ridge[gap <= 1.2 * least[ridge] + 2])
+    named: list[Pair] = list(zip(*pairs.T.tolist(), strict=True))
     inner = np.s_[:, margin : margin + width]
     return Contacts(
-        borders=borders,
-        corners=corners,
-        gaps=gaps,
-        stretches=stretches,
+        borders=set(compress(named, is_border)),
+        corners=set(compress(named, np.isfinite(closest) & ~is_border)),
+        gaps=dict(zip(named, least.tolist(), strict=True)),
+        stretches=dict(zip(named, stretches.tolist(), strict=True)),
         outline=outline,
         nearest=nearest[inner],
         distance=distance[inner],
     )
 
 
-def _runs_along(starts: Labels, ends: Labels, gap: Floats, outline: float) -> bool:
+def _least(values: Floats, groups: Indices, count: int) -> Floats:
+    least = np.full(count, np.inf)
+    np.minimum.at(least, groups, values)
+    return least
+
+
+def _running_along(crossings: Labels, gap: Floats, ridge: Indices, outline: float) -> Indices:
     """At a corner, the crossings spread along the two sides no faster than the gap widens."""
-    spread = max(np.hypot(*np.ptp(side, axis=1)) for side in (starts, ends))
-    is_long = len(gap) >= max(_SHORTEST_BORDER, gap.min() / 2)
-    return bool(is_long and spread >= 1 + outline / 2 + 1.1 * np.ptp(gap))
-
-
-def _ridges(one: Labels, other: Labels) -> dict[Pair, NDArray[np.intp]]:
-    keys = np.minimum(one, other).astype(np.int64) << 32 | np.maximum(one, other)
-    order = np.argsort(keys, kind="stable")
-    found, firsts = np.unique(keys[order], return_index=True)
-    pairs = [divmod(key, 1 << 32) for key in found.tolist()]
-    return dict(zip(pairs, np.split(order, firsts[1:]), strict=False))
+    order = np.argsort(ridge, kind="stable")
+    ridges, firsts, length = np.unique(ridge[order], return_index=True, return_counts=True)
+    measures = [each[order] for each in (*crossings[0], *crossings[1], gap)]
+    low, high = (
+        np.array([pick.reduceat(each, firsts) for each in measures])
+        for pick in (np.minimum, np.maximum)
+    )
+    *spans, widening = high - low
+    spread = np.maximum(np.hypot(*spans[:2]), np.hypot(*spans[2:]))
+    is_long = length >= np.maximum(_SHORTEST_BORDER, low[-1] / 2)
+    return np.asarray(ridges[is_long & (spread >= 1 + outline / 2 + 1.1 * widening)])
 
 
 def _outline_width(
-    gap: Floats, ridges: dict[Pair, NDArray[np.intp]], segmentation: Segmentation
+    gap: Floats, pairs: Indices, ridge: Indices, segmentation: Segmentation
 ) -> float:
-    """Take the median, over regions, of the gap to the closest neighbour, unless that is sea."""
-    closest: dict[int, float] = {}
-    for pair, ridge in ridges.items():
-        usual = float(np.percentile(gap[ridge], 30))
-        for region in pair:
-            closest[region] = min(usual, closest.get(region, usual))
-    widest = max(8, np.sqrt(np.count_nonzero(segmentation.labels) / len(segmentation.names)) / 4)
-    return float(np.median([each for each in closest.values() if each <= widest] or [0]))
+    """Take the median, over regions, of the gap to the closest neighbour, unless that is sea.
+
+    The gap between two regions is the 30th percentile along their ridge.
+    """
+    if not len(gap):
+        return 0.0
+    length, count = np.bincount(ridge), len(segmentation.names)
+    ranks = np.cumsum(length) - length + 0.3 * (length - 1)
+    usual = np.interp(ranks, np.arange(len(gap)), gap[np.lexsort((gap, ridge))])
+    closest = _least(usual.repeat(2), pairs.ravel(), count + 1)
+    widest = max(8, np.sqrt(np.count_nonzero(segmentation.labels) / count) / 4)
+    return float(np.median(closest[closest <= widest].tolist() or [0]))
 
 
-def _inks(segmentation: Segmentation, distance: Floats, outline: float, widest: float) -> Mask:
+def _inks(segmentation: Segmentation, distance: Distances, outline: float, widest: float) -> Mask:
     """Tell the shades that are much commoner in narrow gaps than off the open coast."""
-    grown = (distance <= widest / 2 + 1).view(np.uint8)
-    is_narrow = cv2.distanceTransform(grown, cv2.DIST_L2, 5) > widest / 2 + 1
+    is_narrow = nearest_places(distance > widest / 2 + 1)[1] > widest / 2 + 1
     narrow = is_narrow & (distance > 0)
     coastal = ~is_narrow & (distance > outline + 1.5) & (distance <= widest)
     if coastal.sum() < narrow.sum() / 4:
@@ -128,7 +144,7 @@ def _inks(segmentation: Segmentation, distance: Floats, outline: float, widest: 
     return np.asarray(in_gaps > 3 * off_coast)
 
 
-def _shades(colours: Pixels) -> NDArray[np.intp]:
+def _shades(colours: Pixels) -> Indices:
     return np.asarray((colours // 32) @ np.array([64, 8, 1]))
 
 

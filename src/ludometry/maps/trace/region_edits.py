@@ -94,7 +94,7 @@ def added(board: Map, picture: Source, at: Point, name: str) -> Map:
 
     A region that had swallowed that part gives it up, with the borders that only it had.
     """
-    require_vision("cv2", "skimage", "svgelements")
+    require_vision("skimage", "svgelements")
     from ludometry.maps.trace.tracing import area_under, neighbours_of
 
     with error_field("name"):

@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
+from scipy.ndimage import uniform_filter
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial import KDTree
 from skimage.morphology import skeletonize
@@ -14,7 +15,8 @@ from skimage.morphology import skeletonize
 from ludometry.files.images import Pixels
 from ludometry.maps.network import Floats, Pair
 from ludometry.maps.trace.contacts import Contacts
-from ludometry.maps.trace.regions.segmentation import Mask, Segmentation, contrast
+from ludometry.maps.trace.regions.filters import contrast, dilated, eroded, median
+from ludometry.maps.trace.regions.segmentation import Distances, Mask, Segmentation
 
 _STANDS_OUT = 40
 _MOST_INKS = 6
@@ -41,11 +43,7 @@ def find_marks(segmentation: Segmentation, contacts: Contacts) -> Iterator[Marks
     sea = _bare_sea(segmentation.pixels, offshore, window)
     strength = (contrast(segmentation.pixels, sea) * (contacts.distance > 0)).astype(np.uint8)
     marked = strength > _STANDS_OUT
-    is_core = (
-        offshore
-        & (contacts.distance < window)
-        & (strength == cv2.dilate(strength, np.ones((3, 3), np.uint8)))
-    )
+    is_core = offshore & (contacts.distance < window) & (strength == dilated(strength, 3))
     colours, grounds = segmentation.pixels[marked].astype(float), sea[marked].astype(float)
     cores = is_core[marked]
     for _ in range(_MOST_INKS):
@@ -66,12 +64,14 @@ def _bare_sea(pixels: Pixels, offshore: Mask, window: int) -> Pixels:
     size = pixels.shape[1::-1]
     step = window // 15
     pixels, offshore, window = pixels[::step, ::step], offshore[::step, ::step], window // step | 1
-    box = (2 * window + 1,) * 2
-    weight = cv2.blur(offshore.astype(np.float32), box)[..., None]
-    nearby = cv2.blur((pixels * offshore[..., None]).astype(np.float32), box)
+    box = (2 * window + 1, 2 * window + 1, 1)
+    weight = uniform_filter(offshore[..., None], box, np.float32, "mirror")
+    nearby = uniform_filter(pixels * offshore[..., None], box, np.float32, "mirror")
     nearby = np.where(weight > 1e-3, nearby / np.maximum(weight, 1e-3), pixels)
     filled = np.where(offshore[..., None], pixels, nearby.clip(0, 255).astype(np.uint8))
-    return np.asarray(cv2.resize(cv2.medianBlur(filled, window), size))
+    return np.asarray(
+        Image.fromarray(median(filled, window)).resize(size, Image.Resampling.BILINEAR)
+    )
 
 
 def _commonest(colours: Floats, strength: NDArray[np.uint8]) -> Floats:
@@ -87,7 +87,7 @@ def _is_blend(colours: Floats, grounds: Floats, ink: Floats) -> Mask:
     return np.asarray((share > 0.4) & (rest < 0.35 * np.linalg.norm(seen, axis=1)))
 
 
-def _shore(inked: Mask, distance: Floats, window: int) -> float:
+def _shore(inked: Mask, distance: Distances, window: int) -> float:
     """Find how far from the land this ink is still all along the coast."""
     near = (distance > 0) & (distance < window)
     rings = np.ceil(distance[near]).astype(int)
@@ -98,9 +98,8 @@ def _shore(inked: Mask, distance: Floats, window: int) -> float:
 
 def _thin(inked: Mask, window: int) -> Mask:
     """Drop the blots that are too thick for a line or a dot."""
-    blot = np.ones((window * 2 // 3,) * 2, np.uint8)
-    blots = cv2.dilate(cv2.erode(inked.view(np.uint8), blot), blot, iterations=2)
-    return np.asarray(inked & (blots == 0))
+    blot = window * 2 // 3
+    return np.asarray(inked & ~dilated(eroded(inked, blot), 2 * blot - 1))
 
 
 _SHORTEST_STEP = 2.5

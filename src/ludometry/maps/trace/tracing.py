@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-import cv2
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
@@ -13,13 +12,14 @@ from ludometry.core.words import listed
 from ludometry.errors import InputError
 from ludometry.files.images import read_image
 from ludometry.files.source import Source
-from ludometry.maps.geometry import area_of, inner_point, rings_of, usual_width
+from ludometry.maps.geometry import inner_point, rings_of, usual_width
 from ludometry.maps.model import Border, Map, Point, Region
 from ludometry.maps.trace.contacts import find_contacts, over_water, suggest
 from ludometry.maps.trace.regions.colour_keys import match_colours
+from ludometry.maps.trace.regions.outlines import outlines_of, paint
 from ludometry.maps.trace.regions.points import claim, read_points
 from ludometry.maps.trace.regions.raster import is_board, raster_segmentation, region_under
-from ludometry.maps.trace.regions.segmentation import Seed, Segmentation, shapes_of
+from ludometry.maps.trace.regions.segmentation import Seed, Segmentation
 from ludometry.maps.trace.result import Suggestion, Traced
 from ludometry.maps.trace.sea_routes import find_routes
 from ludometry.maps.trace.svg.painting import is_svg, svg_segmentation
@@ -52,10 +52,8 @@ def trace(picture: Source, table: Source | None, *, wraps: bool, layer: str | No
     linked = contacts.borders | channels | routes
     progress(_TASK, 0.8)
     grown = np.where(contacts.distance <= contacts.outline / 2 + 1, contacts.nearest, 0)
-    shapes = shapes_of(grown if contacts.outline else segmentation.labels, len(regions), scale)
-    regions = [
-        _placed(replace(region, shape=shape)) for region, shape in zip(regions, shapes, strict=True)
-    ]
+    areas = outlines_of(grown if contacts.outline else segmentation.labels, len(regions), scale)
+    regions = [_placed(*each, scale) for each in zip(regions, areas, strict=True)]
     order = list(range(len(regions)))
     if table is None:
         order = _reading_order(regions, math.sqrt(np.count_nonzero(grown) / len(regions)) / scale)
@@ -106,7 +104,7 @@ def area_under(picture: Source, at: Point) -> tuple[BaseGeometry, float]:
         inside, outline = region_under(pixels, seed)
     if not inside.any():
         raise InputError("there is no region at that point. Choose one well inside its outline.")
-    area = area_of(Region("", shape=next(shapes_of(inside.astype(np.int32), 1, scale))))
+    [area] = outlines_of(inside.astype(np.int32), 1, scale)
     return area.buffer(outline / 2 / scale, join_style="bevel"), 2 / scale
 
 
@@ -118,7 +116,8 @@ def neighbours_of(area: BaseGeometry, others: Sequence[BaseGeometry]) -> set[int
     labels = np.zeros((_WINDOW, _WINDOW), np.int32)
     for number, each in sorted(enumerate([*others, area], 1), key=lambda item: -item[1].area):
         rings = [(np.array(ring) - (left, top)) * scale for ring in rings_of(each)]
-        cv2.fillPoly(labels, [ring.round().astype(np.int32) for ring in rings], (number,))
+        if rings:
+            paint(labels, rings, number, is_even_odd=True)
     own = len(others) + 1
     blank = np.zeros((*labels.shape, 3), np.uint8)
     segmentation = Segmentation(blank, labels, [""] * own, is_drawn=False, leeway=scale * width / 8)
@@ -155,7 +154,8 @@ def _divide(
     )
 
 
-def _placed(region: Region) -> Region:
+def _placed(region: Region, area: BaseGeometry, scale: float) -> Region:
+    region = replace(region, shape=rings_of(area, 1 if scale <= 4 else 4))
     if region.position:
         return region
     x, y = inner_point(region) or (0, 0)

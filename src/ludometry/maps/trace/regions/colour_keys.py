@@ -1,13 +1,14 @@
 """Pictures in which each region has a colour of its own, and so may lie in several pieces."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
 
 from ludometry.maps.trace.regions.patch_analysis import PatchAnalysis
 from ludometry.maps.trace.regions.patches import Patches, packed
+from ludometry.maps.trace.regions.points import matched
 from ludometry.maps.trace.regions.segmentation import Labels, Mask, Seed, distances_from
 
 _FEWEST_COLOURS = 12
@@ -85,15 +86,9 @@ def match_colours(labels: Labels, seeds: Sequence[Seed]) -> list[int]:
 
     Points often mark where an army stands, which is off the coast of a small region.
     """
-    reach = max(8, max(labels.shape) // 20)
-    count = int(labels.max()) + 1
-    costs = np.full((len(seeds), count + len(seeds)), reach + 1.0)
-    costs[:, :count] = 10 * reach
-    for row, seed in zip(costs, seeds, strict=True):
-        for colour, distance in distances_from(seed, labels, reach).items():
-            row[colour] = distance
-    chosen = linear_sum_assignment(costs)[1].tolist()
+    spacing = math.isqrt(labels.size // len(seeds))
+    reach = max(8, min(max(labels.shape) // 20, spacing * 3 // 2))
+    chosen = matched([distances_from(seed, labels, reach) for seed in seeds], reach + 1)
     return [
-        colour if colour < count else int(labels[seed.y, seed.x])
-        for colour, seed in zip(chosen, seeds, strict=True)
+        colour or int(labels[seed.y, seed.x]) for colour, seed in zip(chosen, seeds, strict=True)
     ]

@@ -5,19 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
-from scipy.ndimage import find_objects
+from scipy.ndimage import find_objects, label
 from scipy.spatial import KDTree
 
+from ludometry.maps.trace.regions.filters import contrast, eroded
 from ludometry.maps.trace.regions.patches import Patches
 from ludometry.maps.trace.regions.segmentation import (
     Mask,
     Seed,
-    contrast,
+    areas_under,
     nearest_labels,
     pairs_of,
     side_by_side,
+    widened,
 )
 
 _MOST_SHADES = 10
@@ -71,22 +72,21 @@ class PatchAnalysis:
     def _is_slender(self) -> Mask:
         """Tell the patches that have little left once their edges are pared off."""
         labels = self.patches.labels
-        is_inner = np.ones(labels.shape, np.uint8)
-        is_inner.flat[np.concatenate(self.patches.edges)] = 0
+        is_inner = np.ones(labels.shape, np.bool_)
+        is_inner.flat[np.concatenate(self.patches.edges)] = False
         side = 2 * round(self.width / 40) + 1
-        cores = labels[cv2.erode(is_inner, np.ones((side, side), np.uint8)) > 0]
+        cores = labels * eroded(is_inner, side)
         area = self.patches.area
-        return np.asarray(np.bincount(cores, minlength=len(area)) < 0.4 * area)
+        return np.asarray(areas_under(cores, len(area)) < 0.4 * area)
 
     @cached_property
     def has_lettering(self) -> Mask:
         """Tell the fills with marks inside, on a board where most large ones have them."""
-        labels = self.patches.labels
+        labels = np.pad(self.patches.labels * self.is_fill[self.patches.labels], 1)
         holes = np.zeros(len(self.is_fill), np.intp)
-        for patch, box in enumerate(find_objects(labels * self.is_fill[labels]), 1):
+        for patch, box in enumerate(find_objects(labels), 1):
             if box:
-                outside = np.pad(labels[box] != patch, 1, constant_values=True)
-                holes[patch] = cv2.connectedComponents(outside.view(np.uint8))[0] - 2
+                holes[patch] = label(labels[widened(box)] != patch, np.ones((3, 3)))[1] - 1
         is_lettered = (holes[self.is_large] > 1).sum() > 0.4 * self.is_large.sum()
         return np.asarray((holes > 0) & is_lettered)
 
@@ -102,7 +102,7 @@ class PatchAnalysis:
         """For each solid fill, those that it faces across ink and lettering."""
         labels = self.patches.labels
         nearest, distance = nearest_labels(labels * self.is_solid[labels])
-        nearest = np.where(distance > max(6, self.width / 6), OPEN, nearest).astype(np.int32)
+        nearest[distance > max(6, self.width / 6)] = OPEN
         here, there = side_by_side(nearest)
         gap = distance.flat[here] + distance.flat[there]
         pairs, which = pairs_of(nearest.flat[here], nearest.flat[there])
@@ -110,8 +110,9 @@ class PatchAnalysis:
         mean = np.bincount(which, gap) / length
         roughness = np.bincount(which, np.abs(gap - mean[which])) / length
         sides: dict[int, dict[int, Side]] = defaultdict(dict)
-        for (one, other), *measures in zip(pairs.tolist(), length, mean, roughness, strict=True):
-            sides[one][other] = sides[other][one] = Side(*measures)
+        measured = map(Side, length.tolist(), mean.tolist(), roughness.tolist())
+        for (one, other), side in zip(pairs.tolist(), measured, strict=True):
+            sides[one][other] = sides[other][one] = side
         return sides
 
     @cached_property

@@ -4,20 +4,22 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 from scipy.cluster.hierarchy import DisjointSet
 from skimage.measure import label
 from skimage.segmentation import watershed
 
 from ludometry.files.images import Pixels
+from ludometry.maps.trace.regions.filters import bilateral, contrast, dilated, eroded, gradient
 from ludometry.maps.trace.regions.segmentation import (
     LETTER,
+    Distances,
     Labels,
     Mask,
     Seed,
-    contrast,
+    areas_under,
     distances_from,
     mean_colours,
     nearest_labels,
@@ -25,7 +27,6 @@ from ludometry.maps.trace.regions.segmentation import (
     side_by_side,
 )
 
-_SQUARE = np.ones((3, 3), np.uint8)
 _CALM = 4
 _OUTLINE = 20
 # Between basins of a few pixels, a boundary must be this much stronger to count.
@@ -44,15 +45,15 @@ def merged_basins(pixels: Pixels, seeds: Sequence[Seed]) -> Labels:
     while the mean strength of the whole boundary is too low for an outline. A mean is not misled by
     one faint spot in an outline, nor by one sharp grain in a texture.
     """
-    smooth = cv2.bilateralFilter(pixels, 5, 20, 2)
-    shades = cv2.cvtColor(smooth, cv2.COLOR_RGB2YCrCb)  # JPEG keeps brightness best.
-    steps = contrast(cv2.dilate(shades, _SQUARE), cv2.erode(shades, _SQUARE)).astype(np.uint8)
+    smooth = bilateral(pixels)
+    shades = np.asarray(Image.fromarray(smooth).convert("YCbCr"))  # JPEG keeps brightness best.
+    steps = gradient(shades, 3).astype(np.uint8)
     noise = float(np.median(steps))
     basins = _basins(steps, max(_CALM, noise))
     outline = max(_OUTLINE, 2 * noise, 0.15 * float(np.percentile(steps, 95)))
     labels = _merged(basins, mean_colours(smooth, basins), steps, outline, seeds)[basins]
     fills = mean_colours(smooth, labels)
-    labels[(steps > outline) & (contrast(smooth, fills[labels]) > _INK)] = 0
+    labels[(steps > outline) & (contrast(smooth, fills.take(labels, 0)) > _INK)] = 0
     return _through_lettering(labels, shades, steps <= outline, seeds)
 
 
@@ -60,24 +61,27 @@ def _through_lettering(
     labels: Labels, shades: Pixels, is_calm: Mask, seeds: Sequence[Seed]
 ) -> Labels:
     """Let each fill seep between letters, where no outline would let it, and join what meets."""
-    cores = labels * (cv2.erode(is_calm.view(np.uint8), np.ones((2, 2), np.uint8)) > 0)
-    cores *= (np.bincount(cores.ravel()) >= _CORE)[cores]
+    cores = labels * eroded(is_calm, 2)
+    cores *= (areas_under(cores) >= _CORE)[cores]
     nearest, distance = nearest_labels(cores)
     fills = mean_colours(shades, cores)
-    is_clear = (cores > 0) | ((contrast(shades, fills[nearest]) < _SEEP) & (distance < 2 * LETTER))
-    pools = label(nearest * is_clear, connectivity=1)
-    is_fed = np.bincount(pools.ravel(), cores.ravel() > 0) > 0
+    is_clear = (cores > 0) | (
+        (contrast(shades, fills.take(nearest, 0)) < _SEEP) & (distance < 2 * LETTER)
+    )
+    pools = label(nearest * is_clear, connectivity=1).astype(np.int32)
+    is_fed = areas_under(pools * (cores > 0), pools.max() + 1) > 0
+    is_fed[0] = False
     seeped = np.where(is_fed[pools], nearest, 0)
     pairs = _meeting(seeped, nearest, distance)
     pairs = pairs[contrast(*fills[pairs.T]) < _SEEP / 2]
     labels = np.where(seeped > 0, seeped, labels)
-    area = np.bincount(labels.ravel())
+    area = areas_under(labels)
     patch = np.arange(len(area), dtype=np.int32)
     marked = {_marked(distances_from(seed, labels, LETTER), patch, area) for seed in seeds}
     return _joined(pairs, marked, len(area))[labels]
 
 
-def _meeting(seeped: Labels, nearest: Labels, distance: NDArray[np.float32]) -> NDArray[np.intp]:
+def _meeting(seeped: Labels, nearest: Labels, distance: Distances) -> NDArray[np.intp]:
     """List the fills that have seeped into each other, but not through a flaw in an outline.
 
     An outline is long and keeps two fills no farther apart than is usual. A word is wider.
@@ -90,15 +94,15 @@ def _meeting(seeped: Labels, nearest: Labels, distance: NDArray[np.float32]) -> 
     narrow = np.bincount(which, gap <= np.percentile(gap, 40) + 1) if len(gap) else length
     is_ruled = (narrow > 1.5 * LETTER) & (narrow > 0.6 * length)
     is_ruled &= np.bincount(which, gap == 0) < length / 10
-    is_ruled &= np.bincount(seeped.ravel())[pairs].min(axis=1) > (2 * LETTER) ** 2
+    is_ruled &= areas_under(seeped)[pairs].min(axis=1) > (2 * LETTER) ** 2
     order = np.argsort(-leaks / length, kind="stable")
     return pairs[order][((leaks > 0) & ~is_ruled)[order]]
 
 
 def _basins(steps: NDArray[np.uint8], calm: float) -> Labels:
-    floors = (steps <= calm) | (steps == cv2.erode(steps, _SQUARE))
+    floors = (steps <= calm) | (steps == eroded(steps, 3))
     markers = label(floors, connectivity=1).astype(np.int32)
-    slopes = cv2.dilate((~floors).view(np.uint8), _SQUARE) > 0
+    slopes = dilated(~floors, 3)
     flooded = watershed(steps, markers * slopes, mask=slopes)
     return np.asarray(np.where(slopes, flooded, markers), np.int32)
 
@@ -110,7 +114,7 @@ def _merged(
     here, there = side_by_side(basins)
     strength = np.maximum(steps.flat[here], steps.flat[there])
     ends = basins.flat[here], basins.flat[there]
-    sizes = np.bincount(basins.ravel())
+    sizes = areas_under(basins)
     patch = np.arange(len(sizes), dtype=np.int32)
     near = [distances_from(seed, basins, LETTER) for seed in seeds]
     for bar in [*np.linspace(0.3, 1, _ROUNDS), 1, 1]:
@@ -164,7 +168,7 @@ class Patches:
         self.pixels = pixels
         self.labels = labels
         self.is_exact = is_exact
-        self.area = np.bincount(labels.ravel())
+        self.area = areas_under(labels)
         self.area[0] = 0
         self.edges = side_by_side(labels)
 
@@ -174,8 +178,9 @@ class Patches:
 
     @cached_property
     def perimeter(self) -> NDArray[np.intp]:
-        sides = self.labels.ravel()[np.concatenate(self.edges)]
-        return np.bincount(sides, minlength=len(self.area))
+        flat = self.labels.ravel()
+        here, there = (np.bincount(flat[side], minlength=len(self.area)) for side in self.edges)
+        return here + there
 
     @cached_property
     def thickness(self) -> NDArray[np.float64]:
@@ -192,8 +197,7 @@ class Patches:
     @cached_property
     def is_outlined(self) -> Mask:
         """Whether most of a patch's edge is a clear one, unlike a band of shading."""
-        near = np.ones((5, 5), np.uint8)
-        steps = contrast(cv2.dilate(self.pixels, near), cv2.erode(self.pixels, near))
+        steps = gradient(self.pixels, 5)
         places = np.concatenate(self.edges)
         clear = np.bincount(self.labels.flat[places], steps.flat[places] > _CLEAR, len(self.area))
         return np.asarray(clear >= 0.6 * self.perimeter)
@@ -208,29 +212,31 @@ def find_patches(pixels: Pixels, seeds: Sequence[Seed]) -> Patches:
     Exact colours keep apart fills that differ by one grey level. They fail under JPEG loss, blur
     and grain, which show as faint slivers along the fills' edges.
     """
-    exact = Patches(
-        pixels, label(packed(pixels), -1, connectivity=1).astype(np.int32), is_exact=True
-    )
-    if _is_flat(exact, seeds):
-        return exact
+    labels = label(packed(pixels), -1, connectivity=1).astype(np.int32)
+    patches = Patches(pixels, labels, is_exact=True)
+    if _is_flat(patches, seeds):
+        return patches
+    del patches, labels  # With a patch for almost every pixel, they are large.
     return Patches(pixels, merged_basins(pixels, seeds), is_exact=False)
 
 
 def packed(colours: Pixels) -> Labels:
     """Turn each colour into one number."""
-    red, green, blue = (colours[..., channel].astype(np.int32) for channel in range(3))
-    return np.asarray(red << 16 | green << 8 | blue, np.int32)
+    numbers = colours[..., 0].astype(np.int32)
+    for channel in (1, 2):
+        numbers <<= 8
+        numbers |= colours[..., channel]
+    return numbers
 
 
 def _is_flat(patches: Patches, seeds: Sequence[Seed]) -> bool:
     """Say whether the fills end at clear edges, or at other fills in a picture with no shading."""
     area, size = patches.area, patches.labels.size
     is_sliver = (area < _SPECK) | (patches.thickness < 2.5)
-    here, there = np.concatenate(patches.edges), np.concatenate(patches.edges[::-1])
     labels, colours = patches.labels.ravel(), patches.pixels.reshape(-1, 3)
-    on_edge = ~is_sliver[labels[here]]
-    here, there = here[on_edge], there[on_edge]
-    faint = contrast(colours[here], colours[there]) <= _FAINT
+    both_ways = [(a, b, ~is_sliver[labels[a]]) for a, b in (patches.edges, patches.edges[::-1])]
+    here, there = np.hstack([(a[on_edge], b[on_edge]) for a, b, on_edge in both_ways])
+    faint = contrast(colours.take(here, 0), colours.take(there, 0)) <= _FAINT
     if (area < _SPECK).sum() < size / 200:  # With so few specks, this is no shading.
         faint &= is_sliver[labels[there]]
     is_crisp = np.bincount(labels[here], faint, len(area)) <= 0.2 * patches.perimeter
@@ -239,7 +245,7 @@ def _is_flat(patches: Patches, seeds: Sequence[Seed]) -> bool:
     if seeds:
         near = (list(distances_from(seed, patches.labels, LETTER)) for seed in seeds)
         return bool(np.mean([is_crisp[each].any() for each in near]) >= 0.7)
-    large = ~is_sliver & (area >= size // 2000)
+    large = ~is_sliver & (area >= size // max(2000, 4 * is_crisp.sum()))
     if large.sum() > 2:  # A frame or the sea may be flat where the land is not.
         sea = large & (packed(patches.colour) == packed(patches.colour[area.argmax()]))
         large &= (patches.rim_share <= 0.5) & ~(sea & (sea.sum() < _MOST_SEAS))

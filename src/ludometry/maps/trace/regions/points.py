@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse import csgraph, csr_matrix
 from scipy.spatial import KDTree
 
 from ludometry.core.notices import notify
@@ -36,6 +37,20 @@ def read_points(table: Source, size: tuple[int, ...], scale: float) -> dict[Seed
     if not found:
         raise table.error("there are no points. Write a row of name, x and y for each region.")
     return found
+
+
+def matched(costs: Sequence[dict[int, float]], unmatched: float) -> list[int]:
+    """Give each point a patch of its own, or else 0, at the least total cost."""
+    spare = 1 + max((patch for each in costs for patch in each), default=0)
+    rows = [each | {spare + at: unmatched} for at, each in enumerate(costs)]
+    if not rows:
+        return []
+    # A cost of 0 would be no edge. Whole numbers keep rounding from making the search loop.
+    weights = [1 + round(1000 * cost) for row in rows for cost in row.values()]
+    starts = np.cumsum([0, *map(len, rows)])
+    graph = csr_matrix((weights, [patch for row in rows for patch in row], starts))
+    chosen = csgraph.min_weight_full_bipartite_matching(graph)[1].tolist()
+    return [patch if patch < spare else 0 for patch in chosen]
 
 
 def claim(patches: Labels, chosen: Sequence[int], seeds: Sequence[Seed]) -> Labels:

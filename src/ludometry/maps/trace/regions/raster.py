@@ -2,26 +2,26 @@
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
+import shapely
 from scipy.cluster.hierarchy import DisjointSet
 from scipy.ndimage import find_objects
-from scipy.optimize import linear_sum_assignment
 
 from ludometry.core.notices import notify
 from ludometry.core.words import listed, quoted
 from ludometry.files.images import Pixels
 from ludometry.maps.trace.regions.colour_keys import keyed_patches, match_colours
+from ludometry.maps.trace.regions.filters import contrast, dilated, gradient
 from ludometry.maps.trace.regions.patch_analysis import OPEN, PatchAnalysis, Side
 from ludometry.maps.trace.regions.patches import Patches, find_patches
-from ludometry.maps.trace.regions.points import claim
+from ludometry.maps.trace.regions.points import claim, matched
 from ludometry.maps.trace.regions.segmentation import (
     LETTER,
     Labels,
     Mask,
     Seed,
     Segmentation,
-    contrast,
+    areas_under,
     distances_from,
     nearest_labels,
 )
@@ -78,11 +78,8 @@ def is_board(segmentation: Segmentation) -> bool:
     cover = np.count_nonzero(segmentation.labels) / segmentation.labels.size
     if segmentation.is_flat or cover > 0.2:
         return True
-    near = np.ones((5, 5), np.uint8)
-    is_busy = (
-        contrast(cv2.dilate(segmentation.pixels, near), cv2.erode(segmentation.pixels, near)) > 60
-    )
-    is_covered = cv2.dilate((segmentation.labels > 0).view(np.uint8), near, iterations=2) > 0
+    is_busy = gradient(segmentation.pixels, 5) > 60
+    is_covered = dilated(segmentation.labels > 0, 9)
     return bool((is_busy & is_covered).sum() >= is_busy.sum() / 2)
 
 
@@ -91,7 +88,7 @@ def _numbered(chosen: Mask) -> Labels:
 
 
 def _warn_of_specks(labels: Labels, analysis: PatchAnalysis) -> None:
-    areas = np.bincount(labels.ravel(), minlength=len(analysis.seeds) + 1)[1:]
+    areas = areas_under(labels, len(analysis.seeds) + 1)[1:]
     least = (analysis.width / 10) ** 2
     specks = [
         quoted(seed.name)
@@ -140,7 +137,8 @@ def marked_patches(analysis: PatchAnalysis) -> list[int]:
     found = _best_free([analysis.seeds[at] for at in unsure], set(chosen) - {0}, analysis)
     for at, patch in zip(unsure, found, strict=True):
         chosen[at] = patch or _open_background(analysis.seeds[at], analysis)
-    return [_around(patch, chosen, analysis) for patch in chosen]
+    taken = set(chosen)
+    return [_around(patch, taken, analysis) for patch in chosen]
 
 
 def _best_free(seeds: list[Seed], taken: set[int], analysis: PatchAnalysis) -> list[int]:
@@ -154,13 +152,8 @@ def _best_free(seeds: list[Seed], taken: set[int], analysis: PatchAnalysis) -> l
     is_free = (analysis.is_fill | is_usual) & ~analysis.is_background & ~analysis.is_stroke
     is_free[list(taken)] = False
     near = [distances_from(seed, patches.labels, round(reach)) for seed in seeds]
-    options = sorted({patch for each in near for patch in each if is_free[patch]})
-    costs = np.full((len(seeds), len(options) + len(seeds)), 1.5 * reach)
-    for row, distances in zip(costs, near, strict=True):
-        row[: len(options)] = [distances.get(patch, 2 * reach) for patch in options]
-        row[: len(options)] += penalty[options]
-    columns = linear_sum_assignment(costs)[1]
-    return [options[column] if column < len(options) else 0 for column in columns]
+    costs = [{at: far + penalty[at] for at, far in each.items() if is_free[at]} for each in near]
+    return matched(costs, 1.5 * reach)
 
 
 def _open_background(seed: Seed, analysis: PatchAnalysis) -> int:
@@ -171,7 +164,7 @@ def _open_background(seed: Seed, analysis: PatchAnalysis) -> int:
     return patch if analysis.is_large[patch] and not is_offshore else 0
 
 
-def _around(patch: int, chosen: list[int], analysis: PatchAnalysis) -> int:
+def _around(patch: int, chosen: set[int], analysis: PatchAnalysis) -> int:
     """Step out of a disc or a box to the free fill that surrounds it."""
     sides = analysis.sides[patch]
     if patch == OPEN or not sides:
@@ -180,11 +173,13 @@ def _around(patch: int, chosen: list[int], analysis: PatchAnalysis) -> int:
     surrounds = sides[outer].length > 0.6 * sum(side.length for side in sides.values())
     area = analysis.patches.area
     is_free = outer not in chosen and analysis.is_fill[outer] and not analysis.is_background[outer]
+    if not (surrounds and is_free):
+        return patch
     discs = [other for other in analysis.sides[outer] if len(analysis.sides[other]) == 1]
     is_sole = sum(disc in chosen for disc in discs) < 2
     usual = analysis.width**2
     fits = area[patch] < min(area[outer], usual / 4) and area[outer] < 12 * usual
-    return outer if surrounds and is_free and is_sole and fits else patch
+    return outer if is_sole and fits else patch
 
 
 _SAMPLE = 500
@@ -255,13 +250,15 @@ def _legends(chosen: Mask, boxes: Labels, analysis: PatchAnalysis) -> list[int]:
         for other in analysis.sides[patch]:
             if chosen[other]:
                 groups.merge(patch, other)
+    apart = [list(group) for group in groups.subsets() if len(group) < len(patches) / 4]
+    if not apart:
+        return []
     is_box = {patch: _is_box(patch, boxes[patch], analysis) for patch in patches}
     is_boxy = sum(is_box.values()) > len(patches) / 2
     return [
         patch
-        for group in map(list, groups.subsets())
-        if len(group) < len(patches) / 4
-        and sum(map(is_box.__getitem__, group)) >= len(group) / 2
+        for group in apart
+        if sum(map(is_box.__getitem__, group)) >= len(group) / 2
         and not (is_boxy and (len(group) < 3 or np.ptp(boxes[group, 1]) > 2))
         for patch in group
     ]
@@ -270,7 +267,9 @@ def _legends(chosen: Mask, boxes: Labels, analysis: PatchAnalysis) -> list[int]:
 def _is_box(patch: int, box: Labels, analysis: PatchAnalysis) -> bool:
     top, left, bottom, right = box
     inside = analysis.patches.labels[top:bottom, left:right] == patch
-    hull = cv2.contourArea(cv2.convexHull(np.argwhere(inside)))
+    rows = np.flatnonzero(inside.any(axis=1))
+    ends = inside[rows].argmax(axis=1), right - left - 1 - inside[rows, ::-1].argmax(axis=1)
+    hull = shapely.linestrings(np.concatenate(ends), np.tile(rows, 2)).convex_hull.area
     return bool(hull > 0.9 * (bottom - top - 1) * (right - left - 1))
 
 
@@ -302,10 +301,11 @@ def _is_word(side: Side, outline: float, has_a_name: bool) -> bool:
 def outline_between(patches: list[int], analysis: PatchAnalysis) -> float:
     """Give the usual gap around these patches."""
     sides = [side for patch in patches for to, side in analysis.sides[patch].items() if to != OPEN]
-    gaps = (
-        np.repeat([side.gap for side in sides], [side.length for side in sides]) if sides else [0]
+    if not sides:
+        return 0.0
+    return float(
+        np.median(np.repeat([each.gap for each in sides], [each.length for each in sides]))
     )
-    return float(np.median(gaps))
 
 
 def with_pieces(labels: Labels, analysis: PatchAnalysis) -> Labels:
@@ -360,9 +360,10 @@ def _add_islands(labels: Labels, owner: Labels, free: list[int], analysis: Patch
         return ashore < sum(side.length for side in sides.values()) / 3
 
     patches = analysis.patches.labels
-    places = np.flatnonzero(np.isin(patches, list(filter(is_at_sea, free))))
-    if not len(places):
+    is_island = np.isin(np.arange(len(owner)), list(filter(is_at_sea, free)))
+    if not is_island.any():
         return
+    places = np.flatnonzero(is_island[patches])
     nearest, distance = nearest_labels(patches * (owner > 0)[patches])
     places = places[np.argsort(distance.flat[places], kind="stable")]
     islands, firsts = np.unique(patches.flat[places], return_index=True)

@@ -1,22 +1,17 @@
-"""A picture divided into regions, whether it was a raster or an SVG, and their outlines."""
+"""A picture divided into regions, whether it was a raster or an SVG."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
-import cv2
 import numpy as np
-import shapely
 from numpy.typing import NDArray
-from scipy.ndimage import find_objects
+from scipy.ndimage import distance_transform_edt
 
 from ludometry.files.images import Pixels
-from ludometry.maps.geometry import area_of, polygons_of, rings_of
-from ludometry.maps.model import Region, Ring
 
 Labels = NDArray[np.int32]
 Mask = NDArray[np.bool_]
+Distances = NDArray[np.float32]
 
 LETTER = 8
 """How many pixels a point on lettering may lie from the fill around it."""
@@ -55,32 +50,44 @@ class Segmentation:
     @cached_property
     def width(self) -> float:
         """The side of a square as large as the median region."""
-        areas = np.bincount(self.labels.ravel())[1:]
+        areas = areas_under(self.labels)[1:]
         return float(np.sqrt(np.median(areas[areas > 0])))
 
 
-def side_by_side(labels: Labels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def side_by_side(labels: Labels) -> tuple[Labels, Labels]:
     """Give the flat places of each two adjacent pixels whose labels differ."""
     width = labels.shape[1]
-    rows, columns = np.nonzero(labels[:, 1:] != labels[:, :-1])
-    across = rows * width + columns
-    down = np.flatnonzero(labels[1:] != labels[:-1])
+    across = np.flatnonzero(labels[:, 1:] != labels[:, :-1]).astype(np.int32)
+    across += across // max(width - 1, 1)
+    down = np.flatnonzero(labels[1:] != labels[:-1]).astype(np.int32)
     return np.concatenate([across, down]), np.concatenate([across + 1, down + width])
 
 
-def contrast(one: NDArray[Any], other: NDArray[Any]) -> NDArray[np.int16]:
-    """Give the largest difference in any channel between colours."""
-    difference = np.maximum(one, other) - np.minimum(one, other)
-    red, green, blue = np.moveaxis(difference, -1, 0)
-    return np.asarray(np.maximum(np.maximum(red, green), blue), np.int16)
+def widened(box: tuple[slice, ...]) -> tuple[slice, ...]:
+    return tuple(slice(side.start - 1, side.stop + 1) for side in box)
+
+
+def _runs(labels: Labels) -> tuple[NDArray[np.intp], Labels]:
+    """Give the flat place and the label of each run. There are far fewer runs than pixels."""
+    flat = labels.ravel()
+    starts = np.append(0, np.flatnonzero(flat[1:] != flat[:-1]) + 1)
+    return starts, flat[starts]
+
+
+def areas_under(labels: Labels, count: int = 0) -> NDArray[np.intp]:
+    """Count the pixels of each label, for at least `count` labels."""
+    starts, owners = _runs(labels)
+    return np.bincount(owners, np.diff(starts, append=labels.size), count).astype(np.intp)
 
 
 def mean_colours(pixels: Pixels, labels: Labels) -> Pixels:
     """Give the mean colour under each label."""
-    flat = labels.ravel()
-    count = np.maximum(np.bincount(flat), 1)
-    sums = [np.bincount(flat, pixels[..., channel].ravel()) for channel in range(3)]
-    return (np.stack(sums, 1) / count[:, None]).round().astype(np.uint8)
+    starts, owners = _runs(labels)
+    channels = pixels.reshape(-1, 3).T
+    sums = [
+        np.bincount(owners, np.add.reduceat(each, starts, dtype=np.uint32)) for each in channels
+    ]
+    return (sums / np.maximum(areas_under(labels), 1)).T.round().astype(np.uint8, order="C")
 
 
 def pairs_of(one: Labels, other: Labels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -90,48 +97,39 @@ def pairs_of(one: Labels, other: Labels) -> tuple[NDArray[np.intp], NDArray[np.i
     return np.stack(np.divmod(found, 1 << 32), 1), which
 
 
-def nearest_labels(labels: Labels) -> tuple[Labels, NDArray[np.float32]]:
-    """Give each pixel the nearest label that is not 0, and about how far off that is."""
-    if not labels.any():
-        return labels, np.full(labels.shape, np.inf, np.float32)
-    distance, sources = cv2.distanceTransformWithLabels(
-        (labels == 0).view(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
-    )
-    return labels[labels > 0][sources - 1], distance
+def nearest_places(is_wanted: Mask) -> tuple[Labels, Distances]:
+    """Give the flat place of the nearest wanted pixel to each, and how far off that is."""
+    height, width = is_wanted.shape
+    if not is_wanted.any():
+        return np.zeros((height, width), np.int32), np.full((height, width), np.inf, np.float32)
+    # SciPy's own distances would take five times the memory.
+    down, across = distance_transform_edt(~is_wanted, return_distances=False, return_indices=True)
+    places = down * width + across
+    down -= np.arange(height, dtype=np.int32)[:, None]
+    across -= np.arange(width, dtype=np.int32)
+    down *= down
+    down += np.square(across, out=across)
+    return places, np.sqrt(down, dtype=np.float32)
+
+
+def nearest_labels(labels: Labels) -> tuple[Labels, Distances]:
+    """Give each pixel the nearest label that is not 0, and how far off that is."""
+    places, distance = nearest_places(labels > 0)
+    return labels.ravel()[places], distance
 
 
 def distances_from(seed: Seed, labels: Labels, reach: int) -> dict[int, float]:
     """Say how far a point is from each label but 0 that lies within `reach` across and down."""
     top, left = max(seed.y - reach, 0), max(seed.x - reach, 0)
     window = labels[top : seed.y + reach + 1, left : seed.x + reach + 1]
-    ys, xs = np.nonzero(window)
-    distances = np.hypot(ys + top - seed.y, xs + left - seed.x)
-    order = np.argsort(distances)
-    found, firsts = np.unique(window[ys, xs][order], return_index=True)
-    return dict(zip(found.tolist(), distances[order][firsts].tolist(), strict=True))
-
-
-def shapes_of(labels: Labels, count: int, scale: float) -> Iterator[tuple[Ring, ...]]:
-    """Outline each region to within a pixel. Small holes that hold no region are lettering."""
-    for number, box in enumerate(find_objects(labels, count), 1):
-        if box is None:
-            yield ()
-            continue
-        window = labels[box]
-        corner = np.array([box[1].start, box[0].start])
-        inside = window == number
-        pieces, around = cv2.connectedComponents(
-            np.pad(~inside, 1, constant_values=True).view(np.uint8), connectivity=4
-        )
-        is_filled = np.bincount(around.ravel(), minlength=pieces) < inside.sum() / 8
-        is_filled[around[1:-1, 1:-1][window > 0]] = False
-        is_filled[around[0, 0]] = False
-        solid = inside | is_filled[around[1:-1, 1:-1]]
-        # At twice the size, a contour through pixel centres keeps parts that are one pixel wide.
-        doubled = solid.view(np.uint8).repeat(2, 0).repeat(2, 1)
-        contours = cv2.findContours(doubled, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
-        rings = tuple(tuple(map(tuple, (np.ceil(c[:, 0] / 2) + corner).tolist())) for c in contours)
-        area = shapely.MultiPolygon(polygons_of(area_of(Region("", shape=rings)))).simplify(0.9)
-        yield rings_of(
-            shapely.transform(area, lambda points: points / scale), 1 if scale <= 4 else 4
-        )
+    is_first = np.ones(window.shape, np.bool_)
+    is_first[:, 1:] = window[:, 1:] != window[:, :-1]
+    starts = np.flatnonzero(is_first)
+    ys, xs = np.divmod(starts, window.shape[1])
+    lasts = xs + np.diff(starts, append=window.size) - 1
+    distances = np.hypot(ys + top - seed.y, np.clip(seed.x - left, xs, lasts) + left - seed.x)
+    farthest_first = np.argsort(-distances)
+    found = zip(
+        window[ys, xs][farthest_first].tolist(), distances[farthest_first].tolist(), strict=True
+    )
+    return {label: distance for label, distance in sorted(dict(found).items()) if label}

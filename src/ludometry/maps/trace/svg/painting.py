@@ -5,7 +5,6 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-import cv2
 import numpy as np
 import shapely
 from svgelements import Length, Matrix, Viewbox
@@ -15,8 +14,9 @@ from ludometry.core.words import counted, fold, listed, name_key, quoted
 from ludometry.errors import InputError
 from ludometry.files.source import Source
 from ludometry.files.xml import Element, read_xml
-from ludometry.maps.trace.regions.segmentation import Labels, Segmentation
-from ludometry.maps.trace.svg.shapes import Fill, Shape, Size, Space, read_shapes
+from ludometry.maps.trace.regions.outlines import paint
+from ludometry.maps.trace.regions.segmentation import Segmentation
+from ludometry.maps.trace.svg.shapes import Shape, Size, Space, read_shapes
 
 _SIDE = 2000
 _BROWSERS_SIZE = (300.0, 150.0)
@@ -52,7 +52,8 @@ def svg_segmentation(source: Source, layer: str | None) -> tuple[Segmentation, f
     shapes = regions_among(shapes if layer is None else in_layer(shapes, layer), width * height)
     for number, shape in sorted(enumerate(shapes, 1), key=lambda item: -item[1].area):
         for fill in shape.fills:
-            _paint(labels, fill, number, scale)
+            rings = [ring * scale for ring in fill.rings]
+            paint(labels, rings, number, is_even_odd=fill.is_even_odd)
     seen = np.bincount(labels.ravel(), minlength=len(shapes) + 1) > 0
     seen[0] = False
     labels = (np.cumsum(seen) * seen).astype(np.int32)[labels]
@@ -63,29 +64,6 @@ def svg_segmentation(source: Source, layer: str | None) -> tuple[Segmentation, f
     return Segmentation(
         pixels, labels, _names(shown), is_drawn=False, leeway=leeway, layers=layers
     ), scale
-
-
-def _paint(labels: Labels, fill: Fill, number: int, scale: float) -> None:
-    """By the usual fill rule, a ring makes a hole only in one that turns the other way."""
-    rings = [(ring * scale).clip(-1e5, 1e5).round().astype(np.int32) for ring in fill.rings]
-    if fill.is_even_odd or len(rings) == 1:
-        cv2.fillPoly(labels, rings, (number,))
-        return
-    points = np.vstack(rings)
-    (left, top), (right, bottom) = points.min(axis=0).clip(0), (points.max(axis=0) + 1).clip(0)
-    window = labels[top:bottom, left:right]
-    winding = np.zeros(window.shape, np.int32)
-    for ring in rings:
-        x, y = (ring.min(axis=0) - (left, top)).clip(0)
-        far_x, far_y = (ring.max(axis=0) + 1 - (left, top)).clip(0)
-        part = winding[y:far_y, x:far_x]
-        if part.size:
-            inside = np.zeros_like(part)
-            turn = 1 if cv2.contourArea(ring, oriented=True) > 0 else -1
-            part += cv2.fillPoly(inside, [ring], (turn,), offset=(int(-left - x), int(-top - y)))
-    window[winding != 0] = number
-    # Rings that turn opposite ways and only touch have cancelled along their common edge.
-    cv2.polylines(labels, rings, True, (number,))
 
 
 def _page(root: Element) -> tuple[Space, Size | None]:
