@@ -130,7 +130,7 @@ def starts():
 def generated():
     """Nothing was tuned on these seeds. The gaps are as in `starts`, and a second opinion."""
     judged, seconds, outs = [], [], []
-    for seed, (regions, players) in enumerate(product((30, 38, 45), (3, 4, 5)), 1000):
+    for seed, (regions, players) in enumerate(product((30, 38, 45), (3, 4, 5)), 2000):
         geography = Geography(regions=regions, players=players)
         time, made = processor_time(lambda: generate_map(geography, seed=seed))  # noqa: B023
         found, levels = made.evenness, made.evenness.playtest.levels.values()

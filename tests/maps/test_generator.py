@@ -38,7 +38,8 @@ def test_a_board_is_sound_and_its_outlines_show_its_borders(options, tmp_path):
     assert len(board.regions) == options.get("regions", 42)
     assert len(board.continents) == options.get("continents", len(board.members))
     assert check(board).findings == ()
-    assert nx.edge_connectivity(nx.Graph(to_networkx(board))) >= 2
+    least = 1 if Geography(**options).crowding else 2
+    assert nx.edge_connectivity(nx.Graph(to_networkx(board))) >= least
     areas = areas_of(board.regions)
     for one, other in combinations(range(len(areas)), 2):
         if areas[one].distance(areas[other]) < 8:
@@ -63,6 +64,14 @@ def test_the_options_steer_the_board():
     assert closed.walls
     assert not usual.walls
     assert len({len(places) for places in usual.members.values()}) >= 3
+
+
+def test_on_a_crowded_board_no_two_homes_are_neighbours():
+    board = first_board(regions=30, players=5)
+    *homes, _ = sorted(board.members.values(), key=len)
+    assert len(homes) == 5
+    for one, other in combinations(homes, 2):
+        assert not any(board.adjacent[at].intersection(other) for at in one)
 
 
 def test_bonuses_are_near_those_of_risk():

@@ -64,11 +64,16 @@ class _Links:
 
     def __init__(self, land: Land, geography: Geography, random: Random) -> None:
         self._continents, self._copies = land.continents, geography.copies
+        self._apart = land.apart
         self.graph = nx.empty_graph(len(land.areas))
         self.graph.add_edges_from(by_land := touching(land.areas))
         self.walls: list[Pair] = []
         self._lines: list[shapely.LineString] = []
-        self._crossings = sea_crossings(land.areas)
+        self._crossings = {
+            pair: line
+            for pair, line in sea_crossings(land.areas).items()
+            if self._is_inland(pair) or max(land.continents[at] for at in pair) >= land.apart
+        }
         self._add_sea_routes(detour=round(len(land.areas) ** 0.35 * (3 - 2.3 * geography.openness)))
         closing = [by_land[at] for at in random.permutation(len(by_land))]
         closing.sort(key=self._is_inland)
@@ -78,6 +83,10 @@ class _Links:
 
     def _is_inland(self, pair: Pair) -> bool:
         return self._continents[pair[0]] == self._continents[pair[1]]
+
+    def _may_be_doubled(self, pair: Pair) -> bool:
+        """One way out is enough for a home that is kept apart."""
+        return self._is_inland(pair) or min(self._continents[at] for at in pair) >= self._apart
 
     def _all_round(self, pair: Pair) -> list[Pair]:
         size = len(self.graph)
@@ -102,7 +111,7 @@ class _Links:
             if self._moves(pair, self.graph) > detour:
                 self._open(pair)
         for least in (3, 2):
-            for pair in self._crossings:
+            for pair in filter(self._may_be_doubled, self._crossings):
                 if not nx.has_bridges(self.graph):
                     return
                 rest = nx.restricted_view(self.graph, (), list(nx.bridges(self.graph)))
@@ -127,9 +136,14 @@ class _Links:
             self.graph.add_edges_from(pairs)
 
     def is_sound(self) -> bool:
-        """Say whether each continent hangs together, and the board would without any one border."""
+        """Say whether each continent hangs together, and the board would without any one border.
+
+        Where homes are kept apart, the board need only hang together.
+        """
         parts = map(self._continent, set(self._continents))
-        return nx.is_k_edge_connected(self.graph, 2) and all(map(nx.is_connected, parts))
+        return nx.is_k_edge_connected(self.graph, 1 if self._apart else 2) and all(
+            map(nx.is_connected, parts)
+        )
 
 
 def _as_map(land: Land, links: _Links, random: Random) -> Map:

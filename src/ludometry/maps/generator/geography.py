@@ -62,3 +62,10 @@ class Geography:
     def copies(self) -> int:
         """How often the same land comes round."""
         return self.players if self.symmetric else 1
+
+    @property
+    def crowding(self) -> float:
+        """The chance that players would clash at once if their home continents were neighbours."""
+        if self.symmetric or self.openness > 0.5:
+            return 0
+        return min(1, max(0, (11 - self.regions / self.players) / 2))

@@ -40,10 +40,11 @@ _WAVES = (2.2, 0.08), (0.9, 0.04), (0.42, 0.024), (0.22, 0.011), (0.13, 0.004)
 
 @dataclass(frozen=True)
 class Land:
-    """Each region's outline, and the number of its continent."""
+    """Each region's outline, and its continent's number. The first few are kept `apart`."""
 
     areas: list[BaseGeometry]
     continents: list[int]
+    apart: int
 
 
 def draw_land(geography: Geography, random: Random) -> Land | None:
@@ -52,7 +53,8 @@ def draw_land(geography: Geography, random: Random) -> Land | None:
     sizes, copies = homes + prizes, geography.copies
     grid = _Grid(_frame(geography))
     plates = _plates(grid, sizes, len(homes), random)
-    land = _raised(grid, plates, sizes, geography.sea, random)
+    apart = len(homes) if prizes and random.random() < geography.crowding else 0
+    land = _raised(grid, plates, sizes, apart, geography.sea, random)
     owners, continents = np.full(len(plates), _SEA), list[int]()
     for plate, size in enumerate(sizes):
         pieces = _pieces(grid, land & (plates == plate), size)
@@ -69,6 +71,7 @@ def draw_land(geography: Geography, random: Random) -> Land | None:
     return Land(
         [rotate(area, 360 * turn / copies, (0, 0)) for turn in range(copies) for area in areas],
         [turn * len(sizes) + each for turn in range(copies) for each in continents],
+        apart,
     )
 
 
@@ -139,7 +142,7 @@ class _Grid:
 def _plates(grid: _Grid, sizes: list[int], homes: int, random: Random) -> Places:
     """Give each cell's plate, by Lloyd's method with weights that hold each plate to its size.
 
-    The first few, the `homes`, begin evenly spaced round the edge.
+    The first few, the `homes`, are drawn towards evenly spaced points round the edge.
     """
     points = grid.points + 0.3 * np.column_stack([grid.noise(4, random) for _ in range(2)])
     wanted = np.array(sizes) + 1.0  # A small continent has more coast for its size.
@@ -154,15 +157,20 @@ def _plates(grid: _Grid, sizes: list[int], homes: int, random: Random) -> Places
         weights += 0.3 * (wanted - np.bincount(plates, minlength=len(sizes))) / _CELLS_A_REGION
         for plate in np.unique(plates):
             centres[plate] = points[plates == plate].mean(axis=0)
+        centres[:homes] += 0.25 * (middle + ring - centres[:homes])
     return np.asarray(plates)
 
 
-def _raised(grid: _Grid, plates: Places, sizes: list[int], sea: float, random: Random) -> Cells:
+def _raised(
+    grid: _Grid, plates: Places, sizes: list[int], apart: int, sea: float, random: Random
+) -> Cells:
     """Say which cells are land."""
     shore, lift = grid.is_edge.copy(), np.zeros(len(plates))
     for one, other in combinations(range(len(sizes)), 2):
         seam = (plates == one) & (plates[grid.around] == other).any(axis=1)
-        if seam.sum() > 4 and random.random() < 1 - 1.3 * sea:  # They meet over land.
+        if (
+            other >= apart and seam.sum() > 4 and random.random() < 1 - 1.3 * sea
+        ):  # They meet over land.
             away = grid.distances(random.choice(grid.cells[seam]))
             width = random.uniform(0.3, 1) * 0.6 / (sea + 0.05)
             seam &= away > width
