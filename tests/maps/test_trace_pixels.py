@@ -22,6 +22,15 @@ def test_dilation_and_erosion_agree_with_scipy(side):
     assert np.array_equal(filters.eroded(PIXELS, side), ndimage.minimum_filter(PIXELS, box))
 
 
+def test_sums_over_squares_and_dilation_by_a_disc_agree_with_scipy():
+    plane, marks = PIXELS[..., 0], PIXELS.min(axis=2) > 124
+    sums = ndimage.convolve(plane.astype(int), np.ones((9, 9)), mode="mirror")
+    assert np.array_equal(filters.summed(plane, 9), sums)
+    for radius in (0.5, 2.3, 5, 8.5, 99):
+        near = ndimage.distance_transform_edt(~marks) <= radius
+        assert np.array_equal(filters.within(marks, radius), near)
+
+
 def test_the_median_agrees_with_scipy():
     down = ndimage.median_filter(PIXELS, (15, 1, 1), mode="nearest")
     both = ndimage.median_filter(down, (1, 15, 1), mode="nearest")

@@ -55,22 +55,27 @@ def areas_of(regions: Sequence[Region]) -> list[BaseGeometry]:
 
 
 def polygons_of(area: BaseGeometry) -> list[shapely.Polygon]:
-    parts = shapely.get_parts(shapely.get_parts(area))
+    parts = (
+        [area] if isinstance(area, shapely.Polygon) else shapely.get_parts(shapely.get_parts(area))
+    )
     return [part for part in parts if isinstance(part, shapely.Polygon) and not part.is_empty]
 
 
 def rings_of(area: BaseGeometry, digits: int = 6) -> tuple[Ring, ...]:
     """List outlines and holes, which turn in opposite directions."""
     return tuple(
-        tuple((round(x, digits), round(y, digits)) for x, y in ring.coords[:-1])
+        tuple(
+            (round(x, digits), round(y, digits))
+            for x, y in shapely.get_coordinates(ring)[:-1].tolist()
+        )
         for polygon in polygons_of(shapely.orient_polygons(area))
         for ring in (polygon.exterior, *polygon.interiors)
     )
 
 
-def inner_point(region: Region) -> Point | None:
-    """Find the point deepest inside the region's largest part."""
-    parts = polygons_of(area_of(region))
+def inner_point(region: Region, area: BaseGeometry | None = None) -> Point | None:
+    """Find the point deepest inside the region's largest part. Its `area` saves work."""
+    parts = polygons_of(area or area_of(region))
     if not parts:
         return region.shape[0][0] if region.shape else None
     largest = max(parts, key=lambda part: part.area)

@@ -12,6 +12,7 @@ from scipy.cluster.hierarchy import DisjointSet
 from ludometry.core.words import counted
 from ludometry.files.images import Pixels
 from ludometry.maps.network import Floats, Pair
+from ludometry.maps.trace.regions.filters import within
 from ludometry.maps.trace.regions.segmentation import (
     Distances,
     Labels,
@@ -132,7 +133,7 @@ def _outline_width(
 
 def _inks(segmentation: Segmentation, distance: Distances, outline: float, widest: float) -> Mask:
     """Tell the shades that are much commoner in narrow gaps than off the open coast."""
-    is_narrow = nearest_places(distance > widest / 2 + 1)[1] > widest / 2 + 1
+    is_narrow = ~within(distance > widest / 2 + 1, widest / 2 + 1)
     narrow = is_narrow & (distance > 0)
     coastal = ~is_narrow & (distance > outline + 1.5) & (distance <= widest)
     if coastal.sum() < narrow.sum() / 4:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
-from scipy.ndimage import uniform_filter
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial import KDTree
 from skimage.morphology import skeletonize
@@ -15,7 +14,7 @@ from skimage.morphology import skeletonize
 from ludometry.files.images import Pixels
 from ludometry.maps.network import Floats, Pair
 from ludometry.maps.trace.contacts import Contacts
-from ludometry.maps.trace.regions.filters import contrast, dilated, eroded, median
+from ludometry.maps.trace.regions.filters import contrast, dilated, eroded, median, summed
 from ludometry.maps.trace.regions.segmentation import Distances, Mask, Segmentation
 
 _STANDS_OUT = 40
@@ -42,17 +41,17 @@ def find_marks(segmentation: Segmentation, contacts: Contacts) -> Iterator[Marks
     window = int(np.clip(segmentation.width / 3, 15, 61)) | 1
     sea = _bare_sea(segmentation.pixels, offshore, window)
     strength = (contrast(segmentation.pixels, sea) * (contacts.distance > 0)).astype(np.uint8)
-    marked = strength > _STANDS_OUT
     is_core = offshore & (contacts.distance < window) & (strength == dilated(strength, 3))
-    colours, grounds = segmentation.pixels[marked].astype(float), sea[marked].astype(float)
-    cores = is_core[marked]
+    places = np.flatnonzero(strength > _STANDS_OUT)
+    colours, grounds = (each.reshape(-1, 3).take(places, 0) for each in (segmentation.pixels, sea))
+    cores, strength = is_core.ravel()[places], strength.ravel()[places]
     for _ in range(_MOST_INKS):
         if cores.sum() < 4:
             return
-        is_ink = _is_blend(colours, grounds, _commonest(colours[cores], strength[marked][cores]))
+        is_ink = _is_blend(colours, grounds, _commonest(colours[cores], strength[cores]))
         cores &= ~is_ink
-        inked = np.zeros_like(marked)
-        inked[marked] = is_ink
+        inked = np.zeros_like(offshore)
+        inked.flat[places[is_ink]] = True
         shore = _shore(inked, contacts.distance, window)
         spots = np.argwhere(skeletonize(_thin(inked & (contacts.distance > shore), window)))
         if 0 < len(spots) <= _MOST_SPOTS:
@@ -64,27 +63,28 @@ def _bare_sea(pixels: Pixels, offshore: Mask, window: int) -> Pixels:
     size = pixels.shape[1::-1]
     step = window // 15
     pixels, offshore, window = pixels[::step, ::step], offshore[::step, ::step], window // step | 1
-    box = (2 * window + 1, 2 * window + 1, 1)
-    weight = uniform_filter(offshore[..., None], box, np.float32, "mirror")
-    nearby = uniform_filter(pixels * offshore[..., None], box, np.float32, "mirror")
-    nearby = np.where(weight > 1e-3, nearby / np.maximum(weight, 1e-3), pixels)
-    filled = np.where(offshore[..., None], pixels, nearby.clip(0, 255).astype(np.uint8))
+    weight = summed(offshore, 2 * window + 1)
+    is_ashore = ~offshore & (weight > (2 * window + 1) ** 2 / 1000)
+    filled = pixels.copy()
+    for plane in filled.transpose(2, 0, 1):
+        plane[is_ashore] = summed(plane * offshore, 2 * window + 1)[is_ashore] // weight[is_ashore]
     return np.asarray(
         Image.fromarray(median(filled, window)).resize(size, Image.Resampling.BILINEAR)
     )
 
 
-def _commonest(colours: Floats, strength: NDArray[np.uint8]) -> Floats:
+def _commonest(colours: Pixels, strength: NDArray[np.uint8]) -> Floats:
     bins = (colours // 32).astype(int) @ np.array([64, 8, 1])
     return np.asarray(np.median(colours[bins == np.bincount(bins, strength).argmax()], axis=0))
 
 
-def _is_blend(colours: Floats, grounds: Floats, ink: Floats) -> Mask:
+def _is_blend(colours: Pixels, grounds: Pixels, ink: Floats) -> Mask:
     """Tell the colours that are the background with at least 40% of this ink over it."""
-    full, seen = ink - grounds, colours - grounds
-    share = (full * seen).sum(axis=1) / np.maximum((full * full).sum(axis=1), 1)
-    rest = np.linalg.norm(seen - share[:, None] * full, axis=1)
-    return np.asarray((share > 0.4) & (rest < 0.35 * np.linalg.norm(seen, axis=1)))
+    under = grounds.T.astype(np.float32, order="C")
+    full, seen = ink.astype(np.float32)[:, None] - under, colours.T - under
+    along = (full * seen).sum(axis=0)
+    share = along / np.maximum((full * full).sum(axis=0), 1)
+    return np.asarray((share > 0.4) & (share * along > (1 - 0.35**2) * (seen * seen).sum(axis=0)))
 
 
 def _shore(inked: Mask, distance: Distances, window: int) -> float:

@@ -158,7 +158,7 @@ def _placed(region: Region, area: BaseGeometry, scale: float) -> Region:
     region = replace(region, shape=rings_of(area, 1 if scale <= 4 else 4))
     if region.position:
         return region
-    x, y = inner_point(region) or (0, 0)
+    x, y = inner_point(region, area) or (0, 0)
     return replace(region, position=(round(x, 1), round(y, 1)))
 
 

@@ -53,6 +53,27 @@ def _padded(image: Raster, side: int) -> Raster:
     return np.pad(image, margins[: image.ndim], "edge")
 
 
+def summed(plane: Raster, side: int) -> NDArray[np.uint32]:
+    """Add up the square around each pixel. Totals may wrap round, and their differences hold."""
+    totals = np.pad(plane, (side // 2 + 1, side // 2), "reflect").cumsum(1, np.uint32)
+    totals = totals[:, side:] - totals[:, :-side]
+    totals.cumsum(0, out=totals)
+    return np.asarray(totals[side:] - totals[:-side])
+
+
+def within(mask: Raster, radius: float) -> NDArray[np.bool_]:
+    """Tell the pixels that are at most so far from the mask."""
+    rows, found, reached = mask.copy(), mask.copy(), 0
+    for down in range(min(int(radius), len(mask) - 1), -1, -1):
+        while (reached + 1) ** 2 + down**2 <= radius**2:
+            reached += 1
+            rows[:, reached:] |= mask[:, :-reached]
+            rows[:, :-reached] |= mask[:, reached:]
+        found[down:] |= rows[: len(mask) - down]
+        found[: len(mask) - down] |= rows[down:]
+    return found
+
+
 def median(pixels: Pixels, side: int) -> Pixels:
     """Give the median down, and of that the median across. It removes lines and keeps edges."""
     pixels = _padded(pixels, side)
