@@ -1,16 +1,18 @@
 """Stored proofs of every format verify for good, and a commitment fixes its method."""
 
 import json
+import random
 import shutil
 
 import pytest
 from support import ROOT, source
 
-from ludometry import InputError
+from ludometry import ImpossibleError, InputError
 from ludometry.assassins import Game, circulant, verify_draw
 from ludometry.assassins.draw.exclusions import format_1
 from ludometry.assassins.draw.seating import draw_seats
 from ludometry.assassins.game.engine.proof import make_proof
+from ludometry.assassins.game.notify.ledger import digest
 from ludometry.core.dice import Dice
 
 DATA = ROOT / "tests" / "data"
@@ -27,6 +29,24 @@ def stored(case):
 @pytest.mark.parametrize("case", CASES)
 def test_a_stored_proof_verifies(case):
     assert verify_draw(DATA / f"proof-{case}.json").targets == stored(case)["targets"]
+
+
+def test_format_1_matches_anew_as_its_release_did(monkeypatch):
+    """It shares the matching of running games. The digest is from 243ac38, which had its own."""
+    monkeypatch.setattr(format_1.Seating, "separate_by_swapping", lambda _: None)
+    draws = []
+    for seed in range(150):
+        roll, size = random.Random(seed).random, (6, 10, 14, 20, 30)[seed % 5] if seed else 260
+        design = [
+            [(seat + step) % size for step in (1, 3, 4)[: 1 + seed % 3]] for seat in range(size)
+        ]
+        groups = ["A" if at < size // 2 - seed % 2 else "B" * (roll() < 0.3) for at in range(size)]
+        pairs = [(a, b) for a in range(size) for b in range(a) if roll() < seed % 4 / 8]
+        try:
+            draws.append(format_1.draw_targets(design, groups, pairs, Dice(seed)))
+        except ImpossibleError:
+            draws.append(None)
+    assert digest(draws) == "0d5e17b5bfd1e2c3fc03b4fa"
 
 
 def test_a_game_committed_in_format_1_draws_as_it_would_have(tmp_path):

@@ -8,6 +8,8 @@ The first two are a flow problem. The last step below searches the whole game fo
 succeeds whenever any arrangement could. The steps before it look at a few players, and with groups
 alone they settle all but the smallest games.
 
+Proofs of format 1 run this again, without the short cut for a group, so the rest must not change.
+
     hunter    One who wants one more target.
     spare     A target who wants one more hunter.
     outsider  Any live player who might give up a target to help.
