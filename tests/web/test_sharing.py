@@ -27,11 +27,11 @@ def install(tmp_path, monkeypatch):
     (folder := tmp_path / "bin").mkdir()
     monkeypatch.setenv("PATH", str(folder))
 
-    def install(name, output, *, stays=True):
+    def install(name, output, *, seconds=300):
         (folder / name).write_text(
             f"#!{sys.executable}\nimport os, sys, time\n"
             f"print(os.getpid(), *sys.argv[1:], file=open({str(folder / 'run')!r}, 'w'))\n"
-            f"print({output!r}, file=sys.stderr, flush=True)\ntime.sleep({300 * stays})\n"
+            f"print({output!r}, file=sys.stderr, flush=True)\ntime.sleep({seconds})\n"
         )
         (folder / name).chmod(0o700)
         return folder / "run"
@@ -58,12 +58,27 @@ def test_tailscale_is_preferred_and_its_question_is_passed_on(install):
 
 
 def test_a_failure_gives_the_programs_last_words(install):
-    install("tailscale", "Logged out.", stays=False)
-    install("cloudflared", NO_NETWORK, stays=False)
+    install("tailscale", "Logged out.", seconds=0)
+    install("cloudflared", NO_NETWORK, seconds=0)
     said = []
     with pytest.raises(InputError, match="failed to request"), sharing("", said.append):
         pass
     assert "tailscale gave no address: Logged out." in said
+
+
+def test_a_program_that_gives_no_address_in_time_is_stopped(install, monkeypatch):
+    monkeypatch.setattr("ludometry.cli.tunnel._MOST_SECONDS", 0.5)
+    run = install("cloudflared", "Retrying", seconds=20)
+    with pytest.raises(InputError, match=r"no address in 0\.5 seconds"), sharing("", print):
+        pass
+    assert not run.exists() or not psutil.pid_exists(int(run.read_text().split()[0]))
+
+
+def test_a_program_that_has_asked_something_is_waited_for(install, monkeypatch):
+    monkeypatch.setattr("ludometry.cli.tunnel._MOST_SECONDS", 2)
+    install("tailscale", ENABLE, seconds=2.5)
+    with pytest.raises(InputError, match="no address: "), sharing("", print):
+        pass
 
 
 def test_a_shared_server_warns_first_and_trusts_no_request(install, tmp_path):

@@ -1,9 +1,11 @@
 """A public address for this computer, through a tunnel program that is on the PATH."""
 
+import math
 import re
 import shutil
 import subprocess
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, NamedTuple
@@ -11,6 +13,7 @@ from typing import IO, NamedTuple
 from ludometry.errors import InputError
 
 Say = Callable[[str], None]
+_MOST_SECONDS = 30
 
 
 class _Program(NamedTuple):
@@ -38,15 +41,23 @@ _NONE_FOUND = (
 )
 
 
-def _address_in(output: IO[str], program: _Program, say: Say) -> str:
-    last = "it said nothing"
-    for line in filter(None, map(str.strip, output)):
-        if found := re.search(program.address, line):
-            return found[0].removesuffix(":443")
-        if re.search(program.asks, line):
-            say(f"{program.name}: {line}")
-        last = line
-    raise InputError(f"{program.name} gave no address: {last}")
+def _address_in(output: IO[str], program: _Program, say: Say, stop: Callable[[], None]) -> str:
+    """One that takes too long is stopped, unless it waits for an answer from the user."""
+    last, start, timer = "it said nothing", time.monotonic(), threading.Timer(_MOST_SECONDS, stop)
+    timer.start()
+    try:
+        for line in filter(None, map(str.strip, output)):
+            if found := re.search(program.address, line):
+                return found[0].removesuffix(":443")
+            if re.search(program.asks, line):
+                timer.cancel()
+                start = math.inf
+                say(f"{program.name}: {line}")
+            last = line
+    finally:
+        timer.cancel()
+    late = f" in {_MOST_SECONDS} seconds" if time.monotonic() - start >= _MOST_SECONDS else ""
+    raise InputError(f"{program.name} gave no address{late}: {last}")
 
 
 def _watch(output: IO[str], name: str, say: Say, is_stopping: threading.Event) -> None:
@@ -77,7 +88,7 @@ def sharing(local: str, say: Say) -> Iterator[str]:
             assert process.stdout is not None
             try:
                 try:
-                    address = _address_in(process.stdout, program, say)
+                    address = _address_in(process.stdout, program, say, process.kill)
                 except InputError as error:
                     if program is installed[-1][0]:
                         raise
