@@ -122,6 +122,24 @@ def test_a_host_deals_and_keeps_track_without_seeing_a_target(browser, url):
         assert targets(page) in (["Cy"], ["Di"], ["Eve"])
 
 
+def test_a_deal_with_a_typo_does_not_come_back_after_the_right_one(browser, url):
+    with visiting(browser, url) as page:
+        page.get_by_label("Who plays?").fill("Ada\nBo\nYc")
+        press(page, "Deal 3 cards")
+        press(page, "Deal a new game")
+        page.get_by_label("Who plays?").fill("Ada\nBo\nCy")
+        press(page, "Deal 3 cards")
+        press(page, "Hand out one by one")
+        for name, step in (("Ada", "Given, next"), ("Bo", "Given, next"), ("Cy", "This is me")):
+            expect(page.locator("h1")).to_have_text(name)
+            press(page, step)
+        targets(page)
+        open_link(page, url)
+        assert page.locator("h1").inner_text() == "Cy"
+        press(page, "Earlier deal for 3 players")
+        expect(page.get_by_role("checkbox", name="Yc")).to_be_visible()
+
+
 def test_links_that_a_camera_opens_in_fresh_tabs_reach_the_card(browser, url):
     with visiting(browser, url + SAMPLES["hand_over"]) as first:
         assert link_in(first, "This link") == url + SAMPLES["hand_over"]

@@ -295,7 +295,11 @@ def test_every_seating_is_about_as_likely(js):
 
 def test_pasted_lists_give_their_names(js):
     lists = ["Ada, Bo Li; Cy", "1. Ada\r\n2) Bo  Li,\n\n- Cy\n\u200b", "Ada\tBo Li\tCy\n"]
-    assert js("return lists.map(m.namesIn)", lists=lists) == [["Ada", "Bo Li", "Cy"]] * 3
+    lists += ["Ada, Bo Li and Cy", "Ada, Bo Li, and Cy"]
+    assert js("return lists.map(m.namesIn)", lists=lists) == [["Ada", "Bo Li", "Cy"]] * 5
+    mixed = "Ada, Bo, Cy\nLi, Di,\nEve and Flo"
+    names = ["Ada", "Bo", "Cy", "Li, Di", "Eve and Flo"]
+    assert js("return m.namesIn(mixed)", mixed=mixed) == names
 
 
 def text_of(length):

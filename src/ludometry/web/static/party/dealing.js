@@ -11,10 +11,22 @@ const SETBACK_CHANCE = 0.01;
 
 const refusal = (field, message) => Object.assign(new Error(message), { field });
 
-/** Names come one to a line, or else between commas. A list's bullets and numbers are dropped. */
+const COMMA = /[,;，、،]/;
+const COMMA_OR_TAB = /[,;\t，、،]/;
+
+/**
+ * Names come one to a line, or as "Ada, Bo and Cy". Among several lines, one with a single comma is
+ * a name such as "Li, Bo". A list's bullets and numbers are dropped.
+ */
 export function namesIn(text) {
   const lines = text.trim().split(/[\r\n]+/);
-  return (lines.length > 1 ? lines : lines[0].split(/[,;\t，、،]/))
+  const listed = (line) => {
+    const parts = line.split(lines.length > 1 ? COMMA : COMMA_OR_TAB).filter((part) => part.trim());
+    if (parts.length < (lines.length > 1 ? 3 : 2)) return [line];
+    return [...parts.slice(0, -1), ...parts.at(-1).split(" and ")];
+  };
+  return lines
+    .flatMap(listed)
     .map((name) => name.replace(/^\s*(\d+[.)]|[-*•])\s+|[,;]\s*$/g, ""))
     .map((name) => name.replace(/[\p{Cc}\s]+/gu, " ").trim())
     .filter((name) => /[^\p{Cf}\s]/u.test(name));

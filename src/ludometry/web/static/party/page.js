@@ -45,9 +45,9 @@ const page = {
 function existing(kept, view) {
   const isGone = { card: !playerOf(kept, view.secret), deal: !dealOf(kept, view.game), home: true };
   if (!isGone[view.screen]) return view;
-  const unfinished = kept.deals.find((deal) => deal.given.length < deal.cards.length);
+  const [latest] = kept.deals; // An earlier one may have been given up for a slip.
   const views = [...kept.players.map(cardView), ...kept.deals.map(dealView), { screen: "names" }];
-  return unfinished ? dealView(unfinished) : views[0];
+  return latest && latest.given.length < latest.cards.length ? dealView(latest) : views[0];
 }
 
 const SCREENS = {
@@ -70,7 +70,9 @@ function elsewhere(kept, view) {
   );
   return present([
     cards.length > 1 ? folded("Cards in this browser", el("div", { class: "keys" }, cards)) : cards,
-    kept.deals.map((each) => way(dealView(each), `Your deal for ${each.cards.length} players`)),
+    kept.deals.map((each, at) =>
+      way(dealView(each), `${at ? "Earlier" : "Your"} deal for ${each.cards.length} players`),
+    ),
     way({ screen: "names" }, "Deal a new game"),
   ]);
 }
