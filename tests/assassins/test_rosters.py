@@ -2,6 +2,7 @@ from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
+from hearing import heard
 from support import AWKWARD_NAMES, saved_forms, source
 
 from ludometry import InputError
@@ -86,3 +87,14 @@ def test_names_stay_text_in_tables_sheets_and_pictures(cli, tmp_path):
     assert all(name in done.out for name in AWKWARD_NAMES)
     assert "\n'=1+1," in (tmp_path / "out.csv").read_text(encoding="utf-8")
     assert set(AWKWARD_NAMES) <= set(ElementTree.parse(tmp_path / "out.svg").getroot().itertext())
+
+
+@pytest.mark.parametrize(
+    ("question", "is_named"),
+    [("Do you agree to the rules?", True), ("Parental consent", True), ("Paid?", False)],
+)
+def test_someone_who_did_not_agree_is_pointed_out(question, is_named):
+    sheet = f"Name,{question}\nAnn Lee,Yes\nBob Ray,No\nCid Fox,I agree\nDee Orr,yes\nEd Noon,N"
+    with heard() as said:
+        assert len(read_roster(source(sheet)).names) == 5
+    assert ["'Bob Ray' and 'Ed Noon'" in each for each in said] == [True] * is_named

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from ludometry.assassins.draw.columns import column_named, columns_named, find_columns
-from ludometry.assassins.draw.rosters.cells import EMAIL, LONGEST_NAME
+from ludometry.assassins.draw.rosters.cells import EMAIL, LONGEST_NAME, is_no
 from ludometry.assassins.draw.rosters.header import find_table, shown
+from ludometry.assassins.draw.rosters.headings import asks_for_consent
 from ludometry.assassins.draw.rosters.naming import Name
 from ludometry.assassins.draw.rosters.partners import Directory, names_others
 from ludometry.assassins.draw.rosters.people import Entrant, Entry, distinct
@@ -116,6 +117,7 @@ def read_roster(
     else:
         people = distinct([Entry(row.line, row.people[0]) for row in found], source.name)
     _announce_doubts(source, people, has_addresses="email" in columns)
+    _announce_refusals(source, people, headings)
     start = None if table.header else found[0].line
     if start and len(headings) == 1:
         return Roster(tuple(replace(each, answers={}) for each in people), first_line=start)
@@ -164,3 +166,12 @@ def _announce_doubts(source: Source, people: Sequence[Entrant], *, has_addresses
     ]
     if lacking:
         notify(f"{source.name}: there is no usable email address for {listed(lacking)}.")
+
+
+def _announce_refusals(source: Source, people: Sequence[Entrant], headings: Sequence[str]) -> None:
+    for heading in filter(asks_for_consent, headings):
+        if names := [quoted(one.name) for one in people if is_no(one.answers.get(heading, ""))]:
+            notify(
+                f"{source.name}: {listed(names)} said no under {quoted(heading)}. "
+                "They play unless you remove them."
+            )

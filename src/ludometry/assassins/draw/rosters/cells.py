@@ -39,6 +39,12 @@ def is_yes_or_no(cell: str) -> bool:
     return bool(_YES_OR_NO.fullmatch(fold(cell[:LONGEST_NAME])))
 
 
+def is_no(cell: str) -> bool:
+    return bool(
+        re.match(r"(no|n|false|nein|nee|non|não|нет)($|[.,!])|i (do not|don.t) ", fold(cell))
+    )
+
+
 def is_data(cell: str) -> bool:
     """Tell an address, a link, a time, a number, a yes or a no from a word that could be a name."""
     has_letter = any(map(str.isalpha, cell[:LONGEST_NAME]))

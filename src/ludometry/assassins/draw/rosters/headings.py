@@ -134,6 +134,10 @@ class Heading:
         return self.whose not in (OWN, OUTSIDER)
 
 
+def asks_for_consent(heading: str) -> bool:
+    return bool(_CONSENT.search(keyword(heading)))
+
+
 def _spelled(text: str) -> str:
     return re.sub(r"(?<=\d)(?=[^\d ])|(?<=[^\d ])(?=\d)", " ", keyword(text))
 
