@@ -60,6 +60,20 @@ def test_a_request_gets_the_released_rules_unless_it_names_others(server):
     assert game.rules().settings == PRESETS["senior"].to_dict() | {"quota": 2}
 
 
+@pytest.mark.parametrize(("opening", "planned"), [("hold", []), ("sign_up", ["erase"])])
+def test_only_a_game_that_had_a_sign_up_is_erased_by_itself(server, opening, planned):
+    game = made(server, "A\nB", preset="office", opening=opening)
+    game.draw()
+    game.kill("A", "B")
+    assert [plan.action for plan in game.agenda().next] == planned
+
+
+def test_an_error_keeps_the_spelling_of_a_files_name(server):
+    sent = {"roster": ("class.game", b"\0\1\2" * 99)}
+    reply = server.post("/api/rosters", files=sent, headers=UMPIRE).json()
+    assert reply["error"].startswith("class.game ")
+
+
 def test_a_guilds_hunters_see_no_column_if_none_is_chosen(server):
     looked_for = made(server, SHEET, preset="guild", opening="hold")
     none = made(server, SHEET, preset="guild", opening="hold", rules='{"details": []}')

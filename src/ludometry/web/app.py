@@ -177,4 +177,4 @@ def _explain(request: Request, error: Exception) -> Response:
     fault = fault_of(error)
     if request.url.path.startswith(("/api/", "/static/")):
         return fault.as_json()
-    return pages.page(request.app.state.site, "error", status=fault.status, message=fault.message)
+    return pages.page(request.app.state.site, "error", status=fault.status, message=fault.sentence)

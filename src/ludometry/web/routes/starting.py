@@ -18,6 +18,7 @@ from ludometry.assassins.draw.rosters.header import find_table, shown
 from ludometry.assassins.draw.summary import roles_of, summary
 from ludometry.assassins.draw.teams import Grouping, line_up, read_pairs
 from ludometry.assassins.game.creation import guild_details_in
+from ludometry.assassins.game.events.people import HAD_SIGN_UP
 from ludometry.assassins.game.notify.links import Offer, address_warning
 from ludometry.assassins.game.notify.sign_up import LONGEST_ANSWER, ask_also
 from ludometry.assassins.game.rules.files import check_sense, read_rules
@@ -339,8 +340,10 @@ def _create(
     game = assassins.new_game(path, roster, sign_up=opening != "draw", **options)
     if opening == "hold":
         game.take_sign_ups(False)
-    if asks_team or groups:
-        with transaction(path, writing=True) as store:
+    with transaction(path, writing=True) as store:
+        if opening == "hold":  # Nobody was promised that their details would be erased.
+            store.drop_note(*HAD_SIGN_UP)
+        if asks_team or groups:
             ask_also(store, team=asks_team, groups=groups)
     game.offer_site(offer)
     if opening != "sign_up":

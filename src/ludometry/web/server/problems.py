@@ -1,5 +1,6 @@
 """Errors as JSON: a message, a code, and the field that it belongs beside."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -98,11 +99,15 @@ class Fault:
     field: str | None
     status: int
 
+    @property
+    def sentence(self) -> str:
+        """The message with a capital letter, unless it starts with a file's name."""
+        text = _encodable(self.message)
+        return text if re.match(r"\S+\.\w", text) else text[:1].upper() + text[1:]
+
     def as_json(self) -> JSONResponse:
-        text = self.message[:1].upper() + self.message[1:]
-        problem = Problem(
-            error=_encodable(text), code=self.code, field=self.field and _encodable(self.field)
-        )
+        field = self.field and _encodable(self.field)
+        problem = Problem(error=self.sentence, code=self.code, field=field)
         return JSONResponse(problem.model_dump(), self.status)
 
 

@@ -46,7 +46,7 @@ def in_plain_words(rules: Rules, zone: tzinfo, *, has_teams: bool) -> list[tuple
         "After a kill": [_REPORTS[rules.reports]],
         "Deadlines": _deadlines(rules),
         "Rounds": _rounds(rules, has_teams),
-        "Open targets": _open_targets(rules),
+        "Open targets": _open_targets(rules, has_teams),
         "Pauses": [
             "No kill counts during a pause, and deadlines move on by its length. "
             "A player who is paused can neither kill nor be killed."
@@ -58,10 +58,8 @@ def in_plain_words(rules: Rules, zone: tzinfo, *, has_teams: bool) -> list[tuple
 
 
 def _targets(rules: Rules, has_teams: bool) -> Iterator[str]:
-    if has_teams:
-        yield f"Each team hunts {counted(rules.targets, 'other team')}, and as many hunt it."
-    else:
-        yield f"You have {counted(rules.targets, 'target')}, and as many players hunt you."
+    who = "Each team has" if has_teams else "You have"
+    yield f"{who} {counted(rules.targets, 'target')} and {counted(rules.targets, 'hunter')}."
     yield _AFTER_KILL[rules.after_kill]
     if rules.hands_over_cards:
         yield "If you play with cards, hand yours to whoever kills you."
@@ -116,8 +114,8 @@ def _rounds(rules: Rules, has_teams: bool) -> Iterator[str]:
     yield "Each round brings fresh targets."
 
 
-def _open_targets(rules: Rules) -> Iterator[str]:
-    yield "In a purge, anyone may kill anyone but a teammate."
+def _open_targets(rules: Rules, has_teams: bool) -> Iterator[str]:
+    yield f"In a purge, anyone may kill anyone{' but a teammate' * has_teams}."
     yield "Anyone may kill a player who is wanted or has a bounty on their head."
     outlaws = "the wanted and the overdue" if rules.overdue == "open" else "the wanted"
     yield f"The police, if there are any, hunt only {outlaws}, who may kill them in turn."
