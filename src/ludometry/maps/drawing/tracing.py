@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 
 _BORDER, _SEA, _DOUBT = "#222222", "#0057d8", "#e8590c"
 _LARGEST = 4000
-_RINGS = 4
+_WAYS = [(math.sin(turn * math.pi / 4), -math.cos(turn * math.pi / 4)) for turn in range(8)]
+# Places for a label around its dot, the nearest and most upright first.
+_PLACES = sorted((ring + 2 * abs(way[0]), ring, *way) for ring, way in product(range(4), _WAYS))
 
 
 def overlay_png(
@@ -38,8 +40,10 @@ def overlay_png(
     original = Image.fromarray(pixels)
     side = min(_LARGEST, max(1600, 200 * math.sqrt(len(board.regions))))
     zoom = max(1.0, side / max(original.size))
-    original = original.resize((round(original.width * zoom), round(original.height * zoom)))
-    picture = Image.blend(original, Image.new("RGB", original.size, "white"), 0.5)
+    size = round(original.width * zoom), round(original.height * zoom)
+    picture = original.resize(size, Image.Resampling.BILINEAR)
+    room = _Room(picture) if labels else None
+    picture = picture.point(lambda level: (level + 255) // 2)
     scale *= zoom
     _tint(picture, board, scale, 100 if tint else 0)
     spots = {
@@ -60,12 +64,12 @@ def overlay_png(
         for line in _lines(spots[source], spots[target], period):
             for dash in _dashes(*line):
                 pen.line(dash, _DOUBT, round(unit * 3))
-    if labels:
-        _name(pen, spots, unit, _Room(original))
+    if room:
+        _name(pen, spots, unit, room)
     for spot in spots.values():
         pen.circle(spot, 3 * unit, _BORDER)
     file = io.BytesIO()
-    picture.save(file, "PNG", compress_level=3)
+    picture.save(file, "PNG", compress_level=1)
     return file.getvalue()
 
 
@@ -91,17 +95,20 @@ class _Room:
     def find(self, spot: Point, width: int, height: int) -> Point | None:
         """Give the top left corner of the best free place around a spot."""
         rows, columns = self._is_taken.shape
-        costs = {}
-        for ring, turn in product(range(_RINGS), range(0, 360, 45)):
-            across, down = math.sin(math.radians(turn)), -math.cos(math.radians(turn))
+        least, best = math.inf, None
+        for oddness, ring, across, down in _PLACES:
+            if oddness >= least:
+                break
             away = (ring + 0.4) * height * 0.8
             left = spot[0] + across * away + (round(across) - 1) * width / 2
             top = spot[1] + down * away + (round(down) - 1) * height / 2
             box = _box(left, top, width, height)
             fits = 0 <= left <= columns - width and 0 <= top <= rows - height
-            if fits and not self._is_taken[box].any():
-                costs[left, top] = 20 * self._is_printed[box].mean() + ring + 2 * abs(across)
-        return min(costs, key=costs.__getitem__, default=None)
+            if fits and not np.count_nonzero(self._is_taken[box]):
+                cost = oddness + 20 * np.count_nonzero(self._is_printed[box]) / (width * height)
+                if cost < least:
+                    least, best = cost, (left, top)
+        return best
 
 
 def _box(left: float, top: float, width: float, height: float) -> tuple[slice, slice]:
