@@ -157,7 +157,9 @@ def test_every_reply_has_the_type_and_the_keys_that_are_described(server):
     call("post /api/maps/playtest", json=briefly | {"rules": {"cards": "rising"}})
     call("post /api/maps/even-starts", json=briefly | {"players": 2})
     call("post /api/maps/balance", json=briefly | {"starts": ["Iceland", ["Peru", "Brazil"]]})
-    call("post /api/maps/generate", json={"geography": {"regions": 12, "players": 2}, "budget": 0.2})
+    call(
+        "post /api/maps/generate", json={"geography": {"regions": 12, "players": 2}, "budget": 0.2}
+    )
     call("post /api/maps/compare", json=risk | {"other": rich["map"]})
     mend_a_picture(call)
     unclear = call("post /api/maps/columns", files={"file": "A,B,1,2\nB,C,3,4"})
