@@ -14,6 +14,7 @@ from ludometry.core.notices import gathering_notices
 from ludometry.maps import read_map
 from ludometry.maps.model import Ticket
 from ludometry.maps.play import Conquest, balance, even_starts, play_conquest, playtest, python_game
+from ludometry.maps.play.panels import verdict_of
 
 RISK = read_map("risk")
 THREE = ["Iceland", "Indonesia", "Venezuela"]
@@ -32,6 +33,16 @@ def test_winners_are_counted_by_their_place_in_the_starts_and_may_share():
     found = playtest(RISK, given, game=play, games=20)
     assert (found.chances.values, found.games, found.gap.value) == ([0.5, 0, 0.5], 20, 0.5)
     assert (list(found.levels), found.out_early, found.rounds) == (["any"], None, None)
+    assert found.chances.draws is None
+
+
+def test_a_game_that_is_always_drawn_is_not_just_called_fair():
+    found = playtest(RISK, THREE, game=lambda board, starts, rng: [0, 1, 2], games=2000)
+    assert (found.gap.value, found.chances.draws.value) == (0, 1)
+    assert "100% of games are a draw" in found.verdict()
+    verdict = verdict_of(found)
+    assert verdict.fair.startswith("Yes, but only in its win chances")
+    assert "a draw" in verdict.wrong
 
 
 def test_a_game_may_take_a_skill_and_tell_who_went_out_and_who_holds_what():
@@ -113,6 +124,7 @@ def test_a_file_works_with_each_command(cli, tmp_path):
         (f"{HEAD}    board.neighbours('Atlantis')\n", "bad.py, line 2: InputError: there is no"),
         (f"{HEAD}    if starts:\n        return 3\n    return 0\n", "line 3: the game returned 3"),
         (f"{HEAD}    return starts[0]\n", "line 2: the game returned ['Iceland']"),
+        (f"{HEAD}    board.neighbors('Peru')\n", "'neighbors'. Did you mean 'neighbours'?"),
         (f"{HEAD}    return True\n", "line 2: the game returned True"),
         (f"{HEAD}    return []\n", "line 2: the game returned []"),
         (f"{HEAD}    pass\n", "line 2: the game returned None"),

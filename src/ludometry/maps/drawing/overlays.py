@@ -231,29 +231,26 @@ def playtest_picture(found: Playtest) -> Picture:
     overlay = Overlay(
         _by_place(found.map, colours),
         badges=_stars(found.map, found.homes, chances),
-        entries=[
-            swatch(f"{shortened(label, 30)} wins {chances[at]}", _colour(at), f"★{at + 1}")
-            for at, label in enumerate(found.labels)
-        ],
+        entries=_players(found.labels, chances, coloured=True),
         notes=[" ".join(notes)],
     )
     return overlaid(found.map, overlay)
 
 
-def _players(labels: Sequence[str], texts: Sequence[str]) -> list[Entry]:
+def _players(labels: Sequence[str], texts: Sequence[str], *, coloured: bool = False) -> list[Entry]:
     return [
-        swatch(f"{shortened(label, 30)} wins {text}", None, f"★{number}")
-        for number, (label, text) in enumerate(zip(labels, texts, strict=False), 1)
+        swatch(
+            f"{shortened(label, 30)} wins {text}", _colour(at) if coloured else None, f"★{at + 1}"
+        )
+        for at, (label, text) in enumerate(zip(labels, texts, strict=False))
     ]
 
 
 def fighting_picture(found: Playtest) -> Picture:
     fallen = {name: estimate.value for name, estimate in found.fighting.items()}
     caption = "Armies that fall here in a simulated game, neutrals apart"
-    scale, chances = (
-        Scale(caption, 0, max(fallen.values()) or 1, HEAT),
-        _percents(found.chances.values),
-    )
+    scale = Scale(caption, 0, max(fallen.values()) or 1, HEAT)
+    chances = _percents(found.chances.values)
     overlay = Overlay(
         _by_place(found.map, {name: scale.shade(value) for name, value in fallen.items()}),
         badges=_stars(found.map, found.homes, chances),
@@ -281,11 +278,7 @@ def balance_picture(found: Balance) -> Picture:
         text = f"{edit.subject}: bonus {edit.before:g} to {edit.after:g}"
         entries.append(swatch(text, _colour(at + 3)))
     overlay = Overlay(fills, badges=_stars(board, found.homes, chances), entries=entries)
-    added, closed = (
-        [(it.regions[0], it.regions[1]) for it in found.edits if it.kind == kind]
-        for kind in ("add_border", "close_border")
-    )
-    return _with_edits(board, overlay, added, closed)
+    return _with_edits(board, overlay, *found.changed_borders())
 
 
 def verdict_picture(board: Map, verdict: Verdict) -> Picture:

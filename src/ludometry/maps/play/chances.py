@@ -19,6 +19,7 @@ EARLY_ROUNDS = 3
 MOST_OUT_EARLY = 0.25
 GOOD_GAP = 0.15
 GOOD_GAP_HELD_OUT = 0.3
+_MOST_DRAWS = 0.5
 
 
 class Gap(NamedTuple):
@@ -33,12 +34,14 @@ class Gap(NamedTuple):
 @dataclass(frozen=True)
 class Chances(Data):
     """How often each player won, with a shared win in equal parts. If the game tells, also how
-    often somebody was out within three rounds, and how many rounds a game lasted.
+    often somebody was out within three rounds, and how many rounds a game lasted. `draws` is how
+    often all shared the win, if they ever did.
     """
 
     wins: tuple[float, ...] = field(metadata=NOT_IN_JSON)
     out_early: Estimate | None = None
     rounds: Estimate | None = None
+    draws: Estimate | None = None
 
     @property
     @in_json()
@@ -110,6 +113,12 @@ def out_early(levels: Levels) -> Estimate | None:
     return max(told, key=lambda share: share.value, default=None)
 
 
+def too_many_draws(levels: Levels) -> str:
+    """Say so if most games have no winner, since the chances are then even on any map."""
+    most = max(each.draws.value if each.draws else 0 for each in levels.values())
+    return f"{most:.0%} of games are a draw, which hides any lead." * (most > _MOST_DRAWS)
+
+
 def shortfall(levels: Levels, most_out: float) -> float:
     """Add to the worse gap the share of early knock-outs beyond the limit."""
     out = out_early(levels)
@@ -141,6 +150,10 @@ def chances_table(labels: Sequence[str], before: Levels, after: Levels | None = 
     rows = [*cells, ("Gap", *(gap_text(it.gap) for it in each))]
     if outs := [as_percent(it.out_early) for it in each if it.out_early]:
         rows.append((f"Somebody out by round {EARLY_ROUNDS}", *outs))
+    if any(it.draws for it in each):
+        rows.append(
+            ("Draws", *(as_percent(it.draws or estimate_chance(0, it.games)) for it in each))
+        )
     if lengths := [str(it.rounds) for it in each if it.rounds]:
         rows.append(("Rounds", *lengths))
     rows.append(("Games", *(f"{it.games:,}" for it in each)))

@@ -48,8 +48,8 @@ class Tally:
     """Totals over games. A shared win counts in equal parts, and `squares` adds their squares.
 
     `counts` has what else the game told: "rounds" (the games that told, their sum, and the sum of
-    squares), "out_early" (the games that told, and those that lost a player early) and "holders"
-    ([region, player]). `seconds` is work: the time on one core of a plain laptop.
+    squares), "out_early" (the games that told, and those that lost a player early), "draws" and
+    "holders" ([region, player]). `seconds` is work: the time on one core of a plain laptop.
     """
 
     games: int
@@ -78,12 +78,14 @@ class Tally:
 
     def chances(self) -> Chances:
         told, total, squares = self.counts.get("rounds", (0, 0, 0))
+        draws = int(self.counts.get("draws", 0))
         return Chances(
             wins=tuple(self.wins.tolist()),
             out_early=(
                 estimate_chance(self.out_early, self.games) if "out_early" in self.counts else None
             ),
             rounds=estimate_mean(total, squares, int(told)) if told > 1 else None,
+            draws=estimate_chance(draws, self.games) if draws else None,
         )
 
 

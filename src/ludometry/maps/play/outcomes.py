@@ -1,4 +1,4 @@
-"""Reading what a game's function returns. docs/maps/game-files.md describes it."""
+"""Reading what a game's function returns. docs/maps/games.md describes it."""
 
 import math
 import reprlib
@@ -32,6 +32,8 @@ def record(tally: Tally, trial: Trial, outcome: object) -> None:
         raise BadOutcome(outcome, wanted)
     sharing = set(winners)
     tally.games += 1
+    if len(sharing) == trial.players:
+        _count(tally, "draws", 1)
     for winner in sharing:
         tally.wins[winner] += 1 / len(sharing)
         tally.squares[winner] += 1 / len(sharing) ** 2
@@ -47,7 +49,7 @@ def _is_number(value: object) -> bool:
     return isinstance(value, Real) and math.isfinite(value)
 
 
-def _count(tally: Tally, name: str, numbers: Iterable[float]) -> None:
+def _count(tally: Tally, name: str, numbers: float | Iterable[float]) -> None:
     tally.counts[name] = tally.counts.get(name, 0) + np.array(numbers, float)
 
 

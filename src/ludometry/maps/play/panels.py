@@ -23,6 +23,7 @@ from ludometry.maps.play.chances import (
     in_play,
     out_early,
     shortfall,
+    too_many_draws,
     worse,
     worse_level,
 )
@@ -37,6 +38,7 @@ SECONDS = 6.0
 # Shares of that. The search for an edit is made only where play has shown a fault.
 _FOR_OWN_STARTS, _FOR_EVEN_STARTS, _FOR_AN_EDIT = 0.35, 0.7, 0.45
 _REGIONS_A_PLAYER = 4
+_FOR_DRAWS = "None to the board: let the game run longer, or give it a rule that breaks ties."
 _TITLES = {Playtest: "Playtest", EvenStarts: "Starts by play", Balance: "Balance"}
 
 Played = Playtest | EvenStarts | Balance
@@ -45,11 +47,6 @@ Played = Playtest | EvenStarts | Balance
 def _panel(title: str, found: Played) -> Panel:
     verdict, *details = found.view()
     return Panel(title, str(verdict), found.picture(), tuple(details), picture_first=True)
-
-
-def section_of(topic: str, found: Played) -> Section:
-    remark = f"{found.verdict()} These are simulated players."
-    return Section(topic, remark, _panel(topic, found), verdict_of(found))
 
 
 def verdict_of(found: Played) -> Verdict:
@@ -93,7 +90,8 @@ def _judged(
     else:
         answer = "Probably" if gap.value <= GOOD_GAP else "Too few games to tell"
     ends_early = out and out.low > MOST_OUT_EARLY
-    if ends_early and answer in ("Yes", "Probably"):
+    draws = too_many_draws(levels)
+    if (ends_early or draws) and answer in ("Yes", "Probably"):
         answer += ", but only in its win chances"
     fair = (
         f"{answer}{whence}: in {chances.games:,} simulated {games}{_by(level)}, the gap "
@@ -110,12 +108,14 @@ def _judged(
             f"{as_percent(chances.each[odd], 0)} of those games, where {equal:.0%} would be even."
         )
     edit = "Not known, as no edit was tried in play." if wrong else ""
+    if draws and not wrong:
+        wrong, edit = draws, _FOR_DRAWS
     return Verdict(fair, wrong, edit, labels, homes, tuple(values))
 
 
 def _with_edit(verdict: Verdict, found: Balance) -> Verdict:
     """Name the first edit, or the whole of a handicap, with its effect in fresh games."""
-    if not verdict.wrong:
+    if not verdict.wrong or verdict.edit == _FOR_DRAWS:
         return verdict
     if not found.edits:
         return replace(verdict, edit="The search found no single edit that helps.")
@@ -136,10 +136,7 @@ def _with_edit(verdict: Verdict, found: Balance) -> Verdict:
         f"{'; '.join(map(str, edits))}, the best edit that was tried: in fresh games{level} it "
         f"took {' and '.join(effects)}{'' if is_sure else ', which may be luck'}."
     )
-    added, closed = (
-        tuple((it.regions[0], it.regions[1]) for it in edits if it.kind == kind)
-        for kind in ("add_border", "close_border")
-    )
+    added, closed = found.changed_borders(len(edits))
     return replace(verdict, edit=text, added=added, closed=closed)
 
 
@@ -223,12 +220,12 @@ def play_sections(
                 why = "games on this map take too long for the time that this report had"
             yield Section(topic, f"Not played: {error}", None, Verdict(f"Not known: {why}."))
             continue
-        section = section_of(topic, found)
-        if needs_edit and section.verdict and section.verdict.wrong:
-            verdict = _edit_sought(board, found, section.verdict, share(_FOR_AN_EDIT))
-            section = replace(section, verdict=verdict)
+        verdict = verdict_of(found)
+        if needs_edit and verdict.wrong and verdict.edit != _FOR_DRAWS:
+            verdict = _edit_sought(board, found, verdict, share(_FOR_AN_EDIT))
         needs_edit = False  # Only the first verdict opens the report.
-        yield section
+        remark = f"{found.verdict()} These are simulated players."
+        yield Section(topic, remark, _panel(topic, found), verdict)
 
 
 def _edit_sought(

@@ -21,7 +21,7 @@ from types import FrameType, ModuleType
 from typing import Any, TypeVar
 
 from ludometry.core.notices import notify
-from ludometry.core.words import listed
+from ludometry.core.words import did_you_mean, listed
 from ludometry.errors import InputError, error_field
 from ludometry.files.source import open_source
 from ludometry.maps.play.chances import LEVELS
@@ -109,7 +109,11 @@ class _Watchdog:
         if isinstance(error, SyntaxError) and error.filename == self._code.path:
             return self.failure(f"{type(error).__name__}: {error.msg}", error.lineno)
         line = self._own_line(traceback.extract_tb(error.__traceback__))
-        return self.failure(f"{type(error).__name__}: {str(error)[:300]}".rstrip(": "), line)
+        what = f"{type(error).__name__}: {str(error)[:300]}".rstrip(": ")
+        if isinstance(error, AttributeError) and error.name:
+            hint = did_you_mean(error.name, (it for it in dir(error.obj) if it[0] != "_"))
+            what += hint and f".{hint}"
+        return self.failure(what, line)
 
     def failure(self, what: str, line: int | None = None) -> InputError:
         linecache.checkcache(self._code.path)

@@ -30,6 +30,7 @@ from ludometry.maps.play.chances import (
     in_play,
     is_good,
     out_early,
+    too_many_draws,
     worse,
     worse_level,
 )
@@ -174,7 +175,8 @@ class Playtest(_Pictured):
             text += f" In {level} play it was {gap_text(other.gap)}." * (level != self.level)
         if self.out_early and self.out_early.value > MOST_OUT_EARLY:
             text += f" {_knock_outs(self.out_early).capitalize()}."
-        return f"{text} {self.deck.verdict()}" if self.deck else text
+        more = too_many_draws(self.levels), self.deck.verdict() if self.deck else ""
+        return " ".join([text, *filter(None, more)])
 
     def _remarks(self) -> Iterator[str]:
         if self.first_mover and self.stalemates:
@@ -189,11 +191,8 @@ class Playtest(_Pictured):
 
     def _style_blocks(self) -> list[Block]:
         rows = [
-            (style, *(f"{value:.0%}" for value in each.values), gap_text(each.gap))
+            (style, *map("{:.0%}".format, each.values), gap_text(each.gap), f"{each.games:,}")
             for style, each in self.alone.items()
-        ]
-        rows = [
-            (*row, f"{each.games:,}") for row, each in zip(rows, self.alone.values(), strict=True)
         ]
         return [
             Heading("When all play one style"),
@@ -284,6 +283,22 @@ class Edit:
         return edited(board, remove_borders=[(one, other)])
 
 
+class _Change(Result):
+    """`before` and `after` are the first and last stage, at the level with the larger gap."""
+
+    stages: tuple[Levels, ...]
+
+    @property
+    @in_json()
+    def before(self) -> Chances:
+        return worse(self.stages[0])
+
+    @property
+    @in_json()
+    def after(self) -> Chances:
+        return worse(self.stages[-1])
+
+
 @dataclass(frozen=True)
 class Step:
     """An edit, and the gap once it and those before it are made."""
@@ -294,13 +309,12 @@ class Step:
 
 
 @dataclass(frozen=True, repr=False)
-class Balance(_Pictured):
+class Balance(_Pictured, _Change):
     """`map` has all the `edits`, and `stages` gives the chances before any and after each in turn.
 
-    `before` and `after` are those of the level with the larger gap. A `handicap` has only two
-    stages, and in conquest gives the `armies` on each home. `outsider` gives the first and last
-    stage under the style that was `held_out` of the search. All these games are fresh, so the
-    search cannot flatter them. Edits that came after the best stage in them are left out.
+    A `handicap` has only two stages, and in conquest gives the `armies` on each home. `outsider`
+    gives the first and last stage under the style that was `held_out` of the search. All these
+    games are fresh, so the search cannot flatter them. Edits after the best stage are left out.
     """
 
     map: Map = field(metadata=NOT_IN_JSON)
@@ -318,21 +332,17 @@ class Balance(_Pictured):
 
     @property
     @in_json()
-    def before(self) -> Chances:
-        return worse(self.stages[0])
-
-    @property
-    @in_json()
-    def after(self) -> Chances:
-        return worse(self.stages[-1])
-
-    @property
-    @in_json()
     def is_good(self) -> bool:
         return is_good(self.stages[-1], next(reversed(self.outsider), None), self.most_out)
 
     def __repr__(self) -> str:
         return f"<Balance of {self.map!r}>"
+
+    def changed_borders(self, edits: int | None = None) -> Iterator[tuple[tuple[str, str], ...]]:
+        """Give the borders that the first so many edits add, and then those that they close."""
+        for kind in ("add_border", "close_border"):
+            made = (it.regions for it in self.edits[:edits] if it.kind == kind)
+            yield tuple((one, other) for one, other in made)
 
     def _steps(self) -> Iterator[tuple[Edit, Chances]]:
         stages = [self.after] * len(self.edits) if self.handicap else map(worse, self.stages[1:])
@@ -481,7 +491,7 @@ class EvenStarts(_Pictured):
         text += f", and {_knock_outs(self.out_early)}." if self.out_early else "."
         if self.outsider:
             text += f" {_under(self.held_out)} the gap is {gap_text(self.outsider.gap)}."
-        return text
+        return f"{text} {too_many_draws(self.playtest.levels)}".rstrip()
 
     def _offer(self) -> str:
         if not self.remedy:
@@ -515,23 +525,13 @@ class EvenStarts(_Pictured):
 
 
 @dataclass(frozen=True)
-class Effect(Result):
-    """What a change to a map does. `before` and `after` are of the level with the larger gap."""
+class Effect(_Change):
+    """What a change to a map does."""
 
     starts: tuple[str, ...]
     labels: tuple[str, ...] = field(metadata=NOT_IN_JSON)
     stages: tuple[Levels, Levels]
     model: str
-
-    @property
-    @in_json()
-    def before(self) -> Chances:
-        return worse(self.stages[0])
-
-    @property
-    @in_json()
-    def after(self) -> Chances:
-        return worse(self.stages[1])
 
     def view(self) -> list[Block]:
         return [

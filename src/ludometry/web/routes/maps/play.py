@@ -59,25 +59,29 @@ class PlaySettings(BaseModel):
             raise InputError(message, code="unknown_name", field="game")
         return game_named(files.get(self.game, self.game), self.rules)
 
-    def options(self, asked: Question, board: maps.Map, files: Mapping[str, Path]) -> "PlayOptions":
+
+class PlayQuestion(PlaySettings, Question):
+    for_report: Annotated[bool, Field(description="Also give the answer as `report`.")] = False
+
+    def options(self, board: maps.Map, files: Mapping[str, Path]) -> "PlayOptions":
         """The map's tickets go only to a game that takes them."""
         game = self.chosen_game(files)
         return {
             "game": game,
-            "tickets": asked.deck(board) if game.takes_tickets else None,
+            "tickets": self.deck(board) if game.takes_tickets else None,
             "skill": self.skill,
-            "movement": asked.movement,
+            "movement": self.movement,
             "seed": self.seed,
             "budget": self.budget,
         }
 
 
-class FromStarts(PlaySettings):
+class FromStarts(PlayQuestion):
     starts: Annotated[list[str | list[str]], Few] = []
     factions: Annotated[list[str], Few] = []
 
 
-class PlaytestSettings(FromStarts):
+class PlaytestQuestion(FromStarts):
     """With no starts, factions or players, the map's own homes play, or else four at random."""
 
     players: int | None = None
@@ -85,33 +89,14 @@ class PlaytestSettings(FromStarts):
     handicap: Annotated[list[int], Few] = []
     budget: Seconds = 4
 
-    def played(self, asked: Question, board: maps.Map, files: Mapping[str, Path]) -> Playtest:
-        return play.playtest(
-            board,
-            self.starts,
-            factions=self.factions,
-            players=self.players,
-            games=self.games,
-            handicap=self.handicap,
-            **self.options(asked, board, files),
-        )
 
-
-class PlayQuestion(Question):
-    for_report: Annotated[bool, Field(description="Also give the answer as `report`.")] = False
-
-
-class PlaytestQuestion(PlaytestSettings, PlayQuestion):
-    pass
-
-
-class EvenStartsQuestion(PlaySettings, PlayQuestion):
+class EvenStartsQuestion(PlayQuestion):
     players: int = 4
     apart: float = 2
     most_out: float = MOST_OUT_EARLY
 
 
-class BalanceQuestion(FromStarts, PlayQuestion):
+class BalanceQuestion(FromStarts):
     edits: int = 3
     locks: Annotated[list[str | tuple[str, str]], Field(max_length=10_000)] = []
     handicap: bool = False
@@ -200,7 +185,16 @@ def games(files: GameFiles) -> Games:
 @router.post("/playtest")
 def playtest(asked: PlaytestQuestion, files: GameFiles) -> ShownPlaytest:
     """Play a game on the map many times."""
-    found = asked.played(asked, asked.board(), files)
+    board = asked.board()
+    found = play.playtest(
+        board,
+        asked.starts,
+        factions=asked.factions,
+        players=asked.players,
+        games=asked.games,
+        handicap=asked.handicap,
+        **asked.options(board, files),
+    )
     return ShownPlaytest(*_shown(asked, found), found)
 
 
@@ -208,7 +202,7 @@ def playtest(asked: PlaytestQuestion, files: GameFiles) -> ShownPlaytest:
 def even_starts(asked: EvenStartsQuestion, files: GameFiles) -> ShownEvenStarts:
     """Search for starts that win equally often."""
     board = asked.board()
-    options = asked.options(asked, board, files)
+    options = asked.options(board, files)
     found = play.even_starts(
         board, asked.players, apart=asked.apart, most_out=asked.most_out, **options
     )
@@ -227,7 +221,7 @@ def balance(asked: BalanceQuestion, files: GameFiles) -> ShownBalance:
         locks=asked.locks,
         handicap=asked.handicap,
         most_out=asked.most_out,
-        **asked.options(asked, board, files),
+        **asked.options(board, files),
     )
     return ShownBalance(*_shown(asked, found), found)
 

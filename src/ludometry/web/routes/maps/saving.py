@@ -1,7 +1,6 @@
 """A map as a file, and its report."""
 
 import json
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -22,7 +21,6 @@ from ludometry.maps.formats.games.writing import as_stem, dot_map, game_of, game
 from ludometry.maps.measures.report import Panel, Section, report_page
 from ludometry.maps.measures.verdict import Verdict
 from ludometry.maps.model import Finding, FormerNames
-from ludometry.web.routes.maps.play import GameFiles, PlaytestSettings
 from ludometry.web.routes.maps.requests import SECONDS, Question
 from ludometry.web.server.downloads import download, giving_files
 from ludometry.web.server.problems import worded_notices
@@ -56,7 +54,6 @@ class Export(Question):
     ] = []
     factions: Annotated[list[str], Field(description="For the report: whose shares, or all.")] = []
     by: Measure = "regions"
-    playtest: Annotated[PlaytestSettings | None, Field(description="For the report.")] = None
     opening: Annotated[
         Verdict | None, Field(description="For the report: as a question of play gave it.")
     ] = None
@@ -65,16 +62,14 @@ class Export(Question):
 @router.post(
     "/export", **giving_files("yaml", "json", "csv", "graphml", "gexf", "html", "map", "xml", "zip")
 )
-def export(asked: Export, files: GameFiles) -> Response:
+def export(asked: Export) -> Response:
     """Give the map as a file, or its report as "html".
 
     If a game needs new cards, pictures or text files with it, all come as a zip.
     The header `Notices` lists, as JSON, what the format could not hold.
     """
     with gathering_notices() as notices:
-        reply = (
-            download(_report(asked, files), "map.html") if asked.format == "html" else _file(asked)
-        )
+        reply = download(_report(asked), "map.html") if asked.format == "html" else _file(asked)
     reply.headers["notices"] = json.dumps(worded_notices(notices))
     return reply
 
@@ -102,25 +97,12 @@ def _original(asked: Export) -> Source:
     return original
 
 
-def _report(asked: Export, files: GameFiles) -> str:
+def _report(asked: Export) -> str:
     board = asked.board()
     board = replace(board, file_findings=(*asked.findings, *board.file_findings))
     faults = maps.check(board, movement=asked.movement)
-    return report_page(
-        asked.analysis(board),
-        sections=list(_sections(asked, board, files)),
-        faults=faults,
-        played=asked.opening,
-    )
-
-
-def _sections(asked: Export, board: maps.Map, files: GameFiles) -> Iterator[Section]:
-    if len(board.factions) > 1:
-        yield _shares(asked, board)
-    if asked.playtest:
-        from ludometry.maps.play.panels import section_of
-
-        yield section_of("Playtest", asked.playtest.played(asked, board, files))
+    sections = [_shares(asked, board)] if len(board.factions) > 1 else []
+    return report_page(asked.analysis(board), None, sections, faults, asked.opening)
 
 
 def _shares(asked: Export, board: maps.Map) -> Section:
