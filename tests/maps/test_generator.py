@@ -1,6 +1,7 @@
 """New boards: how they look, and that they are even by play."""
 
 import json
+import tempfile
 from itertools import combinations, islice, product
 
 import networkx as nx
@@ -152,6 +153,15 @@ def test_a_board_that_cannot_be_is_refused(options, field):
     with pytest.raises((InputError, ImpossibleError)) as caught:
         Geography(**options)
     assert caught.value.field == field
+
+
+def test_a_board_that_cannot_be_saved_is_kept(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    (tmp_path / "new_pic.png").mkdir()
+    said = cli.refusal("map generate --regions 12 --players 2 --seed 1 --budget 0.2 -o new.map")
+    (kept,) = tmp_path.glob("ludometry-*/new.yaml")
+    assert str(kept) in said
+    assert read_map(kept).factions == ("Player 1", "Player 2")
 
 
 def broken(board, starts, rng):

@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
@@ -13,7 +14,7 @@ from ludometry.cli.bundles import Without
 from ludometry.cli.options import Encoding, writes
 from ludometry.cli.output import note_read, remark
 from ludometry.core.words import name_key, quoted, tidy
-from ludometry.errors import InputError
+from ludometry.errors import InputError, LudometryError
 from ludometry.maps.movement import Movement
 from ludometry.maps.play.conquest.rules import Conquest
 
@@ -105,9 +106,15 @@ def load_map(name: str, reading: Reading, *, output: Path | None = None) -> "Map
 
 
 def save_map(board: "Map", output: Path, format: str | None = None) -> None:
+    """Save a map that took long to find. If that fails, keep it in a temporary folder."""
     from ludometry.maps import write_map
 
-    write_map(board, output, format=format)
+    try:
+        write_map(board, output, format=format)
+    except LudometryError as error:
+        write_map(board, kept := Path(mkdtemp(prefix="ludometry-"), f"{output.stem}.yaml"))
+        error.args = (f"{error} The map is kept as {kept}.",)
+        raise
     remark(f"Wrote {output}.")
 
 

@@ -170,8 +170,6 @@ def check(
 
     Example: ludometry map check examples/islands.yaml --ignore one_way_border
     """
-    from dataclasses import replace
-
     from ludometry import maps
 
     with gathering_notices() as notices:

@@ -191,7 +191,4 @@ def styles(
     from ludometry.maps.play.duels import duels
 
     board = load_map(name, reading)
-    show(
-        duels(board, rules=rules, movement=movement, seed=seed, budget=budget),
-        as_json,
-    )
+    show(duels(board, rules=rules, movement=movement, seed=seed, budget=budget), as_json)

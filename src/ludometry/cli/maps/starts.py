@@ -1,8 +1,6 @@
 """`ludometry map starts`."""
 
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Option, Typer
 
@@ -27,30 +25,7 @@ from ludometry.errors import InputError
 from ludometry.maps.play.chances import MOST_OUT_EARLY
 from ludometry.maps.play.conquest.rules import Conquest
 
-if TYPE_CHECKING:
-    from ludometry.maps import Map, Movement
-    from ludometry.maps.play import PlayOptions
-
 app = Typer()
-
-
-@dataclass(frozen=True)
-class _Question:
-    board: "Map"
-    starts: list[list[str]]
-    factions: list[str]
-    players: int | None
-    apart: float
-    movement: "Movement"
-    seed: int
-    budget: float | None
-    picture: Path | None
-    as_json: bool
-
-    @property
-    def players_sought(self) -> int | None:
-        """How many starts to search for, or None if starts are only to be judged."""
-        return None if self.starts or self.factions else self.players
 
 
 @app.command()
@@ -85,80 +60,48 @@ def starts(
 
     Example: ludometry map starts risk --players 4 --picture starts.svg
     """
-    if by != "play" and (rules, playing, most_out, scheduler) != (
-        Conquest(),
-        Playing(),
-        MOST_OUT_EARLY,
-        None,
-    ):
-        raise InputError("the options of a game need --by play.", field="by")
-    board = load_map(name, reading)
-    named = starts_in(board, given), names_in(board, factions)
-    asked = _Question(board, *named, players, apart, movement, seed, budget, picture, as_json)
-    if by == "play":
-        _by_play(asked, playing.options(board, reading, rules, movement, seed), most_out, scheduler)
-    else:
-        _by_shares(asked, by)
-
-
-def _by_shares(asked: _Question, by: Literal["regions", "value"]) -> None:
     from ludometry import maps
     from ludometry.maps.fairness.starts import faction_starts
 
-    board, movement = asked.board, asked.movement
-    seconds = search_time(asked.budget, board, asked.picture)
-    alternatives: list[maps.Starts] = []
-    if asked.starts:
-        found = maps.judge_starts(board, asked.starts, by=by, movement=movement)
-    elif (players := asked.players_sought) is None:
-        found, *alternatives = faction_starts(
-            board, asked.factions, by=by, movement=movement, budget=seconds
-        )
+    unset = Conquest(), Playing(), MOST_OUT_EARLY, None
+    if by != "play" and (rules, playing, most_out, scheduler) != unset:
+        raise InputError("the options of a game need --by play.", field="by")
+    board = load_map(name, reading)
+    homes, sides = starts_in(board, given), names_in(board, factions)
+    sought = None if homes or sides else players
+    if by == "play":
+        from ludometry.maps import play
+
+        if sought is None and not homes and len(board.factions) < 2:
+            raise InputError("the map marks no starts.", code="no_starts")
+        options = playing.options(board, reading, rules, movement, seed)
+        options["budget"] = budget
+        with executor_at(scheduler) as options["executor"]:
+            result = (
+                play.playtest(board, homes, factions=sides, players=players, **options)
+                if sought is None
+                else play.even_starts(board, sought, apart=apart, most_out=most_out, **options)
+            )
+        if picture:
+            save_picture(result.picture(), picture)
+        show(result, as_json, starts=list(result.starts), win_chances=result.chances.values)
+        return
+    seconds, others = search_time(budget, board, picture), list[maps.Starts]()
+    if homes:
+        found = maps.judge_starts(board, homes, by=by, movement=movement)
+    elif sought is None:
+        found, *others = faction_starts(board, sides, by=by, movement=movement, budget=seconds)
     else:
         found = maps.fairest_starts(
-            board,
-            players,
-            apart=asked.apart,
-            by=by,
-            movement=movement,
-            seed=asked.seed,
-            budget=seconds,
+            board, sought, apart=apart, by=by, movement=movement, seed=seed, budget=seconds
         )
-    if asked.players not in (None, len(found.starts)):
-        raise InputError(
-            f"{len(found.starts)} starts are named, but --players is {asked.players}.",
-            field="players",
-        )
-    if asked.picture:
+    if players not in (None, len(found.starts)):
+        message = f"{len(found.starts)} starts are named, but --players is {players}."
+        raise InputError(message, field="players")
+    if picture:
         from ludometry.maps.drawing.overlays import starts_picture
 
-        save_picture(starts_picture(found), asked.picture)
-    show(found, asked.as_json, alternatives=[other.to_dict() for other in alternatives])
-    if not asked.as_json:
-        for other in alternatives:
-            print_blocks(["\nWith another choice of start:", *other.view()[:2]])
-
-
-def _by_play(
-    asked: _Question, options: "PlayOptions", most_out: float, scheduler: str | None
-) -> None:
-    from ludometry.maps import play
-
-    board = asked.board
-    found: play.EvenStarts | play.Playtest
-    options["budget"] = asked.budget
-    with executor_at(scheduler) as options["executor"]:
-        if (players := asked.players_sought) is not None:
-            found = play.even_starts(
-                board, players, apart=asked.apart, most_out=most_out, **options
-            )
-            played = found.playtest
-        elif asked.starts or len(board.factions) > 1:
-            found = played = play.playtest(
-                board, asked.starts, factions=asked.factions, players=asked.players, **options
-            )
-        else:
-            raise InputError("the map marks no starts.", code="no_starts")
-    if asked.picture:
-        save_picture(played.picture(), asked.picture)
-    show(found, asked.as_json, starts=list(played.starts), win_chances=played.chances.values)
+        save_picture(starts_picture(found), picture)
+    show(found, as_json, alternatives=[other.to_dict() for other in others])
+    for other in () if as_json else others:
+        print_blocks(["\nWith another choice of start:", *other.view()[:2]])

@@ -5,8 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from ludometry.cli.maps.options import save_map
 from ludometry.cli.options import Encoding, Json, writes
-from ludometry.cli.output import remark, show, write_out
+from ludometry.cli.output import show, write_out
 from ludometry.files.overwrite_guard import note_output
 
 app = Typer()
@@ -48,7 +49,7 @@ def trace(
 
     Example: ludometry map trace board.png --points points.csv -o board.yaml
     """
-    from ludometry.maps import trace_map, write_map
+    from ludometry.maps import trace_map
 
     if output and not overlay:
         overlay = output.parent / f"{output.stem}-overlay.png"
@@ -57,8 +58,7 @@ def trace(
         image, points=points, wraps=wraps, corrections=corrections, encoding=encoding, layer=layer
     )
     if output:
-        write_map(traced.map, output)
-        remark(f"Wrote {output}.")
+        save_map(traced.map, output)
     if overlay:
         write_out(overlay, traced.overlay(labels=labels, tint=tint))
     show(traced, as_json)
