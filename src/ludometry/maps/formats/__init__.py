@@ -6,16 +6,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ludometry.core.notices import gathering_notices, notify
-from ludometry.core.words import counted, did_you_mean, listed, quoted
+from ludometry.core.words import counted, did_you_mean
 from ludometry.errors import InputError
 from ludometry.files.downloads import unzipped_map
 from ludometry.files.source import PathLike, Source, open_packed, open_source
 from ludometry.files.writing import check_suffix, write_file
 from ludometry.maps.formats.blocking import block_regions
 from ludometry.maps.formats.boards import BUILT_IN, built_in
-from ludometry.maps.formats.games.writing import game_of, save, triplea_original
+from ludometry.maps.formats.games.writing import dot_map, game_of, game_xml, save, triplea_original
 from ludometry.maps.formats.places import add_places
-from ludometry.maps.formats.registry import FORMATS, WRITERS, read_draft
+from ludometry.maps.formats.registry import WRITERS, read_draft
 from ludometry.maps.formats.structure import Choices
 from ludometry.maps.model import Map
 
@@ -99,20 +99,14 @@ def write_map(board: Map, file: PathLike, *, format: str | None = None) -> None:
     """
     path = Path(file)
     ending = check_ending(board, path)
-    games = {it.name: it.game_writers[ending] for it in FORMATS if ending in it.game_writers}
-    came_from = game_of(board.original) if games else None
     if format and ending != "map":
         raise InputError("only a name that ends in .map has a choice of formats.", field="format")
-    if not games:
+    if ending in WRITERS:
         write_file(path, WRITERS[ending](board))
-    elif not format and board.original and not came_from:
+    elif not format and board.original and not game_of(board.original):
         write_file(path, _unchanged(board, board.original))
     else:
-        game = format.lower() if format else came_from if came_from in games else "conquest"
-        if game not in games:
-            message = f"a .map file is for {listed(sorted(games), last='or')}, not {quoted(game)}."
-            raise InputError(message, code="unknown_name", field="format")
-        save(games[game](board, path.stem), path)
+        save(game_xml(board) if ending == "xml" else dot_map(board, path.stem, format), path)
 
 
 def _unchanged(board: Map, original: Source) -> bytes:

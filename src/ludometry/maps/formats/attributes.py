@@ -3,9 +3,9 @@
 import json
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from ludometry.core.words import keyword, plain_number, tidy
@@ -54,16 +54,6 @@ def first_of(texts: Mapping[str, str], *names: str) -> str:
     return ""
 
 
-class Attributes:
-    """Values as text, under names in any letter case."""
-
-    def __init__(self, values: Mapping[Any, Any]) -> None:
-        self._texts = texts_of(values)
-
-    def get(self, *names: str) -> str:
-        return first_of(self._texts, *names)
-
-
 def region_from(
     draft: Draft,
     key: str,
@@ -72,21 +62,19 @@ def region_from(
     position: Point | None = None,
     shape: tuple[Ring, ...] = (),
 ) -> Region:
-    have = Attributes(values)
-    if have.get("x") and have.get("y"):
-        position = draft.point(have.get("x"), have.get("y"), line)
-    elif (east := have.get("lon", "lng", "longitude")) and (north := have.get("lat", "latitude")):
+    have = partial(first_of, texts_of(values))
+    if have("x") and have("y"):
+        position = draft.point(have("x"), have("y"), line)
+    elif (east := have("lon", "lng", "longitude")) and (north := have("lat", "latitude")):
         x, y = draft.point(east, north, line)
         position = x, -y
-    if outline := have.get("outline"):
+    if outline := have("outline"):
         shape = tuple(parse_ring(draft, ring, line) for ring in outline.split(";"))
     continents = _continents(draft, have, line)
-    value = have.get(*VALUES)
-    terrain = (
-        "water" if draft.flag(have.get("water"), "water", line) else have.get("terrain").lower()
-    )
-    name = have.get(*NAMES) or key
-    start = have.get("faction", "faction start") or None
+    value = have(*VALUES)
+    terrain = "water" if draft.flag(have("water"), "water", line) else have("terrain").lower()
+    name = have(*NAMES) or key
+    start = have("faction", "faction start") or None
     return Region(
         name,
         position=position,
@@ -95,20 +83,20 @@ def region_from(
         start=start,
         shape=shape,
         value=draft.number(value, "a value", line) if value else None,
-        owner=have.get("owner") or None,
-        impassable=draft.flag(have.get("impassable"), "impassable", line),
+        owner=have("owner") or None,
+        impassable=draft.flag(have("impassable"), "impassable", line),
         also_in=continents[1:],
     )
 
 
-def _continents(draft: Draft, have: Attributes, line: int | None) -> tuple[str, ...]:
+def _continents(draft: Draft, have: Callable[..., str], line: int | None) -> tuple[str, ...]:
     """Give a region's continents, and note their bonuses. A plain `bonus` is the first one's."""
-    own, further = have.get("continent"), have.get("also in")
+    own, further = have("continent"), have("also in")
     if not (own or further):
         return ()
     bonuses = _bonuses(own, [own]) | _bonuses(further, re.split("[;|]", further))
     for at, (name, given) in enumerate(bonuses.items()):
-        if bonus := given or (have.get("bonus") if at == 0 else ""):
+        if bonus := given or (have("bonus") if at == 0 else ""):
             draft.continents[name] = draft.number(bonus, "a bonus", line)
     return tuple(bonuses)
 

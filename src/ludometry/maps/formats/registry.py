@@ -17,9 +17,7 @@ from ludometry.files.xml import Element, read_xml
 from ludometry.maps.formats import edge_list, native, structure
 from ludometry.maps.formats.draft import Draft
 from ludometry.maps.formats.games import conquest, diplomacy, domination, lux, warzone
-from ludometry.maps.formats.games.changes import GameFiles
 from ludometry.maps.formats.games.triplea import reading as triplea
-from ludometry.maps.formats.games.writing import dot_map, game_xml
 from ludometry.maps.formats.graphs import (
     dot,
     drawio,
@@ -72,16 +70,12 @@ class Content:
 
 @dataclass(frozen=True)
 class Format:
-    """`writers` has a function for each ending of a file's name.
-
-    A game's own file may need others beside it, so its writer also takes the name's stem.
-    """
+    """`writers` has a function for each ending. Games' own files are for `games.writing`."""
 
     name: str
     detect: Callable[[Content], object]
     read: Callable[[Content], Draft]
     writers: dict[str, Callable[[Map], str]] = field(default_factory=dict)
-    game_writers: dict[str, Callable[[Map, str], GameFiles]] = field(default_factory=dict)
 
 
 def _read_document(content: Content) -> Draft:
@@ -113,12 +107,7 @@ def _table(
 
 FORMATS = (
     Format("mermaid", lambda it: mermaid.matches(it.start), lambda it: mermaid.read(it.source)),
-    Format(
-        "triplea",
-        lambda it: it.tag == "game",
-        lambda it: triplea.read(it.source, it.xml),
-        game_writers={"xml": lambda board, _: game_xml(board)},
-    ),
+    Format("triplea", lambda it: it.tag == "game", lambda it: triplea.read(it.source, it.xml)),
     Format(
         "graphml",
         lambda it: it.tag == "graphml",
@@ -169,13 +158,11 @@ FORMATS = (
         "domination",
         lambda it: "[" in it.start and domination.matches(it.start),
         lambda it: domination.read(it.source),
-        game_writers={"map": lambda board, stem: dot_map(board, stem, "domination")},
     ),
     Format(
         "conquest",
         lambda it: "[" in it.start and conquest.matches(it.start),
         lambda it: conquest.read(it.source),
-        game_writers={"map": lambda board, stem: dot_map(board, stem, "conquest")},
     ),
     Format(
         "diplomacy", lambda it: diplomacy.matches(it.start), lambda it: diplomacy.read(it.source)

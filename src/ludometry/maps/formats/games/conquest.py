@@ -114,7 +114,10 @@ def write(board: Map, original: Source | None, stem: str) -> GameFiles:
     """Change the lines of the `original` that differ. With none, name a picture after `stem`."""
     warn_of_losses(board, "Conquest", LACKING)
     if original is None:
-        notify(f"To play this map, Conquest needs its picture, {stem}.bmp.")
+        notify(
+            f"To play this map, Conquest needs its picture, {stem}.bmp. "
+            "The format domination comes with all that its game needs."
+        )
     blank = _BLANK.format(stem).encode("cp1252", "replace")
     source = original or Source(stem, blank, encoding="cp1252")
     with gathering_notices():

@@ -95,7 +95,7 @@ def _cells(source: Source, page: Element, *, has_lines: bool) -> dict[str, _Cell
 
 class _Page:
     def __init__(self, builder: GraphBuilder, cells: dict[str, _Cell]) -> None:
-        self._diagram = builder
+        self._builder = builder
         self._cells = cells
         self._edges = {key: cell for key, cell in cells.items() if cell.is_edge}
         self._ends = {key for edge in self._edges.values() for key in self._ends_of(edge)}
@@ -116,9 +116,9 @@ class _Page:
             names = [self._name(key) or key for key in ends]
             line = f"A line from {names[0]}" if names else "A line"
             message = f"{line} has a loose end, so it is no border. Drag the end onto a shape."
-            self._diagram.draft.report("missing_end", "warning", message, edge.line, *names)
+            self._builder.draft.report("missing_end", "warning", message, edge.line, *names)
         if loose:
-            self._diagram.say(f"left out {counted(len(loose), 'line')} with a loose end.")
+            self._builder.say(f"left out {counted(len(loose), 'line')} with a loose end.")
 
     def _ends_of(self, edge: _Cell) -> list[str]:
         keys = (edge.element.get(end) for end in ("source", "target"))
@@ -162,15 +162,15 @@ class _Page:
             if key in self._ends or key in continents or (stands_alone and not cell.is_text):
                 parent = next(filter(continents.__contains__, holders), None)
                 node = Node(key, cell.line, self._centre(key), (), parent, key in continents)
-                self._diagram.add_node(node, cell.values | {"label": self._name(key)})
+                self._builder.add_node(node, cell.values | {"label": self._name(key)})
             elif stands_alone:
                 captions.append(quoted(cell.label))
         if captions:
-            self._diagram.say(f"text that no line ends at is no region: {listed(captions)}.")
+            self._builder.say(f"text that no line ends at is no region: {listed(captions)}.")
 
     def _centre(self, key: str) -> Point:
         """A shape is placed from the corner of the one that holds it."""
-        draft = self._diagram.draft
+        draft = self._builder.draft
 
         def pair(key: str, across: str, down: str) -> Point:
             cell = self._cells[key]
@@ -187,4 +187,4 @@ class _Page:
         at_head = style.get("endArrow") not in ("none", "") and style.get("shape") != "link"
         one, other = reversed(ends) if at_tail and not at_head else ends
         values = edge.values | {"label": self._name(key)}
-        self._diagram.add_edge(one, other, values, one_way=at_tail != at_head, line=edge.line)
+        self._builder.add_edge(one, other, values, one_way=at_tail != at_head, line=edge.line)

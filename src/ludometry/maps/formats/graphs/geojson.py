@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 
 from ludometry.core.words import counted, keyword, listed, name_key
 from ludometry.files.source import Source
-from ludometry.maps.formats.attributes import NAMES, Attributes, id_text, texts_of
+from ludometry.maps.formats.attributes import NAMES, first_of, id_text, texts_of
 from ludometry.maps.formats.draft import Draft
 from ludometry.maps.formats.graphs.builder import GraphBuilder, Node
 from ludometry.maps.geometry import areas_of, touching, touching_round, usual_width
@@ -147,7 +147,7 @@ def _is_region(feature: Feature, has_areas: bool, has_lists: bool) -> bool:
 
 
 def _all(features: list[Feature]) -> str:
-    return listed(Attributes(each.values).get(*NAMES) or f"no. {each.number}" for each in features)
+    return listed(first_of(texts_of(it.values), *NAMES) or f"no. {it.number}" for it in features)
 
 
 def _add_routes(builder: GraphBuilder, regions: list[Feature], routes: list[Feature]) -> None:

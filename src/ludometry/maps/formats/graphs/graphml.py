@@ -41,7 +41,7 @@ class _Reader:
     def __init__(self, builder: GraphBuilder, keys: list[Element]) -> None:
         self.hyperedges = 0
         self.undeclared = False
-        self._diagram = builder
+        self._builder = builder
         self._draft = builder.draft
         self._pairs = 0
         self._given = 0
@@ -86,7 +86,7 @@ class _Reader:
     def _add_node(self, node: Element, parent: str | None) -> None:
         key = node.required("id", self._draft.source)
         is_group = bool(node.named("graph"))
-        self._diagram.add_node(
+        self._builder.add_node(
             Node(key, node.line, self._centre(node), parent=parent, is_group=is_group),
             {"label": _drawn_label(node)} | self.values(node),
         )
@@ -117,7 +117,7 @@ class _Reader:
             one_way = default == "directed"
             self.undeclared |= not default
         values = {"label": _drawn_label(edge)} | self.values(edge)
-        self._diagram.add_edge(source, target, values, one_way=one_way, line=edge.line)
+        self._builder.add_edge(source, target, values, one_way=one_way, line=edge.line)
 
     def _add_hyperedge(self, edge: Element) -> None:
         endpoints = edge.named("endpoint")
@@ -132,7 +132,7 @@ class _Reader:
         self.hyperedges += 1
         values = self.values(edge)
         for one, other in combinations(ends, 2):
-            self._diagram.add_edge(one, other, values, one_way=False, line=edge.line)
+            self._builder.add_edge(one, other, values, one_way=False, line=edge.line)
 
 
 def _drawn(element: Element, *tags: str) -> Iterator[Element]:

@@ -102,7 +102,7 @@ class _Box:
 
 class _Chart:
     def __init__(self, builder: GraphBuilder, text: str, start: int) -> None:
-        self._diagram = builder
+        self._builder = builder
         self._text = text
         self._at = start
         self._line = text.count("\n", 0, start) + 1
@@ -116,13 +116,13 @@ class _Chart:
             self._statement()
         if self._open:
             line = self._boxes[self._open[-1]].line
-            raise self._diagram.draft.source.error("this subgraph has no 'end'.", line)
+            raise self._builder.draft.source.error("this subgraph has no 'end'.", line)
         if self._invisible:
-            self._diagram.say(f"left out {counted(self._invisible, 'invisible link')}.")
+            self._builder.say(f"left out {counted(self._invisible, 'invisible link')}.")
         for key, box in self._boxes.items():
             if key not in self._link_ids:
                 node = Node(key, box.line, parent=box.parent, is_group=box.is_group)
-                self._diagram.add_node(node, {"label": box.label})
+                self._builder.add_node(node, {"label": box.label})
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if found := pattern.match(self._text, self._at):
@@ -135,7 +135,7 @@ class _Chart:
             return found
         rest = self._text[self._at : self._at + 80].partition("\n")[0].strip()
         message = f"expected {what}, not {quoted(rest) if rest else 'the end of the line'}."
-        raise self._diagram.draft.source.error(message, self._line)
+        raise self._builder.draft.source.error(message, self._line)
 
     def _statement(self) -> None:
         if subgraph := self._take(_SUBGRAPH):
@@ -202,4 +202,4 @@ class _Chart:
             before, after = after, before
         values = {"label": _words(link["label"] or link["text"] or "")}
         for ends in product(before, after):
-            self._diagram.add_edge(*ends, values, one_way=at_tail != at_head, line=self._line)
+            self._builder.add_edge(*ends, values, one_way=at_tail != at_head, line=self._line)

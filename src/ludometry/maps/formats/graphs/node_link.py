@@ -5,7 +5,7 @@ from typing import Any
 
 from ludometry.core.words import quoted
 from ludometry.files.source import Source
-from ludometry.maps.formats.attributes import NAMES, Attributes, id_text
+from ludometry.maps.formats.attributes import NAMES, first_of, id_text, texts_of
 from ludometry.maps.formats.draft import Draft
 from ludometry.maps.formats.graphs.builder import GraphBuilder, Node
 from ludometry.maps.model import Point
@@ -154,7 +154,7 @@ def _lookup(
     by_id = {key: key for key in keys}
     if ends <= by_id.keys():
         return by_id
-    by_name = {Attributes(node).get(*NAMES): key for node, key in zip(nodes, keys, strict=True)}
+    by_name = {first_of(texts_of(it), *NAMES): key for it, key in zip(nodes, keys, strict=True)}
     by_place = {str(place): key for place, key in enumerate(keys)}
     best = max(by_id, by_name, by_place, key=lambda lookup: len(ends & lookup.keys()))
     if best is not by_id and ends & by_id.keys():
