@@ -18,16 +18,16 @@ if TYPE_CHECKING:
     from ludometry.maps.model import Point, Region, Ring
     from ludometry.maps.network import Floats, Pair
 
-BENDS = (0.0, 0.15, -0.15, 0.3, -0.3, 0.55, -0.55, 0.85, -0.85)
-"""Ways for a `curve` to get round something, the straightest first."""
+_BENDS = np.array([0, 0.15, -0.15, 0.3, -0.3, 0.55, -0.55, 0.85, -0.85])
 _LONGEST_CROSSING = 2.2  # In widths of a usual region.
 
 
-def curve(start: Floats, end: Floats, bend: float) -> Floats:
-    """Give the points of a line that bows to one side, by half of `bend` times its length."""
-    steps, along = np.linspace(0, 1, 17)[:, None], end - start
-    bow = 2 * steps * (1 - steps) * bend * np.array([along[1], -along[0]])
-    return np.asarray(start + steps * along + bow)
+def curves(starts: Floats, ends: Floats) -> Floats:
+    """Give points[pair, bend, step] of lines that bow to either side, the straightest first."""
+    starts, ends = (np.reshape(it, (-1, 1, 1, 2)) for it in (starts, ends))
+    steps, aside = np.linspace(0, 1, 17)[:, None], (ends - starts)[..., ::-1] * (1, -1)
+    bows = 2 * steps * (1 - steps) * _BENDS[:, None, None] * aside
+    return np.asarray((1 - steps) * starts + steps * ends + bows)  # The ends are exact.
 
 
 def area_of(region: Region) -> BaseGeometry:

@@ -23,15 +23,15 @@ _BREAK = re.compile(r"[ _/\-\u3040-\u30ff\u3400-\u9fff](?=.)")
 def abbreviations(names: Iterable[str]) -> dict[str, str]:
     """Give each name a short sign of its own.
 
-    >>> list(abbreviations(["North America", "Asia", "Africa", "Astoria"]).values())
-    ['NA', 'As', 'Af', 'As2']
+    >>> list(abbreviations(["North America", "Asia", "Africa", "Astoria", "As"]).values())
+    ['NA', 'As', 'Af', 'Ast', 'As2']
     """
     signs, counts = dict[str, str](), Counter[str]()
     taken = set[str]()
     for name in names:
         words = [clusters(word) for word in re.split(r"[\s_-]+", name) if word] or [["?"]]
         stem = "".join(words[0][:2] if len(words) == 1 else [word[0] for word in words[:3]])
-        sign = stem
+        sign = "".join(words[0][:3]) if stem in taken and len(words) == 1 else stem
         while sign in taken:
             counts[stem] += 1
             sign = f"{stem}{counts[stem] + 1}"

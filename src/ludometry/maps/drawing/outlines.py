@@ -17,12 +17,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
-from shapely.ops import substring
 
 from ludometry.maps.drawing.curves import rippled, smoothed
 from ludometry.maps.drawing.layout import has_places
 from ludometry.maps.drawing.sites import sites_of
-from ludometry.maps.geometry import BENDS, curve, polygons_of
+from ludometry.maps.geometry import curves, polygons_of
 from ludometry.maps.network import Floats, Pair
 
 if TYPE_CHECKING:
@@ -99,18 +98,19 @@ def _joined(sites: Floats, pairs: Sequence[Pair]) -> dict[Pair, BaseGeometry]:
     tree, joined = shapely.STRtree(shapely.points(sites)), dict[Pair, BaseGeometry]()
     leaving: list[list[BaseGeometry]] = [[] for _ in sites]
     by_length = sorted(pairs, key=lambda pair: np.hypot(*(sites[pair[0]] - sites[pair[1]])))
-    for (clearance, gap), bend, (a, b) in product(_CLEARANCES, BENDS, by_length):
+    ways = curves(*sites[np.array(by_length, int).reshape(-1, 2).T]).swapaxes(0, 1)
+    lines = shapely.simplify(shapely.linestrings(ways), _EXACT).ravel()
+    choices = list(zip(by_length * len(ways), lines, strict=True))
+    for (clearance, gap), ((a, b), line) in product(_CLEARANCES, choices):
         if (a, b) in joined:
             continue
-        # Lines that share a site must end exactly there, or they would seem to cross.
-        points = [*curve(sites[a], sites[b], bend)[:-1], sites[b]]
-        line = shapely.LineString(points).simplify(_EXACT)
         if line.length > _LONGEST_JOINED or len(tree.query(line, "dwithin", clearance)) > 2:
             continue
         shapely.prepare(line)
         around = tree.query(line, "dwithin", _LONGEST_JOINED / 2 + 0.1).tolist()
         others = np.array([it for place in around for it in leaving[place]], object)
-        inner = substring(line, _SPOKE, line.length - _SPOKE)
+        steps = shapely.line_interpolate_point(line, np.linspace(_SPOKE, line.length - _SPOKE, 9))
+        inner = shapely.linestrings(shapely.get_coordinates(steps))
         if not (shapely.crosses(line, others) | shapely.dwithin(inner, others, gap)).any():
             joined[a, b] = line
             leaving[a].append(line)
@@ -157,14 +157,15 @@ def _parted(
     is_first = True
     while True:
         shapely.prepare(land)
-        for at in np.flatnonzero(~shapely.contains(land, areas)):
-            areas[at] &= land
+        is_cut = ~shapely.contains(land, areas)
+        areas[is_cut] = shapely.intersection(areas[is_cut], land)
         areas = np.array([_main_part(*each) for each in zip(areas, sites, strict=True)])
         near = shapely.STRtree(areas).query(areas, "dwithin", STRAIT)
         faulty = [
             (a, b)
             for a, b in near.T.tolist()
             if a < b
+            and (is_first or is_cut[a] or is_cut[b])
             and ((a, b) not in wanted or shared_outline(*areas[[a, b]]).length < SHORTEST_BORDER)
         ]
         if not faulty:

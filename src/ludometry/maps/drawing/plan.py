@@ -9,9 +9,9 @@ unit    the width of a usual region, in the plan's own units
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -26,9 +26,8 @@ from ludometry.maps.drawing.outlines import derived_outlines, shared_outline
 from ludometry.maps.drawing.sites import sites_of
 from ludometry.maps.drawing.tracks import tracks_of, unusual_pairs
 from ludometry.maps.geometry import (
-    BENDS,
     areas_of,
-    curve,
+    curves,
     polygons_of,
     touching,
     usual_gap,
@@ -252,7 +251,7 @@ def _network(board: Map, tracks: dict[Pair, list[Border]]) -> Plan:
     discs = shapely.buffer(shapely.points(sites), _STATION)
     tree, routes = shapely.STRtree(discs), []
     for (a, b), borders in sorted(tracks.items()):
-        lines = shapely.linestrings([curve(sites[a], sites[b], bend) for bend in BENDS])
+        lines = shapely.linestrings(curves(sites[a], sites[b])[0])
         met = np.bincount(tree.query(lines, "dwithin", 0.1)[0])
         line = lines[met.argmin()]
         trimmed = substring(line, _STATION, line.length - _STATION)
@@ -279,6 +278,7 @@ class _Router:
     def __init__(self, areas: Sequence[BaseGeometry], unit: float) -> None:
         self._areas, self._unit = areas, unit
         self._tree = shapely.STRtree(areas)
+        self._grown = cache(lambda place: areas[place].buffer(0.05 * unit, quad_segs=2))
         self._ports: dict[int, Floats] = {}
         self._taken: dict[int, list[Floats]] = {}
 
@@ -297,25 +297,29 @@ class _Router:
             return np.asarray(ports[gaps >= min(0.22 * self._unit, gaps.max())])
         return ports
 
-    def _lines(self, starts: Floats, ends: Floats) -> Iterator[Floats]:
+    def _lines(self, starts: Floats, ends: Floats) -> Floats:
         gaps = np.linalg.norm(starts[:, None] - ends, axis=2)
         tried = {(int(gaps.min(axis=1).argmin()), int(gaps.min(axis=0).argmin()))}
         tried |= {(at, int(gaps[at].argmin())) for at in range(0, len(starts), 5)}
         tried |= {(int(gaps[:, at].argmin()), at) for at in range(0, len(ends), 5)}
-        for start, end in sorted(tried):
-            yield from (curve(starts[start], ends[end], bend) for bend in BENDS)
+        firsts, lasts = np.transpose(sorted(tried))
+        return np.concatenate(curves(starts[firsts], ends[lasts]))
+
+    def _shares_overland(self, lines: Floats, pair: Pair) -> Floats:
+        """Give the share of each line that lies on other regions, or close to them."""
+        box = shapely.box(*lines.min(axis=(0, 1)), *lines.max(axis=(0, 1)))
+        is_over = np.zeros(lines.shape[:2], bool)
+        for place in set(self._tree.query(box.buffer(0.05 * self._unit, 1)).tolist()) - set(pair):
+            is_over |= shapely.contains_xy(self._grown(place), *lines.T).T
+        return np.asarray(is_over.mean(axis=1))
 
     def route(self, pair: Pair, borders: Sequence[Border], left: int | None) -> Route:
         """`left` is the region on the left edge, if the border runs round the world."""
         ports = [self._free_ports(place) for place in pair]
         if left is None:
-            lines = np.array(list(self._lines(*ports)))
+            lines = self._lines(*ports)
             lengths = np.linalg.norm(np.diff(lines, axis=1), axis=2).sum(axis=1)
-            spots, owners = self._tree.query(
-                shapely.points(lines.reshape(-1, 2)), "dwithin", 0.05 * self._unit
-            )
-            strays = np.unique(spots[~np.isin(owners, pair)]) // lines.shape[1]
-            overland = lengths * np.bincount(strays, minlength=len(lines)) / lines.shape[1]
+            overland = lengths * self._shares_overland(lines, pair)
             best = (lengths + 4 * overland).argmin()
             is_jump = bool(overland[best] > _LONGEST_OVERLAND * self._unit)
             line = lines[best][[0, -1]] if is_jump else lines[best]

@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import shapely
 from reportlab.lib import pagesizes
+from reportlab.lib.colors import HexColor
 from reportlab.lib.units import cm, mm
 from reportlab.pdfgen.canvas import Canvas
 
@@ -100,7 +101,7 @@ def print_map(
     lettering = Lettering(canvas, fonts)
     artwork = Artwork(
         plan_of(board, style),
-        lambda text, bold: lettering.width(text, bold, is_right_to_left(text)),
+        cache(lambda text, bold: lettering.width(text, bold, is_right_to_left(text))),
         starts,
     )
     printer = _Printer(canvas, lettering, artwork, page)
@@ -150,11 +151,11 @@ class _Printer:
             if isinstance(mark, Text):
                 left = mark.bounds(self._artwork.measure)[0] if mark.centred else mark.x
                 line = Line(mark.text, mark.size, mark.bold, is_right_to_left(mark.text))
-                canvas.setFillColor(mark.colour)
+                canvas.setFillColor(HexColor(mark.colour))
                 self._lettering.write(line, left, top - mark.baseline)
             elif isinstance(mark, Shape) and (paths := [_in_pdf(*it, top) for it in mark.paths()]):
-                canvas.setFillColor(mark.fill or INK)
-                canvas.setStrokeColor(mark.stroke or INK)
+                canvas.setFillColor(HexColor(mark.fill or INK))
+                canvas.setStrokeColor(HexColor(mark.stroke or INK))
                 canvas.setLineWidth(mark.width)
                 canvas.setLineCap(0 if mark.dashes else 1)
                 canvas.setDash(list(mark.dashes))

@@ -98,7 +98,8 @@ class Sheet:
         fills, signs = list(map(self.artwork.fill, places)), list(map(self.artwork.signs, places))
         names, left = self.names(fills, signs, {}, numbered=True)
         index = [
-            swatch(f"{self._plan.board.names[at]}  {signs[at]}", None, left[at]) for at in left
+            swatch(self._plan.board.names[at] + (signs[at] and f" ({signs[at]})"), None, number)
+            for at, number in left.items()
         ]
         return [*self.ground(fills, names), *self.routes, *self.jumps, *names], index
 
@@ -299,9 +300,7 @@ class Sheet:
 
     def _fit(self, place: int, name: str, signs: str) -> list[Text] | None:
         area, measure = self.areas[place], self.artwork.measure
-        if (
-            self._plan.is_sketch and self._plan.style == "network"
-        ):  # Its discs are too many to search.
+        if self._plan.is_sketch and self._plan.style == "network":  # Too many discs to search.
             size = min(self._size + 2, 0.62 * self.unit / np.hypot(measure(name, False), 1))
             x, y = self._middles[place]
             return [Text(name, x, y, size)] if size >= SMALLEST and not signs else None

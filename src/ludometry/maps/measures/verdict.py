@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from ludometry.core.data import Data
 from ludometry.core.words import counted, listed, quoted
@@ -126,8 +127,6 @@ def _worst_finding(board: Map, faults: Check) -> Verdict:
 
 def _nearest(board: Map, finding: Finding) -> NamePair | None:
     """Find the nearest two regions that would join a loose piece to the largest one."""
-    from scipy.spatial import KDTree
-
     loose = [board.places[name] for name in finding.regions if name in board.places]
     main = network_of(board).pieces()[0]
     rest = [at for at in main if not board.regions[at].impassable]
