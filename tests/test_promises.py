@@ -4,15 +4,21 @@ import importlib
 import json
 import shutil
 from datetime import UTC, datetime
+from urllib.parse import urlsplit
 
 import pytest
 from clocks import Clock
+from fastapi.testclient import TestClient
+from serving import SECRET
 from support import DATA, FULL_MAP, RICH_MAP, ROOT
-from umpiring import first_pair, history_as_saved
+from umpiring import as_player, first_pair, history_as_saved
 
 from ludometry.assassins import Game, verify_draw
+from ludometry.assassins.game.notify import subscriptions
 from ludometry.assassins.game.notify.briefings import live_briefings
+from ludometry.assassins.game.storage.file import transaction
 from ludometry.maps import Border, read_map
+from ludometry.web.app import create_app
 
 PACKAGES = [
     "ludometry",
@@ -60,6 +66,77 @@ def test_a_game_of_format_2_opens_whole_and_goes_on(tmp_path):
     assert game.approve(1).event.kind == "kill"
     clock.advance(days=7)
     assert [each.event.kind for each in game.tick()] == ["end_purge", "announce", "round"]
+
+
+def test_a_game_of_format_3_opens_whole_and_goes_on(tmp_path):
+    saved = json.loads((DATA / "game-3.json").read_text(encoding="utf-8"))
+    clock = Clock(datetime(2027, 3, 1, 15, tzinfo=UTC))
+    game = Game(shutil.copy(DATA / "game-3.game", tmp_path), clock=clock)
+    for view in ("status", "history", "claims", "roster"):
+        assert holds(getattr(game, view)().to_dict(), saved[view])
+    briefings = {each.player.name: each for each in live_briefings(game.path)}
+    assert {name: [it.player.code, it.link] for name, it in briefings.items()} == saved["secrets"]
+    assert {name: list(it.targets) for name, it in briefings.items()} == saved["targets"]
+    assert game.umpires_link() == saved["umpires_link"]
+    assert game.agenda().asking_to_be_forgotten == ("Bob Ray",)
+    zoe = as_player(game, "Zoë Hart")
+    assert [zoe.photo_of_claim(1, at) for at in (1, 2)] == [b"first", b"second"]
+    assert zoe.photo_of_player(briefings["Zoë Hart"].player.id) == b"a portrait"
+
+    def news():
+        with transaction(game.path) as store:
+            assert subscriptions.public_key(store) == saved["push_key"]
+            return len(game.mail(None).letters), len(subscriptions.pending(store, clock())[0])
+
+    assert news() == (0, 0)
+    assert game.approve(1).event.kind == "kill"
+    assert news()[1] == 1
+    game.end()
+    for name, player in (("proof-3", None), ("proof-3-own", "Zoë Hart")):
+        assert game.proof(player=player) == json.loads((DATA / f"{name}.json").read_bytes())
+    clock.advance(days=10)
+    assert [each.event.kind for each in game.tick()] == ["erase"]
+
+
+def holds(found, saved):
+    """Say whether all that was saved is there. A later release may add keys."""
+    if isinstance(saved, dict):
+        return all(holds(found[key], value) for key, value in saved.items())
+    if isinstance(saved, list):
+        return len(found) == len(saved) and all(map(holds, found, saved))
+    return found == saved
+
+
+def test_proofs_of_format_3_verify_and_name_only_whom_they_should():
+    saved = json.loads((DATA / "game-3.json").read_text(encoding="utf-8"))
+    published = {"commitment": saved["status"]["commitment"], "public": "4 8 15"}
+    public, own = (verify_draw(DATA / f"proof-3{end}.json", **published) for end in ("", "-own"))
+    assert sorted(public.targets) == [f"Place {at}" for at in range(1, 7)]
+    assert own.targets == saved["first_targets"]
+    assert "Otters" in own.targets
+    assert [len(group) for group in public.exclusions] == [2, 2]
+
+
+@pytest.mark.parametrize(
+    ("version", "day"), [(1, "2026-12-01"), (2, "2027-03-02"), (3, "2027-03-02")]
+)
+def test_the_links_and_codes_on_old_cards_work_on_todays_server(tmp_path, version, day):
+    secrets = json.loads((DATA / f"game-{version}.json").read_text(encoding="utf-8"))["secrets"]
+    links = {name: urlsplit(link) for name, (_, link) in secrets.items()}
+    [name] = {link.path.split("/")[2] for link in links.values()}
+    shutil.copy(DATA / f"game-{version}.game", tmp_path / f"{name}.game")
+    clock = Clock(datetime.fromisoformat(f"{day}T12:00Z"))
+    app = create_app(tmp_path, SECRET, has_tools=False, clock=clock)
+    client, pages = TestClient(app, base_url="http://localhost"), {}
+    for player, link in links.items():
+        assert secrets[player][0] in client.get(link.path).text
+        pages[player] = "/api" + link.path.replace("/p/", "/players/")
+    killer = next(iter(secrets))
+    victim = client.get(pages[killer]).json()["quarries"][0]["name"]
+    receipt = client.post(f"{pages[killer]}/kills", json={"code": secrets[victim][0]}).json()
+    assert receipt["victim"] == victim
+    returning = {"Cookie": f"player={links[killer].path.rpartition('/')[2]}"}
+    assert client.get(f"/games/{name}/join", headers=returning).url.path == links[killer].path
 
 
 def test_maps_of_format_1_open_whole():

@@ -140,6 +140,28 @@ def test_a_deal_with_a_typo_does_not_come_back_after_the_right_one(browser, url)
         expect(page.get_by_role("checkbox", name="Yc")).to_be_visible()
 
 
+def test_what_version_1_of_the_page_kept_opens_whole(browser, url):
+    kept = json.loads((DATA / "party-page-1.json").read_text(encoding="utf-8"))
+    with visiting(browser, url + "static/logo.svg") as page:
+        page.evaluate(
+            """async (kept) => {
+              const { remember } = await import("./shared/memory.js");
+              for (const entry of Object.entries(kept)) await remember(...entry);
+            }""",
+            kept,
+        )
+        open_link(page, url)
+        expect(page.get_by_role("checkbox", checked=True)).to_have_accessible_name("Ann")
+        press(page, "Card: Dee")
+        assert link_in(page, "Their link") == url + kept["party"]["deals"][0]["cards"][3]
+        press(page, "Card of Ada")
+        press(page, "Yes, take their targets")  # The message that waited behind it counts too.
+        assert shown(page) == ["Zoë", "Eve", "Fitz"]
+        press(page, "Deal a new game")
+        expect(page.get_by_label("Who plays?")).to_have_value("Ann\nBob\nCid\nDee")
+        expect(page.get_by_role("checkbox", checked=True)).to_have_count(2)
+
+
 def test_links_that_a_camera_opens_in_fresh_tabs_reach_the_card(browser, url):
     with visiting(browser, url + SAMPLES["hand_over"]) as first:
         assert link_in(first, "This link") == url + SAMPLES["hand_over"]

@@ -309,6 +309,30 @@ def test_a_games_key_is_kept_apart_from_the_servers_secret(page, make):
     assert page.evaluate("localStorage.secret") == SECRET
 
 
+def test_what_earlier_pages_kept_in_the_browser_still_counts(page, server, make):
+    """Browsers hold these keys, so renaming one needs a migration."""
+    game = make(targets=1, sign_up=True)
+    own, link = f"/games/{game.path.stem}", game.link("Bob")
+    # No real subscription is made, since that would go to the browser's maker.
+    page.add_init_script("""
+        PushManager.prototype.subscribe = () => new Promise(() => {});
+        Object.defineProperty(Notification, "permission", { value: "granted" });""")
+    page.goto(f"{own}/join")
+    page.evaluate(
+        "([key, link]) => sessionStorage.setItem(key, link)", [f"link of {own}/join", link]
+    )
+    page.reload()
+    expect(page.locator("#link")).to_have_text(link)
+    for secret in (
+        {"secret": SECRET},
+        {f"secret:{game.path.stem}": game.umpires_link().split("=")[1]},
+    ):
+        kept = secret | {f"notifications of {own}/umpire": "yes"}
+        page.evaluate("(kept) => (localStorage.clear(), Object.assign(localStorage, kept))", kept)
+        page.goto(f"{own}/umpire")
+        expect(page.locator("#notifications [data-state=on]")).to_be_visible()
+
+
 def test_a_draw_asks_for_a_public_value_only_if_it_is_sealed(page, server, make):
     game = make(targets=1, sign_up=True)
     early = server.post(f"{api(game)}/cards", json={}, headers=UMPIRE).json()
