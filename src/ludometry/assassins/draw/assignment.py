@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ludometry.assassins.designs.choice import best_design
-from ludometry.assassins.designs.design import Design, FamilyName, check_size
+from ludometry.assassins.designs.design import Design, FamilyName
 from ludometry.assassins.designs.stages import SharedBudget
-from ludometry.assassins.draw.roster import Roster
-from ludometry.assassins.draw.seating import Draw, check_groups, check_pairs, draw_seats
+from ludometry.assassins.draw.roster import Roster, as_roster
+from ludometry.assassins.draw.seating import Draw, check_draw, draw_seats
 from ludometry.assassins.draw.teams import Grouping, Lineup, line_up
 from ludometry.core.budget import Deadline
 from ludometry.core.data import NOT_IN_JSON, in_json
@@ -109,11 +109,8 @@ def assign(
     together in `pairs`. People with the same answer in the column `teams` play as one. Either
     column may instead hold partners' names, which makes pairs. The roster's `exclusions` hold too.
     """
-    people = roster if isinstance(roster, Roster) else Roster.from_names(roster)
-    lineup = line_up(people, apart=apart, teams=teams, pairs=pairs)
-    check_size(len(lineup.sides), targets)
-    check_groups(lineup.groups, targets)
-    check_pairs(lineup.names, lineup.groups, lineup.pairs, targets)
+    lineup = line_up(as_roster(roster), apart=apart, teams=teams, pairs=pairs)
+    check_draw(lineup.names, lineup.groups, lineup.pairs, targets)
     seed = fresh_seed() if seed is None else seed
     seconds = SharedBudget(budget)
     design = best_design(len(lineup.sides), targets, family=family, seed=seed, budget=budget)

@@ -54,6 +54,13 @@ class Roster:
         return [entrant.answers.get(heading, "") for entrant in self.entrants]
 
 
+def as_roster(roster: Roster | Iterable[str], *, may_be_empty: bool = False) -> Roster:
+    if isinstance(roster, Roster):
+        return roster
+    names = list(roster)
+    return Roster(()) if may_be_empty and not names else Roster.from_names(names)
+
+
 def heading_of(roster: Roster, column: str) -> str:
     if not roster.headings:
         raise InputError(f"a plain list of names has no column {quoted(column)}. Use a sheet.")

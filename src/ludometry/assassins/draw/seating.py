@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from ludometry.assassins.designs.design import check_size
 from ludometry.assassins.draw.exclusions.joining import join_pieces, search_for_ring
 from ludometry.assassins.draw.exclusions.rewiring import Rewiring
 from ludometry.assassins.draw.exclusions.swapping import Seating, inverse
@@ -31,7 +32,16 @@ class Draw:
     rewired: bool
 
 
-def check_groups(groups: Sequence[str], targets: int) -> None:
+def check_draw(
+    names: Sequence[str], groups: Sequence[str], pairs: Collection[Arc], targets: int
+) -> None:
+    """Refuse what can be seen to be impossible before a design is searched for."""
+    check_size(len(names), targets)
+    _check_groups(groups, targets)
+    _check_pairs(names, groups, pairs, targets)
+
+
+def _check_groups(groups: Sequence[str], targets: int) -> None:
     """Refuse a group whose members could not all find their targets outside it."""
     sizes = Counter(group for group in groups if group)
     if not sizes:
@@ -51,7 +61,7 @@ def check_groups(groups: Sequence[str], targets: int) -> None:
     )
 
 
-def check_pairs(
+def _check_pairs(
     names: Sequence[str], groups: Sequence[str], pairs: Collection[Arc], targets: int
 ) -> None:
     """Refuse at once if someone is kept from nearly everyone. Other causes show in the draw."""
@@ -90,7 +100,7 @@ def draw_seats(
     at a `deadline`, which leaves more to rewire. The time is linear in the players and the pairs.
     """
     if insist:
-        check_pairs(names, groups, pairs, len(design[0]))
+        _check_pairs(names, groups, pairs, len(design[0]))
     if not (any(groups) or pairs):
         return _by_player(design, inverse(dice.shuffled(range(len(design)))))
     seating = Seating(design, groups, pairs, dice)

@@ -25,14 +25,19 @@ class TargetGraph(Protocol):
     def living(self, most: int | None = None, start: int = 0) -> list[int]:
         """List live players in a fixed, scrambled order, going round from a point in it."""
 
+    def arcs(self) -> Iterable[Arc]: ...
+
     def arcs_outside(self, group: str) -> Iterable[Arc]:
         """Give the arcs with neither end in a group, in a fixed order."""
+        return (arc for arc in self.arcs() if is_outside(self, arc, group))
 
     def has_list_outside(self, group: str) -> bool:
         """Say whether those arcs can be had without reading the whole game."""
+        return False
 
     def clashes(self) -> Iterable[Arc]:
         """Give the arcs between those who are to be kept apart, in a fixed order."""
+        return (arc for arc in self.arcs() if are_apart(self, *arc))
 
 
 def is_outside(graph: TargetGraph, arc: Arc, group: str) -> bool:
@@ -60,7 +65,7 @@ def ring_of(table: Table) -> list[int] | None:
     return ring if len(ring) == len(table) else None
 
 
-class GraphInMemory:
+class GraphInMemory(TargetGraph):
     """A graph in memory, for a draw."""
 
     def __init__(self, targets: Table, groups: Sequence[str], pairs: Collection[Arc]) -> None:
@@ -92,15 +97,6 @@ class GraphInMemory:
 
     def arcs(self) -> Iterator[Arc]:
         return ((hunter, target) for hunter, row in enumerate(self._targets) for target in row)
-
-    def arcs_outside(self, group: str) -> Iterable[Arc]:
-        return (arc for arc in self.arcs() if is_outside(self, arc, group))
-
-    def has_list_outside(self, group: str) -> bool:
-        return False
-
-    def clashes(self) -> Iterable[Arc]:
-        return (arc for arc in self.arcs() if are_apart(self, *arc))
 
 
 class Hunts:

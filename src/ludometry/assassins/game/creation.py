@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 
 from ludometry.assassins.designs.design import FamilyName, Rule, check_rule, check_size
 from ludometry.assassins.draw.columns import column_named
-from ludometry.assassins.draw.roster import Entrant, Roster
+from ludometry.assassins.draw.roster import Entrant, Roster, as_roster
 from ludometry.assassins.draw.teams import Lineup, Side, line_up
 from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.events import draws
@@ -85,7 +85,7 @@ def new_game(
     zone = find_zone(timezone)
     rules = _rules(preset, targets, rule, deadline_days, deadline_time)
     check_not_past(rules, Rules(), clock().astimezone(ZoneInfo(zone)))
-    people = _as_roster(roster, may_be_empty=sign_up)
+    people = as_roster(roster, may_be_empty=sign_up)
     with error_field("details"):
         rules = replace(rules, details=_columns_for_hunters(people, rules, details))
     in_teams = rules.teams == "separately"
@@ -128,13 +128,6 @@ def _rules(
     check_range(rules.deadline_days or 0, 0, 3650, "the days to a deadline", "deadline_days")
     check_sense(rules)
     return rules
-
-
-def _as_roster(roster: Roster | Iterable[str], *, may_be_empty: bool) -> Roster:
-    if isinstance(roster, Roster):
-        return roster
-    names = list(roster)
-    return Roster(()) if may_be_empty and not names else Roster.from_names(names)
 
 
 def _columns_for_hunters(

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Literal
 
 from ludometry.assassins.designs.choice import best_design
-from ludometry.assassins.designs.design import check_size
-from ludometry.assassins.draw.roster import Roster
-from ludometry.assassins.draw.seating import check_groups, draw_seats
+from ludometry.assassins.draw.roster import Roster, as_roster
+from ludometry.assassins.draw.seating import check_draw, draw_seats
 from ludometry.assassins.draw.teams import Grouping, line_up
 from ludometry.assassins.party.links import card_fragments, page_of
 from ludometry.assassins.party.rules import advised_targets
@@ -71,12 +70,10 @@ def deal(
     'https://example.org/party/#v1c'
     """
     page = None if site is None else page_of(site)
-    people = roster if isinstance(roster, Roster) else Roster.from_names(roster)
-    lineup = line_up(people, apart=apart, teams=teams, pairs=pairs)
+    lineup = line_up(as_roster(roster), apart=apart, teams=teams, pairs=pairs)
     names = lineup.names
     each = advised_targets(len(names)) if targets is None else targets
-    check_size(len(names), each)
-    check_groups(lineup.groups, each)
+    check_draw(names, lineup.groups, lineup.pairs, each)
     design = best_design(len(names), each)
     dice = Dice(secrets.randbits(_SEED_BITS) if seed is None else seed, "seats")
     draw = draw_seats(design.targets, names, lineup.groups, lineup.pairs, dice)

@@ -10,21 +10,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import segno
 from reportlab.lib.pagesizes import A4, LETTER
-from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
+from ludometry.assassins.game.drawing.cards import Paper, draw_code
 from ludometry.assassins.party.rules import ON_PAPER, ON_PHONES
 from ludometry.core.notices import progress
 from ludometry.drawing.fonts import Lettering, Line
 from ludometry.drawing.theme import INK, MUTED
 
 if TYPE_CHECKING:
-    from ludometry.assassins.game.drawing.cards import Paper
     from ludometry.assassins.party.dealing import Card
 
 _MARGIN, _PAD, _GAP = 28, 9, 3
+_QUIET_ZONE = 11
 _LEADING = 1.25
 _MOST_ON_A_PAGE = 4
 _SMALL = 7.5
@@ -55,7 +54,9 @@ def cards_pdf(cards: Sequence[Card], paper: Paper, fonts: Sequence[Path]) -> byt
         for column, panel in zip((0, 2, 3), panels, strict=True):
             _write(lettering, panel, column * quarter + _PAD)
         if card.link:
-            _draw_code(canvas, card.link, 3 * quarter + 1, -tall + _PAD, quarter - 2)
+            side = quarter - 2 * _QUIET_ZONE
+            corner = 3 * quarter + _QUIET_ZONE, _QUIET_ZONE + _PAD + side - tall
+            draw_code(canvas, card.link, *corner, side)
         canvas.restoreState()
         top -= tall
     canvas.save()
@@ -97,10 +98,3 @@ def _write(lettering: Lettering, paragraphs: Paragraphs, left: float) -> None:
             lettering.write(line, left, top - line.size)
             top -= _LEADING * line.size
         top -= _GAP
-
-
-def _draw_code(canvas: Canvas, link: str, left: float, bottom: float, side: float) -> None:
-    """The page's own scanner reads only this level of correction and this mask."""
-    picture = io.BytesIO()
-    segno.make_qr(link, error="l", mask=2, boost_error=False).save(picture, kind="png", scale=6)
-    canvas.drawImage(ImageReader(picture), left, bottom, side, side)

@@ -8,6 +8,8 @@ from typer import Argument, Option
 from ludometry.assassins.designs.design import FamilyName
 from ludometry.cli.assassins import studies
 from ludometry.cli.assassins.options import (
+    Fonts,
+    Paper,
     Players,
     SignUp,
     Targets,
@@ -168,10 +170,8 @@ def deal(
             "--output", "-o", "--cards", callback=writes("pdf"), help="Write cards to this PDF."
         ),
     ] = None,
-    paper: Annotated[Literal["a4", "letter"], Option(help="The paper's size.")] = "a4",
-    fonts: Annotated[
-        list[Path] | None, Option("--font", help="A font for letters that are missing.")
-    ] = None,
+    paper: Paper = "a4",
+    fonts: Fonts = None,
     seed: Annotated[
         int | None, Option(help="Repeat a seating. Whoever guesses the seed knows every target.")
     ] = None,

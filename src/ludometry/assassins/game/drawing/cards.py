@@ -252,14 +252,14 @@ def _draw_card(canvas: Canvas, lettering: Lettering, card: _Card, panel: float) 
                 lettering.write(row.line, left, top - row.line.size)
             elif row.link:
                 centred = (at + 0.5) * panel - QR_SIDE / 2
-                _draw_code(canvas, row.link, centred, top - row.height + QR_SIDE, QR_SIDE)
+                draw_code(canvas, row.link, centred, top - row.height + QR_SIDE, QR_SIDE)
             top -= row.height
 
 
-def _draw_code(canvas: Canvas, link: str, left: float, top: float, side: float) -> None:
+def draw_code(canvas: Canvas, link: str, left: float, top: float, side: float) -> None:
     """Draw a QR code in units of its own squares, with a rectangle for each run of dark ones."""
-    # Every mask is valid, and trying all eight would take most of a card's time.
-    rows = segno.make_qr(link, error="l", mask=2).matrix
+    # The party page scans only this level and mask. Trying all masks would also be slow.
+    rows = segno.make_qr(link, error="l", mask=2, boost_error=False).matrix
     square = side / len(rows)
     bars = [
         f"{run.start()} {down} {len(run[0])} 1 re"

@@ -26,6 +26,11 @@ def size_of(store: Store, side: int) -> int:
     return sum(len(person.members) for person in store.people_of(side))
 
 
+def has_teams(store: Store) -> bool:
+    sides = map(store.player, store.living(_SAMPLE))
+    return store.rules.teams == "separately" or any(len(side.members) > 1 for side in sides)
+
+
 def team_size(store: Store) -> int:
     """Give the rules' size, or else the usual size of the teams that there are, or else 2."""
     sizes = (size_of(store, side) for side in store.living(_SAMPLE))

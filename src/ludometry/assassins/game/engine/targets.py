@@ -8,13 +8,13 @@ from ludometry.assassins.draw.mutual_pairs import undo_mutual_pairs
 from ludometry.assassins.draw.redrawing import avoid_repeats
 from ludometry.assassins.draw.seating import draw_seats
 from ludometry.assassins.draw.splicing import splice
-from ludometry.assassins.draw.target_graph import Arc, Hunts, are_apart, is_outside
+from ludometry.assassins.draw.target_graph import Arc, Hunts, TargetGraph
 from ludometry.assassins.game.storage.store import Store
 from ludometry.core.dice import Dice
 from ludometry.core.notices import progress
 
 
-class Regrouped:
+class Regrouped(TargetGraph):
     """A `TargetGraph` that reads every hunt, since the store's lists still go by the old groups."""
 
     def __init__(self, store: Store) -> None:
@@ -35,14 +35,8 @@ class Regrouped:
     def living(self, most: int | None = None, start: int = 0) -> list[int]:
         return self._store.living(most, start)
 
-    def arcs_outside(self, group: str) -> Iterable[Arc]:
-        return (arc for arc in self._store.arcs() if is_outside(self, arc, group))
-
-    def has_list_outside(self, group: str) -> bool:
-        return False
-
-    def clashes(self) -> Iterable[Arc]:
-        return (arc for arc in self._store.arcs() if are_apart(self, *arc))
+    def arcs(self) -> Iterable[Arc]:
+        return self._store.arcs()
 
 
 _MOST_CONSIDERED = 200  # Mending looks at a sample, so that it stays quick in a large game.

@@ -5,8 +5,8 @@ import secrets
 from dataclasses import replace
 
 from ludometry.assassins.designs.choice import opening_design
-from ludometry.assassins.designs.design import FamilyName, Targets, check_size
-from ludometry.assassins.draw.seating import check_groups, check_pairs, draw_seats
+from ludometry.assassins.designs.design import FamilyName, Targets
+from ludometry.assassins.draw.seating import check_draw, draw_seats
 from ludometry.assassins.draw.target_graph import Arc
 from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.engine.lives import mark_out
@@ -46,11 +46,6 @@ class _Entries:
             if one < other and other in places
         )
 
-    def check(self, targets: int) -> None:
-        check_size(len(self.sides), targets)
-        check_groups(self.groups, targets)
-        check_pairs(self.names, self.groups, self.pairs, targets)
-
 
 def design_for(rules: Rules, sides: int, seed: int, family: FamilyName = "any") -> Targets:
     """Find a design for so many sides. Past the table, that may take seconds under inherit."""
@@ -59,7 +54,7 @@ def design_for(rules: Rules, sides: int, seed: int, family: FamilyName = "any") 
 
 
 def _first_design(store: Store, entries: _Entries) -> Targets:
-    entries.check(store.rules.targets)
+    check_draw(entries.names, entries.groups, entries.pairs, store.rules.targets)
     settings = store.settings
     seed = fresh_seed() if settings.design_seed is None else settings.design_seed
     return design_for(store.rules, len(entries.sides), seed, settings.family)

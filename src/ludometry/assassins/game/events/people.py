@@ -92,11 +92,11 @@ def _pseudonym_for(builder: EventBuilder, entry: Entry) -> str:
     return free
 
 
-def check_name(store: Store, name: str, *, own: int | None = None) -> None:
+def check_name(store: Store, name: str) -> None:
     """Refuse a name that another person has. It may be a pseudonym, since names are found first."""
     check_range(len(name), 1, LONGEST_NAME, "the length of a name", "name")
     for other in store.bearing(name):
-        if other.is_named(name) and other.is_person and other.id != own:
+        if other.is_named(name) and other.is_person:
             message = f"{quoted(name)} has signed up already"
             if other.alive:
                 raise InputError(f"{message}. Add an initial to tell them apart.", field="name")

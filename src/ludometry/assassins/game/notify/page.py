@@ -39,17 +39,8 @@ from ludometry.core.data import INLINE, NOT_IN_JSON, key
 
 Stage = Literal["waiting", "playing", "out", "over"]
 _ABOUT_THE_HUNT = (
-    *(
-        Kind.KILL,
-        Kind.REMOVE,
-        Kind.JOIN,
-        Kind.REVIVE,
-        Kind.STUN,
-        Kind.ATTEMPT,
-        Kind.EDIT,
-        Kind.MERGE,
-    ),
-    *(Kind.ROUND, Kind.RESHUFFLE, Kind.REPAIR, Kind.UNDO, Kind.ANNUL),
+    *(Kind.KILL, Kind.REMOVE, Kind.JOIN, Kind.REVIVE, Kind.STUN, Kind.ATTEMPT, Kind.EDIT),
+    *(Kind.MERGE, Kind.ROUND, Kind.RESHUFFLE, Kind.REPAIR, Kind.UNDO, Kind.ANNUL),
 )
 
 

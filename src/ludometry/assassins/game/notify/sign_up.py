@@ -17,7 +17,7 @@ from ludometry.assassins.draw.rosters.cells import is_same_person
 from ludometry.assassins.draw.teams import group_key
 from ludometry.assassins.game.engine.codes import numbered, unused_pseudonym
 from ludometry.assassins.game.engine.event_builder import EventBuilder
-from ludometry.assassins.game.engine.roster_checks import size_of, team_size
+from ludometry.assassins.game.engine.roster_checks import has_teams, size_of, team_size
 from ludometry.assassins.game.events.calendar import erasing_days
 from ludometry.assassins.game.events.edits import Edit, record_edit
 from ludometry.assassins.game.events.people import Entry, add_person, find_team
@@ -64,10 +64,8 @@ def ask_also(store: Store, *, team: bool, groups: Iterable[str]) -> None:
     store.set_note(_QUESTIONS, "groups", json.dumps([tidy(group) for group in groups]))
 
 
-def _has_teams(store: Store) -> bool:
-    if store.rules.teams == "separately" or store.note(_QUESTIONS, "team"):
-        return True
-    return any(len(store.player(side).members) > 1 for side in store.living(50))
+def _asks_for_team(store: Store) -> bool:
+    return has_teams(store) or bool(store.note(_QUESTIONS, "team"))
 
 
 def _groups(store: Store) -> list[str]:
@@ -77,13 +75,13 @@ def _groups(store: Store) -> list[str]:
 
 
 def questions_of(store: Store) -> Questions:
-    has_teams = _has_teams(store)
+    asks_for_team = _asks_for_team(store)
     return Questions(
         title=store.settings.title,
         is_open=store.phase.takes_sign_ups,
-        rules=in_plain_words(store.rules, store.zone, has_teams=has_teams),
+        rules=in_plain_words(store.rules, store.zone, has_teams=asks_for_team),
         has_pseudonyms=has_pseudonyms(store),
-        has_teams=has_teams,
+        has_teams=asks_for_team,
         team_size=team_size(store),
         has_groups=bool(store.group_names()),
         groups=_groups(store),
@@ -135,7 +133,7 @@ def _has_room(store: Store, person: Player) -> bool:
 
 def invitation_from(store: Store, person: Player) -> str:
     """Give the code with which a teammate signs up, or nothing if none can."""
-    can_invite = store.phase.takes_sign_ups and _has_teams(store) and _has_room(store, person)
+    can_invite = store.phase.takes_sign_ups and _asks_for_team(store) and _has_room(store, person)
     return _invitation(store, person.id) if can_invite else ""
 
 
@@ -210,7 +208,7 @@ def _check_answers(store: Store, entry: Entry) -> None:
     for field in ("name", "pseudonym", "team"):
         if len(getattr(entry, field)) > LONGEST_ANSWER:
             raise InputError(f"a {field} may have {LONGEST_ANSWER} characters.", field=field)
-    if entry.team and not _has_teams(store):
+    if entry.team and not _asks_for_team(store):
         raise InputError("this game has no teams. Leave the team out.", field="team")
     offered = _groups(store)
     is_free_text = not offered and store.group_names()

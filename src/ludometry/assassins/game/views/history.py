@@ -83,14 +83,6 @@ class History(Result):
         cancelled = self._cancelled()
         return [LoggedEvent(each, each.number in cancelled) for each in self.events]
 
-    @property
-    def standing(self) -> list[Event]:
-        """The events that were not taken back, without those that took others back."""
-        cancelled = self._cancelled()
-        return [
-            each for each in self.events if each.number not in cancelled and each.cancels is None
-        ]
-
     def _cancelled(self) -> dict[int, str]:
         undone = {
             each.cancels: "undone"

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, NamedTuple, assert_never
 
 from ludometry.assassins.game.engine.proof import commitment_of
+from ludometry.assassins.game.engine.roster_checks import has_teams
 from ludometry.assassins.game.rules.times import local, show_moment, show_until
 from ludometry.assassins.game.rules.wording import in_plain_words
 from ludometry.assassins.game.storage.facts import Kind, Looked
@@ -36,9 +37,7 @@ class RulesInWords(Result):
 
 
 def rules_in_words(store: Store) -> RulesInWords:
-    sides = map(store.player, store.living(50))
-    has_teams = store.rules.teams == "separately" or any(len(side.members) > 1 for side in sides)
-    words = in_plain_words(store.rules, store.zone, has_teams=has_teams)
+    words = in_plain_words(store.rules, store.zone, has_teams=has_teams(store))
     return RulesInWords(tuple(words), store.rules.to_dict())
 
 

@@ -2,13 +2,13 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
 from ludometry import assassins
 from ludometry.cli.assassins.game.reporting import as_it_stands
-from ludometry.cli.assassins.options import GameFile, Smtp
+from ludometry.cli.assassins.options import Fonts, GameFile, Paper, Smtp
 from ludometry.cli.bundles import bundled
 from ludometry.cli.options import Json, writes
 from ludometry.cli.output import (
@@ -42,10 +42,8 @@ def cards(
         Path, Option("--output", "-o", callback=writes("pdf"), help="The PDF to write.")
     ] = Path("cards.pdf"),
     changed: Changed = False,
-    paper: Annotated[Literal["a4", "letter"], Option(help="The paper's size.")] = "a4",
-    fonts: Annotated[
-        list[Path] | None, Option("--font", help="A font for letters that are missing.")
-    ] = None,
+    paper: Paper = "a4",
+    fonts: Fonts = None,
     as_json: Json = False,
 ) -> None:
     """Write cards that fold to hide the targets and the kill code.
