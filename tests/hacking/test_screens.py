@@ -3,7 +3,7 @@ import json
 
 import pytest
 from PIL import Image, ImageDraw
-from support import source
+from support import ROOT, source
 
 from benchmarks.renderings import CONDITIONS, render
 from benchmarks.scenes import KINDS
@@ -46,6 +46,12 @@ def test_a_real_guess_that_became_dots_keeps_its_clue(cli, corpus):
     screen = read_screen(picture)
     assert (screen.log, screen.duds) == ((("CHASED", 2), ("MANNED", 2)), ("CHASED",))
     assert cli.json("hack solve --image", picture)["candidates"] == ["PICKED"]
+
+
+def test_a_picture_may_stand_wherever_a_file_of_words_does(cli):
+    picture = ROOT / "examples/terminal.jpg"
+    assert cli.json("hack solve", picture) == cli.json("hack solve --image", picture)
+    assert cli.json("hack plan", picture)["guess"] == "WARNED"
 
 
 def test_the_pairs_and_the_refill_of_a_picture_are_used(cli, corpus):

@@ -22,7 +22,7 @@ def site(folder: Folder, as_json: Json = False) -> None:
 
 
 def hack_site(folder: Folder, as_json: Json = False) -> None:
-    """Write the solver and the practice game as a site that works offline on a phone.
+    """Write the solver and the practice game as an offline site.
 
     Example: ludometry hack site public
     """

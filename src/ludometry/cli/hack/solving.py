@@ -19,20 +19,20 @@ from ludometry.core.notices import Notice, notify
 from ludometry.core.words import counted, quoted
 from ludometry.errors import InputError
 from ludometry.files.source import Source, open_source
+from ludometry.files.text import PICTURE_START
 from ludometry.hacking.board import parse_clue
 from ludometry.hacking.confusables import confusables
 from ludometry.hacking.pasted import Reading
-from ludometry.hacking.solver.advice import REFILL_CHANCE
+from ludometry.hacking.screen import Screen
+from ludometry.hacking.solver.advice import MOST_PAIRS, REFILL_CHANCE
 from ludometry.hacking.wordlist import read_terminal
 
 app = command_group()
 app.add_typer(practice.app)
-app.command("site")(hack_site)
-_MOST_PAIRS = 50
 
 WordArguments = Annotated[
     list[str] | None,
-    Argument(help="The words on the screen, or a file of them.", show_default=False),
+    Argument(help="The words on the screen, or a file or a picture of them.", show_default=False),
 ]
 WordFile = Annotated[
     str | None,
@@ -62,11 +62,12 @@ def _gather(
     file: str | None,
     encoding: str | None,
     sheet: str | None,
-    screen: Reading | None = None,
+    image: str | None = None,
+    fixes: list[str] | None = None,
 ) -> Reading:
     """Join the words of a picture, the arguments and a file, or else read standard input."""
-    words = list(words or [])
-    read = [screen] if screen else []
+    words, corrections = list(words or []), _corrections(fixes)
+    read: list[Reading] = [hacking.read_screen(image)] if image else []
     if words and "\n" in words[0].strip():
         pasted = words.pop(0).encode(errors="replace")
         read.append(read_terminal(Source("the text", pasted, encoding="utf-8")))
@@ -79,9 +80,15 @@ def _gather(
             file = "-"
     read.append(Reading(words=tuple(words)))
     if file:
-        read.append(read_terminal(open_source(file, encoding=encoding, sheet=sheet)))
+        source = open_source(file, encoding=encoding, sheet=sheet)
+        is_picture = PICTURE_START.match(source.data)
+        read.append(hacking.read_screen(source) if is_picture else read_terminal(source))
     told = next((each for each in read if each != Reading(words=each.words)), read[0])
-    return replace(told, words=tuple(word for each in read for word in each.words))
+    joined = replace(told, words=tuple(word for each in read for word in each.words))
+    reading = joined.corrected(corrections)
+    if isinstance(reading, Screen):
+        remark(reading.summary())
+    return reading
 
 
 def _ask(questions: list[Notice]) -> list[str]:
@@ -105,19 +112,6 @@ def _corrections(fixes: list[str] | None) -> dict[str, str]:
             )
         corrections[old] = new
     return corrections
-
-
-@app.command()
-def read(
-    image: Annotated[str, Argument(help="A screenshot, or a photo of the screen.")],
-    fixes: Fixes = None,
-    as_json: Json = False,
-) -> None:
-    """Read a terminal's words, guess log, attempts and bracket pairs from a picture.
-
-    Example: ludometry hack read examples/terminal.jpg
-    """
-    show(hacking.read_screen(image).corrected(_corrections(fixes)), as_json)
 
 
 @app.command()
@@ -154,14 +148,11 @@ def solve(
     Example: ludometry hack solve HARD HERD HERO ZERO JUMP --tried HERD=3
     """
     clues = [parse_clue(clue) for clue in tried or ()]
-    corrections = _corrections(fixes)
-    screen = hacking.read_screen(image).corrected(corrections) if image else None
-    if screen:
-        remark(screen.summary())
-    reading = _gather(words, file, encoding, sheet, screen).corrected({} if screen else corrections)
+    reading = _gather(words, file, encoding, sheet, image, fixes)
+    screen = reading if isinstance(reading, Screen) else None
     questions = _ask(reading.questions(clues, attempts))
     places = screen.pair_places if screen else []
-    seen = min(screen.pairs_left, _MOST_PAIRS) if screen else 0
+    seen = min(screen.pairs_left, MOST_PAIRS) if screen else 0
     session = Session(
         words=list(reading.words),
         tried=reading.clues(clues),
@@ -185,7 +176,7 @@ def solve(
     }
     if why:
         more_keys["why"] = session.why(why)
-    if image:
+    if screen:
         more_keys["click"] = to_json(places[0]) if session.pair_to_click else None
     show(session.advice, as_json, **more_keys)
     if as_json:
@@ -198,6 +189,19 @@ def solve(
         interactive = sys.stdin.isatty() and sys.stdout.isatty()
     if interactive:
         session.converse()
+
+
+@app.command()
+def read(
+    image: Annotated[str, Argument(help="A screenshot, or a photo of the screen.")],
+    fixes: Fixes = None,
+    as_json: Json = False,
+) -> None:
+    """Read a terminal's words, log and brackets from a picture.
+
+    Example: ludometry hack read examples/terminal.jpg
+    """
+    show(hacking.read_screen(image).corrected(_corrections(fixes)), as_json)
 
 
 @app.command()
@@ -242,7 +246,7 @@ def compare(
     budget: Budget = None,
     as_json: Json = False,
 ) -> None:
-    """Compare four rules of thumb with optimal play, over every password.
+    """Compare four rules of thumb with optimal play.
 
     Example: ludometry hack compare HARD HERD HERO ZERO JUMP --distances
     """
@@ -253,3 +257,6 @@ def compare(
         print_blocks([found.distance_table(), *found.view()])
     else:
         show(found, as_json)
+
+
+app.command("site")(hack_site)

@@ -19,6 +19,7 @@ from ludometry.hacking.solver.strategies import expected_eliminations, mean_dist
 from ludometry.hacking.solver.values import unpack
 
 REFILL_CHANCE = 0.25
+MOST_PAIRS = 50
 _ALWAYS_QUICK = 60
 
 
@@ -141,7 +142,7 @@ def solve(
     ('HERO',)
     """
     at = position_of(words, tried, attempts, duds, refilled_after)
-    check_range(brackets, 0, 50, "the number of bracket pairs", "brackets")
+    check_range(brackets, 0, MOST_PAIRS, "the number of bracket pairs", "brackets")
     check_range(refill_chance, 0, 1, "the chance of a refill", "refill_chance")
     deadline = Deadline(budget)
     if at.is_solved or not at.left:
