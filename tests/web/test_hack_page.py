@@ -2,6 +2,7 @@
 
 import json
 import re
+from base64 import b64encode
 
 import pytest
 from browsing import fits, press
@@ -58,6 +59,7 @@ def test_hacking_by_keyboard_with_a_typo_an_undo_and_a_reload(page):
     expect(page.locator(".tree")).to_contain_text("2: HERO")
     press(page, "2")
     expect(page.locator("#advice")).to_have_text("The password is HERO. A win is certain.")
+    expect(page.locator("legend")).to_have_text("If HERO fails, tap its likeness.")
     page.reload()
     press(page, "JUMP")
     expect(page.locator("legend")).to_contain_text("JUMP is ruled out by HARD=2")
@@ -208,6 +210,23 @@ def test_undo_never_takes_the_words_away(page):
         expect(page.locator("[name=words]")).to_have_value(words)
 
 
+def test_undo_takes_back_a_refused_edit_before_any_move(page):
+    words = page.locator("[name=words]")
+    solve(page, W)
+    guess(page, "PARTS", 0)
+    solve(page, f"{W}S")
+    expect(page.locator("#problem")).to_be_visible()
+    page.get_by_role("button", name="Undo").click()
+    expect(words).to_have_value(W)
+    assert moves(page) == ["PARTS 0"]
+    words.fill(f"{W}S")
+    press(page, "0")
+    expect(page.locator("#moves li")).to_have_count(2)
+    press(page, "Undo")
+    expect(page.locator("#moves li")).to_have_count(1)
+    expect(words).to_have_value(f"{W}S")
+
+
 @pytest.mark.parametrize("reply", ["I'm in", "0"])
 def test_a_list_that_shares_half_its_words_is_a_new_game(page, reply):
     solve(page, "TRAPS TODAY PROVE RELAY GLOBE KEEPS")
@@ -275,6 +294,33 @@ def test_what_the_second_version_kept_opens_whole(page):
     assert moves(page) == ["PARTS 0"]
     values = page.locator("#board [name]").evaluate_all("all => all.map((each) => each.value)")
     assert values == [W, "5", "2", "0.5"]
+
+
+@pytest.mark.parametrize("version", ["2-picture", "3"])
+def test_a_kept_picture_game_and_practice_open_whole(page, version):
+    """Each sample is what that version's page stored, but for the picture's own bytes."""
+    sample = json.loads((ROOT / f"tests/hacking/page-{version}.json").read_bytes())
+    stored, practice = sample["stored"], sample["practice"]
+    page.evaluate(
+        f"""async ([stored, jpeg]) => {{
+            const bytes = Uint8Array.from(atob(jpeg), (each) => each.charCodeAt());
+            stored["terminal-picture"][0] = new Blob([bytes], {{ type: "image/jpeg" }});
+            for (const each of Object.entries(stored)) await (await {MEMORY}).remember(...each);
+        }}""",
+        [stored, b64encode((ROOT / "examples/terminal.jpg").read_bytes()).decode()],
+    )
+    page.reload()
+    expect(page.get_by_role("img", name="MIRROR marked")).to_be_visible()
+    words = stored.get("terminal-draft", " ".join(stored["terminal"][-1]["words"]))
+    expect(page.locator("[name=words]")).to_have_value(words)
+    expect(page.locator("[name=brackets]")).to_have_value("4")
+    expect(page.locator("#pairs li")).to_have_count(4)
+    assert moves(page) == ["STREAM dud", "WARNED 1"]
+    page.goto(f"/hack/practice{practice['search']}")
+    expect(page.locator("#board-name")).to_have_text("master 3")
+    page.evaluate("(moves) => history.replaceState(moves, '')", practice["state"])
+    page.reload()
+    expect(page.locator("#log div")).to_have_text(practice["log"])
 
 
 def test_a_practice_board_is_shared_and_the_browser_that_it_needs_is_named(page):

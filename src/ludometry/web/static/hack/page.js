@@ -1,7 +1,7 @@
 // The solver's page. terminal/ holds the game, solver/ advises on it, and views/ show both.
 //
-// A state is all that the views show: {game, conflict, advice, topic, canUndo, outdated}. They
-// change it only through `act`.
+// A state is all that the views show: {game, conflict, advice, topic, canUndo, canUndoTyping,
+// outdated}. They change it only through `act`.
 import { attempt, onSubmit, question } from "../shared/action.js";
 import { $ } from "../shared/dom.js";
 import { keepOffline } from "../shared/offline.js";
@@ -21,6 +21,7 @@ import { showPicture } from "./views/picture.js";
 const MOMENT_MILLISECONDS = 200;
 let state;
 let isStarting = false;
+let typedOver; // The game as it was when the words were last typed in.
 
 const isUpToDate = () => state.game === current();
 /** Make a change. An error that is on show was about what came before, so it goes. */
@@ -28,6 +29,10 @@ const change = (work) => attempt(typed.form, work);
 const act = {
   edit: (game) => change(() => take(game)),
   undo: () => change(undo),
+  undoTyping() {
+    typed.forgetTyping();
+    change(update);
+  },
   move(move) {
     if (isUpToDate()) act.edit(withMove(typed.withTypedCorrections(current()), move));
   },
@@ -53,9 +58,12 @@ const act = {
   },
 };
 
-function show(newScene) {
-  state = { ...newScene, outdated: typed.whyOutdated(newScene.game) };
-  const hasWords = state.game.words.length > 0;
+function show(next) {
+  const { game } = next;
+  typedOver ??= game;
+  const canUndoTyping = game === typedOver && typed.hasOtherWords(game);
+  state = { ...next, canUndoTyping, outdated: typed.whyOutdated(game) };
+  const hasWords = game.words.length > 0;
   document.body.classList.toggle("started", hasWords);
   $("#dock").hidden = $("#clear").hidden = !hasWords;
   $("#bring-back").hidden = !lastTerminal();
@@ -110,8 +118,11 @@ typed.form.addEventListener("input", ({ target, inputType }) => {
     return;
   }
   const game = typed.withSetting(current(), target);
+  const isFirstKey = target.name === "words" && typedOver !== game;
+  if (isFirstKey) typedOver = game;
+  const isChanged = isFirstKey || typed.whyOutdated(game) !== state?.outdated;
   if (game !== current()) take(game);
-  else if (state && isUpToDate() && typed.whyOutdated(game) !== state.outdated) show(state);
+  else if (state && isUpToDate() && isChanged) show(state);
 });
 typed.form.elements.words.addEventListener("blur", ({ target }) => {
   if (state && isUpToDate() && !target.value.trim()) show(state);

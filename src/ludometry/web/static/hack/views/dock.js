@@ -35,8 +35,12 @@ function askLikeness({ game }, { word, at }, act) {
     key(String(score), tell(score), { class: expected.includes(score) ? null : "unexpected" }),
   );
   const reason = whyRuledOut(game, word);
+  const isPassword = expected.every((score) => score === lengthOf(word));
+  const [before, after] = isPassword
+    ? ["If ", " fails, tap its likeness."]
+    : ["What likeness did ", " get?"];
   return group(
-    [reason && el("small", {}, reason), "What likeness did ", el("strong", {}, word), " get?"],
+    [reason && el("small", {}, reason), before, el("strong", {}, word), after],
     keys("scores", scores, key("I'm in", tell(lengthOf(word)), { class: "in" })),
   );
 }
@@ -95,7 +99,9 @@ function question(state, act) {
 }
 
 function otherActions(state, act) {
-  const undo = key("Undo", act.undo, { disabled: state.canUndo ? null : "" });
+  const undo = state.canUndoTyping
+    ? key("Undo typing", act.undoTyping)
+    : key("Undo", act.undo, { disabled: state.canUndo ? null : "" });
   if (!state.advice) return [undo];
   if (state.outdated) return [undo, key("Update the advice", act.solve, { class: "primary" })];
   const goTo = (text, topic) => key(text, () => act.ask(topic));

@@ -1,5 +1,5 @@
-// The words and the settings. A setting acts at once. Typed words stay until they are taken,
-// whatever else happens.
+// The words and the settings. A setting acts at once. Typed words stay until they are taken or
+// undone, whatever else happens.
 import { $ } from "../../shared/dom.js";
 import { recall, remember } from "../../shared/memory.js";
 import { readPasted } from "../board/pasted.js";
@@ -55,11 +55,12 @@ export function showForm({ game }) {
   }
 }
 
+export const hasOtherWords = (game) =>
+  isTyped && splitWords(field.value).join() !== game.words.join();
+
 /** Say why the advice does not fit what the form holds, or give null if it does. */
 export function whyOutdated(game) {
-  if (isTyped && splitWords(field.value).join() !== game.words.join()) {
-    return "The words have changed since this advice was worked out.";
-  }
+  if (hasOtherWords(game)) return "The words have changed since this advice was worked out.";
   const input = $("input:invalid", form);
   return input && `${input.labels[0].textContent} must be from ${input.min} to ${input.max}.`;
 }
