@@ -11,6 +11,7 @@ from umpiring import refused
 from ludometry import InputError
 from ludometry.core.dice import Dice
 from ludometry.core.notices import gathering_notices
+from ludometry.files.archives import zipped
 from ludometry.files.images import is_picture, read_image
 from ludometry.files.tables import read_table
 from ludometry.files.text import decode
@@ -28,7 +29,7 @@ NORDIC = "Zoë,José Müller,Renée O’Hara,Åsa Østby"
         (b"", "is empty"),
         (b"\xef\xbb\xbf \r\n", "is empty"),
         (bytes(range(256)) * 4, "not a text file"),
-        (b"\x89PNG\r\n\x1a\n", "not a text file"),
+        (b"%PDF-1.7\n\x00\x01\x02", "not a text file"),
         (b"PK\x03\x04 cut off", "damaged"),
     ],
 )
@@ -36,6 +37,12 @@ def test_unusable_files_are_refused_by_name(cli, write, command, content, messag
     error = cli.refusal(command, write(content, "bad.csv"))
     assert message in error
     assert "bad.csv" in error
+
+
+def test_a_picture_is_no_roster(cli, write):
+    assert "not a text file" in cli.refusal(
+        "assassins assign", write(b"\x89PNG\r\n\x1a\n", "a.csv")
+    )
 
 
 @pytest.mark.parametrize("command", READERS)
@@ -168,3 +175,8 @@ def test_a_heading_as_long_as_the_words_is_never_a_silent_password(heading, word
     with heard() as notices:
         assert read_words(source(f"{heading}\nHARD\nHERD\n")) == words
     assert f"is read as {said}" in notices[0]
+
+
+def test_a_file_in_a_zip_from_windows_is_chosen_by_its_own_name():
+    packed = source(zipped({"term\\a.csv": b"HARD HERD", "term\\b.csv": b"JUMP ZERO"}))
+    assert read_words(packed, sheet="b.csv") == ["JUMP", "ZERO"]

@@ -130,7 +130,7 @@ def test_the_table_in_a_zip_is_read(table):
 
 def test_a_zip_of_several_tables_asks_which():
     data = zipped({"all/a.csv": "Ann", "all/b.csv": "Bob"})
-    with pytest.raises(InputError, match=r"which table.*'all/a.csv' and 'all/b.csv'"):
+    with pytest.raises(InputError, match=r"which table.*'a.csv' and 'b.csv'"):
         rows_of(data)
     assert rows_of(data, "B.csv") == rows_of(data, "2") == [["Bob"]]
 

@@ -27,6 +27,11 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return out.getvalue()
 
 
+def zip_path(path: str) -> PurePosixPath:
+    """Some Windows programs write backslashes."""
+    return PurePosixPath(path.replace("\\", "/"))
+
+
 def _key(path: str) -> str:
     return path.replace("\\", "/").lower()
 

@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import PurePosixPath
 
-from ludometry.core.words import listed, quoted, tidy
-from ludometry.files.archives import ZIP_START, Archive
-from ludometry.files.source import Source, open_source, place_of_sheet, unpacking
+from ludometry.files.archives import ZIP_START, Archive, zip_path
+from ludometry.files.source import Source, file_in_zip, meant_in_zip, open_source, unpacking
 
 _OF_GAMES = (".map", ".luxb", ".tmx", ".tmj")
 _OF_GRAPHS = (".graphml", ".gexf", ".dot", ".gv", ".geojson", ".drawio", ".mmd")
@@ -39,20 +37,11 @@ def unzipped_map(source: Source) -> Source:
     with unpacking(source) as archive:
         paths = [] if archive.is_document() else _maps_in(archive)
         if paths:
-            path = _meant(source, paths)
-            return replace(
-                source,
-                name=f"{source.name}/{tidy(path)[-120:]}",
-                data=archive.read(path),
-                path=None,
-                sheet=None,
-                sent_with=(*source.sent_with, *_companions(archive, path, source.encoding)),
-            )
+            path = meant_in_zip(source, paths, "map")
+            sent_with = (*source.sent_with, *_companions(archive, path, source.encoding))
+            found = file_in_zip(source, archive, path)
+            return replace(found, path=None, sheet=None, sent_with=sent_with)
     return open_source(source)
-
-
-def _parts(path: str) -> PurePosixPath:
-    return PurePosixPath(path.replace("\\", "/"))
 
 
 def _maps_in(archive: Archive) -> list[str]:
@@ -66,32 +55,20 @@ def _maps_in(archive: Archive) -> list[str]:
     games = [path for path in ending(".xml") if _TRIPLEA.search(archive.read(path))]
     if of_games := games or ending(*_OF_GAMES):
         return of_games
-    has_list = any(not _NOTES.match(_parts(path).name) for path in archive.candidates())
+    has_list = any(not _NOTES.match(zip_path(path).name) for path in archive.candidates())
     if len(archive.files()) > 1 and not has_list:
         return ending(*_OF_GRAPHS) or ending(*_OF_ANYTHING)
     return []
 
 
-def _meant(source: Source, paths: list[str]) -> str:
-    if source.sheet:
-        return paths[place_of_sheet(source, paths)]
-    if len(paths) == 1:
-        return paths[0]
-    names = [_parts(path).name for path in paths]
-    shown = names if len(set(names)) == len(names) else paths
-    raise source.error(
-        f"which map in this zip is meant? It has {listed(map(quoted, shown), most=20)}.",
-        code="several_sheets",
-        field="sheet",
-    )
-
-
 def _companions(archive: Archive, path: str, encoding: str | None) -> Iterator[Source]:
     """Give the files that a reader may ask for, those in the map's folder or above it first."""
-    folder = _parts(path).parent
+    folder = zip_path(path).parent
     nearest = {at: steps for steps, at in enumerate((folder, *folder.parents))}
-    for other in sorted(archive.files(), key=lambda at: nearest.get(_parts(at).parent, len(path))):
-        at = _parts(other)
+    for other in sorted(
+        archive.files(), key=lambda at: nearest.get(zip_path(at).parent, len(path))
+    ):
+        at = zip_path(other)
         is_beside = at.parent == folder and at.suffix.lower() in _READ_BESIDE
         is_wanted = is_beside or is_companion(at.name)
         if is_wanted and (data := archive.read(other)).strip():

@@ -1,7 +1,7 @@
 """The one guard that keeps a command from overwriting a file that it reads.
 
 Every read and every write passes through here. Files are known by device and inode, so that no
-link, other spelling or other letter case gets past. Outside `sparing_inputs` nothing is checked,
+link, other spelling or other letter case gets past. Outside `guarding_inputs` nothing is checked,
 since a program may well mean to read a map and save it under the same name.
 """
 

@@ -1,21 +1,25 @@
 """A user's file, wherever it came from: a path, standard input or an upload."""
 
+import io
 import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from itertools import chain
+from pathlib import Path
 
 from ludometry.core.limits import FILE_BYTES, LINE_LENGTH, LINES, check_limit
+from ludometry.core.notices import progress
 from ludometry.core.words import fold, listed, quoted, tidy
 from ludometry.errors import Code, InputError
-from ludometry.files.archives import ZIP_START, Archive, too_large
+from ludometry.files.archives import ZIP_START, Archive, too_large, zip_path
 from ludometry.files.overwrite_guard import note_input
 from ludometry.files.text import decode
 
 PathLike = str | os.PathLike[str]
+_CHARACTERS_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True)
@@ -39,16 +43,20 @@ class Source:
         return decode(self.data, self.name, self.encoding)
 
     def lines(self) -> Iterator[str]:
-        """Yield the lines, each with its line feed."""
+        """Give the lines, each with its line feed, and say how far through the file they are."""
+        check_limit(self.text.count("\n"), LINES, f"lines in {self.name}")
+        return chain.from_iterable(map(io.StringIO, self._parts()))
+
+    def _parts(self) -> Iterator[str]:
+        """Cut the text between lines. Only the last line of a part can be too long."""
         text, start = self.text, 0
-        check_limit(text.count("\n"), LINES, f"lines in {self.name}")
         while start < len(text):
-            end = text.find("\n", start) + 1 or len(text)
-            if end - start > LINE_LENGTH:
-                line = text.count("\n", 0, start) + 1
+            progress(f"Reading {self.name}", start / len(text))
+            end = text.find("\n", start + _CHARACTERS_AT_ONCE) + 1 or len(text)
+            if end - text.rfind("\n", 0, end - 1) - 1 > LINE_LENGTH:
                 raise self.error(
                     f"this line is too long: the limit is {LINE_LENGTH:,} characters.",
-                    line,
+                    text.count("\n", 0, end - 1) + 1,
                     code="past_limit",
                 )
             yield text[start:end]
@@ -106,7 +114,7 @@ def place_of_sheet(source: Source, names: Sequence[str]) -> int:
     """Find the one that `source.sheet` names. A name, such as 2026, goes before a number."""
     wanted = fold(source.sheet or "")
     numbers = [str(number) for number in range(1, len(names) + 1)]
-    paths = list(map(PurePosixPath, names))
+    paths = list(map(zip_path, names))
     for spellings in (names, [at.name for at in paths], numbers, [at.stem for at in paths]):
         if wanted in (folded := list(map(fold, spellings))):
             return folded.index(wanted)
@@ -137,23 +145,31 @@ def _unzipped(source: Source) -> Source:
         if archive.is_document():
             return source
         files = archive.candidates()
-        path = _meant(source, files)
-        data = archive.read(path)
-    sheet = source.sheet if len(files) == 1 else None
-    return replace(source, name=f"{source.name}/{tidy(path)[-120:]}", data=data, sheet=sheet)
+        if not files:
+            raise source.error(
+                "there is no CSV file or workbook in this zip. "
+                "Unpack it, or export the table as CSV."
+            )
+        if len(files) == 1:  # Any sheet that is named lies inside it.
+            return file_in_zip(source, archive, files[0])
+        path = meant_in_zip(source, files, "table")
+        return replace(file_in_zip(source, archive, path), sheet=None)
 
 
-def _meant(source: Source, files: Sequence[str]) -> str:
-    if not files:
-        raise source.error(
-            "there is no CSV file or workbook in this zip. Unpack it, or export the table as CSV."
-        )
-    if len(files) == 1:
-        return files[0]
+def file_in_zip(source: Source, archive: Archive, path: str) -> Source:
+    return replace(source, name=f"{source.name}/{tidy(path)[-120:]}", data=archive.read(path))
+
+
+def meant_in_zip(source: Source, paths: Sequence[str], kind: str) -> str:
+    """Give the path that `source.sheet` names, or the only one."""
     if source.sheet:
-        return files[place_of_sheet(source, files)]
+        return paths[place_of_sheet(source, paths)]
+    if len(paths) == 1:
+        return paths[0]
+    names = [zip_path(path).name for path in paths]
+    shown = names if len(set(names)) == len(names) else paths
     raise source.error(
-        f"which table in this zip is meant? It has {listed(map(quoted, files), most=20)}.",
+        f"which {kind} in this zip is meant? It has {listed(map(quoted, shown), most=20)}.",
         code="several_sheets",
         field="sheet",
     )

@@ -4,14 +4,14 @@ import csv
 import io
 import math
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, chain, islice, repeat
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
-from ludometry.core.limits import LINE_LENGTH, LINES, SHEET_CELLS, check_limit
-from ludometry.core.notices import notify, progress
+from ludometry.core.limits import SHEET_CELLS, check_limit
+from ludometry.core.notices import notify
 from ludometry.core.words import quoted, tidy
 from ludometry.files.source import Source
 from ludometry.files.spreadsheets import Sheet, is_spreadsheet, read_sheet
@@ -20,7 +20,6 @@ _SEPARATORS = "\t;,|"
 _END = "\x00"  # No text holds this, so it can mark the end of a file.
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,15}(\.[0-9]+)?")
 _ROWS_AT_ONCE = 1000
-_CHARACTERS_AT_ONCE = 200_000
 _Batch = tuple[Sequence[int], list[list[str]]]
 """The lines on which some rows start, and their cells."""
 HEADER_WITHIN = 25
@@ -66,22 +65,7 @@ def read_table(
     return without_total(source, rows)
 
 
-def lines_of(source: Source) -> Iterator[str]:
-    """Give `source.lines()` at more speed, and say how far through the file they are."""
-    text = source.text
-    check_limit(text.count("\n"), LINES, f"lines in {source.name}")
-
-    def parts() -> Iterator[io.StringIO]:
-        start = 0
-        while start < len(text):
-            progress(f"Reading {source.name}", start / len(text))
-            end = text.find("\n", start + _CHARACTERS_AT_ONCE) + 1 or len(text)
-            if end - start > LINE_LENGTH:
-                deque(source.lines(), 0)  # This refuses the line that is too long.
-            yield io.StringIO(text[start:end])
-            start = end
-
-    return chain.from_iterable(parts())
+lines_of = Source.lines
 
 
 def without_total(source: Source, rows: list[Row]) -> list[Row]:
@@ -200,7 +184,7 @@ def _split(source: Source, separator: str | None) -> Iterator[_Batch]:
     check_limit(
         source.text.count(separator), SHEET_CELLS, f"cells in {source.name} (is a line too long?)"
     )
-    lines = chain(lines_of(source), [_END])
+    lines = chain(source.lines(), [_END])
     if hint:  # Its line becomes an empty one, so that the others keep their numbers.
         lines = chain(["\n"], islice(lines, 1, None))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
