@@ -72,11 +72,12 @@ def keyword(heading: str) -> str:
 def nearest(name: str, known: Iterable[str]) -> str | None:
     """Find the known name that was most likely meant.
 
-    >>> nearest("venezuala", ["Peru", "Venezuela"])
-    'Venezuela'
+    >>> nearest("venezuala", ["Peru", "Venezuela"]), nearest("HRAD", ["HARD", "HERD"])
+    ('Venezuela', 'HARD')
     """
     folded, wanted = {fold(each): each for each in known}, fold(name)[:200]
-    close = difflib.get_close_matches(wanted, folded, n=1, cutoff=0.65)
+    close = difflib.get_close_matches(wanted, folded, cutoff=0.65)
+    close.sort(key=lambda each: sorted(each) != sorted(wanted))  # Swapped letters come first.
     close = close or [each for each in folded if len(wanted) > 1 and wanted in each]
     return folded[close[0]] if close else None
 
