@@ -37,7 +37,6 @@ PictureFile = Annotated[
     Path | None,
     Option(
         "--picture",
-        "--chart",
         callback=writes("svg", "png", "pdf"),
         help="Draw it to this SVG, PNG or PDF file.",
     ),

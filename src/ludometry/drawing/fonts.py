@@ -23,7 +23,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from ludometry.core.notices import notify
 from ludometry.core.words import quoted
-from ludometry.drawing.labels import FACES, clusters, font_file, own_font
+from ludometry.drawing.labels import FACES, clusters, font_file, load_font, own_font
 from ludometry.errors import InputError
 
 _INSIDE_NUMBERS = frozenset(",.:/-")
@@ -122,11 +122,6 @@ class Line:
 
 
 @cache
-def _font(file: Path) -> hb.Font:
-    return hb.Font(hb.Face(hb.Blob.from_file_path(str(file))))
-
-
-@cache
 def installed_fonts() -> list[Path]:
     """List this computer's fonts, with plain upright sans-serif ones first."""
     from matplotlib import font_manager
@@ -174,7 +169,7 @@ class Lettering:
     def __init__(self, canvas: Canvas, fonts: Sequence[Path] = ()) -> None:
         self._canvas = canvas
         for file in fonts:
-            if not (file.is_file() and _font(file).face.glyph_count):
+            if not (file.is_file() and load_font(file).face.glyph_count):
                 raise InputError(f"{file} is not a font file. Give a .ttf, .otf or .ttc file.")
         self._preferred = [*fonts, font_file(FACES[False])]
         self._font_for: Callable[[str], hb.Font | None] = cache(self._find_font)
@@ -244,7 +239,7 @@ class Lettering:
             yield from self._preferred
             yield from installed_fonts()
 
-        for font in map(_font, candidates()):
+        for font in map(load_font, candidates()):
             in_colour = font.face.has_color_png or font.face.has_color_layers
             if not in_colour and all(font.get_nominal_glyph(ord(letter)) for letter in letters):
                 return font

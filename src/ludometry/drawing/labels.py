@@ -61,8 +61,13 @@ def font_file(face: str) -> Path:
 
 
 @cache
+def load_font(file: Path) -> hb.Font:
+    return hb.Font(hb.Face(hb.Blob.from_file_path(str(file))))
+
+
+@cache
 def own_font(bold: bool) -> hb.Font:
-    return hb.Font(hb.Face(hb.Blob.from_file_path(str(font_file(FACES[bold])))))
+    return load_font(font_file(FACES[bold]))
 
 
 @lru_cache(maxsize=8192)

@@ -7,11 +7,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ludometry.core.view import as_html
-from ludometry.core.words import counted, percent
+from ludometry.core.words import counted
 
 
 @cache
-def environment() -> Environment:
+def _environment() -> Environment:
     """Templates are named by their path in the package."""
     made = Environment(
         loader=PackageLoader("ludometry", ""),
@@ -24,10 +24,9 @@ def environment() -> Environment:
         blocks=lambda blocks: Markup(as_html(blocks)),
         svg=lambda picture: Markup(picture.svg()),
         counted=counted,
-        percent=percent,
     )
     return made
 
 
 def render_page(template: str, **values: Any) -> str:
-    return environment().get_template(template).render(values)
+    return _environment().get_template(template).render(values)

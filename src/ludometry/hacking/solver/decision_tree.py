@@ -57,14 +57,12 @@ def plan(
             "no attempts are left, so there is nothing to plan.", field="attempts"
         )
     board = position.board
-    guesses = list(members(position.screen))
     search = Search(board, Deadline(budget), screen=position.screen)
 
     def choose(live: WordSet, left: int) -> tuple[int, bool]:
         """Give a guess, and whether it is proven best."""
         with suppress(OutOfTime, RecursionError):
-            best = search.value(live, left)
-            return next(each for each in guesses if search.after(live, each, left) == best), True
+            return search.best_guess(live, left), True
         return max(members(live), key=lambda guess: simple_value(board, live, guess, left)), False
 
     def grow(live: WordSet, left: int) -> Plan:

@@ -132,6 +132,11 @@ class Search:
         self._groups = [tuple(replies.values()) for replies in board.replies]
         self._known: dict[tuple[WordSet, int], int] = {}
 
+    def best_guess(self, live: WordSet, attempts: int) -> int:
+        """Give the first word on the screen that is worth as much as the position."""
+        best = self.value(live, attempts)
+        return next(at for at in members(self._screen) if self.after(live, at, attempts) == best)
+
     def after(self, live: WordSet, guess: int, attempts: int) -> int:
         """Value a guess, with best play from then on."""
         total = WIN_ON_FIRST if live >> guess & 1 else 0

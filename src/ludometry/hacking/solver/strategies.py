@@ -176,10 +176,8 @@ def optimal_rule(board: Board, deadline: Deadline) -> Rule:
         size = live.bit_count()
         if size == 1:
             return [live.bit_length() - 1]
-        left = attempts or size  # Past the lock-out, only the number of guesses matters.
-        best = search.value(live, left)
-        guesses = range(len(board.words))
-        return [next(guess for guess in guesses if search.after(live, guess, left) == best)]
+        # Past the lock-out, only the number of guesses matters.
+        return [search.best_guess(live, attempts or size)]
 
     return rule
 
