@@ -211,7 +211,7 @@ def test_an_umpire_makes_a_senior_game_from_a_file_of_rules_and_a_sheet(page, se
     page.locator("[name=stun_hours]").fill("5")
     press(page, "Add to the calendar")
     page.locator("[data-key=at]").last.fill("2099-05-08T08:00")
-    for words in ("for 5 hours", "see your Address", "Each team hunts 1 other"):
+    for words in ("for 5 hours", "see your Address", "Each team has 1 target"):
         expect(page.locator("#words")).to_contain_text(words)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     page.get_by_label("Hold the draw").check()
