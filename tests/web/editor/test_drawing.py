@@ -1,8 +1,11 @@
 """Drawing and changing a map in the editor."""
 
+import io
+
 import pytest
 from browsing import fits
 from designing import Editor, three_fields, upload
+from PIL import Image
 from playwright.sync_api import expect
 from support import DATA, source
 
@@ -196,6 +199,37 @@ def test_a_traced_picture_is_corrected(page):
     mended = editor.map()
     assert mended.neighbours("1") == ["Region 1"]
     assert mended.region("Region 2").position == pytest.approx((390, 100), abs=25)
+
+
+@pytest.mark.long
+def test_on_a_phone_nothing_covers_the_board_and_the_key_is_whole(page):
+    editor = Editor(page, width=360).board("risk")
+    editor["#colouring"].select_option("continent")
+    editor.drawn()
+    board, key = editor["#canvas"].bounding_box(), editor["#key"].bounding_box()
+    for button in ("#undo", "#fit"):
+        assert editor[button].bounding_box()["y"] >= board["y"] + board["height"]
+    expect(editor["#key"]).not_to_contain_text("None")
+    for entry in editor["#key > span"].all():
+        box = entry.bounding_box()
+        assert box["x"] + box["width"] <= key["x"] + key["width"]
+        assert box["y"] + box["height"] <= key["y"] + key["height"] + 1
+
+
+@pytest.mark.long
+def test_a_border_over_the_sea_stands_out_from_those_where_outlines_touch(page):
+    squares = "".join(
+        f'  {name}: {{shape: ["{x},0 {x + 9},0 {x + 9},9 {x},9"]}}\n'
+        for name, x in zip("ABC", (0, 9, 24), strict=True)
+    )
+    text = f"ludometry-map: 3\nregions:\n{squares}borders:\n- [A, B]\n- [B, C]\n"
+    editor = Editor(page).open(upload("isles.yaml", text))
+    editor.measured()
+    (a, y), (b, _), (c, _) = map(editor.where, "ABC")
+    screen = Image.open(io.BytesIO(page.screenshot())).convert("L")
+    land, sea = (screen.crop((x, y - 3, x + 1, y + 3)) for x in ((3 * a + b) // 4, (b + c) // 2))
+    assert sea.getextrema()[0] < 120
+    assert land.getextrema()[1] - land.getextrema()[0] < 40
 
 
 @pytest.mark.parametrize("width", [360, 1280])

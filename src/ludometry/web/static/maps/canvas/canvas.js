@@ -47,7 +47,7 @@ export class Canvas {
   #preview = {};
   #drawn = [];
   #frame = null;
-  #layers = Object.fromEntries([...SCALED, ...UNSCALED].map((name) => [name, new Layer(name)]));
+  #layers = Object.fromEntries(["routes", ...SCALED, ...UNSCALED].map((it) => [it, new Layer(it)]));
   #scaled;
   #panned;
   #areaHatching;
@@ -57,7 +57,7 @@ export class Canvas {
     this.element = element;
     this.#areaHatching = hatching(`${element.id}-area`);
     this.#scaled = svg("g", {}, groups(SCALED));
-    this.#panned = svg("g", {}, this.#scaled, groups(UNSCALED));
+    this.#panned = svg("g", {}, groups(["routes"]), this.#scaled, groups(UNSCALED));
     element.append(this.#areaHatching, hatching(`${element.id}-dot`), this.#panned);
     this.view = new View(element, () => this.#drawSoon());
   }
@@ -127,6 +127,7 @@ export class Canvas {
     const picture = scene.hidden.includes("picture") ? null : scene.picture;
     this.element.classList.toggle("over-picture", Boolean(picture));
     this.element.classList.toggle("untinted", scene.hidden.includes("tint"));
+    scene.isSolid = !picture && !scene.hidden.includes("tint");
     const marks = {
       picture: picture ? [pictureMark(picture)] : [],
       areas: areaMarks(scene),

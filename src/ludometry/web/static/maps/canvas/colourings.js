@@ -95,9 +95,10 @@ function byNumber(
   return { fill, ramp: numbers.length ? ramp : null };
 }
 
-function byName(colours, nameOf, otherwise) {
+function byName(map, colours, nameOf, otherwise) {
   const fill = (region) => colours.get(nameOf(region)) ?? NONE;
-  return { fill, palette: otherwise ? [...colours, [otherwise, NONE]] : [...colours] };
+  const hasOthers = map.regions.some((region) => !colours.has(nameOf(region)));
+  return { fill, palette: hasOthers ? [...colours, [otherwise, NONE]] : [...colours] };
 }
 
 const column = (figures, key) => figures.map((region) => [region.name, region[key]]);
@@ -119,15 +120,16 @@ function byTerrain({ map }) {
   const colours = palette(terrainsOf(map));
   if (colours.has("water")) colours.set("water", WATER);
   if (colours.has("land")) colours.set("land", LAND);
-  return byName(colours, (region) => region.terrain ?? "land");
+  return byName(map, colours, (region) => region.terrain ?? "land");
 }
 
 function byShares({ map, shares }) {
-  if (!shares) return byName(palette(factionsOf(map)), (it) => it.owner ?? it.start, "Nobody's");
+  if (!shares)
+    return byName(map, palette(factionsOf(map)), (it) => it.owner ?? it.start, "Nobody's");
   const labels = new Map(shares.starts.map((name, at) => [name, shares.factions[at] ?? name]));
   const holdersOf = finder(Object.entries(shares.holders));
   const holder = (region) => holdersOf(region)?.length === 1 && labels.get(holdersOf(region)[0]);
-  return byName(palette([...labels.values()]), holder, "Shared");
+  return byName(map, palette([...labels.values()]), holder, "Shared");
 }
 
 const withoutCoast = (map, name) =>
@@ -171,15 +173,15 @@ export const COLOURINGS = {
   traffic: byTraffic,
   continent({ map }) {
     const firstOf = (region) => continentsOf(region)[0];
-    return byName(palette(distinct(map.regions.map(firstOf))), firstOf, "None");
+    return byName(map, palette(distinct(map.regions.map(firstOf))), firstOf, "None");
   },
   terrain: byTerrain,
   value: ({ map }) => byNumber(column(map.regions, "value"), ["Poor", "Rich"]),
   starts: byShares,
-  holders({ playtest: { starts, holders = {} } = {} }) {
+  holders({ map, playtest: { starts, holders = {} } = {} }) {
     const holderOf = finder(Object.entries(holders));
     const labels = Object.keys(holders).length ? starts.map((it) => it.label) : [];
-    const found = byName(palette(labels), (it) => labels[holderOf(it)?.player], "Nobody");
+    const found = byName(map, palette(labels), (it) => labels[holderOf(it)?.player], "Nobody");
     const note = labels.length
       ? "Who usually ends up where."
       : "Run a playtest from starts to see this.";

@@ -208,7 +208,7 @@ function nearMiddle([[fromX, fromY], [toX, toY]]) {
   return { at, half: length / 2 };
 }
 
-/** Between areas, a line that says no more than that they touch is faint. */
+/** Between areas a plain line is faint. It lies below solid land, and so shows where it leaves it. */
 function penOf(scene, { pair, tracks, lines }, track) {
   if (scene.chosenPair === pair) return { colour: "var(--chosen)", width: 4 };
   if (scene.pen) return scene.pen(pair);
@@ -218,10 +218,11 @@ function penOf(scene, { pair, tracks, lines }, track) {
   if (colour) return { colour, width: isNear ? 3.5 : 2.5 };
   if (isNear) return { colour: "var(--ink)", width: 2 };
   const isUsual = tracks.length === 1 && lines.length === 1 && !track["one-way"];
-  const isBetweenAreas = [track.from, track.to].every((it) => regionOf(scene.map, it).shape);
-  const opacity = scene.room < ROOM_FOR_NOTES ? 0.12 : 0.35;
-  if (isUsual && isBetweenAreas) return { colour: "var(--ink)", width: 1, opacity };
-  return { colour: PLAIN, width: 1.5 };
+  const ends = [track.from, track.to].map((it) => regionOf(scene.map, it));
+  if (!isUsual || !ends.every((it) => it.shape)) return { colour: PLAIN, width: 1.5 };
+  if (scene.isSolid && ends.every((it) => it.terrain !== "water"))
+    return { colour: "var(--ink)", width: 1.3, layer: "routes" };
+  return { colour: "var(--ink)", width: 1, opacity: scene.room < ROOM_FOR_NOTES ? 0.12 : 0.35 };
 }
 
 export function shownLinks({ map, hidden, selection }) {
@@ -231,29 +232,29 @@ export function shownLinks({ map, hidden, selection }) {
 }
 
 export function lineMarks(scene) {
-  const paths = new Map();
-  const add = (style, path) => paths.set(style, (paths.get(style) ?? "") + path);
+  // Arrowheads have a layer of their own, so that no later line lies over one.
+  const layers = { routes: new Map(), lines: new Map(), heads: new Map() };
+  const add = (paths, style, path) => paths.set(style, (paths.get(style) ?? "") + path);
   for (const link of shownLinks(scene)) {
     const tracks = scene.pen ? link.tracks.slice(0, 1) : link.tracks;
     for (const [number, track] of tracks.entries()) {
-      const { colour, width, opacity = 1 } = penOf(scene, link, track);
+      const { colour, width, opacity = 1, layer = "lines" } = penOf(scene, link, track);
       const aside = (number - (tracks.length - 1) / 2) * TRACK_GAP;
       const tip = track.from === tracks[0].from ? ARROW : -ARROW;
       for (const line of link.lines) {
         const { at, half } = nearMiddle(scaled(line, scene.scale));
         const dashes = link.lines.length > 1 ? "5 4" : "none";
         const style = `stroke: ${colour}; stroke-width: ${width}; opacity: ${opacity}`;
-        add(`${style}; stroke-dasharray: ${dashes}`, pathOf([at(-half, aside), at(half, aside)]));
+        const path = pathOf([at(-half, aside), at(half, aside)]);
+        add(layers[layer], `${style}; stroke-dasharray: ${dashes}`, path);
         if (!track["one-way"]) continue;
         const head = [at(-tip, aside - ARROW), at(tip, aside), at(-tip, aside + ARROW)];
-        add("fill: var(--ink); stroke: #fff", `${pathOf(head)}Z`);
+        add(layers.heads, "fill: var(--ink); stroke: #fff", `${pathOf(head)}Z`);
       }
     }
   }
-  // Arrowheads have a layer of their own, so that no later line lies over one.
-  const marks = [...paths].map(([style, d]) => ({ key: style, tag: "path", style, d }));
-  const isHead = ({ style }) => style.startsWith("fill");
-  return { lines: marks.filter((it) => !isHead(it)), heads: marks.filter(isHead) };
+  const marks = (paths) => [...paths].map(([style, d]) => ({ key: style, tag: "path", style, d }));
+  return { routes: marks(layers.routes), lines: marks(layers.lines), heads: marks(layers.heads) };
 }
 
 /** A white edge keeps a wall in sight on the darkest colour. */

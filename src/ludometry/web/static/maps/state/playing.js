@@ -123,6 +123,7 @@ export function remarksOn(played) {
   return [
     isOld(played) && OLD_FIGURES,
     kind === "even-starts" && !areInUse(reply.starts) && "These starts are not on the map.",
-    edits.length > 0 && `Made on this map: ${made.join("; ") || "none of these edits"}.`,
+    made.length > 0 && `Made on this map: ${made.join("; ")}.`,
+    edits.length > 0 && !made.length && "These edits are not on the map yet.",
   ].filter(Boolean);
 }
