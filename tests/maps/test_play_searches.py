@@ -219,3 +219,13 @@ def test_the_report_shows_starts_by_play(cli, tmp_path):
     cli.json("map analyze cthulhu-wars-3p --budget 2 --report", report)
     assert "Starts by play" in report.read_text()
     assert "own starts" in report.read_text()
+
+
+def test_starts_are_not_made_even_by_drawing_every_game():
+    def play(board, starts, rng):
+        if any(board.region(homes[0]).continent == "Asia" for homes in starts):
+            return [0, 1]
+        return int(rng.random() < 0.53)
+
+    found = even_starts(RISK, 2, game=play, budget=0.5)
+    assert found.chances.draws is None

@@ -3,7 +3,7 @@
 unevenness  the sum of the squared distances from equal chances. A gap of 0.1 makes it about 0.005
 table       a level of skill, or one style that all play. One style misleads, so the dearest level
             is played with each of its styles in turn
-fault       a trial's mean unevenness over the levels, and a toll for early knock-outs
+fault       a trial's mean unevenness over the levels, and tolls for early knock-outs and draws
 """
 
 import math
@@ -20,6 +20,7 @@ _SHARE_FOR_SCREENING = 0.25
 _FEWEST_GAMES = 24  # For a trial at each level, in a race's first round.
 _FEWEST_IN_A_SEARCH, _MOST_IN_A_SEARCH = 600, 250_000  # At a level. More would tell nothing new.
 _TOLL_FOR_OUTS = 0.01
+_TOLL_FOR_DRAWS = 0.03  # Or starts from which every game is drawn would seem perfect.
 _TOLL_PAST_THE_LIMIT = 0.25
 _WON_BY_SEARCH = 0.08  # About so many fewer games with a knock-out can be had at no cost.
 _MARGIN = 0.8  # The steep toll begins at this share of the limit, as fresh games will differ.
@@ -110,7 +111,9 @@ class Race:
             for together, record in zip(pooled, records.values(), strict=True)
         ]
         out_early = np.max([each.out_early / each.games for each in pooled], axis=0)
-        return np.asarray(np.mean(uneven, axis=0) + self.toll_for(out_early))
+        shared = np.mean([1 - each.squares.sum(axis=1) / each.games for each in pooled], axis=0)
+        tolls = self.toll_for(out_early) + _TOLL_FOR_DRAWS * shared
+        return np.asarray(np.mean(uneven, axis=0) + tolls)
 
     def entrants(self, seconds: float, finalists: int = 1) -> int:
         """Count the trials that `best` can tell apart in so much work."""
