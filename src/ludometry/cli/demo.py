@@ -59,7 +59,7 @@ def _known_map(folder: Path) -> list[Block]:
     write_file(folder / "map-report.html", report_page(analysis, sections=sections))
     return [
         Heading("3. Maps: what is central in Cthulhu Wars, and what is in the way?"),
-        *analysis.summary()[:1],
+        *analysis.summary(),
         "\n".join(f"{topic}: {text}" for topic, text in sentences(analysis)[:4]),
     ]
 

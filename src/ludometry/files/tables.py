@@ -65,9 +65,6 @@ def read_table(
     return without_total(source, rows)
 
 
-lines_of = Source.lines
-
-
 def without_total(source: Source, rows: list[Row]) -> list[Row]:
     """Leave out a last row that only adds up the others."""
     total = rows and re.fullmatch(r"(?i)(grand )?(totals?|sum)\b[:\d ]*", rows[-1].cells[0])

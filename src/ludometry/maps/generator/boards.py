@@ -119,7 +119,7 @@ class _Links:
                     self._open(pair)
 
     def _open(self, pair: Pair) -> None:
-        """Add a sea route, unless it would cross another or run beside it."""
+        """Add a sea route, unless it would cross another."""
         pairs = self._all_round(pair)
         lines = [self._crossings[it] for it in pairs if it in self._crossings]
         every = np.array([*lines, *self._lines], object)

@@ -19,7 +19,6 @@ from ludometry.files.tables import (
     find_header,
     has_more_lines,
     is_number,
-    lines_of,
     read_table,
     without_total,
 )
@@ -76,7 +75,7 @@ def splittings(source: Source, is_header: _IsHeader = is_header) -> Iterator[tup
 
 
 def _lines(source: Source, most: int | None = None) -> _Lines:
-    texts = (tidy(raw).rstrip(",;") for raw in lines_of(source))
+    texts = (tidy(raw).rstrip(",;") for raw in source.lines())
     kept = ((line, text) for line, text in enumerate(texts, 1) if text and not _NO_ROW.match(text))
     lines = list(islice(kept, most))
     if 2 * sum(bool(BULLET.match(text)) for _, text in lines[:_HEAD]) > len(lines[:_HEAD]):
@@ -89,7 +88,7 @@ def _markdown_rows(source: Source) -> list[Row]:
     tables: dict[tuple[str, ...], list[Row]] = {}
     rows: list[Row] = []
     title: list[Row] = []
-    for line, (text, below) in enumerate(pairwise([*lines_of(source), ""]), 1):
+    for line, (text, below) in enumerate(pairwise([*source.lines(), ""]), 1):
         cells = tuple(tidy(cell).strip("*` ") for cell in text.strip().strip("|").split("|"))
         if text.startswith("#"):
             title = [Row(line, (tidy(text.lstrip("#")),))]
