@@ -15,8 +15,8 @@ from ludometry.maps.play.chances import Chances
 from ludometry.maps.play.results import Edit
 from ludometry.maps.play.search import balancing
 from ludometry.maps.play.search.edits import keeps_whole, possible_edits
-from ludometry.maps.play.search.racing import Race, unevenness
-from ludometry.maps.play.setup import Setup, game_named
+from ludometry.maps.play.search.racing import Race, race_for, unevenness
+from ludometry.maps.play.setup import Setup, game_named, opening_of, prepare
 
 RISK = read_map("risk")
 THREE = ["Iceland", "Indonesia", "Venezuela"]
@@ -221,11 +221,10 @@ def test_the_report_shows_starts_by_play(cli, tmp_path):
     assert "own starts" in report.read_text()
 
 
-def test_starts_are_not_made_even_by_drawing_every_game():
+def test_a_race_prefers_a_slightly_uneven_game_to_one_that_is_always_drawn():
     def play(board, starts, rng):
-        if any(board.region(homes[0]).continent == "Asia" for homes in starts):
-            return [0, 1]
-        return int(rng.random() < 0.53)
+        return [0, 1] if starts[0] == ["Siam"] else int(rng.random() < 0.55)
 
-    found = even_starts(RISK, 2, game=play, budget=0.5)
-    assert found.chances.draws is None
+    setup, runner = prepare(RISK, 1, game=play)
+    trials = [opening_of(setup, [start, "Peru"]).trial(setup) for start in ("Siam", "China")]
+    assert race_for(trials[0], runner, 1, 1).best(trials, 0.5, [0, 0]) == [1]
