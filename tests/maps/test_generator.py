@@ -17,7 +17,7 @@ from ludometry.maps.play import playtest
 
 
 def first_board(seed=0, **options):
-    return next(filter(None, islice(boards(Geography(**options), seed), 40)))
+    return next(filter(None, islice(boards(Geography(**options), seed), 12)))
 
 
 @pytest.mark.parametrize(
@@ -28,6 +28,7 @@ def first_board(seed=0, **options):
         {"regions": 90, "players": 7},
         {"sea": 0, "openness": 0},
         {"sea": 0.7, "openness": 1, "continents": 2},
+        {"regions": 42, "players": 7, "sea": 0.7},
         {"regions": 30, "continents": 10},
         {"regions": 35, "players": 5, "symmetric": True, "openness": 0.1},
     ],

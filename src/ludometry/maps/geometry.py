@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ludometry.maps.network import Floats, Pair
 
 _BENDS = np.array([0, 0.15, -0.15, 0.3, -0.3, 0.55, -0.55, 0.85, -0.85])
-_LONGEST_CROSSING = 2.2  # In widths of a usual region.
+LONGEST_CROSSING = 2.2  # In widths of a usual region.
 
 
 def curves(starts: Floats, ends: Floats) -> Floats:
@@ -195,10 +195,12 @@ def crossings(line: Floats, lines: Floats) -> int:
     return int((side(firsts, lasts, start) * side(firsts, lasts, end) < 0).sum())
 
 
-def sea_crossings(areas: Sequence[BaseGeometry]) -> dict[Pair, BaseGeometry]:
+def sea_crossings(
+    areas: Sequence[BaseGeometry], longest: float = LONGEST_CROSSING
+) -> dict[Pair, BaseGeometry]:
     """Give the short, straight ways between areas that pass clear of all others, shortest first."""
     unit, tree = usual_width(areas), shapely.STRtree(areas)
-    near = tree.query(tree.geometries, "dwithin", _LONGEST_CROSSING * unit)
+    near = tree.query(tree.geometries, "dwithin", longest * unit)
     near = near[:, near[0] < near[1]]
     lines = shapely.shortest_line(*tree.geometries[near])
     passed = np.bincount(tree.query(lines, "dwithin", 0.03 * unit)[0], minlength=len(lines))

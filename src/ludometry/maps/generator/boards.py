@@ -10,7 +10,7 @@ import shapely
 from ludometry.maps.generator.geography import Geography
 from ludometry.maps.generator.land import Land, Random, draw_land
 from ludometry.maps.generator.names import names_for
-from ludometry.maps.geometry import rings_of, sea_crossings, touching
+from ludometry.maps.geometry import LONGEST_CROSSING, rings_of, sea_crossings, touching
 from ludometry.maps.measures.checks import check
 from ludometry.maps.model import Border, Map, Region
 from ludometry.maps.network import Pair
@@ -69,9 +69,10 @@ class _Links:
         self.graph.add_edges_from(by_land := touching(land.areas))
         self.walls: list[Pair] = []
         self._lines: list[shapely.LineString] = []
+        longest = LONGEST_CROSSING * max(1, geography.sea / Geography.sea) ** 2
         self._crossings = {
             pair: line
-            for pair, line in sea_crossings(land.areas).items()
+            for pair, line in sea_crossings(land.areas, longest).items()
             if self._is_inland(pair) or max(land.continents[at] for at in pair) >= land.apart
         }
         self._add_sea_routes(detour=round(len(land.areas) ** 0.35 * (3 - 2.3 * geography.openness)))

@@ -23,7 +23,7 @@ from ludometry.maps.play.search.racing import Race, race_for
 from ludometry.maps.play.setup import Opening, PlayOptions, Setup, game_named, prepare
 
 _REGIONS_DRAWN = 500  # In all the boards from which some are picked for play.
-_MOST_ATTEMPTS = 200
+_MOST_ATTEMPTS = 60
 _BOARDS_PLAYED = 4
 _GAMES_A_BOARD = 4000  # At each level. With fewer, fewer boards are played.
 _SHARE_FOR_STARTS, _SHARE_FOR_CHOOSING = 0.4, 0.1
@@ -97,10 +97,10 @@ def _no_room(geography: Geography, apart: int) -> ImpossibleError:
 
 def _drawn(geography: Geography, seed: int) -> list[Map]:
     wanted, drawn = min(16, _REGIONS_DRAWN // geography.regions), list[Map]()
-    for board in filter(None, islice(boards(geography, seed), _MOST_ATTEMPTS)):
-        drawn.append(board)
+    for attempt, board in enumerate(islice(boards(geography, seed), _MOST_ATTEMPTS)):
+        drawn += [board] if board else []
         progress("Drawing boards", len(drawn) / wanted)
-        if len(drawn) == wanted:
+        if len(drawn) == wanted or (drawn and attempt > 3 * wanted):
             break
     if not drawn:
         raise ImpossibleError(
