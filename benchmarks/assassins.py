@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.harness import Line, growth, speed_up, timed
 from benchmarks.plain import play_inherit
-from ludometry.assassins import assign, best_design, circulant, new_game, read_roster, simulate
+from ludometry.assassins import best_design, circulant, new_game, read_roster, simulate
 from ludometry.assassins.draw.seating import draw_seats
 from ludometry.assassins.game.engine.players import live_people_of
 from ludometry.assassins.game.storage.file import transaction
@@ -90,11 +90,6 @@ def simulator():
         ours,
         10 * timed(lambda: simulate(tenfold, rule="inherit", budget=600))[0],
     )
-
-
-def large_draw():
-    usual, tenfold = (timed(lambda: assign(map(str, range(n)), seed=1))[0] for n in (1000, 10_000))  # noqa: B023
-    yield growth("`assign`, 10,000 players against 1,000", usual, tenfold)
 
 
 def _times_of_kills(game, kills):
@@ -187,5 +182,4 @@ ALL = {
     circulant_search: 500,
     clean_kills: None,
     simulator: None,
-    large_draw: None,
 }

@@ -7,6 +7,7 @@ needs a kernel pays for it. The page's time is that of its request, on the clock
 """
 
 import contextlib
+import logging
 import os
 import random
 import shlex
@@ -167,7 +168,7 @@ FEATURES = (
         "simulate",
         {150: 5, 1500: None, 15_000: None},
         "assassins simulate --players {n}",
-        lambda n: assassins.simulate(assassins.circulant(n, [1, 12, 47])),
+        lambda n: assassins.simulate(assassins.circulant(n, [1, 12, 47]), games=10**6 // n),
         lambda n: ("/api/designs", {"json": {"players": n, "targets": 3}}),
     ),
     Feature(
@@ -292,6 +293,7 @@ def table():
     sys.path.insert(0, str(ROOT / "tests"))
     from serving import serving
 
+    logging.disable()
     wanted = os.environ.get("LUDOMETRY_FEATURES", "").split(",")
     with (
         tempfile.TemporaryDirectory() as folder,

@@ -18,7 +18,6 @@ from scipy.spatial import Delaunay
 from benchmarks.harness import Line, growth, speed_up, timed
 from ludometry.cli import main
 from ludometry.cli.maps.options import Reading
-from ludometry.files.source import Source
 from ludometry.maps import (
     Border,
     Map,
@@ -29,7 +28,6 @@ from ludometry.maps import (
     read_map,
     write_map,
 )
-from ludometry.maps.formats import WRITERS
 from ludometry.maps.measures.centrality import measure_compiled
 from ludometry.maps.network import network_of
 
@@ -102,7 +100,7 @@ def centrality():
     by_number = sorted(printed["regions"], key=lambda region: int(region["name"]))
     assert np.allclose([region["betweenness"] for region in by_number], between)
     what = "The whole of `map analyze FILE --json`, 13,000 regions"
-    yield speed_up(what, seconds, peer, "igraph's two measures alone", 6)
+    yield speed_up(what, seconds, peer, "igraph's two measures alone", 10)
     sample = analyze(board, budget=ours / 5)
     yield Line(
         f"95% intervals that hold the truth, from {sample.searched:,} sources",
@@ -118,14 +116,6 @@ def starts():
     yield Line(
         "Fairest starts, Risk, 6 players", f"{seconds:.2f} s", "", "proven", found.proven_optimal
     )
-
-
-def reading_and_reporting():
-    def report(size):
-        text = WRITERS["csv"](delaunay(size)[0]).encode()
-        return timed(lambda: analyze(read_map(Source("map.csv", text))).to_html(), 2)[0]
-
-    yield growth("Read, analyse and report, 420 regions against 42", report(42), report(420))
 
 
 def front():
@@ -183,4 +173,4 @@ def budgets():
         )
 
 
-ALL = {reading_and_reporting: None, centrality: 500, starts: None, front: None, budgets: None}
+ALL = {centrality: 500, starts: None, front: None, budgets: None}

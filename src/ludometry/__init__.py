@@ -7,5 +7,5 @@ The names in each one's `__all__` are public; everything else may change.
 from ludometry.core.estimate import Estimate
 from ludometry.errors import ImpossibleError, InputError, LudometryError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Estimate", "ImpossibleError", "InputError", "LudometryError"]

@@ -45,7 +45,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         if not self.said:
             self.said = True
             notify(
-                "Compiling a fast routine. This can take half a minute, the first time only.",
+                "Compiling a fast routine. This can take 15 seconds, the first time only.",
                 "compiling",
             )
 
