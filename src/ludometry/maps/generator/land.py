@@ -123,8 +123,10 @@ class _Grid:
         gaps, found = KDTree(self._spots).query(self._spots[:, None] + _STEPS)
         self.around = np.where(gaps == 0, found, self.cells[:, None])
         self.is_edge = gaps.any(axis=1)
-        rows = np.repeat(self.cells, 6)
-        self.links = sparse.csr_array((np.ones(len(rows)), (rows, self.around.ravel())))
+        ends = np.array(
+            [np.repeat(self.cells, 6), self.around.ravel()], np.int32
+        )  # For SciPy 1.14.
+        self.links = sparse.csr_array((np.ones(ends.shape[1]), tuple(ends)))
 
     def distances(self, cell: int) -> Floats:
         return np.asarray(np.hypot(*(self.points - self.points[cell]).T))
