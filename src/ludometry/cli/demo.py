@@ -67,10 +67,10 @@ def _known_map(folder: Path) -> list[Block]:
 def _new_map(folder: Path) -> list[Block]:
     from ludometry import maps
 
-    made = maps.generate_map(maps.Geography(regions=36, players=3), seed=1, budget=3)
+    made = maps.generate_map(maps.Geography(regions=32, players=4), seed=1, budget=8)
     maps.write_map(made.map, folder / "board.yaml")
     write_file(folder / "board.pdf", maps.print_map(made.map))
-    heading = Heading("4. A new board for three, made even by simulated games of conquest")
+    heading = Heading("4. A new board for four, made even by simulated games of conquest")
     return [heading, *made.view()[:2]]
 
 

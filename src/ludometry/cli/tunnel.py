@@ -7,7 +7,7 @@ import subprocess
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import IO, NamedTuple
 
 from ludometry.errors import InputError
@@ -62,8 +62,9 @@ def _address_in(output: IO[str], program: _Program, say: Say, stop: Callable[[],
 
 def _watch(output: IO[str], name: str, say: Say, is_stopping: threading.Event) -> None:
     """Its output must be read, or it would stall."""
-    for _ in output:
-        pass
+    with suppress(ValueError):  # It is closed as the server stops.
+        for _ in output:
+            pass
     if not is_stopping.wait(5):  # Ctrl-C reaches it before the server has stopped.
         say(f"Warning: {name} has stopped, so players cannot reach this server. Start it again.")
 
