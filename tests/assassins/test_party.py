@@ -172,3 +172,9 @@ def test_a_printed_code_holds_its_link():
     dealt = deal("ABC", site=SITE)
     page = np.array(pypdfium2.PdfDocument(dealt.to_pdf())[0].render(3).to_pil())
     assert {code.text for code in read_barcodes(page)} == {card.link for card in dealt.players}
+
+
+def test_a_deal_to_this_computer_warns_with_no_remedy_of_a_hosted_game(cli):
+    warning = cli("assassins deal Ann Bob Cy --site http://127.0.0.1:8000").err
+    assert "only this computer" in warning
+    assert "game link" not in warning

@@ -41,7 +41,7 @@ def page_of(site: str) -> str:
     folder = parts.path.removesuffix("/index.html").rstrip("/").removesuffix("/party")
     address = f"{parts.scheme}://{parts.netloc}{folder}"
     if warning := address_warning(address):
-        notify(warning.text, warning.code)
+        notify(warning.text)  # Its code would bring the remedy for a hosted game.
     elif parts.scheme == "http":
         raise InputError(
             "the site's address must start with https://, or browsers cannot open the cards.",
