@@ -27,6 +27,7 @@ def writes(*endings: str) -> Callable[[Path | None], Path | None]:
     return check
 
 
+Fonts = Annotated[list[Path] | None, Option("--font", help="A font for letters that are missing.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 Budget = Annotated[
     float | None,

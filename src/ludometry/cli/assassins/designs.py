@@ -8,7 +8,6 @@ from typer import Argument, Option
 from ludometry.assassins.designs.design import FamilyName
 from ludometry.cli.assassins import studies
 from ludometry.cli.assassins.options import (
-    Fonts,
     Paper,
     Players,
     SignUp,
@@ -18,6 +17,7 @@ from ludometry.cli.bundles import bundled
 from ludometry.cli.groups import command_group
 from ludometry.cli.options import (
     Budget,
+    Fonts,
     Json,
     PictureFile,
     Seed,

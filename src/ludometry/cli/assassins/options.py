@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 Players = Annotated[int, Option("--players", "-n", help="How many people play.")]
 Targets = Annotated[int, Option("--targets", "-t", help="How many targets each player has.")]
 Paper = Annotated[Literal["a4", "letter"], Option(help="The paper's size.")]
-Fonts = Annotated[list[Path] | None, Option("--font", help="A font for letters that are missing.")]
 GameFile = Annotated[Path, Argument(metavar="GAME", help="The game's file.")]
 
 

@@ -7,7 +7,7 @@ from typer import Option, Typer
 
 from ludometry.cli.bundles import bundled
 from ludometry.cli.maps.options import MapName, Reading, Starts, starts_in
-from ludometry.cli.options import Json, writes
+from ludometry.cli.options import Fonts, Json, writes
 from ludometry.cli.output import report_written
 from ludometry.errors import InputError
 
@@ -41,9 +41,7 @@ def print_board(
         Literal["regions", "network"] | None,
         Option(help="Draw regions that touch, or discs that routes join."),
     ] = None,
-    fonts: Annotated[
-        list[Path] | None, Option("--font", help="A font for letters that are missing.")
-    ] = None,
+    fonts: Fonts = None,
     *,
     reading: Reading,
     as_json: Json = False,

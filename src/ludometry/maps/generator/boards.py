@@ -28,8 +28,7 @@ def boards(geography: Geography, seed: int) -> Iterator[Map | None]:
         land = draw_land(geography, random)
         if land and _is_clear(land):
             links = _Links(land, geography, random)
-            board = _as_map(land, links, random)
-            if links.is_sound() and not check(board).findings:
+            if links.is_sound() and not check(board := _as_map(land, links, random)).findings:
                 yield board
                 continue
         yield None
@@ -94,9 +93,9 @@ class _Links:
         turned = (np.array(pair) + np.arange(0, size, size // self._copies)[:, None]) % size
         return sorted({(min(ends), max(ends)) for ends in turned.tolist()})
 
-    def _moves(self, pair: Pair, within: nx.Graph) -> float:
-        has_way = nx.has_path(within, *pair)
-        return nx.shortest_path_length(within, *pair) if has_way else np.inf
+    def _moves(self, pair: Pair) -> float:
+        has_way = nx.has_path(self.graph, *pair)
+        return nx.shortest_path_length(self.graph, *pair) if has_way else np.inf
 
     def _continent(self, number: int) -> nx.Graph:
         return self.graph.subgraph(at for at in self.graph if self._continents[at] == number)
@@ -109,14 +108,14 @@ class _Links:
             if not nx.has_path(self._continent(self._continents[pair[0]]), *pair):
                 self._open(pair)
         for pair in self._crossings:
-            if self._moves(pair, self.graph) > detour:
+            if self._moves(pair) > detour:
                 self._open(pair)
         for least in (3, 2):
             for pair in filter(self._may_be_doubled, self._crossings):
                 if not nx.has_bridges(self.graph):
                     return
                 rest = nx.restricted_view(self.graph, (), list(nx.bridges(self.graph)))
-                if not nx.has_path(rest, *pair) and self._moves(pair, self.graph) >= least:
+                if not nx.has_path(rest, *pair) and self._moves(pair) >= least:
                     self._open(pair)
 
     def _open(self, pair: Pair) -> None:

@@ -198,17 +198,19 @@ def measure_compiled(network: Network, seconds: float) -> Centrality:
 
 
 class _Sweeper:
-    """Runs the kernel backwards along the arcs, on regions that are renumbered by `order`."""
+    """Runs the kernel backwards along the arcs, on regions that are numbered afresh."""
 
     def __init__(self, network: Network) -> None:
-        # Neighbours end up close in memory.
-        self.order = order = csgraph.reverse_cuthill_mckee(network.links)
+        from ludometry.maps.measures.paths_kernel import PADDING, sweep
+
+        self._sweep = sweep.fast
+        order = csgraph.reverse_cuthill_mckee(network.links)  # Neighbours end up close in memory.
         self.number_of = np.argsort(order).astype(np.uint32)
         matrix = network.reversed().matrix[order][:, order].tocsr()
         matrix.sort_indices()
         self._starts = matrix.indptr.astype(np.uint32)
         self._tails = np.repeat(np.arange(network.size, dtype=np.uint32), np.diff(self._starts))
-        self._heads = matrix.indices.astype(np.uint32)
+        self._heads = np.pad(matrix.indices.astype(np.uint32), (0, PADDING))
         self._costs = matrix.data.astype(np.float64) if network.weighted else np.zeros(0)
         pairs = network.pairs()
         self.borders = len(pairs)
@@ -217,11 +219,9 @@ class _Sweeper:
     def __call__(
         self, sources: Numbers, ends: Numbers | None = None
     ) -> tuple[Floats, Floats, Floats]:
-        from ludometry.maps.measures.paths_kernel import PADDING, sweep
-
-        heads, ends = np.pad(self._heads, (0, PADDING)), sources[:0] if ends is None else ends
-        sums, by_arc, lengths = sweep.fast(
-            self._starts, self._tails, heads, self._costs, sources, ends
+        ends = sources[:0] if ends is None else ends
+        sums, by_arc, lengths = self._sweep(
+            self._starts, self._tails, self._heads, self._costs, sources, ends
         )
         return sums, np.bincount(self._border_of, by_arc, self.borders).astype(float), lengths
 

@@ -8,9 +8,9 @@ from typer import Argument, Option, Typer
 
 from ludometry import assassins
 from ludometry.cli.assassins.game.reporting import as_it_stands
-from ludometry.cli.assassins.options import Fonts, GameFile, Paper, Smtp
+from ludometry.cli.assassins.options import GameFile, Paper, Smtp
 from ludometry.cli.bundles import bundled
-from ludometry.cli.options import Json, writes
+from ludometry.cli.options import Fonts, Json, writes
 from ludometry.cli.output import (
     note_saved,
     print_blocks,

@@ -66,6 +66,11 @@ def balance(
     race = race_for(opening.trial(setup), runner, most_out, options.get("budget"))
     if handicap:
         return _by_handicap(setup, opening, race, runner.left)
+    if not _tried_out(setup, filter(locked.allow, possible_edits(setup)), 1):
+        raise ImpossibleError(
+            "no edit is possible that keeps the map whole and leaves alone what is locked.",
+            field="locks",
+        )
     return _by_edits(setup, opening, race, runner.left, locked.allow, edits)
 
 
@@ -155,11 +160,6 @@ def _by_edits(
     most: int,
     of_rules: Sequence[Edit] = (),
 ) -> Balance:
-    if not (of_rules or _tried_out(setup, filter(allow, possible_edits(setup)), 1)):
-        raise ImpossibleError(
-            "no edit is possible that keeps the map whole and leaves alone what is locked.",
-            field="locks",
-        )
     to_confirm = _SHARE_FOR_CONFIRMING * seconds
     setups = best_edits(setup, opening, race, seconds - to_confirm, allow, most, of_rules)
     return _confirmed(setups, [opening.trial(each) for each in setups], opening, race, to_confirm)

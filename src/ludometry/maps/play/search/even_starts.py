@@ -15,7 +15,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -164,7 +164,7 @@ class StartSearch:
     @cached_property
     def _crowdings(self) -> Reals:
         """Weigh each pair of rivals: a move nearer is three times as likely to end in a clash."""
-        between = self._distances[self._sets[:, :, None], self._sets[:, None, :]]
+        between = _between(self._distances, self._sets)
         return np.asarray(np.where(between > 0, 3.0**-between, 0).sum(axis=(1, 2)))
 
     def crowding(self) -> float:
@@ -195,7 +195,7 @@ class StartSearch:
         return self._distinct(sets)
 
     def _tolls(self, sets: Sets) -> Reals:
-        between = self._distances[sets[:, :, None], sets[:, None, :]]
+        between = _between(self._distances, sets)
         closest = np.where(between > 0, between, np.inf).min(axis=(1, 2))
         return np.asarray(_TOLL_FOR_CROWDING / closest)
 
@@ -220,7 +220,7 @@ class StartSearch:
 
     def _terms(self, sets: Sets) -> sparse.csr_array:
         """Give a row for each start of each set, with the model's terms that apply to it."""
-        steps = self._steps[sets[:, :, None], sets[:, None, :]]  # Its own column has step 0.
+        steps = _between(self._steps, sets)  # Its own column has step 0.
         nearest = np.sort(steps, axis=2)[:, :, 1:2]
         seats = np.broadcast_to(np.arange(self._players) * (not self._draws_turn_order), sets.shape)
         firsts = np.cumsum([len(self._steps), _FARTHEST + 1, _FARTHEST + 1, self._players])
@@ -266,6 +266,11 @@ class StartSearch:
                 variants.append(leader[None].copy())
                 variants[-1][0, [one, other]] = leader[[other, one]]
         return self._distinct(np.vstack(variants))
+
+
+def _between(table: NDArray[Any], sets: Sets) -> NDArray[Any]:
+    """Look up each two starts of each set."""
+    return table[sets[:, :, None], sets[:, None, :]]
 
 
 def _ridge(terms: sparse.csr_array, figures: list[Reals]) -> Reals:

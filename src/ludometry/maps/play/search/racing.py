@@ -7,7 +7,7 @@ fault       a trial's mean unevenness over the levels, and tolls for early knock
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -54,6 +54,11 @@ class Record:
         return unevenness(self.games, self.wins, self.squares)
 
 
+def _out_early(levels: Iterable[Record]) -> Reals:
+    """Give each trial's share of games with an early knock-out, at the level that has most."""
+    return np.asarray(np.max([each.out_early / each.games for each in levels], axis=0))
+
+
 class Race:
     """`most_out` is the share of games in which somebody may be out early without a steep toll."""
 
@@ -93,8 +98,7 @@ class Race:
 
         The steep toll would otherwise buy a few less, on a crowded board, with an uneven game.
         """
-        pooled = [record.pooled() for record in self.play(trials, seconds).values()]
-        least = np.max([each.out_early / each.games for each in pooled], axis=0).min()
+        least = _out_early(it.pooled() for it in self.play(trials, seconds).values()).min()
         self.most_out = min(1, max(self.most_out, (least - _WON_BY_SEARCH) / _MARGIN))
 
     def toll_for(self, out_early: Reals) -> Reals:
@@ -110,9 +114,8 @@ class Race:
             (together.unevenness() + record.unevenness().mean(axis=1)) / 2
             for together, record in zip(pooled, records.values(), strict=True)
         ]
-        out_early = np.max([each.out_early / each.games for each in pooled], axis=0)
         shared = np.mean([1 - each.squares.sum(axis=1) / each.games for each in pooled], axis=0)
-        tolls = self.toll_for(out_early) + _TOLL_FOR_DRAWS * shared
+        tolls = self.toll_for(_out_early(pooled)) + _TOLL_FOR_DRAWS * shared
         return np.asarray(np.mean(uneven, axis=0) + tolls)
 
     def entrants(self, seconds: float, finalists: int = 1) -> int:
