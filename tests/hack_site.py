@@ -58,7 +58,8 @@ def visiting(browser, url, **options):
 def afresh(page, url):
     """Clear what a page kept, which costs far less than a new browser context."""
     origin = page.evaluate("location.origin")
-    clearing = {"origin": origin, "storageTypes": "indexeddb"}
+    clearing = {"origin": origin, "storageTypes": "indexeddb,local_storage"}
+    page.goto("about:blank")  # A page writes as it closes.
     page.context.new_cdp_session(page).send("Storage.clearDataForOrigin", clearing)
     page.goto(url)
     return page

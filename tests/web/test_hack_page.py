@@ -248,7 +248,6 @@ def test_a_setting_acts_at_once_and_other_edits_outdate_the_figures(page):
     expect(chance).to_have_text("100%")
     page.locator("[name=words]").fill("BALL CALL FALL HALL TALL")
     expect(chance).to_have_text("–")
-    page.evaluate(f"async () => (await {MEMORY}).recall('terminal')")  # All is written by then.
     page.reload()
     expect(page.locator("[name=words]")).to_have_value("BALL CALL FALL HALL TALL")
     expect(chance).to_have_text("–")
@@ -272,7 +271,6 @@ def test_saving_goes_on_when_the_connection_drops_and_says_when_it_cannot(page):
     fail("if (!window.isDropped) this.close(); window.isDropped = true;")
     press(page, "2")
     expect(page.locator("#best")).to_have_text("HERO")
-    page.evaluate(f"async () => (await {MEMORY}).recall('terminal')")
     page.reload()
     expect(page.locator("#best")).to_have_text("HERO")
     fail("throw new DOMException('', 'QuotaExceededError');")

@@ -140,6 +140,27 @@ def test_a_deal_with_a_typo_does_not_come_back_after_the_right_one(browser, url)
         expect(page.get_by_role("checkbox", name="Yc")).to_be_visible()
 
 
+def test_a_write_outlasts_the_page_that_made_it(browser, www, url):
+    (www / "games/party/blank.html").write_text("<p>")
+    with visiting(browser, url + "blank.html") as page:
+        kept = page.evaluate(
+            """async () => {
+              const frame = document.body.appendChild(document.createElement("iframe"));
+              await new Promise((onload) => Object.assign(frame, { onload, src: "blank.html" }));
+              const memory = "import('./static/shared/memory.js')";
+              const { remember } = await frame.contentWindow.eval(memory);
+              await remember("last", "type");
+              remember("last", "typed");
+              frame.remove();
+              const next = await eval(memory);
+              const found = await next.recall("last");
+              await next.remember("last", "typed on");
+              return [found, await next.recall("last"), localStorage.length];
+            }"""
+        )
+    assert kept == ["typed", "typed on", 0]
+
+
 def test_what_version_1_of_the_page_kept_opens_whole(browser, url):
     kept = json.loads((DATA / "party-page-1.json").read_text(encoding="utf-8"))
     with visiting(browser, url + "static/logo.svg") as page:

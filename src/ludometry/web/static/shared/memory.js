@@ -42,8 +42,39 @@ export async function transact(mode, work) {
   }
 }
 
-// Where the browser keeps nothing, these two give undefined. Otherwise `remember` gives the key.
-export const recall = (key) =>
-  transact("readonly", (store) => resultOf(store.get(key))).catch(() => undefined);
-export const remember = (key, value) =>
-  transact("readwrite", (store) => resultOf(store.put(value, key))).catch(() => undefined);
+// A page that closes takes its unfinished writes with it. So their values wait in localStorage,
+// which is written at once, until the next write to the same key.
+const unfinished = new Map();
+const waiting = (key) => `ludometry-unwritten:${key}`;
+
+addEventListener("pagehide", () => {
+  for (const [key, { value }] of unfinished) {
+    const hasPicture = [value].flat().some((part) => part instanceof Blob);
+    if (!hasPicture) localStorage.setItem(waiting(key), JSON.stringify(value));
+  }
+});
+
+/** Give what is kept under a key, or undefined, also where the browser keeps nothing. */
+export async function recall(key) {
+  try {
+    const stored = await transact("readonly", (store) => resultOf(store.get(key)));
+    return JSON.parse(localStorage.getItem(waiting(key))) ?? stored;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Keep a value and give its key, or undefined where the browser keeps nothing. */
+export async function remember(key, value) {
+  const write = { value };
+  unfinished.set(key, write);
+  try {
+    await transact("readwrite", (store) => resultOf(store.put(value, key)));
+    localStorage.removeItem(waiting(key));
+    return key;
+  } catch {
+    return undefined;
+  } finally {
+    if (unfinished.get(key) === write) unfinished.delete(key);
+  }
+}
