@@ -28,7 +28,7 @@ from ludometry.maps import (
     read_map,
     write_map,
 )
-from ludometry.maps.measures.centrality import measure_compiled
+from ludometry.maps.measures.centrality import measure
 from ludometry.maps.network import network_of
 
 BUDGET = 3
@@ -94,7 +94,7 @@ def centrality():
     assert np.allclose([1 / region.mean_distance for region in found.regions], closeness)
     what = "Exact closeness, betweenness and traffic, 13,000 regions"
     yield speed_up(what, ours, peer, "igraph, without traffic", 4)
-    usual, _ = timed(lambda: measure_compiled(network_of(smaller), 600), 3)
+    usual, _ = timed(lambda: measure(network_of(smaller), 600), 3)
     yield growth("The same, against 1,300 regions", usual, ours)
     seconds, printed = whole_command(board)
     by_number = sorted(printed["regions"], key=lambda region: int(region["name"]))

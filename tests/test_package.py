@@ -50,8 +50,7 @@ def test_a_kernel_runs_though_its_cache_cannot_be_written(write, monkeypatch, fa
     if fault == "full disk":
         monkeypatch.setattr(os, "replace", fill_disk)
     else:
-        shutil.rmtree(file.parent / "__pycache__")
-        write("", "__pycache__")
+        monkeypatch.setenv("XDG_CACHE_HOME", str(write("", "__pycache__")))
     assert (twice.fast(2), twice.fast(0.25)) == (4, 0.5)
 
 

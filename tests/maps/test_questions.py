@@ -28,7 +28,7 @@ from ludometry.maps import (
 from ludometry.maps.fairness import share_search
 from ludometry.maps.formats import BUILT_IN
 from ludometry.maps.measures import routes, structure
-from ludometry.maps.measures.centrality import measure_compiled, measure_plainly
+from ludometry.maps.measures.centrality import measure
 from ludometry.maps.network import network_of
 
 graphs = st.builds(
@@ -44,14 +44,14 @@ graphs = st.builds(
     st.booleans(),
     st.sampled_from([None, (0.5, 1, 1.5, 2), (0, 0.5, 1), (0, 0, 2.0**55), (0,)]),
 )
-def test_the_compiled_kernel_agrees_with_the_plain_way(size, neighbours, seed, directed, costs):
+def test_the_compiled_kernel_agrees_with_the_matrices(size, neighbours, seed, directed, costs):
     graph = nx.gnp_random_graph(size, neighbours / size, seed, directed)
     dice = random.Random(seed)
     for edge in graph.edges.values():
         edge["weight"] = dice.choice(costs or [1])
     network = network_of(map_of(graph), Movement(weighted=bool(costs)))
-    fast, plain = measure_compiled(network, 600), measure_plainly(network)
-    for name in ("mean_distance", "betweenness", "traffic", "longest"):
+    fast, plain = measure(network, 600, compiled=True), measure(network, 600)
+    for name in ("mean_distance", "betweenness", "traffic", "longest", "reached"):
         np.testing.assert_allclose(getattr(fast, name), getattr(plain, name), atol=1e-9)
 
 

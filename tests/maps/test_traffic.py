@@ -15,7 +15,6 @@ from ludometry import InputError
 from ludometry.core.budget import Deadline
 from ludometry.maps import Border, Map, Movement, Region, analyze, read_map, read_tickets
 from ludometry.maps.measures import centrality
-from ludometry.maps.measures.centrality import measure_compiled
 from ludometry.maps.model import Coast, Unit
 from ludometry.maps.network import network_of
 
@@ -64,7 +63,7 @@ def test_the_betweenness_of_borders_agrees_with_networkx(size, seed, directed, c
     found = analyze(board, movement=movement)
     assert len(found.traffic) == found.borders
     assert {ends_of(each): each.betweenness for each in found.traffic} == pytest.approx(expected)
-    compiled = measure_compiled(network_of(board, movement), 600).traffic
+    compiled = centrality.measure(network_of(board, movement), 600, compiled=True).traffic
     assert compiled.tolist() == pytest.approx([expected[ends_of(each)] for each in found.traffic])
 
 
@@ -84,7 +83,7 @@ def test_tickets_agree_with_listing_every_shortest_path(size, seed, directed, co
     for border in found.traffic:
         assert border.tickets == pytest.approx(wanted[ends_of(border)])
     network = network_of(found.map, Movement(weighted=len(costs) > 1))
-    long, crossing = centrality.follow_compiled(network, deck, Deadline(600))
+    long, crossing = centrality.follow(network, deck, Deadline(600), compiled=True)
     assert long.tolist() == [math.inf if each is None else each for each in lengths]
     assert crossing.tolist() == pytest.approx([border.tickets for border in found.traffic])
 

@@ -16,10 +16,10 @@ def conquest() -> None:
 def the_others() -> None:
     """Each input is just too large to run as plain Python."""
     from ludometry import assassins, maps
-    from ludometry.maps.measures.centrality import measure_compiled
+    from ludometry.maps.measures.centrality import measure
     from ludometry.maps.network import network_of
 
-    measure_compiled(network_of(maps.read_map("petersen")), 1)
+    measure(network_of(maps.read_map("petersen")), 1, compiled=True)
     assassins.simulate(assassins.best_design(301, 3, budget=0.01), games=100)
 
 

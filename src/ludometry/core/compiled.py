@@ -1,26 +1,21 @@
 """Hot loops that run as plain Python on small input and compiled, on all cores, on large.
 
-Import this only from modules that hold kernels: it loads Numba.
+Numba is loaded only when a kernel first runs compiled.
 """
 
 import os
-import time
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import nullcontext
 from typing import Any, Generic, ParamSpec, TypeVar, cast
-
-import numba
-from numba.core import event
-from numba.extending import register_jitable
-
-from ludometry.core.budget import Deadline
-from ludometry.core.notices import notify
 
 P = ParamSpec("P")
 R = TypeVar("R")
 T = TypeVar("T")
+
+_new_helpers: list[Callable[..., Any]] = []
+_FIRST_CALL = threading.Lock()
 
 
 def helper(function: Callable[P, R]) -> Callable[P, R]:
@@ -28,31 +23,8 @@ def helper(function: Callable[P, R]) -> Callable[P, R]:
 
     Keep it in their file, unless it will never change: the cache watches only that file.
     """
-    return cast("Callable[P, R]", register_jitable(forceinline=True, _nrt=False)(function))
-
-
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Announces a compile, and keeps it off the clock. A kernel's helpers compile inside it."""
-
-    said = False
-    _depth = 0
-    _began = 0.0
-
-    def on_start(self, _: Any) -> None:
-        if not self._depth:
-            self._began = time.monotonic()
-        self._depth += 1
-        if not self.said:
-            self.said = True
-            notify(
-                "Compiling a fast routine. This can take 15 seconds, the first time only.",
-                "compiling",
-            )
-
-    def on_end(self, _: Any) -> None:
-        self._depth -= 1
-        if not self._depth:
-            Deadline.excuse(time.monotonic() - self._began)
+    _new_helpers.append(function)
+    return function
 
 
 class Kernel(Generic[P, R]):
@@ -61,27 +33,23 @@ class Kernel(Generic[P, R]):
     def __init__(self, function: Callable[P, R]) -> None:
         self.plain = function
         self.__doc__ = function.__doc__
-        self._compile = numba.njit(nogil=True, error_model="numpy")
-        try:
-            self._fast = numba.njit(nogil=True, cache=True, error_model="numpy")(function)
-        except RuntimeError:  # There is no writable folder for the cache.
-            self._fast = self._compile(function)
+        self._fast: Any = None
 
     def fast(self, *arguments: P.args, **options: P.kwargs) -> R:
-        known = len(self._fast.signatures)
-        with nullcontext() if known else event.install_listener("numba:compile", _CompileNotice()):
-            try:
-                return cast("R", self._fast(*arguments, **options))
-            except OSError:
-                # Kernels touch no file, so this is the cache, and the kernel has not run. Numba
-                # keeps what it compiled and could not save. With none, the cache is unreadable.
-                if len(self._fast.signatures) == known:
-                    self._fast = self._compile(self.plain)
-                return cast("R", self._fast(*arguments, **options))
+        if self._fast and self._fast.signatures:
+            return cast("R", self._fast(*arguments, **options))
+        from ludometry.core import jit
+
+        with _FIRST_CALL:
+            while _new_helpers:
+                jit.add_helper(_new_helpers.pop())
+            self._fast = self._fast or jit.jitted(self.plain)
+        with jit.announcing():
+            return cast("R", self._fast(*arguments, **options))
 
     def choose(self, *, small: bool) -> Callable[P, R]:
         """Spare small input the wait for a compile."""
-        return self.plain if small and not self._fast.signatures else self.fast
+        return self.plain if small and not self._fast else self.fast
 
 
 def cores() -> int:

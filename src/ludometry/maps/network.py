@@ -18,8 +18,6 @@ from ludometry.core.notices import notify, progress
 from ludometry.errors import InputError
 
 if TYPE_CHECKING:
-    import networkx as nx
-
     from ludometry.maps.model import Map
     from ludometry.maps.movement import Movement
 
@@ -150,11 +148,6 @@ class Network:
             near = csgraph.dijkstra(self.matrix, indices=sources, limit=self.search_limit(moves))
             counts += (np.isfinite(near).sum(axis=1) - 1).tolist()
         return counts if len(counts) == self.size else None
-
-    def digraph(self) -> nx.DiGraph:
-        import networkx as nx
-
-        return nx.from_scipy_sparse_array(self.matrix, create_using=nx.DiGraph)
 
 
 def once_per_map(work_out: Callable[[Map], T]) -> Callable[[Map], T]:

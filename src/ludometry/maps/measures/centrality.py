@@ -1,7 +1,7 @@
 """Closeness, the betweenness of regions and of borders, and the farthest pairs.
 
-Small maps run as plain Python, and so never wait for a compile. On the others a kernel searches
-backwards from each region, so that every search adds to every region's figures.
+The searches run backwards from each region, so that every search adds to every region's figures.
+Small maps take them all at once, in SciPy, and so never wait for a compile.
 
 source    a region from which one search runs
 batch     sources that are searched as one job; batches are the units of a sample
@@ -11,23 +11,21 @@ distance  the sum of its distances to the sources, in the network's scaled costs
 reached   how many of the sources it has a way to
 """
 
-from __future__ import annotations
-
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csgraph
 
 from ludometry.core.budget import Deadline
+from ludometry.core.compiled import in_parallel
 from ludometry.core.notices import progress
 from ludometry.errors import InputError
+from ludometry.maps.measures.paths_kernel import PADDING, sweep
+from ludometry.maps.measures.paths_matrix import sweep_at_once
 from ludometry.maps.network import Floats, Network, Pair, pair_rows
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 Numbers = NDArray[np.uint32]
 MOST_PAIRS = 100_000
@@ -57,41 +55,6 @@ class Centrality:
     longest: Floats
     searched: int
     margins: tuple[Floats, Floats, Floats] | None = None
-
-
-def measure(network: Network, seconds: float) -> Centrality:
-    """The plain way cannot stop early, but takes at most about a second."""
-    small = network.size * network.steps <= _STEPS_WITHOUT_COMPILING
-    return measure_plainly(network) if small else measure_compiled(network, seconds)
-
-
-def measure_plainly(network: Network) -> Centrality:
-    graph, everywhere = priced(network), range(network.size)
-    passing = [0.0] * network.size
-    crossing = dict.fromkeys(graph.edges, 0.0)
-    for source in everywhere:
-        for near, far, share in shares_from(graph, source, everywhere):
-            crossing[near, far] += share
-            if near != source:
-                passing[near] += share
-    traffic = [
-        crossing.get((one, other), 0) + crossing.get((other, one), 0)
-        for one, other in network.pairs().tolist()
-    ]
-    distances = network.distances(everywhere)
-    reached = np.isfinite(distances)
-    distances[~reached] = 0
-    others = reached.sum(axis=1) - 1
-    with np.errstate(invalid="ignore"):
-        means = distances.sum(axis=1) / others
-    return Centrality(
-        mean_distance=means,
-        betweenness=np.array(passing) / 2,
-        traffic=np.array(traffic) / 2,
-        reached=others,
-        longest=distances.max(axis=0),
-        searched=network.size,
-    )
 
 
 class _Sample:
@@ -168,15 +131,11 @@ class _Sample:
         return scatter + np.median(scatter) if len(scatter) else scatter
 
 
-def measure_compiled(network: Network, seconds: float) -> Centrality:
+def measure(network: Network, seconds: float, *, compiled: bool = False) -> Centrality:
     """Search backwards from the regions in random order, so that stopping early leaves a sample."""
     deadline = Deadline(seconds)
-    sweeper = _Sweeper(network)
+    sweeper = _Sweeper(network, network.size, compiled=compiled)
     sample, longest = _search(network, sweeper, deadline)
-    if not np.isfinite(sample.totals).all():
-        raise InputError(
-            "some regions are joined by more shortest paths than can be counted.", code="past_limit"
-        )
     by_place = sweeper.number_of
     margins = None
     with np.errstate(invalid="ignore", divide="ignore"):
@@ -198,43 +157,44 @@ def measure_compiled(network: Network, seconds: float) -> Centrality:
 
 
 class _Sweeper:
-    """Runs the kernel backwards along the arcs, on regions that are numbered afresh."""
+    """Searches backwards along the arcs, on regions that are numbered afresh."""
 
-    def __init__(self, network: Network) -> None:
-        from ludometry.maps.measures.paths_kernel import PADDING, sweep
-
-        self._sweep = sweep.fast
+    def __init__(self, network: Network, searches: int, *, compiled: bool) -> None:
         order = csgraph.reverse_cuthill_mckee(network.links)  # Neighbours end up close in memory.
         self.number_of = np.argsort(order).astype(np.uint32)
         matrix = network.reversed().matrix[order][:, order].tocsr()
         matrix.sort_indices()
-        self._starts = matrix.indptr.astype(np.uint32)
-        self._tails = np.repeat(np.arange(network.size, dtype=np.uint32), np.diff(self._starts))
-        self._heads = np.pad(matrix.indices.astype(np.uint32), (0, PADDING))
-        self._costs = matrix.data.astype(np.float64) if network.weighted else np.zeros(0)
+        starts = matrix.indptr.astype(np.uint32)
+        narrow = np.uint16 if network.size <= 1 << 16 else np.uint32  # More then fits in the cache.
+        tails = np.repeat(np.arange(network.size, dtype=narrow), np.diff(starts))
+        heads = np.pad(matrix.indices.astype(narrow), (0, PADDING))
+        costs = matrix.data.astype(np.float64) if network.weighted else np.zeros(0)
+        self.is_small = not compiled and searches * network.steps <= _STEPS_WITHOUT_COMPILING
+        in_kernel = partial(sweep.fast, starts, tails, heads, costs)
+        self._sweep = partial(sweep_at_once, matrix) if self.is_small else in_kernel
         pairs = network.pairs()
         self.borders = len(pairs)
-        self._border_of = pair_rows(pairs, order[self._tails], order[matrix.indices])
+        self._border_of = pair_rows(pairs, order[tails], order[matrix.indices])
 
     def __call__(
         self, sources: Numbers, ends: Numbers | None = None
     ) -> tuple[Floats, Floats, Floats]:
-        ends = sources[:0] if ends is None else ends
-        sums, by_arc, lengths = self._sweep(
-            self._starts, self._tails, self._heads, self._costs, sources, ends
-        )
+        sums, by_arc, lengths = self._sweep(sources, sources[:0] if ends is None else ends)
+        if not np.isfinite(sums).all():
+            raise InputError(
+                "some regions are joined by more shortest paths than can be counted.",
+                code="past_limit",
+            )
         return sums, np.bincount(self._border_of, by_arc, self.borders).astype(float), lengths
 
 
 def _search(network: Network, sweeper: _Sweeper, deadline: Deadline) -> tuple[_Sample, Floats]:
     """Also give each region's longest path."""
-    from ludometry.core.compiled import in_parallel
-
     size = network.size
     sources = np.random.default_rng(0).permutation(size).astype(np.uint32)
     is_hurried = deadline.remaining < _HURRIED_SECONDS
     steps = _STEPS_IN_A_HURRIED_BATCH if is_hurried else _STEPS_IN_A_BATCH
-    batch_size = max(1, min(size // 64, steps // network.steps))
+    batch_size = size if sweeper.is_small else max(1, min(size // 64, steps // network.steps))
 
     def batches() -> Iterator[Numbers]:
         for first in range(0, size, batch_size):
@@ -252,33 +212,15 @@ def _search(network: Network, sweeper: _Sweeper, deadline: Deadline) -> tuple[_S
     return sample, longest
 
 
-def follow(network: Network, journeys: Sequence[Pair], deadline: Deadline) -> tuple[Floats, Floats]:
+def follow(
+    network: Network, journeys: Sequence[Pair], deadline: Deadline, *, compiled: bool = False
+) -> tuple[Floats, Floats]:
     """Send one traveller on each (from, to), split equally among its shortest paths.
 
     Give the lengths of those that there was time for, and each of the network's pairs' travellers.
     """
-    small = len(journeys) * network.steps <= _STEPS_WITHOUT_COMPILING
-    return (
-        follow_plainly(network, journeys) if small else follow_compiled(network, journeys, deadline)
-    )
-
-
-def follow_plainly(network: Network, journeys: Sequence[Pair]) -> tuple[Floats, Floats]:
-    graph, pairs = priced(network), network.pairs()
-    arcs = [arc for start, end in journeys for arc in shares_from(graph, start, [end]) if arc[2]]
-    tails, heads, shares = np.reshape(arcs, (-1, 3)).T
-    rows = pair_rows(pairs, tails.astype(np.intp), heads.astype(np.intp))
-    lengths = np.array([network.distances([start])[0, end] for start, end in journeys])
-    return lengths, np.bincount(rows, shares, len(pairs)).astype(float)
-
-
-def follow_compiled(
-    network: Network, journeys: Sequence[Pair], deadline: Deadline
-) -> tuple[Floats, Floats]:
-    from ludometry.core.compiled import in_parallel
-
-    sweeper = _Sweeper(network)
-    starts, ends = sweeper.number_of[np.transpose(journeys)].copy()
+    sweeper = _Sweeper(network, len(journeys), compiled=compiled)
+    starts, ends = sweeper.number_of[np.array(journeys, int).reshape(-1, 2).T].copy()
     batches = network.batches(
         range(len(journeys)), "Following the tickets", deadline, least=_FEWEST_JOURNEYS
     )
@@ -312,42 +254,3 @@ def farthest_pairs(
                 if len(pairs) == MOST_PAIRS:
                     return list(pairs), True
     return list(pairs), searched == len(ends)
-
-
-def priced(network: Network) -> nx.DiGraph:
-    """Give whole costs that add up exactly, and free borders one that only breaks ties."""
-    graph = network.digraph()
-    graph.graph["weighted"] = network.weighted
-    for _, _, arc in graph.edges(data=True):
-        arc["weight"] = int(arc["weight"]) * network.size or 1
-    return graph
-
-
-def shares_from(
-    graph: nx.DiGraph, source: int, ends: Container[int]
-) -> Iterator[tuple[int, int, float]]:
-    """Send one traveller to each of the ends, split equally among its shortest paths.
-
-    Give (from, to, travellers) for each arc that lies on a shortest path out of the source.
-
-    >>> import networkx as nx
-    >>> square = nx.DiGraph([(0, 1), (0, 2), (1, 3), (2, 3)], weighted=False)
-    >>> sorted(shares_from(square, 0, ends=[1, 3]))
-    [(0, 1, 1.5), (0, 2, 0.5), (1, 3, 0.5), (2, 3, 0.5)]
-    """
-    import networkx as nx
-
-    if graph.graph["weighted"]:
-        before, nearest_first = nx.dijkstra_predecessor_and_distance(graph, source)
-    else:
-        before = nearest_first = nx.predecessor(graph, source)
-    paths: dict[int, int] = {}
-    for region in nearest_first:
-        paths[region] = sum(map(paths.__getitem__, before[region])) or 1
-    passing = dict.fromkeys(paths, 0.0)
-    for far in reversed(paths):
-        arriving = passing[far] + (far in ends)
-        for near in before[far]:
-            share = arriving * (paths[near] / paths[far])
-            passing[near] += share
-            yield near, far, share

@@ -1,16 +1,15 @@
 """Closeness and betweenness in one pass for each source, after Brandes (2001).
 
 The search records the arcs that lie on shortest paths, so that counting paths and passing credit
-back are two flat loops. Those have no branches to mispredict, and unsigned indices spare Numba its
+back are flat loops. Those have no branches to mispredict, and unsigned indices spare Numba its
 checks for negative ones.
 
 starts, heads  the arcs out of region r lead to heads[starts[r] : starts[r + 1]]
 tails          the region out of which each arc leads
 order          the regions that a search has reached, nearest first; order[0] is its source
-moves          each region's distance when every arc costs 1, or _FAR if it is not reached yet
-distance       the same when arcs have costs, or infinity
-tight          the arcs on shortest paths as (arc, head) rows, in the order of their tails
-level          the arcs out of the regions at one distance in row 0, and their heads in row 1
+unseen         1 for each region that a search by moves has not reached yet
+distance       each region's distance in a search by costs, or infinity
+tight          the arcs on shortest paths, in the order of their tails
 ranked         costs that keep the cheapest paths cheapest, and put a small price on free arcs
 keys, heap     a binary heap of distances, and the region that each belongs to
 paths          how many shortest paths lead from the source to each region
@@ -18,7 +17,7 @@ credit         Brandes' dependency of the source on each region, divided by its 
 traffic        the sum, over the sources, of their dependencies on each arc
 
 To add to a list without a branch, a loop always writes the next slot, and moves on only if the
-entry belongs there. So `order` and `tight` each have a spare slot.
+entry belongs there. So `order` and `tight` have spare slots.
 """
 
 from collections.abc import Iterable
@@ -30,59 +29,80 @@ from numpy.typing import NDArray
 from ludometry.core.compiled import Kernel, helper
 from ludometry.maps.network import Floats
 
-Places = NDArray[np.uint32]
+Places = NDArray[np.unsignedinteger[Any]]
+Flags = NDArray[np.uint8]
 PADDING = 8
 _CREDIT, _DISTANCE, _REACHED = range(3)  # The rows of a sweep's sums.
-_FAR = 0x7FFFFFFF
 _EVERYWHERE = -1
 _MOST_SKIPPED = 8  # For each region reached, in a pass through all of them.
+_BITS = (np.arange(1 << PADDING)[:, None] >> np.arange(PADDING)) & 1
+_SET_BITS = np.argsort(-_BITS, kind="stable").astype(np.uint32)  # For each mask, those come first.
+_BIT_COUNTS = _BITS.sum(axis=1).astype(np.uint32)
+
+
+@helper
+def _list_unseen(
+    heads: Places, unseen: Flags, arc: np.uint64, end: np.uint64, tight: Places, found: np.uint64
+) -> np.uint64:
+    """Add to `tight` the arcs up to `end` that lead somewhere new, and give its new length.
+
+    A mask notes which of `PADDING` arcs do, and a table turns the mask into a list.
+    """
+    one = np.uint64(1)
+    while True:
+        mask = np.uint64(0)
+        for step in range(PADDING - 1, -1, -1):
+            mask += mask + np.uint64(unseen[heads[arc + np.uint64(step)]])
+        mask &= (one << min(end - arc, np.uint64(PADDING))) - one
+        for step in range(PADDING // 2):
+            tight[found + np.uint64(step)] = arc + _SET_BITS[mask, step]
+        if _BIT_COUNTS[mask] > PADDING // 2:  # That is rare on a map.
+            for step in range(PADDING // 2, PADDING):
+                tight[found + np.uint64(step)] = arc + _SET_BITS[mask, step]
+        found += _BIT_COUNTS[mask]
+        arc += np.uint64(PADDING)
+        if arc >= end:
+            return found
 
 
 @helper
 def _breadth_first(
     starts: Places,
+    tails: Places,
     heads: Places,
     order: Places,
-    moves: NDArray[np.int32],
+    unseen: Flags,
     tight: Places,
-    level: Places,
-) -> tuple[int, int]:
-    """Fill `order`, `moves` and `tight`, and count the regions reached and the tight arcs.
+    paths: Floats,
+    distance_sums: Floats,
+    end: int,
+) -> tuple[int, int, float]:
+    """Fill `order`, `tight` and `paths`, a level at a time, and add to the sums of distances.
 
-    Each level's arcs are copied into one list, `PADDING` at a time, and then run through.
+    Count the regions reached, the tight arcs, and the moves to the `end`, or else the farthest.
     """
     one = np.uint64(1)
-    further = 0
-    expanded = np.uint64(0)
+    expanded = found = np.uint64(0)
     reached = one
-    found = np.uint64(0)
+    unseen[order[0]] = 0
+    moves = length = 0.0
     while expanded < reached:
-        further += 1
-        level_size = np.uint64(0)
-        while expanded < reached:
-            region = order[expanded]
-            expanded += one
-            arc = np.uint64(starts[region])
-            end = np.uint64(starts[np.uint64(region) + one])
-            at = level_size
-            level_size += end - arc
-            while arc < end:  # What is copied past the end is overwritten or never read.
-                for step in range(PADDING):
-                    level[0, at + np.uint64(step)] = arc + np.uint64(step)
-                    level[1, at + np.uint64(step)] = heads[arc + np.uint64(step)]
-                arc += np.uint64(PADDING)
-                at += np.uint64(PADDING)
-        for entry in range(level_size):
-            other = level[1, entry]
-            known = moves[other]
-            is_new = known > further
-            is_tight = known >= further
-            moves[other] = min(known, further)
-            order[reached] = other
-            reached += np.uint64(is_new)
-            tight[found, 0], tight[found, 1] = level[0, entry], other
-            found += np.uint64(is_tight)
-    return int(np.int64(reached)), int(np.int64(found))
+        first = found
+        if end == _EVERYWHERE or unseen[end]:
+            length = moves + (end != _EVERYWHERE)
+        for region in order[expanded:reached]:
+            distance_sums[region] += moves
+            arc, last = np.uint64(starts[region]), np.uint64(starts[np.uint64(region) + one])
+            found = _list_unseen(heads, unseen, arc, last, tight, found)
+        expanded = reached
+        moves += 1
+        for arc in tight[first:found]:
+            far = heads[arc]
+            order[reached] = far
+            reached += np.uint64(unseen[far])
+            unseen[far] = 0
+            paths[far] += paths[tails[arc]]
+    return int(np.int64(reached)), int(np.int64(found)), length
 
 
 @helper
@@ -123,7 +143,7 @@ def _cheapest_first(
     keys: Floats,
     heap: Places,
 ) -> tuple[int, int]:
-    """Do as `_breadth_first` does, by Dijkstra's search with a heap that keeps stale entries."""
+    """Fill `order`, `distance` and `tight`, by Dijkstra's search. The heap keeps stale entries."""
     keys[0], heap[0] = 0, order[0]
     waiting = 1
     reached = 0
@@ -146,7 +166,7 @@ def _cheapest_first(
     for region in order[:reached]:
         for arc in range(starts[region], starts[region + 1]):
             is_tight = distance[region] + costs[arc] == distance[heads[arc]]
-            tight[found, 0], tight[found, 1] = arc, heads[arc]
+            tight[found] = arc
             found += is_tight
     return reached, found
 
@@ -183,54 +203,37 @@ def _rank_costs(
 
 @helper
 def _share_credit(
-    source: int,
     end: int,
     tails: Places,
+    heads: Places,
     tight: Places,
-    found: int,
     paths: Floats,
     credit: Floats,
     traffic: Floats,
 ) -> None:
-    """Count the paths outwards along the tight arcs, and then pass credit back along them.
-
-    The credit comes from every region, or from the `end` alone.
-    """
-    paths[source] = 1
-    for at in range(found):
-        arc, far = tight[np.uint64(at), 0], tight[np.uint64(at), 1]
-        paths[far] += paths[tails[arc]]
+    """Pass credit back along the tight arcs. It comes from every region, or the `end` alone."""
     from_each = 1.0
     if end != _EVERYWHERE:
         from_each = 0.0
         credit[end] = 1 / paths[end] if paths[end] else 0
-    for at in range(found - 1, -1, -1):
-        arc, far = tight[np.uint64(at), 0], tight[np.uint64(at), 1]
-        near = tails[arc]
+    for at in range(len(tight) - 1, -1, -1):
+        arc = tight[np.uint64(at)]
+        near, far = tails[arc], heads[arc]
         per_path = credit[far] + from_each / paths[far]
         credit[near] += per_path
         traffic[arc] += per_path * paths[near]
-    credit[source] = 0
 
 
 @helper
 def _collect(
-    regions: Iterable[int],
-    lengths: NDArray[Any],
-    far: float,
-    paths: Floats,
-    credit: Floats,
-    sums: Floats,
+    regions: Iterable[int], unseen: Flags, paths: Floats, credit: Floats, credit_sums: Floats
 ) -> None:
-    """Add a search's figures to the sums, and clear up for the next."""
+    """Add a search's credit to the sums, and clear up for the next."""
     for region in regions:
-        is_reached = lengths[region] != far
-        sums[_CREDIT, region] += credit[region] * paths[region]
-        sums[_DISTANCE, region] += lengths[region] * is_reached
-        sums[_REACHED, region] += is_reached
+        credit_sums[region] += credit[region] * paths[region]
         paths[region] = 0
         credit[region] = 0
-        lengths[region] = far
+        unseen[region] = 1
 
 
 def _sweep(
@@ -248,20 +251,21 @@ def _sweep(
     sums = np.zeros((3, size))
     traffic = np.zeros(len(tails))
     longest = np.zeros(len(sources))
-    order = np.zeros(size + 1, np.uint32)
-    tight = np.zeros((len(heads) + 1, 2), np.uint32)
-    moves = np.full(size, _FAR, np.int32)
+    order = np.zeros(size + 1, heads.dtype)
+    tight = np.zeros(len(heads) + 1, np.uint32)
+    unseen = np.ones(size, np.uint8)
     distance = np.full(size if weighted else 0, np.inf)
     rank = np.zeros(size if has_free_arcs else 0)
     ranked = np.zeros(len(costs) if has_free_arcs else 0)
     keys = np.zeros(len(costs) + 2)
     heap = np.zeros(len(costs) + 2, np.uint32)
-    level = np.zeros((2, len(heads)), np.uint32)
     paths = np.zeros(size)
     credit = np.zeros(size)
+    reaching_all = 0
     for number in range(len(sources)):
         source = sources[number]
-        order[0] = source
+        end = int(np.int64(ends[number])) if len(ends) else _EVERYWHERE
+        order[0], paths[source] = source, 1
         if weighted:
             distance[source] = 0
             reached, found = _cheapest_first(
@@ -270,22 +274,29 @@ def _sweep(
             if has_free_arcs:
                 _rank_costs(starts, heads, costs, order[:reached], distance, rank, ranked)
                 _, found = _cheapest_first(starts, heads, ranked, order, rank, tight, keys, heap)
+            for arc in tight[:found]:
+                paths[heads[arc]] += paths[tails[arc]]
+            length = distance[end if len(ends) else np.int64(order[reached - 1])]
+            for region in order[:reached]:
+                sums[_DISTANCE, region] += distance[region]
+                distance[region] = np.inf
         else:
-            moves[source] = 0
-            reached, found = _breadth_first(starts, heads, order, moves, tight, level)
-        end = int(np.int64(ends[number])) if len(ends) else _EVERYWHERE
-        _share_credit(source, end, tails, tight, found, paths, credit, traffic)
+            reached, found, length = _breadth_first(
+                starts, tails, heads, order, unseen, tight, paths, sums[_DISTANCE], end
+            )
+        longest[number] = np.inf if len(ends) and not paths[end] else length
+        _share_credit(end, tails, heads, tight[:found], paths, credit, traffic)
+        credit[source] = 0
         sums[_REACHED, source] -= 1  # A source does not count as reaching itself.
-        farthest = end if len(ends) else int(np.int64(order[reached - 1]))
-        longest[number] = distance[farthest] if weighted else moves[farthest]
-        if not paths[farthest]:
-            longest[number] = np.inf
-        if weighted:
-            _collect(order[:reached], distance, np.inf, paths, credit, sums)
-        elif _MOST_SKIPPED * reached < size:
-            _collect(order[:reached], moves, _FAR, paths, credit, sums)
+        reaching_all += reached == size
+        for region in order[: 0 if reached == size else reached]:
+            sums[_REACHED, region] += 1
+        if _MOST_SKIPPED * reached < size:
+            _collect(order[:reached], unseen, paths, credit, sums[_CREDIT])
         else:  # Going straight through memory is faster, though it meets regions not reached.
-            _collect(range(size), moves, _FAR, paths, credit, sums)
+            _collect(range(size), unseen, paths, credit, sums[_CREDIT])
+    for place in range(size):
+        sums[_REACHED, place] += reaching_all
     return sums, traffic, longest
 
 

@@ -8,6 +8,7 @@ import signal
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+from ludometry.core.compiled import cores
 from ludometry.errors import InputError
 
 T = TypeVar("T")
@@ -24,8 +25,6 @@ def _prepare() -> None:
 def in_processes(work: Callable[[T], R], pieces: Iterable[T]) -> Iterator[R]:
     """Do pieces of work on all cores, and yield the results in order. A failure stops them all."""
     from loky import BrokenProcessPool, get_reusable_executor
-
-    from ludometry.core.compiled import cores  # The workers are spared loading Numba.
 
     pool = get_reusable_executor(cores(), initializer=_prepare, env={"PYTHONHASHSEED": _HASH_SEED})
     futures = [pool.submit(work, piece) for piece in pieces]
