@@ -23,8 +23,9 @@ from benchmarks.renderings import warped
 from ludometry.assassins import deal, new_game
 from ludometry.assassins.designs.table import tabled_design
 from ludometry.assassins.party.links import card_fragments
+from ludometry.drawing import qr
 
-MODULES = ["links", "play", "dealing", "inbox", "qr/code", "qr/finder"]
+MODULES = ["links", "play", "dealing", "inbox", "qr/code", "qr/finder", "qr/layout"]
 SIMULATION = Path(__file__).with_name("party_simulation.js").read_text(encoding="utf-8")
 SAMPLES = json.loads((DATA / "party-links-1.json").read_text(encoding="utf-8"))
 FUZZ = int(os.environ.get("LUDOMETRY_FUZZ", "1"))
@@ -314,6 +315,23 @@ def test_full_qr_codes_of_every_version_are_segnos(js):
     for text, code in zip(texts, codes, strict=True):
         assert np.array_equal(code, segno.make_qr(text, error="l", mask=2).matrix)
     assert too_long is None
+
+
+def test_the_page_reads_printed_codes_that_change_between_modes(js):
+    dice = random.Random(1)
+    parts = [
+        "".join(dice.choices(letters, k=dice.randrange(1, 40)))
+        for letters in ["0123456789", "ABCXYZ09-/:.", "abc_#"] * 40
+    ]
+    texts = ["".join(parts[:count]) for count in (*range(1, 14), 30, 120)]
+    codes = [qr.bars(text, "[{x},{y},{width}],") for text in texts]
+    assert min(side for _, side in codes) < 57 < codes[-2][1] < 125 < codes[-1][1]
+    read = js(
+        """return codes.map(([bars, side]) => m.decode(m.layoutOf((side - 17) / 4), (x, y) =>
+          bars.some((bar) => bar[1] === y && bar[0] <= x && x < bar[0] + bar[2])))""",
+        codes=[(json.loads(f"[{bars[:-1]}]"), side) for bars, side in codes],
+    )
+    assert read == texts
 
 
 def photograph(code, seed):

@@ -122,9 +122,9 @@ def _say_where(address: str, secret: str, *, with_qr_code: bool) -> None:
     umpires = f"{address}/assassins#secret={quote(secret)}"
     remark(f"Open {address}\nUmpires open {umpires}")
     if with_qr_code:
-        import segno
+        from ludometry.drawing import qr
 
-        segno.make_qr(umpires).terminal(sys.stderr, compact=True, border=2)
+        print(qr.as_text(umpires), file=sys.stderr)
         remark(
             "The QR code is the umpires' link, so keep both to yourself. Start a game there, and "
             "it gives you the link for the group chat."

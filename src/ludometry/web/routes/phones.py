@@ -12,6 +12,7 @@ from ludometry.assassins import Game
 from ludometry.assassins.game.notify import subscriptions
 from ludometry.assassins.game.notify.links import umpires_key
 from ludometry.assassins.game.storage.file import transaction
+from ludometry.drawing import qr
 from ludometry.web.routes.games import TheGame, umpires_router
 from ludometry.web.routes.players.own import person_of
 from ludometry.web.routes.players.telling import discreetly
@@ -150,24 +151,16 @@ class QrCode:
     svg: str
 
 
-def qr_code(link: str) -> str:
-    import segno
-
-    return str(segno.make_qr(link).svg_inline(light="#fff", omitsize=True)).replace(
-        "<svg ", '<svg xmlns="http://www.w3.org/2000/svg" ', 1
-    )
-
-
 @_umpires.post("/qr-code")
 def umpires_qr_code(asked: ToEncode) -> QrCode:
     """Draw a link as a QR code, to be shown face to face."""
-    return QrCode(qr_code(asked.link))
+    return QrCode(qr.as_svg(asked.link))
 
 
 @_pages.get("/games/{game}/p/{key}/qr-code.svg")
 def players_qr_code(game: str, key: str, site: TheSite, request: Request) -> Response:
     person_of(site.game(game), key)
-    return _static(qr_code(f"{site.offer(request).address}/games/{game}/p/{key}"), "code.svg")
+    return _static(qr.as_svg(f"{site.offer(request).address}/games/{game}/p/{key}"), "code.svg")
 
 
 for _part in (_pages, _players, _umpires):

@@ -9,20 +9,19 @@ second covers the code, and leaves the name. A card is as tall as its text needs
 from __future__ import annotations
 
 import io
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-import segno
 from reportlab.lib.colors import HexColor
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
 
 from ludometry.assassins.game.rules.times import show_moment
 from ludometry.core.notices import progress
+from ludometry.drawing import qr
 from ludometry.drawing.fonts import SMALLEST, Lettering, Line
 from ludometry.drawing.labels import shortened
 from ludometry.drawing.theme import INK, MUTED
@@ -156,7 +155,7 @@ _MARGIN = 28
 _PAD = 9
 _MOST_ROWS_TOGETHER = 24
 _ROUNDING = 0.01
-_COLOURS = {name: HexColor(name) for name in (INK, MUTED)}
+_FILLS = {it: "{:.3f} {:.3f} {:.3f} rg".format(*HexColor(it).rgb()) for it in (INK, MUTED)}
 
 
 @dataclass(frozen=True)
@@ -235,7 +234,7 @@ def _balanced(passages: Sequence[Passage], usual: float, wish: int) -> tuple[Pas
 
 
 def _draw_card(canvas: Canvas, lettering: Lettering, card: _Card, panel: float) -> None:
-    canvas.setStrokeColor(_COLOURS[MUTED])
+    canvas.setStrokeColor(MUTED)
     canvas.setLineWidth(0.4)
     canvas.rect(0, 0, _PANELS * panel, card.height)
     canvas.setDash(3, 3)
@@ -248,7 +247,7 @@ def _draw_card(canvas: Canvas, lettering: Lettering, card: _Card, panel: float) 
             if row.line:
                 if row.colour != colour:
                     colour = row.colour
-                    canvas.setFillColor(_COLOURS[colour])
+                    canvas.addLiteral(_FILLS[colour])
                 lettering.write(row.line, left, top - row.line.size)
             elif row.link:
                 centred = (at + 0.5) * panel - QR_SIDE / 2
@@ -257,16 +256,9 @@ def _draw_card(canvas: Canvas, lettering: Lettering, card: _Card, panel: float) 
 
 
 def draw_code(canvas: Canvas, link: str, left: float, top: float, side: float) -> None:
-    """Draw a QR code in units of its own squares, with a rectangle for each run of dark ones."""
-    # The party page scans only this level and mask. Trying all masks would also be slow.
-    rows = segno.make_qr(link, error="l", mask=2, boost_error=False).matrix
-    square = side / len(rows)
-    bars = [
-        f"{run.start()} {down} {len(run[0])} 1 re"
-        for down, row in enumerate(rows)
-        for run in re.finditer(b"\x01+", row)
-    ]
-    canvas.saveState()
-    canvas.transform(square, 0, 0, -square, left, top)
-    canvas.addLiteral(" ".join(["0 g", *bars, "f"]))
-    canvas.restoreState()
+    """Draw a QR code in units of its own squares."""
+    rectangles, squares = qr.bars(link, "{x} {y} {width} 1 re ")
+    square = side / squares
+    canvas.addLiteral(
+        f"q {square:.4f} 0 0 -{square:.4f} {left:.2f} {top:.2f} cm 0 g {rectangles}f Q"
+    )

@@ -1,9 +1,8 @@
 // Where things are in a QR code (ISO/IEC 18004), for the one sort that this page writes and reads:
-// bytes, at the lowest level of error correction, under mask 2. Links are close to random, so
+// at the lowest level of error correction, under mask 2. Links are close to random, so
 // another mask would be no easier to scan.
 
 export const LAST_VERSION = 40;
-export const BYTE_MODE = 0b0100;
 const FORMAT = 0b111110110101010; // Level L and mask 2, with their own error correction.
 const VERSION_POLYNOMIAL = 0x1f25;
 // For each version from 1: its blocks, and the correction bytes in each.
@@ -101,8 +100,7 @@ export function layoutOf(version) {
     const [count, correction] = [BLOCKS[version - 1], CORRECTION[version - 1]];
     const dataBytes = Math.floor(places.length / 8) - count * correction;
     const blocks = interleaved(count, dataBytes, correction);
-    const lengthBits = version < 10 ? 8 : 16;
-    layouts.set(version, { side, patterns, places, dataBytes, correction, blocks, lengthBits });
+    layouts.set(version, { side, patterns, places, dataBytes, correction, blocks, version });
   }
   return layouts.get(version);
 }
