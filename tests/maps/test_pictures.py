@@ -6,18 +6,13 @@ import weakref
 from dataclasses import replace
 from itertools import combinations
 
-import matplotlib
 import networkx as nx
 import pytest
 import shapely
 from defusedxml.ElementTree import fromstring
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
-from matplotlib.text import Text as Label
 from support import AWKWARD_NAMES, map_of
 
 from ludometry.drawing.labels import text_width
-from ludometry.drawing.theme import STYLE
 from ludometry.maps import Border, Map, Region, analyze, judge_starts, paths_from, read_map
 from ludometry.maps.drawing.artwork import ROCK
 from ludometry.maps.drawing.boards import overlaid
@@ -59,14 +54,10 @@ def test_every_region_is_named_and_no_names_overlap(name):
 def test_every_bubble_is_named_and_no_names_overlap(name):
     analysis = analyze(read_map(name))
     picture = bubble_picture(analysis, dividing_lines(analysis.regions))
-    with matplotlib.rc_context(STYLE):
-        figure = Figure((picture.width, picture.height), dpi=72)
-        picture.draw(figure)
-        FigureCanvasAgg(figure).draw()
-        labels = [text for text in figure.axes[0].texts if text.get_text()]
-        boxes = list(map(Label.get_window_extent, labels))
-    assert {text.get_text() for text in labels} == set(analysis.map.names)
-    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+    assert {it.text for it in texts(picture)} > set(analysis.map.names)
+    assert sorted(it.place for it in regions(picture)) == list(range(len(analysis.regions)))
+    boxes = [shapely.box(*it.bounds(text_width)) for it in texts(picture) if it.centred]
+    assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
 
 
 def test_the_report_is_self_contained_and_names_stay_text():

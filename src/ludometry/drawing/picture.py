@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ludometry.core.notices import notify
 from ludometry.drawing.theme import STYLE
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MATPLOTLIB = threading.RLock()  # Its settings are global.
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "svg": {"metadata": dict.fromkeys(("Date", "Creator", "Format", "Type"))},
+    "png": {"pil_kwargs": {"compress_level": 3}},  # It takes half the time, for a tenth more.
+}
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,6 @@ class Picture:
         from matplotlib.figure import Figure
 
         out = io.BytesIO()
-        undated = {"svg": dict.fromkeys(("Date", "Creator", "Format", "Type"))}
         with (
             _MATPLOTLIB,
             matplotlib.rc_context(STYLE),
@@ -45,7 +48,7 @@ class Picture:
             figure = Figure((self.width, self.height), dpi=72)
             self.draw(figure)
             box = "tight" if trimmed else None
-            figure.savefig(out, format=kind, dpi=144, bbox_inches=box, metadata=undated.get(kind))
+            figure.savefig(out, format=kind, dpi=144, bbox_inches=box, **_OPTIONS.get(kind, {}))
         if kind != "svg" and any("missing from" in str(each.message) for each in said):
             notify("The picture's font lacks some letters. Save it as .svg to see them all.")
         return out.getvalue()

@@ -67,14 +67,14 @@ class Scale:
     def shade(self, value: float) -> str:
         return self.shades[round(self.share(value) * (_SHADES - 1))]
 
-    def ticks(self) -> list[float]:
-        """Give a few round figures on the scale.
 
-        >>> Scale("", 0, 7).ticks()
-        [0, 2, 4, 6]
-        """
-        span = self.high - self.low
-        unit = 10 ** math.floor(math.log10(span / 5))
-        step = next(unit * times for times in (1, 2, 5, 10) if 5 * unit * times >= span)
-        steps = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
-        return [step * count for count in steps]
+def ticks(low: float, high: float, most: int = 5, least_step: float = 0) -> list[float]:
+    """Give round figures in a range, about `most` steps across it at most.
+
+    >>> ticks(0, 7)
+    [0, 2, 4, 6]
+    """
+    wanted = max((high - low) / most, least_step)
+    unit = 10 ** math.floor(math.log10(wanted))
+    step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= wanted)
+    return [step * count for count in range(math.ceil(low / step), math.floor(high / step) + 1)]

@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from ludometry.drawing.labels import shortened
 from ludometry.drawing.theme import INK, MUTED
-from ludometry.maps.drawing.colours import Scale
+from ludometry.maps.drawing.colours import Scale, ticks
 from ludometry.maps.drawing.marks import WHITE, Mark, Measure, Shape, Text
 from ludometry.maps.drawing.names import SMALLEST
 from ludometry.maps.drawing.tracks import Pen
@@ -104,7 +104,7 @@ class Key:
         boxes = shapely.box(lefts, y - 5 * zoom, length, y + 5 * zoom)
         marks: list[Mark] = [*map(Shape, boxes, scale.shades), Shape(boxes[0], None, INK, 0.5)]
         free = -length
-        for tick in scale.ticks():
+        for tick in ticks(scale.low, scale.high):
             x, figure = length * scale.share(tick), f"{tick:,.10g}"
             marks.append(Shape(shapely.box(x - 0.3, y + 5 * zoom, x + 0.3, y + 7.5 * zoom), INK))
             half = 3.5 * zoom * self.measure(figure, False)

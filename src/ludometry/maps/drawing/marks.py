@@ -16,14 +16,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from ludometry.core.words import tidy
+from ludometry.drawing.labels import FACES, font_file, text_width
 from ludometry.drawing.picture import Picture
 from ludometry.drawing.theme import INK
 from ludometry.maps.network import Floats
 
 if TYPE_CHECKING:
+    from matplotlib.backend_bases import RendererBase
     from matplotlib.figure import Figure
     from PIL.Image import Image
 
@@ -98,6 +101,13 @@ def moved(mark: Mark, x: float, y: float, scale: float = 1) -> Mark:
     return replace(mark, geometry=shapely.transform(mark.geometry, lambda it: it * scale + (x, y)))
 
 
+def collisions(boxes: Floats, others: Floats) -> NDArray[np.bool_]:
+    """Say which boxes overlap any of the others. A box is its least x and y, and its greatest."""
+    ours = boxes[:, None, :]
+    overlap = (ours[..., :2] < others[:, 2:]) & (ours[..., 2:] > others[:, :2])
+    return np.asarray(np.asarray(overlap.all(axis=2)).any(axis=1))
+
+
 @dataclass(frozen=True)
 class Drawing(Picture):
     """A picture of marks. Its SVG is written without Matplotlib, which is slow to load."""
@@ -106,11 +116,13 @@ class Drawing(Picture):
 
     @classmethod
     def of(cls, marks: Sequence[Mark], width: float, height: float) -> Drawing:
-        return cls(partial(_plot, marks), width / 72, height / 72, marks)
+        return cls(partial(_plot, marks, 0), width / 72, height / 72, marks)
 
     def render(self, kind: str, *, trimmed: bool = True) -> bytes:
         if kind != "svg":
-            return super().render(kind, trimmed=trimmed)
+            margin = 2 * trimmed  # For the outer half of a line along the edge.
+            size = self.width + margin / 36, self.height + margin / 36
+            return Picture(partial(_plot, self.marks, margin), *size).render(kind, trimmed=False)
         across, down = round(72 * self.width) + 4, round(72 * self.height) + 4
         return "\n".join(
             [
@@ -152,27 +164,46 @@ def _in_svg(mark: Mark) -> str:
     return f'<path d="{path}" fill="{mark.fill or "none"}"{style}/>'
 
 
-def _plot(marks: Sequence[Mark], figure: Figure) -> None:
-    from matplotlib.patches import PathPatch
-    from matplotlib.path import Path
+def _plot(marks: Sequence[Mark], margin: float, figure: Figure) -> None:
+    """An artist for each mark would take most of the time, so one artist paints them all."""
+    from matplotlib.artist import Artist
 
-    axes = figure.add_axes((0, 0, 1, 1))
-    axes.set_axis_off()
-    for order, mark in enumerate(marks):
+    class Painter(Artist):
+        def draw(self, renderer: RendererBase) -> None:
+            _paint(marks, margin, renderer, figure.bbox.height)
+
+    figure.add_artist(Painter())
+
+
+def _paint(marks: Sequence[Mark], margin: float, renderer: RendererBase, height: float) -> None:
+    from matplotlib.colors import to_rgba
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.path import Path
+    from matplotlib.transforms import Affine2D
+
+    scale = np.asarray(renderer.points_to_pixels(1)).item()
+    on_page = Affine2D().translate(margin, margin).scale(scale, -scale).translate(0, height)
+    for mark in marks:
+        pen = renderer.new_gc()
         if isinstance(mark, Text):
-            text = axes.text(mark.x, mark.baseline, mark.text, size=mark.size, zorder=order)
-            text.set(color=mark.colour, weight="bold" if mark.bold else "normal", in_layout=False)
-            text.set_horizontalalignment("center" if mark.centred else "left")
+            left = mark.bounds(text_width)[0] if mark.centred else mark.x
+            x, y = on_page.transform((left, mark.baseline))
+            font = FontProperties(fname=font_file(FACES[mark.bold]), size=mark.size)
+            pen.set_foreground(mark.colour)
+            renderer.draw_text(pen, x, height - y if renderer.flipy() else y, mark.text, font, 0)
         elif isinstance(mark, Bitmap):
-            left, top, right, bottom = mark.geometry.bounds
-            box = left, right, bottom, top
-            axes.imshow(np.asarray(mark.image), extent=box, aspect="auto", zorder=order)
+            (left, top), (right, bottom) = on_page.transform(
+                np.reshape(mark.geometry.bounds, (2, 2))
+            )
+            fine = renderer.get_image_magnification()
+            image = mark.image.resize((round(fine * (right - left)), round(fine * (top - bottom))))
+            renderer.draw_image(pen, left, bottom, np.array(image.convert("RGBA"))[::-1])
         elif paths := [Path(points, closed=is_ring) for points, is_ring in mark.paths()]:
-            patch = PathPatch(Path.make_compound_path(*paths), zorder=order, lw=mark.width)
-            patch.set(facecolor=mark.fill or "none", edgecolor=mark.stroke or "none")
-            patch.set(joinstyle="round", capstyle="butt" if mark.dashes else "round")
-            if mark.dashes:
-                patch.set_linestyle((0, [dash / mark.width for dash in mark.dashes]))
-            axes.add_artist(patch).set(clip_on=False, in_layout=False)
-    width, height = 72 * figure.get_size_inches()
-    axes.set(xlim=(0, width), ylim=(height, 0))
+            pen.set_foreground(mark.stroke or WHITE)
+            pen.set_linewidth(mark.width if mark.stroke else 0)
+            pen.set_joinstyle("round")
+            pen.set_capstyle("butt" if mark.dashes else "round")
+            pen.set_dashes(0, list(mark.dashes) or None)
+            fill = to_rgba(mark.fill) if mark.fill else None
+            renderer.draw_path(pen, Path.make_compound_path(*paths), on_page, fill)
+        pen.restore()

@@ -17,12 +17,12 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import substring
 
-from ludometry.drawing.labels import collisions, shortened
+from ludometry.drawing.labels import shortened
 from ludometry.drawing.theme import INK, MUTED
 from ludometry.maps.drawing.artwork import Artwork
 from ludometry.maps.drawing.colours import channels, ink_on, mixed
 from ludometry.maps.drawing.key import Entry, jump_disc, swatch, wall
-from ludometry.maps.drawing.marks import WHITE, Bitmap, Mark, Shape, Text
+from ludometry.maps.drawing.marks import WHITE, Bitmap, Mark, Shape, Text, collisions
 from ludometry.maps.drawing.names import SMALLEST, fitted
 from ludometry.maps.drawing.plan import Route, way_of
 from ludometry.maps.drawing.tracks import Pen

@@ -20,11 +20,6 @@ function showTip(event) {
   tip.style.top = `${Math.min(event.clientY + 14, innerHeight - tip.offsetHeight - 4)}px`;
 }
 
-// The chart marks each bubble with a link, which is only there to say which region it is.
-for (const link of document.querySelectorAll("figure a")) {
-  link.dataset.region = link.href.baseVal.replace("#region-", "");
-  link.removeAttribute("xlink:href");
-}
 for (const type of ["pointermove", "pointerdown"]) document.addEventListener(type, showTip);
 document.addEventListener("scroll", () => (tip.hidden = true), true);
 
