@@ -5,7 +5,6 @@ import errno
 import os
 import re
 import runpy
-import shutil
 import subprocess
 import sys
 import tomllib

@@ -33,7 +33,8 @@ def show(result: Result, as_json: bool, **more: Any) -> None:
 
 def print_json(data: dict[str, Any]) -> None:
     _status.clear()
-    print(json.dumps(data | ({"read": "\n".join(_read)} if _read else {}), allow_nan=False))
+    read = {"read": "\n".join(_read)} if _read else {}
+    print(json.dumps(data | read, allow_nan=False, check_circular=False))
 
 
 def print_blocks(blocks: Iterable[Block]) -> None:

@@ -17,7 +17,7 @@ from ludometry.core.notices import notify
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
     """A cache that fails nothing, and loads in a third of the time.
 
-    Numba's own first imports all that the compiler needs, though cached code needs only the runtime.
+    Numba's own first imports the whole compiler, though cached code needs only the runtime.
     """
 
     def load_overload(self, signature: Any, context: Any) -> Any:

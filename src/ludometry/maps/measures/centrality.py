@@ -14,6 +14,7 @@ reached   how many of the sources it has a way to
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -165,8 +166,9 @@ class _Sweeper:
         matrix = network.reversed().matrix[order][:, order].tocsr()
         matrix.sort_indices()
         starts = matrix.indptr.astype(np.uint32)
-        narrow = np.uint16 if network.size <= 1 << 16 else np.uint32  # More then fits in the cache.
-        tails = np.repeat(np.arange(network.size, dtype=narrow), np.diff(starts))
+        # Narrow numbers let more of the map fit in the processor's cache.
+        narrow: type[np.unsignedinteger[Any]] = np.uint16 if network.size <= 1 << 16 else np.uint32
+        tails = np.repeat(np.arange(network.size), np.diff(starts)).astype(narrow)
         heads = np.pad(matrix.indices.astype(narrow), (0, PADDING))
         costs = matrix.data.astype(np.float64) if network.weighted else np.zeros(0)
         self.is_small = not compiled and searches * network.steps <= _STEPS_WITHOUT_COMPILING

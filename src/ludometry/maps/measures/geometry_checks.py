@@ -9,7 +9,7 @@ from itertools import combinations, islice
 from operator import itemgetter
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 from shapely.geometry.base import BaseGeometry
 
 from ludometry.core.words import listed, name_key
@@ -188,8 +188,8 @@ class _Plan:
         return {(one, other) for one, other in ends[is_long[sort_of]].tolist()}
 
     @cached_property
-    def _tree(self) -> KDTree:
-        return KDTree(self._points[self._placed], balanced_tree=False)
+    def _tree(self) -> "scipy.spatial.KDTree":
+        return scipy.spatial.KDTree(self._points[self._placed], balanced_tree=False)
 
     def wraps(self, pair: Pair) -> bool:
         """Say whether it runs from edge to edge. Few files declare that their map wraps."""

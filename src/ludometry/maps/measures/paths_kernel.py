@@ -59,7 +59,7 @@ def _list_unseen(
         if _BIT_COUNTS[mask] > PADDING // 2:  # That is rare on a map.
             for step in range(PADDING // 2, PADDING):
                 tight[found + np.uint64(step)] = arc + _SET_BITS[mask, step]
-        found += _BIT_COUNTS[mask]
+        found += np.uint64(_BIT_COUNTS[mask])
         arc += np.uint64(PADDING)
         if arc >= end:
             return found

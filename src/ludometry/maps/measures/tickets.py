@@ -160,15 +160,15 @@ def _contested(traffic: Traffic) -> str:
         tickets = counted(round(border.tickets or 0, 2), "ticket")
         return f"{border.name} ({tickets} for {counted(border.tracks, 'track')})"
 
-    contested = traffic.contested()
+    contested, count = traffic.contested(_MOST_NAMED), int((traffic.tickets_per_track > 1).sum())
     if not contested:
         return "None: no route is wanted by more tickets than it has tracks."
-    if len(contested) == 1:
+    if count == 1:
         return f"Only {wanted(contested[0])} is wanted by more tickets than it has tracks."
     return (
-        f"{len(contested):,} of {counted(len(traffic), 'route')} are wanted by more tickets than "
-        f"they have tracks{', above all' if len(contested) > _MOST_NAMED else ':'} "
-        f"{listed(map(wanted, contested[:_MOST_NAMED]))}."
+        f"{count:,} of {counted(len(traffic), 'route')} are wanted by more tickets than "
+        f"they have tracks{', above all' if count > _MOST_NAMED else ':'} "
+        f"{listed(map(wanted, contested))}."
     )
 
 
@@ -218,7 +218,7 @@ def contested_table(traffic: Traffic, most: int) -> Table:
             str(each.tracks),
             f"{(each.tickets or 0) / each.tracks:.2f}",
         )
-        for each in traffic.contested()[:most]
+        for each in traffic.contested(most)
     ]
     return Table(("Contested route", "Tickets", "Tracks", "Per track"), rows)
 

@@ -65,10 +65,10 @@ class Traffic(Rows[BorderFigures]):
         """List borders by betweenness. Ties keep the map's order."""
         return [self[row] for row in highest_first(self.columns["betweenness"])[:most]]
 
-    def contested(self) -> list[BorderFigures]:
+    def contested(self, most: int | None = None) -> list[BorderFigures]:
         """List the borders that more tickets want than they have tracks, most per track first."""
         pressure = self.tickets_per_track
-        return [self[row] for row in highest_first(pressure)[: (pressure > 1).sum()]]
+        return [self[row] for row in highest_first(pressure)[: (pressure > 1).sum()][:most]]
 
     def to_dicts(self) -> list[dict[str, Any]]:
         ends = np.array(self.map.names, object)[self.pairs].tolist()

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from ludometry.core.data import Data
 from ludometry.core.words import counted, listed, quoted
@@ -132,7 +132,7 @@ def _nearest(board: Map, finding: Finding) -> NamePair | None:
     rest = [at for at in main if not board.regions[at].impassable]
     if not (loose and rest and has_places(board)) or loose[0] in main:
         return None
-    gaps, nearest = KDTree(positions(board)[rest]).query(positions(board)[loose])
+    gaps, nearest = scipy.spatial.KDTree(positions(board)[rest]).query(positions(board)[loose])
     best = int(np.argmin(gaps))
     return board.names[loose[best]], board.names[rest[nearest[best]]]
 
@@ -158,7 +158,7 @@ def _ticket_faults(analysis: Analysis, deck: Deck, *, is_played: bool) -> Iterat
             edit=f"Try {fitting} points for {worst.name}; that was not tested by play.",
             faulty=worst.regions,
         )
-    for border in analysis.traffic.contested()[:1]:
+    for border in analysis.traffic.contested(1):
         yield Verdict(
             wrong=f"If all tickets take their shortest paths, {round(border.tickets or 0, 1):g} "
             f"want {border.name}, which has {counted(border.tracks, 'track')}.",

@@ -7,7 +7,7 @@ splice   a stretch of the text, and what replaces it
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from xml.sax.saxutils import escape
+from html import escape
 
 from ludometry.files.source import Source
 from ludometry.files.xml import Element
@@ -44,7 +44,7 @@ def _attribute(name: str, value: str) -> str:
 
 
 def _in_quotes(value: str, quote: str = '"') -> str:
-    return quote + escape(value, {quote: _QUOTES[quote]}) + quote
+    return quote + escape(value, quote=False).replace(quote, _QUOTES[quote]) + quote
 
 
 def _in_order(element: Element) -> Iterator[Element]:

@@ -10,10 +10,10 @@ from ludometry.files.source import Source
 GAP = r"(?:\s++|//[^\n]*+|\#[^\n]*+|/\*.*?\*/)*+"
 """A pattern for white space and comments."""
 _KEYWORDS = ("strict", "graph", "digraph", "subgraph", "node", "edge")
-_LETTER = r"A-Za-z_\x80-\U0010ffff"
+_LETTER = r"(?:[A-Za-z_]|[^\0-\x7f])"
 _TOKEN = re.compile(
     rf"""{GAP}(?:
-        (?P<word>[{_LETTER}][{_LETTER}0-9]*+)
+        (?P<word>{_LETTER}(?:\w++|{_LETTER})*+)
       | (?P<mark>->|--|[{{}}\[\]=;,:+])
       | (?P<number>-?(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++))
       | "(?P<string>(?:[^"\\]++|\\.)*+)"
@@ -23,7 +23,7 @@ _TOKEN = re.compile(
     )""",
     re.DOTALL | re.VERBOSE,
 )
-_RUNS_ON = re.compile(rf"(?!\s)[{_LETTER}.]")
+_RUNS_ON = re.compile(rf"(?!\s){_LETTER}|\.")
 _ANGLE = re.compile("[<>]")
 _ESCAPE = re.compile(r"\\.", re.DOTALL)
 _STRING_ESCAPES = {'\\"': '"', "\\\n": ""}  # Other escapes mean something only in labels.
