@@ -64,10 +64,7 @@ def polygons_of(area: BaseGeometry) -> list[shapely.Polygon]:
 def rings_of(area: BaseGeometry, digits: int = 6) -> tuple[Ring, ...]:
     """List outlines and holes, which turn in opposite directions."""
     return tuple(
-        tuple(
-            (round(x, digits), round(y, digits))
-            for x, y in shapely.get_coordinates(ring)[:-1].tolist()
-        )
+        tuple(map(tuple, shapely.get_coordinates(ring)[:-1].round(digits).tolist()))
         for polygon in polygons_of(shapely.orient_polygons(area))
         for ring in (polygon.exterior, *polygon.interiors)
     )
@@ -79,7 +76,7 @@ def inner_point(region: Region, area: BaseGeometry | None = None) -> Point | Non
     if not parts:
         return region.shape[0][0] if region.shape else None
     largest = max(parts, key=lambda part: part.area)
-    x, y = shapely.maximum_inscribed_circle(largest, largest.length / 400).coords[0]
+    x, y = shapely.maximum_inscribed_circle(largest, largest.length / 200).coords[0]
     return x, y
 
 

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
-import scipy
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ludometry.maps.network import Floats
 
 _STEP = 0.05  # Between the corners of an outline.
-_SMOOTHING = 0.2
+_REACH = 16  # In steps, which is four deviations of the smoothing.
+_BELL = np.exp(-8 * np.linspace(-1, 1, 2 * _REACH + 1) ** 2)
+_BELL /= _BELL.sum()
 
 
 def smoothed(cells: Sequence[BaseGeometry]) -> list[BaseGeometry]:
@@ -22,8 +23,8 @@ def smoothed(cells: Sequence[BaseGeometry]) -> list[BaseGeometry]:
             shapely.line_interpolate_point(line, shares, normalized=True)
         )
         # Mirroring the line through each end keeps that end still.
-        mirrored = np.pad(points, ((20, 20), (0, 0)), "reflect", reflect_type="odd")
-        inner = scipy.ndimage.gaussian_filter1d(mirrored, _SMOOTHING / _STEP, axis=0)[21:-21]
+        mirrored = np.pad(points, ((_REACH, _REACH), (0, 0)), "reflect", reflect_type="odd")
+        inner = np.lib.stride_tricks.sliding_window_view(mirrored, len(_BELL), axis=0)[1:-1] @ _BELL
         lines.append(shapely.LineString([line.coords[0], *inner, line.coords[-1]]))
     tree, owned = shapely.STRtree(cells), [list[BaseGeometry]() for _ in cells]
     for face in shapely.get_parts(shapely.polygonize(shapely.get_parts(shapely.union_all(lines)))):

@@ -1,10 +1,10 @@
 """Which traced regions have a border: across an outline, across open water, or only perhaps."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import compress
 
-import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import DisjointSet
@@ -180,7 +180,7 @@ def _channels(
 
     If routes join those lands elsewhere, the channel must be narrower, and twice as long as wide.
     """
-    land, piece = (_pieces(_graph(segmentation, pairs)) for pairs in (contacts.borders, linked))
+    land, piece = (_pieces(contacts, pairs) for pairs in (contacts.borders, linked))
 
     def is_channel(one: int, other: int) -> bool:
         gap, stretch = contacts.gaps[one, other], contacts.stretches[one, other]
@@ -199,40 +199,38 @@ def _straits(segmentation: Segmentation, contacts: Contacts, linked: Collection[
 
     A board that needs several such bridges draws no routes, so mere cracks in it are crossed too.
     """
-    graph = _graph(segmentation, linked)
-    piece = _pieces(graph)
+    piece, near = _pieces(contacts, linked), defaultdict[int, set[int]](set)
+    for one, other in linked:
+        near[one].add(other)
+        near[other].add(one)
     gaps = {
         pair: gap / segmentation.width for pair, gap in contacts.gaps.items() if pair not in linked
     }
+
+    def is_diagonal(one: int, other: int) -> bool:
+        return (one, other) in contacts.corners and len(near[one] & near[other]) > 1
+
     straits = set()
     for one, other in sorted(gaps, key=gaps.__getitem__):
-        is_served = graph[one].keys() & graph[other].keys()
+        is_served = near[one] & near[other]
         if piece[one] != piece[other] and gaps[one, other] <= _STRAIT and not is_served:
-            graph.add_edge(one, other)
+            near[one].add(other)
+            near[other].add(one)
             straits.add((one, other))
     if len(straits) > 3:
         straits |= {
             pair
             for pair, gap in gaps.items()
-            if gap <= _CRACK
-            and contacts.stretches[pair] > 2
-            and not _is_diagonal(pair, contacts, graph)
+            if gap <= _CRACK and contacts.stretches[pair] > 2 and not is_diagonal(*pair)
         }
     return straits
 
 
-def _is_diagonal(pair: Pair, contacts: Contacts, graph: nx.Graph) -> bool:
-    return pair in contacts.corners and len(graph[pair[0]].keys() & graph[pair[1]].keys()) > 1
-
-
-def _graph(segmentation: Segmentation, linked: Collection[Pair]) -> nx.Graph:
-    graph = nx.empty_graph(range(1, len(segmentation.names) + 1))
-    graph.add_edges_from(linked)
-    return graph
-
-
-def _pieces(graph: nx.Graph) -> dict[int, int]:
-    return {each: at for at, piece in enumerate(nx.connected_components(graph)) for each in piece}
+def _pieces(contacts: Contacts, linked: Collection[Pair]) -> DisjointSet:
+    pieces = DisjointSet({region for pair in (*contacts.gaps, *linked) for region in pair})
+    for pair in linked:
+        pieces.merge(*pair)
+    return pieces
 
 
 def suggest(
@@ -243,9 +241,7 @@ def suggest(
     The crossings are those of Kruskal's spanning tree. The narrowest gaps come first. Any water
     up to `reach` wide may hide a route.
     """
-    pieces = DisjointSet(region for pair in (*contacts.gaps, *linked) for region in pair)
-    for pair in linked:
-        pieces.merge(*pair)
+    pieces = _pieces(contacts, linked)
     near = 3 * contacts.outline + max(contacts.nearest.shape) / 100
     for pair, gap in sorted(contacts.gaps.items(), key=lambda item: item[1]):
         if pair in linked:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 from PIL import Image
-from scipy.optimize import linear_sum_assignment
 from scipy.spatial import KDTree
 from skimage.morphology import skeletonize
 
@@ -36,7 +36,7 @@ class Marks:
 def find_marks(segmentation: Segmentation, contacts: Contacts) -> Iterator[Marks]:
     """Learn the commonest inks that stand out from the sea around them, and find each."""
     offshore = contacts.distance > contacts.outline + 1.5
-    if not offshore.any():
+    if np.count_nonzero(offshore) < segmentation.width**2:  # All the sea is less than a region.
         return
     window = int(np.clip(segmentation.width / 3, 15, 61)) | 1
     sea = _bare_sea(segmentation.pixels, offshore, window)
@@ -348,7 +348,9 @@ def _round_the_world(lines: list[Trail], shape: tuple[int, ...]) -> Iterator[Rou
         )
         farthest = shape[along] / 8
         apart = np.abs(np.subtract.outer([at for _, at in first], [at for _, at in last]))
-        for one, other in zip(*linear_sum_assignment(apart.clip(0, farthest)), strict=True):
+        for one, other in zip(
+            *scipy.optimize.linear_sum_assignment(apart.clip(0, farthest)), strict=True
+        ):
             if apart[one, other] < farthest:
                 yield first[one][0], last[other][0]
 

@@ -29,7 +29,11 @@ def outlines_of(labels: Labels, count: int, scale: float) -> list[BaseGeometry]:
             if shapely.get_num_interior_rings(parts).any():
                 parts = _parts(_without_lettering(window, number), origin)
         areas.append(parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts))
-    valid = shapely.make_valid(areas, method="structure", keep_collapsed=False)
+    valid = np.array(areas, object)
+    is_broken = ~shapely.is_valid(valid)
+    valid[is_broken] = shapely.make_valid(
+        valid[is_broken], method="structure", keep_collapsed=False
+    )
     plain = shapely.simplify(valid, 0.9, preserve_topology=False)
     plain = np.where(shapely.is_empty(plain), valid, plain)
     return list(shapely.transform(plain, lambda points: points / scale))
