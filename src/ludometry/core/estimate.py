@@ -48,3 +48,20 @@ def as_percent(chance: Estimate, digits: int = 1) -> str:
     """
     low, high = max(0, 100 * chance.low), min(100, 100 * chance.high)
     return f"{chance.value:.{digits}%} ({low:.{digits}f}-{high:.{digits}f})"
+
+
+def chi_square_tail(statistic: float, freedom: int) -> float:
+    """Give the chance of a chi-square at least so large (Abramowitz and Stegun, 26.4.4 and 5).
+
+    SciPy has it too, but takes longer to load than a usual simulation takes to run.
+
+    >>> from scipy.special import chdtrc
+    >>> cases = [(0, 4), (3.8, 1), (9, 2), (170, 149), (400, 150), (15_200, 14_999)]
+    >>> all(math.isclose(chi_square_tail(x, n), chdtrc(n, x)) for x, n in cases)
+    True
+    """
+    if not (half := statistic / 2):
+        return 1.0
+    powers = (freedom / 2 - count for count in range(1, freedom // 2 + 1))
+    terms = (math.exp(it * math.log(half) - half - math.lgamma(it + 1)) for it in powers)
+    return min(1.0, math.fsum(terms) + freedom % 2 * math.erfc(math.sqrt(half)))

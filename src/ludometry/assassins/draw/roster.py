@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from ludometry.assassins.draw.columns import column_named, columns_named, find_columns
-from ludometry.assassins.draw.rosters.cells import EMAIL, LONGEST_NAME, is_no
+from ludometry.assassins.draw.rosters.cells import EMAIL, is_no
 from ludometry.assassins.draw.rosters.header import find_table, shown
 from ludometry.assassins.draw.rosters.headings import asks_for_consent
 from ludometry.assassins.draw.rosters.naming import Name
@@ -20,7 +20,7 @@ from ludometry.errors import InputError
 from ludometry.files.source import PathLike, Source, open_source
 from ludometry.files.tables import Row
 
-__all__ = ["LONGEST_NAME", "Entrant", "Roster", "read_roster"]
+__all__ = ["Entrant", "Roster", "read_roster"]
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from ludometry.assassins.draw.roster import Entrant, Roster, directory_of, heading_of
+from ludometry.assassins.draw.rosters.cells import group_key
 from ludometry.assassins.draw.rosters.headings import CAPTAIN, NAMING, PARTNER, read_heading
 from ludometry.assassins.draw.rosters.partners import Directory, Partners, find_partners
 from ludometry.assassins.draw.rosters.team_rows import team_name
@@ -66,7 +67,6 @@ def _table(title: str, groups: Sequence[Group]) -> Table:
     return Table((title, "People", "Also typed as")[:width], [row[:width] for row in rows])
 
 
-_NO_GROUP = {"", "-", "none", "n/a", "na", "no team"}
 _MOST_ACROSS = 1_000_000
 
 
@@ -93,12 +93,6 @@ class Lineup:
     @property
     def groups(self) -> list[str]:
         return [side.group for side in self.sides]
-
-
-def group_key(answer: str) -> str:
-    """Give the form in which two answers name the same group; it is empty for no group."""
-    key = name_key(answer)
-    return "" if key in _NO_GROUP else key
 
 
 def _as_groups(answers: Sequence[str]) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ludometry.assassins.designs.design import Design, Rule
 from ludometry.core.data import NOT_IN_JSON, in_json
-from ludometry.core.estimate import Estimate, as_percent
+from ludometry.core.estimate import Estimate, as_percent, chi_square_tail
 from ludometry.core.view import Block, Result, Table
 
 
@@ -52,12 +52,10 @@ class Simulation(Result):
     @in_json()
     def evenness_p_value(self) -> float:
         """The chance of wins at least this uneven if all seats are equal (Pearson's test)."""
-        import numpy as np
-        from scipy.special import chdtrc
-
-        wins = np.array([chance.value for chance in self.win_chances]) * self.games
-        spread = ((wins - wins.mean()) ** 2).sum() / wins.mean() if wins.any() else 0
-        return float(chdtrc(len(wins) - 1, spread))
+        wins = [chance.value * self.games for chance in self.win_chances]
+        mean = sum(wins) / len(wins)
+        spread = sum((each - mean) ** 2 for each in wins) / (mean or 1)
+        return chi_square_tail(spread, len(wins) - 1)
 
     def seat_range(self) -> tuple[Estimate, Estimate]:
         """Give the worst seat's chance to win, and the best seat's."""

@@ -8,6 +8,7 @@ from ludometry.core.words import fold, name_key
 
 EMAIL = re.compile(r"[^\s@<>,;:\"()]{1,64}@[^\s@<>,;:\"()]{1,250}\.[^\s@<>,;:\"()]{1,63}")
 LONGEST_NAME = 200
+_NO_GROUP = {"", "-", "none", "n/a", "na", "no team"}
 
 _NOBODY = re.compile(
     r"[\W_]*|n/?a|nil|none|no|nope|nobody|no ?one|solo|alone|myself|me|tb[acd]|idk|unknown|random|"
@@ -148,3 +149,9 @@ def is_same_person(one: str, other: str) -> bool:
     if not (len(first) == len(second) > 1 and first[:-1] == second[:-1] and first[-1].isalpha()):
         return False
     return SequenceMatcher(None, first[-1], second[-1]).ratio() >= 0.75
+
+
+def group_key(answer: str) -> str:
+    """Give the form in which two answers name the same group; it is empty for no group."""
+    key = name_key(answer)
+    return "" if key in _NO_GROUP else key

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ludometry.assassins.draw.teams import group_key
+from ludometry.assassins.draw.rosters.cells import group_key
 from ludometry.assassins.game.engine.codes import fresh_code, replace_link
 from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.engine.lives import add_credit

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ludometry.assassins.draw.columns import EMAIL
-from ludometry.assassins.draw.roster import LONGEST_NAME
-from ludometry.assassins.draw.teams import group_key
+from ludometry.assassins.draw.rosters.cells import EMAIL, LONGEST_NAME, group_key
 from ludometry.assassins.game.engine.codes import (
     free_pseudonym,
     fresh_code,

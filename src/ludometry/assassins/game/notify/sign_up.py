@@ -12,9 +12,7 @@ from collections.abc import Iterable
 from dataclasses import astuple, dataclass, replace
 from functools import partial
 
-from ludometry.assassins.draw.roster import LONGEST_NAME
-from ludometry.assassins.draw.rosters.cells import is_same_person
-from ludometry.assassins.draw.teams import group_key
+from ludometry.assassins.draw.rosters.cells import LONGEST_NAME, group_key, is_same_person
 from ludometry.assassins.game.engine.codes import numbered, unused_pseudonym
 from ludometry.assassins.game.engine.event_builder import EventBuilder
 from ludometry.assassins.game.engine.roster_checks import has_teams, size_of, team_size

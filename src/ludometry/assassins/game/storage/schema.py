@@ -12,7 +12,7 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
-from ludometry.assassins.draw.teams import group_key
+from ludometry.assassins.draw.rosters.cells import group_key
 from ludometry.core.words import keyword, name_key
 
 VERSION = 3

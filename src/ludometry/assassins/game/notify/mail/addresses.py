@@ -6,7 +6,7 @@ from email.headerregistry import Address
 
 import idna
 
-from ludometry.assassins.draw.columns import EMAIL
+from ludometry.assassins.draw.rosters.cells import EMAIL
 
 
 def ascii_domain(domain: str) -> str:
