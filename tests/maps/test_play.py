@@ -19,7 +19,7 @@ from ludometry.core.notices import gathering_notices
 from ludometry.maps import Border, Map, Movement, Region, edited, read_map
 from ludometry.maps.play import Conquest, playtest
 from ludometry.maps.play.chances import Chances
-from ludometry.maps.play.conquest import planner, position
+from ludometry.maps.play.conquest import odds, planner, position
 from ludometry.maps.play.conquest.game import ConquestGame
 from ludometry.maps.play.conquest.position import ATTACK, FORTIFY, OCCUPY, PLACE
 from ludometry.maps.play.conquest.styles import NAMES, PLANNERS
@@ -80,11 +80,11 @@ def test_whole_battles_have_the_exact_odds(attackers, defenders, published):
 def test_the_planners_odds_are_the_exact_ones():
     for attackers, defenders in product(range(1, 13), repeat=2):
         exact = float(exact_victory(attackers, defenders))
-        assert planner.outcome(attackers, defenders)[0] == pytest.approx(exact)
+        assert odds.outcome(attackers, defenders)[0] == pytest.approx(exact)
     dice = np.array([2**60 + 12345], np.int64)
     for attackers, defenders in (7, 6), (200, 30), (200, 150):
         left = np.mean([position.battle(dice, attackers, defenders, 0) for _ in range(300)], axis=0)
-        assert planner.outcome(attackers, defenders)[1:] == pytest.approx(left, rel=0.06, abs=0.4)
+        assert odds.outcome(attackers, defenders)[1:] == pytest.approx(left, rel=0.06, abs=0.4)
 
 
 def odd_map(dice):

@@ -12,10 +12,10 @@ from ludometry.core.estimate import estimate_chance
 from ludometry.maps import Movement, check, read_map
 from ludometry.maps.play import Balance, Conquest, balance, even_starts, playtest
 from ludometry.maps.play.chances import Chances
-from ludometry.maps.play.results import Edit
 from ludometry.maps.play.search import balancing
 from ludometry.maps.play.search.edits import keeps_whole, possible_edits
 from ludometry.maps.play.search.racing import Race, race_for, unevenness
+from ludometry.maps.play.search_results import Edit
 from ludometry.maps.play.setup import Setup, game_named, opening_of, prepare
 
 RISK = read_map("risk")

@@ -16,7 +16,7 @@ from ludometry.maps.model import Ticket
 from ludometry.maps.play import Balance, Playtest
 from ludometry.maps.play.chances import Chances
 from ludometry.maps.play.panels import play_sections, verdict_of
-from ludometry.maps.play.results import Edit
+from ludometry.maps.play.search_results import Edit
 
 RING = map_of(nx.cycle_graph("ABCDEF"))
 STARTS, HOMES = ("A", "C", "E"), (("A",), ("C",), ("E",))

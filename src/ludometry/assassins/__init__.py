@@ -1,6 +1,6 @@
 """Fair targets for Assassins, and a game that runs itself. The circulant score is Drew Fisher's.
 
-Names are loaded when first used, so that recording a kill does not wait for Numba.
+Names are loaded when first used, so that recording a kill does not wait for NumPy.
 """
 
 import lazy_loader

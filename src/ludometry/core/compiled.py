@@ -21,7 +21,8 @@ _FIRST_CALL = threading.Lock()
 def helper(function: Callable[P, R]) -> Callable[P, R]:
     """Let kernels call this function. It may not allocate arrays.
 
-    Keep it in their file, unless it will never change: the cache watches only that file.
+    The cache watches only the kernel's file. So keep it there, unless it will never change or the
+    kernel holds its checksum, as conquest's does.
     """
     _new_helpers.append(function)
     return function

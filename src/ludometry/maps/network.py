@@ -93,6 +93,10 @@ class Network:
                 parts[label].append(place)
         return sorted(filter(None, parts), key=lambda part: (-len(part), part[0]))
 
+    def cut_off(self) -> list[int]:
+        """List the regions that are not connected both ways to the largest part."""
+        return [place for piece in self.pieces("strong")[1:] for place in piece]
+
     def count_pieces(self, places: Sequence[int]) -> int:
         """Count the parts of an area that are connected both ways, without leaving it."""
         inner = self.links[np.ix_(places, places)]

@@ -1,6 +1,6 @@
 """Choosing a design: from the table where it has one, and otherwise by a search.
 
-The searches load Numba, so they are imported only when they are needed.
+The searches load NumPy, so they are imported only when they are needed.
 """
 
 from typing import get_args

@@ -29,7 +29,7 @@ from ludometry.maps.play.conquest.rules import Conquest
 if TYPE_CHECKING:
     from ludometry.maps import Map
     from ludometry.maps.play import PlayOptions
-    from ludometry.maps.play.results import Effect
+    from ludometry.maps.play.search_results import Effect
 
 app = Typer()
 _SHARE_FOR_PLAY = 0.3

@@ -7,7 +7,7 @@ from ludometry.core.view import Block, Result, as_html
 from ludometry.core.words import counted, listed
 from ludometry.maps.model import Map
 from ludometry.maps.play.chances import chances_table
-from ludometry.maps.play.results import Edit, EvenStarts
+from ludometry.maps.play.search_results import Edit, EvenStarts
 
 
 @dataclass(frozen=True, repr=False)

@@ -16,10 +16,10 @@ from ludometry.maps.generator.geography import MOST_OUT, SECONDS, Geography, fre
 from ludometry.maps.generator.result import Generated
 from ludometry.maps.measures.checks import check
 from ludometry.maps.model import Map
-from ludometry.maps.play.results import Edit
 from ludometry.maps.play.search.balancing import best_edits, check_most_out
 from ludometry.maps.play.search.even_starts import StartSearch, confirmed, set_aside
 from ludometry.maps.play.search.racing import Race, race_for
+from ludometry.maps.play.search_results import Edit
 from ludometry.maps.play.setup import Opening, PlayOptions, Setup, game_named, prepare
 
 _REGIONS_DRAWN = 500  # In all the boards from which some are picked for play.

@@ -1,6 +1,6 @@
 """Fairness by play: a game on a map, played many thousand times over.
 
-Names are loaded when first used, so that only playing waits for Numba.
+Names are loaded when first used, so that the command can read its options from here without NumPy.
 """
 
 import lazy_loader

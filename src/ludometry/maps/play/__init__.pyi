@@ -1,9 +1,9 @@
 from .conquest.game import play_conquest as play_conquest
 from .conquest.rules import Conquest as Conquest
 from .playtests import playtest as playtest
-from .results import Balance as Balance
-from .results import EvenStarts as EvenStarts
 from .results import Playtest as Playtest
 from .search.balancing import balance as balance
 from .search.even_starts import even_starts as even_starts
+from .search_results import Balance as Balance
+from .search_results import EvenStarts as EvenStarts
 from .setup import PlayOptions as PlayOptions

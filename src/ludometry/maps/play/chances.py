@@ -166,3 +166,7 @@ def gap_text(gap: Estimate) -> str:
 
 def _interval(estimate: Estimate) -> Interval:
     return estimate.low, estimate.high
+
+
+def knock_outs(share: Estimate) -> str:
+    return f"somebody is out by round {EARLY_ROUNDS} in {share.value:.0%} of games"

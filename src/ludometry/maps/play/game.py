@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ludometry.core.estimate import estimate_chance, estimate_mean
 from ludometry.maps.model import Map, Ticket
 from ludometry.maps.play.chances import ANY_LEVEL, Chances
-from ludometry.maps.play.results import Edit
+from ludometry.maps.play.search_results import Edit
 
 Reals = NDArray[np.float64]
 Homes = tuple[tuple[int, ...], ...]

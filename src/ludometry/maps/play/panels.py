@@ -29,9 +29,10 @@ from ludometry.maps.play.chances import (
 )
 from ludometry.maps.play.deck_odds import DeckOdds
 from ludometry.maps.play.playtests import playtest
-from ludometry.maps.play.results import Balance, EvenStarts, Playtest
+from ludometry.maps.play.results import Playtest
 from ludometry.maps.play.search.balancing import balance
 from ludometry.maps.play.search.even_starts import even_starts
+from ludometry.maps.play.search_results import Balance, EvenStarts
 from ludometry.maps.play.setup import USUAL_PLAYERS, PlayOptions, game_named
 
 SECONDS = 6.0

@@ -13,8 +13,9 @@ from ludometry.maps.fairness.sides import Start
 from ludometry.maps.model import Map
 from ludometry.maps.play.chances import SKILLED, Levels, worse_level
 from ludometry.maps.play.game import Tally, Trial
-from ludometry.maps.play.results import Effect, Holder, Playtest
+from ludometry.maps.play.results import Holder, Playtest
 from ludometry.maps.play.runner import Runner
+from ludometry.maps.play.search_results import Effect
 from ludometry.maps.play.setup import Opening, PlayOptions, Setup, opening_of, prepare
 from ludometry.maps.play.tickets import deck_odds
 

@@ -25,8 +25,8 @@ from ludometry.maps.play.conquest.rules import MOST_ARMIES, Conquest
 from ludometry.maps.play.game import Game, Homes, Trial
 from ludometry.maps.play.games import BUILT_IN, CONQUEST
 from ludometry.maps.play.python_game import PythonGame
-from ludometry.maps.play.results import Edit
 from ludometry.maps.play.runner import Runner
+from ludometry.maps.play.search_results import Edit
 
 MOST_REGIONS = 20_000
 USUAL_PLAYERS = 4
@@ -268,8 +268,7 @@ def _check_room(setup: Setup, players: int) -> None:
     if setup.network.size < players:
         regions = counted(setup.network.size, "region")
         raise ImpossibleError(f"{regions} cannot be dealt to {players} players.", field="players")
-    _, *others = setup.network.pieces("strong")
-    apart = [setup.board.names[place] for piece in others for place in piece]
+    apart = [setup.board.names[place] for place in setup.network.cut_off()]
     if apart and setup.game.needs_contact:
         notify(
             f"Attacks cannot pass both ways between the rest of the map and {listed(apart)}, "

@@ -135,8 +135,7 @@ def _check_playable(board: Map) -> None:
         notify(
             f"Domination needs {_FEWEST_COUNTRIES} countries for a game, and this map has {count}."
         )
-    _, *others = network_of(board).pieces("strong")
-    if apart := [board.names[place] for piece in others for place in piece]:
+    if apart := [board.names[place] for place in network_of(board).cut_off()]:
         notify(
             f"Attacks cannot pass both ways between the rest of the map and {listed(apart)}, so "
             "a game of Domination may never end."

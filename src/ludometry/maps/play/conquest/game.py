@@ -20,11 +20,12 @@ from ludometry.maps.play.chances import CASUAL, EARLY_ROUNDS, LEVELS, SKILLED
 from ludometry.maps.play.conquest import position, styles
 from ludometry.maps.play.conquest.casual import Style
 from ludometry.maps.play.conquest.kernel import Players, Seating, play_games
-from ludometry.maps.play.conquest.planner import Temperament, new_plans
+from ludometry.maps.play.conquest.plans import Temperament, new_plans
 from ludometry.maps.play.conquest.position import Board, Counts, Ints, Rules, new_position
 from ludometry.maps.play.conquest.rules import HOME_ARMIES, MOST_ARMIES, Conquest
 from ludometry.maps.play.game import Game, Tally, Trial
-from ludometry.maps.play.results import EarlyHold, Edit
+from ludometry.maps.play.results import EarlyHold
+from ludometry.maps.play.search_results import Edit
 
 PLAYERS = Players(
     tuple(Style(**{name: float(it) for name, it in own.items()}) for own in styles.WEIGHTS),

@@ -7,9 +7,9 @@ from zlib import crc32
 
 from ludometry.core.compiled import Kernel, helper
 from ludometry.core.kernel_dice import roll_below, seed_dice
-from ludometry.maps.play.conquest import casual, planner, position
 from ludometry.maps.play.conquest.casual import Style, casual_turn
-from ludometry.maps.play.conquest.planner import Plans, Temperament, planned_turn
+from ludometry.maps.play.conquest.planner import planned_turn
+from ludometry.maps.play.conquest.plans import Plans, Temperament
 from ludometry.maps.play.conquest.position import (
     NO_CARDS,
     NOWHERE,
@@ -230,5 +230,5 @@ def _kernel(checksum: int) -> Callable[..., int]:
     return Kernel(play_games).fast
 
 
-_SOURCES = (Path(str(module.__file__)).read_bytes() for module in (casual, planner, position))
+_SOURCES = map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))
 play_games = _kernel(crc32(b"".join(_SOURCES)))

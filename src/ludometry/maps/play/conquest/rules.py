@@ -1,4 +1,4 @@
-"""The settings of the conquest game. The command reads its options from here, without Numba."""
+"""The settings of the conquest game. The command reads its options from here, without NumPy."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -13,9 +13,9 @@ from ludometry.maps.model import Map
 from ludometry.maps.play.chances import MOST_OUT_EARLY, shortfall
 from ludometry.maps.play.game import Trial
 from ludometry.maps.play.playtests import affordable, levels_of
-from ludometry.maps.play.results import Balance, Edit
 from ludometry.maps.play.search.edits import Lock, Locks, keeps_whole, possible_edits
 from ludometry.maps.play.search.racing import Race, race_for
+from ludometry.maps.play.search_results import Balance, Edit
 from ludometry.maps.play.setup import Opening, PlayOptions, Setup, no_handicap, opening_of, prepare
 
 SECONDS = 40.0

@@ -12,7 +12,7 @@ from ludometry.maps.drawing.layout import has_places, period_of, positions
 from ludometry.maps.geometry import areas_of, sea_crossings
 from ludometry.maps.model import Map, Spellings
 from ludometry.maps.network import Floats, NamePair, Pair, network_of
-from ludometry.maps.play.results import Edit
+from ludometry.maps.play.search_results import Edit
 from ludometry.maps.play.setup import Setup
 
 _BONUS_STEPS = (-2, -1, 1, 2, 3)

@@ -30,10 +30,10 @@ from ludometry.maps.network import Floats, Places
 from ludometry.maps.play.chances import MOST_OUT_EARLY
 from ludometry.maps.play.game import Reals, Trial
 from ludometry.maps.play.playtests import played_out
-from ludometry.maps.play.results import EvenStarts
 from ludometry.maps.play.runner import CORES
 from ludometry.maps.play.search.balancing import check_most_out, remedy
 from ludometry.maps.play.search.racing import Race, race_for
+from ludometry.maps.play.search_results import EvenStarts
 from ludometry.maps.play.setup import Opening, PlayOptions, Setup, prepare
 
 Sets = NDArray[np.intp]

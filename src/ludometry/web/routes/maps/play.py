@@ -21,7 +21,8 @@ from ludometry.maps.play.chances import MOST_OUT_EARLY
 from ludometry.maps.play.conquest.rules import Conquest
 from ludometry.maps.play.conquest.styles import DESCRIPTIONS
 from ludometry.maps.play.games import BUILT_IN, CONQUEST
-from ludometry.maps.play.results import Balance, EvenStarts, Playtest
+from ludometry.maps.play.results import Playtest
+from ludometry.maps.play.search_results import Balance, EvenStarts
 from ludometry.web.routes.maps.requests import Question
 from ludometry.web.server.replies import RouteWithNotices
 
