@@ -8,6 +8,7 @@ import { counted } from "../words.js";
 import { showGames } from "./games.js";
 import { expectTeams, sheetFields, watchSheet } from "./sheet.js";
 
+const DRAFT = "new game";
 const form = $("#signup");
 const field = (name) => $(`[name="${name}"]`, form);
 const opening = () => form.elements.opening.value;
@@ -224,6 +225,7 @@ async function start({ title, timezone, family, pairs, commit, groups }) {
   const choices = { title, timezone, family, pairs, rules, opening: opening() };
   const asked = formData({ ...sheetFields(), ...choices, ...byOpening[opening()] });
   const made = await asUmpire("games", asked).catch(pointToGames);
+  sessionStorage.removeItem(DRAFT);
   const unseen = made.notices.filter((text) => !sheet?.notices.includes(text));
   if (unseen.length || made.join) showMade(made, unseen);
   else location.href = `/games/${made.game}/umpire`;
@@ -235,6 +237,15 @@ function unfoldCalendar(error) {
   throw error;
 }
 onSubmit(form, (values) => start(values).catch(unfoldCalendar), $("#starting"));
+
+// A phone may reload the page while the umpire fetches more names. They stay in this tab alone.
+form.addEventListener("input", () => {
+  const typed = ["preset", "pasted", "title"].map((name) => [name, form.elements[name].value]);
+  sessionStorage.setItem(DRAFT, JSON.stringify(typed));
+});
+for (const [name, value] of JSON.parse(sessionStorage.getItem(DRAFT)) ?? []) {
+  form.elements[name].value = value;
+}
 
 field("timezone").value = Intl.DateTimeFormat().resolvedOptions().timeZone;
 await takePreset($("[name=preset]:checked") ?? field("preset"));
