@@ -43,7 +43,7 @@ def sweep_at_once(
     steps = sparse.eye_array(len(order)) - joined(np.ones(len(arcs)), rank[far], rank[near])
 
     def solved(system: sparse.sparray, given: Floats, *, lower: bool) -> Floats:
-        return np.asarray(spsolve_triangular(system, given[order], lower)[rank])
+        return np.asarray(spsolve_triangular(system, given[order], lower, unit_diagonal=True)[rank])
 
     paths = solved(steps, np.bincount(origins, minlength=len(order)).astype(float), lower=True)
     wanted = is_reached.ravel()
