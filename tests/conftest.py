@@ -21,6 +21,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_itemcollected(item):
+    if "launch" in getattr(item, "fixturenames", ()):
+        item.add_marker("browser")
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("long") and not os.environ.get("LUDOMETRY_LONG"):
         pytest.skip("this is a long test: set LUDOMETRY_LONG=1, as CI does")

@@ -53,6 +53,19 @@ def test_a_kernel_runs_though_its_cache_cannot_be_written(write, monkeypatch, fa
     assert (twice.fast(2), twice.fast(0.25)) == (4, 0.5)
 
 
+def test_a_cached_kernel_is_loaded_without_the_compiler(write):
+    script = write(
+        """import sys
+from ludometry.core.compiled import Kernel
+@Kernel
+def twice(x): return 2 * x
+print(twice.fast(2), "numba.np.linalg" in sys.modules)""",
+        "twice.py",
+    )
+    runs = [subprocess.run([sys.executable, script], capture_output=True) for _ in range(2)]
+    assert [done.stdout.split() for done in runs] == [[b"4", b"True"], [b"4", b"False"]]
+
+
 def test_the_compile_command_reaches_every_kernel():
     sources = (ROOT / "src").rglob("*.py")
     declared = sum(

@@ -96,6 +96,7 @@ def test_a_crossing_passes_no_third_area():
     assert list(sea_crossings(row)) == [(0, 1), (2, 3)]
 
 
+@pytest.mark.long
 def test_a_new_board_is_even_in_games_that_its_search_never_saw():
     made = generate_map(Geography(regions=32, players=3), seed=5, budget=3)
     fresh = playtest(made.map, games=1000, seed=99)

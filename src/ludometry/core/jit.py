@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 from typing import Any
 
 import numba
@@ -21,9 +22,10 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
     """
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        rtsys.initialize(context)
+        for_loading = copy(context)
+        for_loading.refresh = lambda: rtsys.initialize(context)
         with suppress(OSError):
-            return self._load_overload(signature, context)
+            return super().load_overload(signature, for_loading)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError):
