@@ -5,6 +5,13 @@ import pytest
 from serving import serving
 
 PATIENCE = int(os.environ.get("LUDOMETRY_PATIENCE", "90")) * 1000
+# The address bar's pop-ups cost each new window 0.4 s. Chromium reads only the last such list, so
+# the rest are those that Playwright switches off.
+UNWANTED = """WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup
+    AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
+    DestroyProfileOnBrowserClose HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay
+    MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch
+    SuppressFullscreenFromUnfocusedView ThirdPartyStoragePartitioning"""
 
 
 @pytest.fixture(scope="session")
@@ -26,10 +33,11 @@ def launch():
 
     expect.set_options(timeout=PATIENCE)
     to_loopback = "--host-resolver-rules=MAP game.example.org 127.0.0.1"
+    arguments = ["--disable-background-networking", "--no-proxy-server", to_loopback]
+    arguments.append(f"--disable-features={','.join(UNWANTED.split())}")
     with sync_playwright() as playwright:
         yield lambda *more: playwright.chromium.launch(
-            executable_path=found,
-            args=["--disable-background-networking", "--no-proxy-server", to_loopback, *more],
+            executable_path=found, args=[*arguments, *more]
         )
 
 
