@@ -9,6 +9,7 @@ import pytest
 from support import ROOT, commands
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+WITH_MANY_GAMES = {"docs/maps/analyze.md", "docs/maps/playtest.md"}
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -44,7 +45,15 @@ def beside_the_examples(tmp_path, monkeypatch):
 
 
 @pytest.mark.usefixtures("beside_the_examples")
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=path_of)
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, marks=[pytest.mark.long] * (path_of(page) in WITH_MANY_GAMES))
+        for page in PAGES
+        if blocks(page, "console")
+    ],
+    ids=path_of,
+)
 def test_command_examples_print_what_the_page_shows(cli, page):
     for example in re.split(r"(?m)^\$ \./run ", "".join(blocks(page, "console")))[1:]:
         line, _, shown = example.partition("\n")
