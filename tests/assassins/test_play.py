@@ -15,7 +15,7 @@ from ludometry.assassins.designs.finite_groups import cayley_targets, metacyclic
 from ludometry.assassins.designs.regular_designs import random_rings
 from ludometry.assassins.designs.search import search_by_play
 from ludometry.assassins.designs.ties import tied_games
-from ludometry.assassins.play.game_kernel import play
+from ludometry.assassins.play.game_kernel import play, play_games
 
 
 def exact(design, rule, hiders=(), exposure=1):
@@ -146,7 +146,9 @@ def test_plain_and_compiled_kernels_play_the_same_games():
         clean_kills.plain(table, 50, 9, False, 0) == clean_kills.fast(table, 50, 9, False, 0)
     ).all()
     arguments = np.argsort(table.ravel(), kind="stable") // 3, 3, True, 2, 0.2, 20, 9
-    for plain, fast in zip(play.plain(*arguments), play.fast(*arguments), strict=True):
+    for plain, fast in zip(
+        play(play_games.plain, *arguments), play(play_games.fast, *arguments), strict=True
+    ):
         assert (plain == fast).all()
 
 

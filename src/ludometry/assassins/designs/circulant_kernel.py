@@ -10,7 +10,6 @@ to_divisor  By offset: the unit that turns it into a divisor of the players.
 stamp       A list's number. `seen[seat]` holds the last to reach it, so it needs no clearing.
 """
 
-import numpy as np
 
 from ludometry.assassins.designs.arrays import Ints
 from ludometry.core.compiled import Kernel, helper
@@ -95,28 +94,27 @@ def _scan(
     divisor: int,
     pool: Ints,
     picks: Ints,
-    count: int,
     to_divisor: Ints,
     bound: Ints,
     least_sums: Ints,
     least_lists: Ints,
-) -> Ints:
-    """Try `count` lists: the divisor and the pool's entries at `picks`, on in colex order.
+    room: Ints,
+    found: Ints,
+) -> int:
+    """Try one list for each row of `found`: the divisor and the pool's entries at `picks`, on in
+    colex order. `room` is zeros to work in, five rows of one more than the players.
 
-    Returns a row (distance sum, self distance, offsets...) for each list tied on the best score
-    within `bound`, a (distance sum, self distance) pair that is tightened on the way. If
+    Fill a row (distance sum, self distance, offsets...) for each list tied on the best score, and
+    count those. `bound` is a (distance sum, self distance) pair that is tightened on the way. If
     `least_sums` has room, nothing is pruned, and it gets the least sum for each self distance.
     """
     size = len(picks) + 1
-    offsets = np.full(size, divisor, np.int64)
-    twin = np.zeros(size, np.int64)
-    seen = np.zeros(players, np.int64)
-    queue = np.zeros(players + 1, np.int64)
-    found = np.zeros((count, size + 2), np.int64)
+    offsets, twin, seen, queue, no_bound = room[0, :size], room[1, :size], room[2], room[3], room[4]
+    offsets[0], no_bound[0], no_bound[1] = divisor, NO_BOUND, 1
     ties = 0
     with_front = len(least_sums) > 0
-    prune_at = np.array([NO_BOUND, 1], np.int64) if with_front else bound
-    for stamp in range(1, count + 1):
+    prune_at = no_bound if with_front else bound
+    for stamp in range(1, len(found) + 1):
         for at in range(1, size):
             offsets[at] = pool[picks[at - 1]]
         _advance(picks)
@@ -138,7 +136,7 @@ def _scan(
             for at in range(size):
                 found[ties, at + 2] = offsets[at]
             ties += 1
-    return found[:ties]
+    return ties
 
 
 scan = Kernel(_scan)

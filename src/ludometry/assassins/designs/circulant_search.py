@@ -121,18 +121,20 @@ def search_offsets(
         bound = np.array(findings.score.as_integer_ratio(), np.int64)
         least_sums = np.full(players + 1 if with_front else 0, NO_BOUND, np.int64)
         least_lists = np.zeros((len(least_sums), targets), np.int64)
-        tied = run(
+        found = np.zeros((piece.lists, targets + 2), np.int64)
+        ties = run(
             players=players,
             divisor=piece.divisor,
             pool=pools[piece.divisor],
             picks=_unrank(piece.rank, targets - 1, players),
-            count=piece.lists,
             to_divisor=to_divisor,
             bound=bound,
             least_sums=least_sums,
             least_lists=least_lists,
+            room=np.zeros((5, players + 1), np.int64),
+            found=found,
         )
-        return _Scanned(piece.lists, tied, least_sums, least_lists)
+        return _Scanned(piece.lists, found[:ties], least_sums, least_lists)
 
     done = 0
     for scanned in in_parallel(work, _pieces(pools, targets, piece_size)):

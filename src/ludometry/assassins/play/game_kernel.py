@@ -12,6 +12,7 @@
 The order in which dice are rolled is part of what a seed means.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -296,7 +297,28 @@ def _play_out(
     row[WINNER] = killer if kills == players - 1 else _NONE
 
 
-def _play(
+def _play_games(
+    game: _Game,
+    room: _Rematch,
+    first_holder: Ints,
+    rematch: bool,
+    hiders: int,
+    exposure: float,
+    order: Ints,
+    dice: Ints,
+    results: Floats,
+    course: Floats,
+) -> None:
+    for at in range(len(results)):
+        _start(game, first_holder, hiders, order, dice)
+        _play_out(game, room, rematch, len(order) - hiders, exposure, dice, course, results[at])
+
+
+play_games = Kernel(_play_games)
+
+
+def play(
+    run: Callable[..., None],
     first_holder: Ints,
     each: int,
     rematch: bool,
@@ -305,7 +327,10 @@ def _play(
     games: int,
     seed: int,
 ) -> tuple[Floats, Floats]:
-    """Give a row of results for each game, and a row of the course for each number of kills."""
+    """Give a row of results for each game, and a row of the course for each number of kills.
+
+    `run` is `play_games`, plain or compiled.
+    """
     arcs = len(first_holder)
     players = arcs // each
     game = _Game(
@@ -331,10 +356,5 @@ def _play(
     order = np.arange(players)
     results = np.zeros((games, RESULT_COLUMNS))
     course = np.zeros((players, COURSE_COLUMNS))
-    for at in range(games):
-        _start(game, first_holder, hiders, order, dice)
-        _play_out(game, room, rematch, players - hiders, exposure, dice, course, results[at])
+    run(game, room, first_holder, rematch, hiders, exposure, order, dice, results, course)
     return results, course
-
-
-play = Kernel(_play)

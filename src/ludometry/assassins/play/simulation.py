@@ -48,11 +48,12 @@ def simulate(
     deadline = Deadline(budget)
     hiding = round(hiders * design.players)
     holders = _first_holders(design)
-    run = game_kernel.play.choose(small=games * len(holders) <= _ARCS_WITHOUT_COMPILING)
+    run = game_kernel.play_games.choose(small=games * len(holders) <= _ARCS_WITHOUT_COMPILING)
 
     def work(piece: tuple[int, int]) -> tuple[Floats, Floats]:
         count, piece_seed = piece
-        return run(
+        return game_kernel.play(
+            run,
             first_holder=holders,
             each=design.targets_each,
             rematch=rule == "rematch",
