@@ -303,6 +303,8 @@ def table():
         for feature in (it for it in FEATURES if any(word in it.name for word in wanted)):
             for size, aim in feature.aims.items():
                 first, later = (run(feature.command, size) for _ in range(2))
+                if later < 2:  # A short time is as noisy as the unit's, so it too is a best of two.
+                    later = min(later, run(feature.command, size))
                 times = later / min(run(UNIT) for _ in range(2))
                 cold, warm = (timed(lambda: feature.library(size))[0] for _ in range(2))  # noqa: B023
                 yield Line(

@@ -50,7 +50,7 @@ def test_every_region_is_named_and_no_names_overlap(name):
     assert all((one & other).area < 0.01 for one, other in combinations(boxes, 2))
 
 
-@pytest.mark.parametrize("name", ["risk", "cthulhu-wars-5p"])
+@pytest.mark.parametrize("name", ["risk", "cthulhu-wars-5p", "petersen"])
 def test_every_bubble_is_named_and_no_names_overlap(name):
     analysis = analyze(read_map(name))
     picture = bubble_picture(analysis, dividing_lines(analysis.regions))

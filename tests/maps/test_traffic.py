@@ -88,6 +88,13 @@ def test_tickets_agree_with_listing_every_shortest_path(size, seed, directed, co
     assert crossing.tolist() == pytest.approx([border.tickets for border in found.traffic])
 
 
+@pytest.mark.long
+def test_regions_past_the_range_of_16_bits_are_told_apart():
+    network = network_of(map_of(nx.cycle_graph(70_000)))
+    long, crossing = centrality.follow(network, [(0, 35_000)], Deadline(600), compiled=True)
+    assert (long.tolist(), set(crossing.tolist())) == ([35_000], {0.5})
+
+
 def test_a_border_of_an_impassable_region_is_listed_and_carries_nothing():
     found = analyze(
         map_of(nx.cycle_graph(4)),

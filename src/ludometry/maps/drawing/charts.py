@@ -41,7 +41,7 @@ class _Axes:
 
     @property
     def frame(self) -> tuple[float, float, float, float]:
-        return _LEFT, _TOP, _WIDTH, self.height - _BELOW
+        return _LEFT, _TOP, _WIDTH - 18, self.height - _BELOW
 
     def at(self, xs: Any, ys: Any) -> Floats:
         """Give a row with the point on the page for each pair of figures."""
@@ -59,7 +59,7 @@ class _Axes:
             x = self.at(figure, 0)[0, 0]
             lines.append([(x, bottom), (x, bottom + 4)])
             yield Text(f"{figure:,.10g}", x, bottom + 12, _SIZE, MUTED)
-        for figure in ticks(0, self.up[1], 6, least_step):
+        for figure in ticks(max(0, self.up[0]), self.up[1], 6, least_step):
             y, text = self.at(0, figure)[0, 1], f"{figure:,.7g}"
             lines.append([(left - 4, y), (left, y)])
             yield Text(text, left - 7 - _SIZE * text_width(text) / 2, y, _SIZE, MUTED)
