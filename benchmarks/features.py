@@ -29,6 +29,7 @@ from benchmarks.maps import delaunay
 from ludometry import assassins, hacking, maps
 from ludometry.hacking.dictionary import frequencies
 from ludometry.maps import play
+from ludometry.maps.drawing.overlays import paths_picture
 
 ROOT = Path(__file__).resolve().parents[1]
 UNIT = "assassins score --players 25 --offsets 1,4,7"
@@ -208,10 +209,16 @@ FEATURES = (
         about_map("export", format="html"),
     ),
     Feature(
-        "map paths, picture",
+        "map paths, SVG",
         {42: 5, 420: 5},
         "map paths {board} 1 --picture {fresh}.svg",
         lambda n: maps.paths_from(read(n), "1").to_svg(),
+    ),
+    Feature(
+        "map paths, PNG",
+        {42: 5, 420: 5},
+        "map paths {board} 1 --picture {fresh}.png",
+        lambda n: paths_picture(maps.paths_from(read(n), "1")).render("png"),
     ),
     Feature(
         "map starts",
