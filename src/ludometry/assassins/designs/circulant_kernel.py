@@ -10,7 +10,6 @@ to_divisor  By offset: the unit that turns it into a divisor of the players.
 stamp       A list's number. `seen[seat]` holds the last to reach it, so it needs no clearing.
 """
 
-
 from ludometry.assassins.designs.arrays import Ints
 from ludometry.core.compiled import Kernel, helper
 
