@@ -163,7 +163,7 @@ TABLE = [["From", "To", "Points"], ["Denver", "El Paso", "4"], ["Kansas City", "
         "Denver-El Paso 4\nKansas City-Omaha 1.5",
         "Denver - El Paso,4\nKansas City - Omaha,1.5",
     ],
-    ids=lambda text: str(text[:24]),
+    ids=lambda text: text[:24] if isinstance(text, str) else "saved",  # A zip holds the time.
 )
 def test_tickets_are_read_as_people_save_them(rails, text):
     assert list(read_tickets(source(text), rails)) == DECK
