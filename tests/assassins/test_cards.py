@@ -12,7 +12,9 @@ from zxingcpp import read_barcodes
 
 from ludometry.assassins import new_game, read_roster
 from ludometry.assassins.game.notify.briefings import live_briefings
+from ludometry.drawing import qr
 from ludometry.drawing.fonts import clusters, in_visual_order
+from ludometry.errors import InputError
 
 MARGIN = 28
 LONG_TEAM = "The Absolutely Unstoppable Super Soakers"
@@ -164,3 +166,10 @@ def test_mixed_directions_are_printed_in_reading_order(text, backwards, from_the
 
 def test_a_word_is_never_broken_inside_a_letter():
     assert clusters("e\u0301क्षिa") == ["e\u0301", "क्षि", "a"]
+
+
+@pytest.mark.parametrize("link", ["", "😀" * 600], ids=["empty", "too long"])
+def test_a_link_that_no_qr_code_holds_is_refused(link):
+    with pytest.raises(InputError) as refused:
+        qr.as_svg(link)
+    assert refused.value.field == "link"

@@ -7,15 +7,22 @@ from urllib.parse import quote
 
 import zxingcpp
 
+from ludometry.errors import InputError
+
 _QUIET = 4  # The blank squares that a scanner wants round a code.
 _DARK_RUN = re.compile(b"\0+")
 
 
 def _squares(link: str) -> tuple[bytes, int]:
     """Give the squares row by row, with 0 for dark, and their number across the quiet zone too."""
-    plain = quote(link, safe=string.punctuation)  # Scanners disagree on letters beyond ASCII.
-    # The party page scans only this level and mask.
-    code = zxingcpp.create_barcode(plain, zxingcpp.BarcodeFormat.QRCode, ec_level="L", data_mask=2)
+    try:
+        plain = quote(link, safe=string.punctuation)  # Scanners disagree on letters beyond ASCII.
+        # The party page scans only this level and mask.
+        code = zxingcpp.create_barcode(
+            plain, zxingcpp.BarcodeFormat.QRCode, ec_level="L", data_mask=2
+        )
+    except ValueError:
+        raise InputError("this link is empty, or no QR code can hold it.", field="link") from None
     image = memoryview(zxingcpp.write_barcode_to_image(code))  # type: ignore[arg-type]
     return image.tobytes(), len(image)
 
