@@ -36,8 +36,12 @@ class Kernel(Generic[P, R]):
         self.__doc__ = function.__doc__
         self._fast: Any = None
 
+    @property
+    def _is_ready(self) -> bool:
+        return bool(self._fast and self._fast.signatures)
+
     def fast(self, *arguments: P.args, **options: P.kwargs) -> R:
-        if self._fast and self._fast.signatures:
+        if self._is_ready:
             return cast("R", self._fast(*arguments, **options))
         from ludometry.core import jit
 
@@ -50,7 +54,7 @@ class Kernel(Generic[P, R]):
 
     def choose(self, *, small: bool) -> Callable[P, R]:
         """Spare small input the wait for a compile."""
-        return self.plain if small and not self._fast else self.fast
+        return self.plain if small and not self._is_ready else self.fast
 
 
 def cores() -> int:

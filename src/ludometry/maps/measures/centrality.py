@@ -11,7 +11,7 @@ distance  the sum of its distances to the sources, in the network's scaled costs
 reached   how many of the sources it has a way to
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -157,6 +157,15 @@ def measure(network: Network, seconds: float, *, compiled: bool = False) -> Cent
     )
 
 
+def _in_kernel(network: Network) -> Callable[[Numbers, Numbers], tuple[Floats, Floats, Floats]]:
+    # Narrow numbers let more of the map fit in the processor's cache.
+    narrow: type[np.unsignedinteger[Any]] = np.uint16 if network.size <= 1 << 16 else np.uint32
+    tails, heads = (each.astype(narrow) for each in network.arcs())
+    starts = network.matrix.indptr.astype(np.uint32)
+    costs = network.matrix.data.astype(np.float64) if network.weighted else np.zeros(0)
+    return partial(sweep.fast, starts, tails, np.pad(heads, (0, PADDING)), costs)
+
+
 class _Sweeper:
     """Searches backwards along the arcs, on regions that are numbered afresh."""
 
@@ -165,18 +174,12 @@ class _Sweeper:
         self.number_of = np.argsort(order).astype(np.uint32)
         matrix = network.reversed().matrix[order][:, order].tocsr()
         matrix.sort_indices()
-        starts = matrix.indptr.astype(np.uint32)
-        # Narrow numbers let more of the map fit in the processor's cache.
-        narrow: type[np.unsignedinteger[Any]] = np.uint16 if network.size <= 1 << 16 else np.uint32
-        tails = np.repeat(np.arange(network.size), np.diff(starts)).astype(narrow)
-        heads = np.pad(matrix.indices.astype(narrow), (0, PADDING))
-        costs = matrix.data.astype(np.float64) if network.weighted else np.zeros(0)
+        backwards = Network(matrix, network.scale, network.weighted)
         self.is_small = not compiled and searches * network.steps <= _STEPS_WITHOUT_COMPILING
-        in_kernel = partial(sweep.fast, starts, tails, heads, costs)
-        self._sweep = partial(sweep_at_once, matrix) if self.is_small else in_kernel
-        pairs = network.pairs()
+        self._sweep = partial(sweep_at_once, backwards) if self.is_small else _in_kernel(backwards)
+        pairs, (tails, heads) = network.pairs(), backwards.arcs()
         self.borders = len(pairs)
-        self._border_of = pair_rows(pairs, order[tails], order[matrix.indices])
+        self._border_of = pair_rows(pairs, order[tails], order[heads])
 
     def __call__(
         self, sources: Numbers, ends: Numbers | None = None

@@ -288,9 +288,11 @@ def _sweep(
         _share_credit(end, tails, heads, tight[:found], paths, credit, traffic)
         credit[source] = 0
         sums[_REACHED, source] -= 1  # A source does not count as reaching itself.
-        reaching_all += reached == size
-        for region in order[: 0 if reached == size else reached]:
-            sums[_REACHED, region] += 1
+        if reached == size:  # That is usual, and is added to every region at the end.
+            reaching_all += 1
+        else:
+            for region in order[:reached]:
+                sums[_REACHED, region] += 1
         if _MOST_SKIPPED * reached < size:
             _collect(order[:reached], unseen, paths, credit, sums[_CREDIT])
         else:  # Going straight through memory is faster, though it meets regions not reached.

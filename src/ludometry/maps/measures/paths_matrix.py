@@ -12,15 +12,15 @@ from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.sparse.linalg import spsolve_triangular
 
-from ludometry.maps.network import Floats
+from ludometry.maps.network import Floats, Network
 
 
 def sweep_at_once(
-    matrix: sparse.csr_array, sources: NDArray[np.uint32], ends: NDArray[np.uint32]
+    network: Network, sources: NDArray[np.uint32], ends: NDArray[np.uint32]
 ) -> tuple[Floats, Floats, Floats]:
     """Give what the kernel's `sweep` gives."""
-    size, copies = matrix.shape[0], np.arange(len(sources))
-    tails, heads = np.repeat(np.arange(size), np.diff(matrix.indptr)), matrix.indices
+    matrix, size, copies = network.matrix, network.size, np.arange(len(sources))
+    tails, heads = network.arcs()
     distance = csgraph.dijkstra(matrix, indices=sources)
     is_reached = np.isfinite(distance)
     is_tight = is_reached[:, tails] & (distance[:, tails] + matrix.data == distance[:, heads])

@@ -160,7 +160,7 @@ def _contested(traffic: Traffic) -> str:
         tickets = counted(round(border.tickets or 0, 2), "ticket")
         return f"{border.name} ({tickets} for {counted(border.tracks, 'track')})"
 
-    contested, count = traffic.contested(_MOST_NAMED), int((traffic.tickets_per_track > 1).sum())
+    contested, count = traffic.contested(_MOST_NAMED), traffic.contested_count
     if not contested:
         return "None: no route is wanted by more tickets than it has tracks."
     if count == 1:

@@ -61,14 +61,18 @@ class Traffic(Rows[BorderFigures]):
     def tickets_per_track(self) -> Floats:
         return np.round(self.columns["tickets"] / self.columns["tracks"], _TIE_DIGITS)
 
+    @property
+    def contested_count(self) -> int:
+        return int((self.tickets_per_track > 1).sum())
+
     def busiest(self, most: int) -> list[BorderFigures]:
         """List borders by betweenness. Ties keep the map's order."""
         return [self[row] for row in highest_first(self.columns["betweenness"])[:most]]
 
     def contested(self, most: int | None = None) -> list[BorderFigures]:
         """List the borders that more tickets want than they have tracks, most per track first."""
-        pressure = self.tickets_per_track
-        return [self[row] for row in highest_first(pressure)[: (pressure > 1).sum()][:most]]
+        rows = highest_first(self.tickets_per_track)[: self.contested_count]
+        return [self[row] for row in rows[:most]]
 
     def to_dicts(self) -> list[dict[str, Any]]:
         ends = np.array(self.map.names, object)[self.pairs].tolist()
